@@ -1,0 +1,42 @@
+"""Compiles each kernel. Everything else about the package is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+KERNELS = Path("src/gridwave/_kernels")
+# A fused multiply-add rounds differently, and one call must give one result on every CPU.
+# MSVC fuses nothing unless asked.
+FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+
+extensions = [
+    Extension(
+        f"gridwave._kernels.{source.stem}",
+        [source.as_posix()],
+        include_dirs=[KERNELS.as_posix(), numpy.get_include()],
+        depends=[header.as_posix() for header in KERNELS.glob("*.h")],
+        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
+        extra_compile_args=FLAGS,
+    )
+    for source in sorted(KERNELS.glob("*.pyx"))
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        include_path=["src"],
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": False,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,7 @@
+from libc.stdint cimport int64_t
+
+
+cdef class Kernel:
+    cdef readonly int64_t explored
+
+    cdef int run(self, int64_t until) except -1 nogil

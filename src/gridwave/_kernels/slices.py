@@ -1,0 +1,53 @@
+"""Long jobs run in slices. Between slices Python sees Ctrl-C, and progress is reported."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+from typing import TypeAlias
+
+from gridwave._kernels.kernel import Kernel
+
+Progress: TypeAlias = Callable[[int, int], object]
+
+_FIRST_BUDGET = 1 << 16
+_LARGEST_BUDGET = 1 << 21
+_SLICE_SECONDS = 0.02
+_REPORT_SECONDS = 0.2
+_BAND_CELLS = 1 << 19  # a band of float64, and its temporaries, stay near the CPU's cache
+
+
+class Reporter:
+    """Passes progress on a few times a second, and once more at the end."""
+
+    def __init__(self, progress: Progress | None, total: int) -> None:
+        self._progress, self._total, self._due = progress, total, 0.0
+
+    def update(self, done: int) -> None:
+        if self._progress is not None and perf_counter() >= self._due:
+            self._progress(min(done, self._total), self._total)
+            self._due = perf_counter() + _REPORT_SECONDS
+
+    def finish(self) -> None:
+        if self._progress is not None:
+            self._progress(self._total, self._total)
+
+
+def run(kernel: Kernel, total: int, progress: Progress | None = None) -> None:
+    """Run a kernel to its end. `total` is about the most cells that it could explore."""
+    finished = kernel.advance(_FIRST_BUDGET)
+    if finished and progress is None:
+        return
+    reporter, budget = Reporter(progress, total), _FIRST_BUDGET
+    while not finished:
+        reporter.update(kernel.explored)
+        began = perf_counter()
+        finished = kernel.advance(budget)
+        quick = perf_counter() - began < _SLICE_SECONDS
+        budget = min(2 * budget, _LARGEST_BUDGET) if quick else budget // 2 + 1
+    reporter.finish()
+
+
+def bands(shape: tuple[int, ...]) -> Iterator[slice]:
+    """Split the rows, so that NumPy's work on a huge array needs no huge temporary."""
+    height = max(1, _BAND_CELLS // max(1, shape[1]))
+    for top in range(0, shape[0], height):
+        yield slice(top, min(top + height, shape[0]))

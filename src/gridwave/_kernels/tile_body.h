@@ -1,0 +1,108 @@
+/* See tile.h. A "line" is a row of the tile or, once transposed, a column. */
+
+GW_TARGET GW_INLINE V(lanes) V(row_walls)(const gw_tile *tile, int row) {
+    return V(equal)(V(both)(V(splat)(tile->open[row]), V(load)(gw_lane_bits)), V(splat)(0));
+}
+
+GW_TARGET GW_INLINE V(lanes) V(column_walls)(const gw_tile *tile, int col) {
+    return V(equal)(V(both)(V(load)(tile->open), V(splat)(gw_lane_bits[col])), V(splat)(0));
+}
+
+GW_TARGET GW_INLINE V(lanes) V(side_walls)(const gw_tile *tile, int side) {
+    return side < GW_LEFT ? V(row_walls)(tile, (side & 1) * 15) : V(column_walls)(tile, (side & 1) * 15);
+}
+
+/* What one move from a line offers the next line.      from   a b
+   The diagonal a -> d passes between b and c.          to     c d     */
+GW_TARGET GW_INLINE V(lanes) V(offer)(V(lanes) from, V(lanes) from_walls, V(lanes) to_walls, int corners) {
+    if (corners == 2) {
+        V(lanes) leaving = V(either)(from, to_walls);
+        from = V(least)(from, V(either)(V(least)(V(from_left)(leaving), V(from_right)(leaving)), from_walls));
+    } else if (corners == 1) {
+        V(lanes) left = V(either)(V(from_left)(from), V(both)(from_walls, V(from_left)(to_walls)));
+        V(lanes) right = V(either)(V(from_right)(from), V(both)(from_walls, V(from_right)(to_walls)));
+        from = V(least)(from, V(least)(left, right));
+    } else if (corners == 0) {
+        from = V(least)(from, V(least)(V(from_left)(from), V(from_right)(from)));
+    }
+    return V(step)(from, to_walls);
+}
+
+/* Sweep the lines forward and back, and say whether anything changed. */
+GW_TARGET GW_INLINE int V(sweep)(V(lanes) *lines, const V(lanes) *walls, int corners) {
+    V(lanes) swept[16], changed = V(splat)(0);
+    swept[0] = lines[0];
+    for (int i = 1; i < 16; i++)
+        swept[i] = V(least)(lines[i], V(offer)(swept[i - 1], walls[i - 1], walls[i], corners));
+    for (int i = 15; i >= 0; i--) {
+        if (i < 15) swept[i] = V(least)(swept[i], V(offer)(swept[i + 1], walls[i + 1], walls[i], corners));
+        changed = V(either)(changed, V(differ)(swept[i], lines[i]));
+        lines[i] = swept[i];
+    }
+    return V(any)(changed);
+}
+
+/* Values past the limit become unreached. */
+GW_TARGET GW_INLINE V(lanes) V(clip)(V(lanes) line, V(lanes) limit) {
+    return V(either)(line, V(differ)(V(equal)(V(least)(line, limit), line), V(splat)(GW_FAR)));
+}
+
+GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
+    gw_tile *tile = visit->tile;
+    int32_t *cells = visit->cells;
+    const int64_t stride = visit->stride;
+    const int32_t base = visit->base;
+    V(lanes) lines[2][16], walls[2][16]; /* by rows, and by columns */
+    V(lanes) limit = V(splat)(visit->limit), at_limit = V(splat)(0);
+
+    for (int i = 0; i < 16; i++) {
+        lines[0][i] = visit->blank ? V(splat)(GW_FAR) : V(narrow)(cells + i * stride, base);
+        walls[0][i] = V(row_walls)(tile, i);
+        walls[1][i] = V(column_walls)(tile, i);
+    }
+    /* A straight sweep leaves its own direction settled, so one quiet sweep ends it. Diagonals need two. */
+    int quiet = 0, quiet_needed = corners == GW_NO_DIAGONALS ? 1 : 2;
+    for (int pass = 0;; pass++) {
+        V(lanes) *now = lines[pass & 1];
+        int changed = 0;
+        if (pass < 2) {
+            V(lanes) first = V(least)(now[0], V(load)(tile->edge[2 * pass]));
+            V(lanes) last = V(least)(now[15], V(load)(tile->edge[2 * pass + 1]));
+            changed = pass == 0 || V(any)(V(either)(V(differ)(first, now[0]), V(differ)(last, now[15])));
+            now[0] = first;
+            now[15] = last;
+        }
+        quiet = (V(sweep)(now, walls[pass & 1], corners) | changed) ? 0 : quiet + 1;
+        if (quiet == quiet_needed) break;
+        V(transpose)(now, lines[~pass & 1]);
+    }
+
+    for (int i = 0; i < 16; i++) {
+        at_limit = V(either)(at_limit, V(equal)(lines[0][i], limit));
+        V(widen)(V(clip)(lines[0][i], limit), base, cells + i * stride, !visit->blank);
+    }
+    visit->at_limit = V(any)(at_limit);
+
+    for (int side = 0; side < 4; side++) {
+        int line = (side & 1) * 15;
+        V(lanes) edge = V(clip)(lines[side >> 1][line], limit);
+        gw_tile *other = visit->beside[side];
+        V(store)(tile->edge[side], edge);
+        visit->offered[side] = GW_FAR;
+        if (!other) continue;
+        V(lanes) known = V(load)(other->edge[side ^ 1]);
+        V(lanes) offer = V(offer)(edge, walls[side >> 1][line], V(side_walls)(other, side ^ 1), corners);
+        V(lanes) best = V(least)(known, V(clip)(offer, limit));
+        V(store)(other->edge[side ^ 1], best);
+        visit->offered[side] = V(lowest)(V(either)(best, V(equal)(best, known)));
+    }
+}
+
+GW_TARGET static void V(gw_settle)(gw_visit *visit) {
+    switch (visit->corners) { /* a constant each, so that the compiler drops the other rules */
+    case 0: V(settle)(visit, 0); break;
+    case 1: V(settle)(visit, 1); break;
+    case 2: V(settle)(visit, 2); break;
+    default: V(settle)(visit, GW_NO_DIAGONALS);
+    }
+}

@@ -1,0 +1,90 @@
+"""The one check that comes before every large allocation."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+from gridwave.errors import TooLargeError
+
+# Asking the system takes longer than a small search, so small requests aren't checked.
+UNCHECKED_BYTES = 16 << 20
+_REMEDY = "Use a smaller map, or free some memory."
+
+
+def require(size: int, purpose: str, remedy: str = _REMEDY) -> None:
+    """Raise `TooLargeError` unless `size` more bytes can be had."""
+    if size < UNCHECKED_BYTES:
+        return
+    free = available()
+    if size > free:
+        raise TooLargeError(
+            f"{purpose} needs {format_size(size)} of memory, and {format_size(free)} is available. {remedy}"
+        )
+
+
+def available() -> int:
+    """The bytes that this process can still take: the least that any limit on it allows."""
+    return max(0, min([*_system_room(), *_container_room(), *_address_room()], default=sys.maxsize))
+
+
+def format_size(size: float) -> str:
+    for unit in ("bytes", "kB", "MB", "GB"):
+        if size < 999.5:
+            return f"{size:.3g} {unit}"
+        size /= 1000
+    return f"{size:,.1f} TB"
+
+
+def _system_room() -> Iterator[int]:
+    if sys.platform == "win32":
+        import ctypes
+
+        # MEMORYSTATUSEX: its own size, then the total and the available physical memory.
+        status = (ctypes.c_uint64 * 8)(64)
+        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            yield status[2]
+    elif "MemAvailable:" in (figures := _figures("/proc/meminfo")):
+        yield figures["MemAvailable:"] * 1024
+    else:
+        yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def _container_room(groups: str = "/proc/self/cgroup", root: str = "/sys/fs/cgroup") -> Iterator[int]:
+    for line in _read(groups).splitlines():
+        _, controllers, group = line.split(":", 2)
+        if not controllers:
+            mount, limit, usage, cache = root, "memory.max", "memory.current", "inactive_file"
+        elif "memory" in controllers.split(","):
+            mount, cache = f"{root}/memory", "total_inactive_file"
+            limit, usage = "memory.limit_in_bytes", "memory.usage_in_bytes"
+        else:
+            continue
+        parts = group.rstrip("/").split("/")
+        for depth in range(len(parts)):  # a limit on any enclosing group binds too
+            folder = mount + "/".join(parts[: depth + 1])
+            most, used = _read(f"{folder}/{limit}"), _read(f"{folder}/{usage}")
+            if most.isdigit() and used.isdigit():
+                yield int(most) - int(used) + _figures(f"{folder}/memory.stat").get(cache, 0)
+
+
+def _address_room() -> Iterator[int]:
+    if sys.platform != "win32":
+        import resource
+
+        for limit, usage in ((resource.RLIMIT_AS, "VmSize:"), (resource.RLIMIT_DATA, "VmData:")):
+            most = resource.getrlimit(limit)[0]
+            if most != resource.RLIM_INFINITY:
+                yield most - _figures("/proc/self/status").get(usage, 0) * 1024
+
+
+def _figures(path: str) -> dict[str, int]:
+    rows = (line.split() for line in _read(path).splitlines())
+    return {row[0]: int(row[1]) for row in rows if len(row) > 1 and row[1].isdigit()}
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="ascii", errors="replace") as file:
+            return file.read().strip()
+    except OSError:
+        return ""
