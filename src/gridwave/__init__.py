@@ -1,1 +1,69 @@
+"""Exact, fast search on grids: shortest paths, distance fields, regions, and searches that carry state."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from gridwave import rules
+from gridwave.errors import GridwaveError
+from gridwave.formats import load, parse, save
+from gridwave.grid import Frame, Grid, Moves
+from gridwave.regions.flooding import flood
+from gridwave.regions.islands import Islands
+from gridwave.regions.labelling import enclosed, fill_holes, label
+from gridwave.regions.regions import Regions
+from gridwave.render import Picture, draw
+from gridwave.search.batches import distance_matrix, shortest_paths
+from gridwave.search.clearance import clearance, inflate
+from gridwave.search.estimates import Estimate, estimate
+from gridwave.search.field import Field
+from gridwave.search.fields import distance_field, reachable
+from gridwave.search.nearby import approach, corridor
+from gridwave.search.path import Path
+from gridwave.search.paths import shortest_path
+from gridwave.search.smoothing import smooth
+
+if TYPE_CHECKING:
+    from gridwave import distributed as distributed
+    from gridwave import reference as reference
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Estimate",
+    "Field",
+    "Frame",
+    "Grid",
+    "GridwaveError",
+    "Islands",
+    "Moves",
+    "Path",
+    "Picture",
+    "Regions",
+    "approach",
+    "clearance",
+    "corridor",
+    "distance_field",
+    "distance_matrix",
+    "draw",
+    "enclosed",
+    "estimate",
+    "fill_holes",
+    "flood",
+    "inflate",
+    "label",
+    "load",
+    "parse",
+    "reachable",
+    "rules",
+    "save",
+    "shortest_path",
+    "shortest_paths",
+    "smooth",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in ("distributed", "reference"):
+            return import_module(f"gridwave.{name}")
+        raise AttributeError(f"module 'gridwave' has no attribute {name!r}")

@@ -8,10 +8,10 @@ from gridwave.errors import TooLargeError
 
 # Asking the system takes longer than a small search, so small requests aren't checked.
 UNCHECKED_BYTES = 16 << 20
-_REMEDY = "Use a smaller map, or free some memory."
+REMEDY = "Use a smaller map, or free some memory."
 
 
-def require(size: int, purpose: str, remedy: str = _REMEDY) -> None:
+def require(size: int, purpose: str, remedy: str = REMEDY) -> None:
     """Raise `TooLargeError` unless `size` more bytes can be had."""
     if size < UNCHECKED_BYTES:
         return

@@ -5,7 +5,6 @@ cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
-from gridwave._kernels.bits cimport is_set
 from gridwave._kernels.board cimport MAX_MOVES, Board, Hop, Terrain, hops_from, new_cells, undo_move
 from gridwave._kernels.buffer cimport Buffer, append
 from gridwave._kernels.kernel cimport Kernel
@@ -27,7 +26,7 @@ cdef struct Mark:
 
 @cython.final
 cdef class BreadthFirst(Kernel):
-    """Searches from an open cell to the nearest of `goals`, for at most `limit` steps."""
+    """Searches from an open cell to the nearest of the open `goals`, for at most `limit` steps."""
 
     cdef Board board
     cdef Pages* pages
@@ -45,9 +44,8 @@ cdef class BreadthFirst(Kernel):
         self.goal_mark = 15 if self.halves else 255
         self.pages = borrow_pages(board.terrain.rows, board.terrain.cols, 4 if self.halves else 8)
         for goal_row, goal_col in goals:
-            if is_set(board.terrain.open, goal_row, goal_col):
-                self.locate(goal_row, goal_col, &mark)
-                mark.byte[0] |= self.goal_mark << mark.shift
+            self.locate(goal_row, goal_col, &mark)
+            mark.byte[0] |= self.goal_mark << mark.shift
         self.visit(Hop(row, col, 0), 0)
 
     def __dealloc__(self):

@@ -36,13 +36,54 @@ def get_bit(cnp.ndarray words, int64_t row, int64_t col):
     return is_set(plane_of(words), row, col)
 
 
-def set_bits(cnp.ndarray words, cnp.ndarray cells, bint value):
+def get_bits(cnp.ndarray words, const int64_t[:, :] cells):
+    cdef Plane plane = plane_of(words)
+    cdef cnp.npy_intp i, count = cells.shape[0]
+    bits = cnp.PyArray_EMPTY(1, &count, cnp.NPY_BOOL, 0)
+    for i in range(count):
+        (<uint8_t*>cnp.PyArray_DATA(bits))[i] = is_set(plane, cells[i, 0], cells[i, 1])
+    return bits
+
+
+def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed):
+    """A copy of the plane with `cells`, a C-ordered int64 array, set or cleared."""
+    words = cnp.PyArray_Copy(words)
     cdef Plane plane = plane_of(words)
     cdef const int64_t* cell = <int64_t*>cnp.PyArray_DATA(cells)
-    cdef int64_t i
+    cdef int64_t i, row, col
     for i in range(cnp.PyArray_DIM(cells, 0)):
-        if is_set(plane, cell[2 * i], cell[2 * i + 1]) != value:
-            flip(plane, cell[2 * i], cell[2 * i + 1])
+        row, col = cell[2 * i + transposed], cell[2 * i + 1 - transposed]
+        if is_set(plane, row, col) != value:
+            flip(plane, row, col)
+    return words
+
+
+def transpose_rows(cnp.ndarray words, int64_t top, cnp.ndarray turned):
+    """Write the 64 rows from `top`, a multiple of 64, as columns of `turned`."""
+    cdef Plane source = plane_of(words), target = plane_of(turned)
+    cdef int64_t i, word, rows = cnp.PyArray_DIM(words, 0) - 2, cols = cnp.PyArray_DIM(turned, 0) - 2
+    cdef uint64_t[64] block
+    with nogil:
+        for word in range((cols + 63) >> 6):
+            for i in range(64):
+                block[i] = row_words(source, top + i)[word] if top + i < rows else 0
+            transpose_block(block)
+            for i in range(min(64, cols - 64 * word)):
+                row_words(target, 64 * word + i)[top >> 6] = block[i]
+
+
+cdef void transpose_block(uint64_t* block) noexcept nogil:
+    """Swap the two off-diagonal quarters of the block, then of each quarter, and so on."""
+    cdef uint64_t differ, low = 0xFFFFFFFFULL
+    cdef int i, half = 32
+    while half:
+        for i in range(64):
+            if not i & half:
+                differ = (block[i] >> half ^ block[i + half]) & low
+                block[i] ^= differ << half
+                block[i + half] ^= differ
+        half >>= 1
+        low ^= low << half
 
 
 def roominess(cnp.ndarray words):

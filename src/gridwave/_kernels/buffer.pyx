@@ -4,6 +4,8 @@ from libc.stdint cimport uintptr_t
 from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memmove, memset
 
+from gridwave._kernels.cpu cimport advise_large
+
 from gridwave import memory
 from gridwave.errors import TooLargeError
 
@@ -43,6 +45,7 @@ cdef int grow(Buffer* buffer, int64_t size) except -1 nogil:
         start = <char*>realloc(start, room)
         if start == NULL:
             refuse(room)
+        advise_large(start, room)
         buffer.start, buffer.head, buffer.tail, buffer.end = start, start, start + used, start + room
     return 0
 
@@ -50,6 +53,7 @@ cdef int grow(Buffer* buffer, int64_t size) except -1 nogil:
 cdef int add_slab(Arena* arena, int64_t size) except -1 nogil:
     size = max(4 * size, min(arena.size, LARGEST_SLAB)) + 2 * LINE
     cdef char* slab = <char*>allocate(size, False)
+    advise_large(slab, size)
     (<char**>slab)[0] = arena.slab
     arena.slab, arena.next, arena.end = slab, first_piece(slab), slab + size
     arena.size += size

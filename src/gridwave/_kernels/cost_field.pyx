@@ -52,7 +52,7 @@ cdef class CostField(Kernel):
             return False
         if self.queue.size == 0:
             restart_at(&self.queue, self.seed[2])
-        return self.seed[2] * self.queue.per_width < self.queue.current + self.queue.mask
+        return not self.queue.width or self.seed[2] * self.queue.per_width < self.queue.current + self.queue.mask
 
 
 cdef int spread(CostField self, cython.floating* field, int64_t until) except -1 nogil:

@@ -30,6 +30,17 @@ GW_INLINE int gw_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
 GW_INLINE int gw_highest_bit(uint64_t word) { return 63 ^ __builtin_clzll(word); }
 #endif
 
+#ifdef __linux__
+#include <sys/mman.h>
+/* Large pages spare a large buffer most of its page faults. The advice covers the whole mapping, since
+   a part with advice of its own could no longer be grown in place. */
+static inline void gw_advise_large(void *start, int64_t size) {
+    if (size >= 4 << 20) madvise((char *)start - (uintptr_t)start % 4096, size + (uintptr_t)start % 4096, MADV_HUGEPAGE);
+}
+#else
+#define gw_advise_large(start, size) ((void)0)
+#endif
+
 /* Calls name_avx2 or name_portable. */
 #ifdef GW_X86
 #define GW_CHOOSE(vectors, name) ((vectors) ? name##_avx2 : name##_portable)

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "cpu.h" nogil:
@@ -8,6 +8,7 @@ cdef extern from "cpu.h" nogil:
     uint64_t load64 "gw_load64"(const uint8_t* data) noexcept
     uint32_t load16 "gw_load16"(const uint8_t* data) noexcept
     void prefetch "gw_prefetch"(const void* address) noexcept
+    void advise_large "gw_advise_large"(void* start, int64_t size) noexcept
     bint has_vectors "gw_has_vectors"() noexcept
 
 cpdef bint vectors_enabled() noexcept

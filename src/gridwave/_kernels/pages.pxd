@@ -13,6 +13,7 @@ cdef struct Pages:
     int64_t page_size
     Buffer used  # the directory's entries to clear
     Arena arena
+    Buffer scratch  # for the borrower, and empty when lent
 
 
 cdef Pages* borrow_pages(int64_t rows, int64_t cols, int bits_per_cell) except NULL

@@ -39,9 +39,10 @@ cdef void return_pages(Pages* pages) noexcept:
     global idle_count
     if pages == NULL:
         return
-    if idle_count == POOL_SIZE or pages.arena.size > 64 << 20:
+    if idle_count == POOL_SIZE or pages.arena.size + (pages.scratch.end - pages.scratch.start) > 32 << 20:
         free(pages.directory)
         free(pages.used.start)
+        free(pages.scratch.start)
         free_arena(&pages.arena)
         free(pages)
         return
@@ -49,6 +50,7 @@ cdef void return_pages(Pages* pages) noexcept:
         pages.used.tail -= sizeof(int64_t)
         pages.directory[(<int64_t*>pages.used.tail)[0]] = NULL
     reset_arena(&pages.arena)
+    pages.scratch.head = pages.scratch.tail = pages.scratch.start
     idle[idle_count] = pages
     idle_count += 1
 

@@ -1,6 +1,7 @@
 """Long jobs run in slices. Between slices Python sees Ctrl-C, and progress is reported."""
 
 from collections.abc import Callable, Iterator
+from threading import local
 from time import perf_counter
 from typing import TypeAlias
 
@@ -13,6 +14,13 @@ _LARGEST_BUDGET = 1 << 21
 _SLICE_SECONDS = 0.02
 _REPORT_SECONDS = 0.2
 _BAND_CELLS = 1 << 19  # a band of float64, and its temporaries, stay near the CPU's cache
+
+# Only the main thread sees Ctrl-C. A worker thread finds its `stop` event here.
+worker = local()
+
+
+class Abandoned(BaseException):
+    """Ends a worker's kernel when the job that it belongs to has failed or been interrupted."""
 
 
 class Reporter:
@@ -38,6 +46,8 @@ def run(kernel: Kernel, total: int, progress: Progress | None = None) -> None:
         return
     reporter, budget = Reporter(progress, total), _FIRST_BUDGET
     while not finished:
+        if (stop := getattr(worker, "stop", None)) and stop.is_set():
+            raise Abandoned
         reporter.update(kernel.explored)
         began = perf_counter()
         finished = kernel.advance(budget)

@@ -1,0 +1,1 @@
+load=parse=save=None

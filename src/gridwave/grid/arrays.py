@@ -1,0 +1,110 @@
+"""Checks on the arrays and numbers that users pass in, and the allocation of large arrays."""
+
+import math
+import os
+from collections.abc import Sized
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from gridwave import memory
+from gridwave.errors import InputError, TooLargeError, brief
+
+LONGEST_SIDE = 2**31 - 1024  # a row or column number, plus a scan or a tile, fits in 32 bits
+TOLERANCE = 1e-9  # relative, for limits and for ties between floats
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def as_table(value: Any, name: str, *, may_be_empty: bool = False) -> NDArray[Any]:
+    """A 2-D array, with no copy made of one. A masked array stays masked."""
+    try:
+        array: NDArray[Any] = value if is_masked(value) else np.asarray(value)
+    except ValueError:
+        raise InputError(f"{name} must be rectangular, but {_raggedness(value)}.") from None
+    if array.shape == (0,):
+        array = array.reshape(0, 0)
+    if array.ndim != 2:
+        got = f"a {array.ndim}-D array of shape {array.shape}" if array.ndim else brief(value)
+        hint = " For a colour picture, take one channel." if array.ndim == 3 else ""
+        hint = " For rows of text, use gridwave.parse or Grid.from_tiles." if array.dtype.kind == "U" else hint
+        raise InputError(f"{name} must be 2-D, with rows and columns; got {got}.{hint}")
+    if not array.size and not may_be_empty:
+        raise InputError(f"{name} is empty: its shape is {array.shape}, and it needs at least one cell.")
+    check_sides(array.shape)
+    return array
+
+
+def check_sides(shape: tuple[int, ...]) -> None:
+    if max(shape) > LONGEST_SIDE:
+        raise TooLargeError(f"A map's side may be {LONGEST_SIDE:,} cells at most; this one is {shape}.")
+
+
+def as_shape(shape: Any) -> tuple[int, int]:
+    sides = list(shape) if isinstance(shape, tuple | list | np.ndarray) else []
+    if len(sides) != 2 or not all(isinstance(side, int | np.integer) and side > 0 for side in sides):
+        raise InputError(f"shape must be (rows, columns), both positive whole numbers; got {brief(shape)}.")
+    check_sides(tuple(sides))
+    return int(sides[0]), int(sides[1])
+
+
+def is_masked(value: object) -> bool:
+    """Whether this is a masked array. It doesn't import numpy.ma, which is slow to load."""
+    return isinstance(value, np.ndarray) and hasattr(value, "filled")
+
+
+def as_amount(value: Any, name: str, *, finite: bool = False) -> float:
+    """A number that is zero or more. An integer stays one."""
+    if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
+        raise InputError(f"{name} must be a number; got {brief(value)}.")
+    amount: float = int(value) if isinstance(value, int | np.integer) else float(value)
+    if amount > 1.7e308:
+        amount = math.inf
+    if not amount >= 0 or (finite and amount == math.inf):
+        raise InputError(f"{name} must be {'finite and ' * finite}zero or more; got {brief(value)}.")
+    return amount
+
+
+def as_count(value: Any, name: str, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"{name} must be a whole number, {least} or more; got {brief(value)}.")
+    return int(value)
+
+
+def as_workers(workers: Any) -> int:
+    """A number of threads: by default, one for each CPU that this process may use."""
+    if workers is not None:
+        return as_count(workers, "workers", 1)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def allocate(
+    shape: tuple[int, ...], dtype: DTypeLike, purpose: str, fill: float | None = None, remedy: str = memory.REMEDY
+) -> NDArray[Any]:
+    """A new array, behind the memory check."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory.require(size, purpose, remedy)
+    try:
+        array = np.zeros(shape, dtype) if fill == 0 else np.empty(shape, dtype)
+    except MemoryError:
+        raise TooLargeError(f"{purpose} needs {memory.format_size(size)}, which was refused. {remedy}") from None
+    if fill:
+        flat = array.reshape(-1)
+        for start in range(0, flat.size, 1 << 22):  # in pieces, so that Ctrl-C is seen
+            flat[start : start + (1 << 22)] = fill
+    return array
+
+
+def frozen(array: _Array) -> _Array:
+    """A read-only view, which can't be made writable again."""
+    array.flags.writeable = False
+    return array.view()
+
+
+def _raggedness(rows: Any) -> str:
+    lengths = [len(row) if isinstance(row, Sized) else 1 for row in rows]
+    for index, length in enumerate(lengths):
+        if length != lengths[0]:
+            return f"row {index} has {length} cells and row 0 has {lengths[0]}"
+    return "its cells aren't all single values"

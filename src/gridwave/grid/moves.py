@@ -1,0 +1,159 @@
+"""The ways of moving from one cell to the next."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gridwave._kernels.board import MOST_MOVES
+from gridwave.errors import InputError, brief
+from gridwave.grid.cells import is_integer
+
+Offset: TypeAlias = tuple[int, int]
+Offsets: TypeAlias = tuple[Offset, ...]
+
+FOUR: Offsets = ((1, 0), (-1, 0), (0, 1), (0, -1))
+EIGHT: Offsets = (*FOUR, (1, 1), (1, -1), (-1, 1), (-1, -1))
+_KNIGHT: Offsets = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
+_LEFT, _RIGHT = (*FOUR, (1, -1), (-1, -1)), (*FOUR, (1, 1), (-1, 1))
+_UP, _DOWN = (*FOUR, (-1, 1), (-1, -1)), (*FOUR, (1, 1), (1, -1))
+# The offsets from a cell on an even line, and on an odd one.
+_KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
+    4: (FOUR, FOUR),
+    8: (EIGHT, EIGHT),
+    "octile": (EIGHT, EIGHT),
+    "knight": (_KNIGHT, _KNIGHT),
+    "hex-odd-r": (_LEFT, _RIGHT),
+    "hex-even-r": (_RIGHT, _LEFT),
+    "hex-odd-q": (_UP, _DOWN),
+    "hex-even-q": (_DOWN, _UP),
+}
+_ALIASES: dict[int | str, int | str] = {"4": 4, "8": 8, "hex": "hex-odd-r"}
+_SIDES_NEEDED = {"forbid": 2, "one": 1, "allow": 0}
+_LONGEST_OFFSET = 2**30
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Moves:
+    """Which cells are one move apart, and how long each move is.
+
+    `kind_or_offsets` is 4, 8, "octile", "knight", "hex" (the same as "hex-odd-r"), "hex-even-r",
+    "hex-odd-q", "hex-even-q", or a list of (down, right) offsets. A one-cell diagonal needs both cells
+    beside it open under `corners="forbid"`, one under "one" and none under "allow". `metric` is "steps"
+    or "length"; by default octile moves and measured maps use lengths. `wrap` joins opposite edges:
+    True, or a pair for (rows, columns).
+
+    >>> Moves(8, corners="allow", wrap=(False, True))
+    Moves(8, corners='allow', wrap=(False, True))
+    """
+
+    kind: int | str | None
+    offsets: Offsets
+    corners: str
+    metric: str | None
+    wrap: tuple[bool, bool]
+
+    def __init__(
+        self,
+        kind_or_offsets: int | str | Iterable[Iterable[int]],
+        *,
+        corners: str = "forbid",
+        metric: str | None = None,
+        wrap: bool | tuple[bool, bool] = False,
+    ) -> None:
+        if not isinstance(corners, str) or corners not in _SIDES_NEEDED:
+            raise InputError(f'corners must be "forbid", "one" or "allow"; got {brief(corners)}.')
+        if metric not in (None, "steps", "length"):
+            raise InputError(f'metric must be "steps" or "length"; got {brief(metric)}.')
+        kind, offsets = _read_kind(kind_or_offsets)
+        self.__dict__.update(kind=kind, offsets=offsets, corners=corners, metric=metric, wrap=as_wrap(wrap))
+
+    def __repr__(self) -> str:
+        options = {"corners": "forbid", "metric": None, "wrap": (False, False)}
+        changed = [f"{key}={getattr(self, key)!r}" for key in options if getattr(self, key) != options[key]]
+        return f"Moves({', '.join([repr(self.kind or list(self.offsets)), *changed])})"
+
+
+MovesLike: TypeAlias = Moves | int | str | Iterable[Iterable[int]]
+
+
+def as_moves(moves: MovesLike) -> Moves:
+    if isinstance(moves, Moves):
+        return moves
+    return _NAMED[moves] if type(moves) in (int, str) and moves in _NAMED else Moves(moves)
+
+
+def as_wrap(wrap: Any) -> tuple[bool, bool]:
+    pair = tuple(wrap) if isinstance(wrap, tuple | list) else (wrap, wrap)
+    if len(pair) != 2 or not all(isinstance(side, int | np.bool_) and side in (0, 1) for side in pair):
+        raise InputError(f"wrap must be True, False, or a pair of them for (rows, columns); got {brief(wrap)}.")
+    return bool(pair[0]), bool(pair[1])
+
+
+def stagger(moves: Moves) -> tuple[bool, bool]:
+    """Whether the offsets alternate from row to row, and from column to column, as on hexes."""
+    return str(moves.kind).endswith("-r"), str(moves.kind).endswith("-q")
+
+
+def offsets_by_line(moves: Moves) -> tuple[Offsets, Offsets]:
+    """The offsets from an even line, and from an odd one."""
+    return _KINDS[moves.kind] if moves.kind else (moves.offsets, moves.offsets)
+
+
+def displacements(moves: Moves, line: int) -> list[tuple[float, float]]:
+    """Where each move really goes, in rows and columns, once hexes are shifted by half a cell."""
+    by_rows, by_cols = stagger(moves)
+    shift = 0.5 if (line == 1) != ("odd" in str(moves.kind)) else -0.5
+    return [
+        (down + shift * (by_cols and right != 0), right + shift * (by_rows and down != 0))
+        for down, right in offsets_by_line(moves)[line]
+    ]
+
+
+def sides_needed(moves: Moves) -> int:
+    """The open cells that a one-cell diagonal needs beside it."""
+    has_corners = not any(stagger(moves)) and any(abs(down) == abs(right) == 1 for down, right in moves.offsets)
+    return _SIDES_NEEDED[moves.corners] if has_corners else 0
+
+
+def is_reversible(moves: Moves) -> bool:
+    return moves.kind is not None or all((-down, -right) in moves.offsets for down, right in moves.offsets)
+
+
+def check_fit(moves: Moves, shape: tuple[int, ...]) -> None:
+    for axis, lines in enumerate(("rows", "columns")):
+        if moves.wrap[axis] and stagger(moves)[axis] and shape[axis] % 2:
+            raise InputError(
+                f"{moves.kind} hexes can wrap only over an even number of {lines}; the map has {shape[axis]}."
+            )
+
+
+def _read_kind(given: Any) -> tuple[int | str | None, Offsets]:
+    if isinstance(given, str) or is_integer(given):
+        kind = given if isinstance(given, str) else int(given)
+        kind = _ALIASES.get(kind, kind)
+        if kind in _KINDS:
+            return kind, _KINDS[kind][0]
+    else:
+        try:
+            pairs = [(down, right) for down, right in given]
+        except (TypeError, ValueError):
+            pairs = []
+        if pairs and all(is_integer(part) for pair in pairs for part in pair):
+            return None, _checked_offsets(tuple(dict.fromkeys((int(a), int(b)) for a, b in pairs)))
+    kinds = ", ".join(map(repr, [*_KINDS, "hex"]))
+    raise InputError(f"moves must be one of {kinds}, or a list of (down, right) offsets; got {brief(given)}.")
+
+
+def _checked_offsets(offsets: Offsets) -> Offsets:
+    if (0, 0) in offsets:
+        raise InputError("The offset (0, 0) goes nowhere; leave it out of the moves.")
+    if len(offsets) > MOST_MOVES:
+        raise InputError(f"There may be {MOST_MOVES} offsets at most; got {len(offsets)}.")
+    if any(abs(part) > _LONGEST_OFFSET for offset in offsets for part in offset):
+        raise InputError(f"An offset may span {_LONGEST_OFFSET:,} cells at most; got {brief(offsets)}.")
+    return offsets
+
+
+_NAMED: dict[object, Moves] = {kind: Moves(kind) for kind in [*_KINDS, *_ALIASES]}

@@ -1,0 +1,70 @@
+"""Straight-line distance between cells, as they really lie: in their frame, on hexes, or around a wrap."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid import frame as frames
+from gridwave.grid.arrays import TOLERANCE
+from gridwave.grid.cells import Cell, CellArray, Shape, cells_of
+from gridwave.grid.moves import Moves, stagger
+from gridwave.grid.planes import Mask
+
+HEX_SPACING = math.sqrt(3) / 2  # between lines of hexes whose centres are 1 apart
+
+
+def span(
+    frame: frames.Frame | None, moves: Moves, rows: NDArray[Any], down: NDArray[Any], right: NDArray[Any]
+) -> NDArray[np.float64]:
+    """The length of a displacement, in rows and columns, from cells in `rows`."""
+    if frame is not None and frame.measured:
+        return frames.lengths(frame, rows, down, right)
+    by_rows, by_cols = stagger(moves)
+    return np.asarray(np.hypot(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1)))
+
+
+def nearest_cells(
+    shape: Shape, frame: frames.Frame | None, moves: Moves, cell: Cell, mask_of: Callable[[slice], Mask]
+) -> tuple[float, CellArray]:
+    """How near a mask comes to `cell`, and all the cells that do, in row order. `mask_of` gives its bands."""
+    row_gap = _least_row_gap(frame, moves)
+    height = max(1, (1 << 14) // shape[1])
+    tops = np.arange(0, shape[0], height)
+    gaps = np.maximum(np.abs(_shortest(tops + height / 2 - cell[0], shape[0], moves.wrap[0])) - height / 2 - 1, 0)
+    best, found = math.inf, [(np.empty((0, 2), np.int64), np.empty(0))]
+    for band in np.argsort(gaps):
+        if gaps[band] * row_gap > best * (1 + TOLERANCE):
+            break
+        cells = cells_of(mask_of(slice(tops[band], min(tops[band] + height, shape[0]))))
+        cells[:, 0] += tops[band]
+        distances = _distances(shape, frame, moves, cell, cells)
+        best = distances.min(initial=best)
+        close = distances <= best * (1 + TOLERANCE)
+        found.append((cells[close], distances[close]))
+    cells = np.concatenate([cells[distances <= best * (1 + TOLERANCE)] for cells, distances in found])
+    return best, cells[np.lexsort(cells.T[::-1])]
+
+
+def _distances(
+    shape: Shape, frame: frames.Frame | None, moves: Moves, cell: Cell, cells: CellArray
+) -> NDArray[np.float64]:
+    by_rows, by_cols = stagger(moves)
+    shifts = (cells % 2 - np.array(cell) % 2) * (0.5 if "odd" in str(moves.kind) else -0.5)
+    down = _shortest(cells[:, 0] - cell[0] + shifts[:, 1] * by_cols, shape[0], moves.wrap[0])
+    right = _shortest(cells[:, 1] - cell[1] + shifts[:, 0] * by_rows, shape[1], moves.wrap[1])
+    return span(frame, moves, np.array(cell[0]), down, right)
+
+
+def _shortest(offsets: NDArray[Any], size: int, wrap: bool) -> NDArray[Any]:
+    return (offsets + size / 2) % size - size / 2 if wrap else offsets
+
+
+def _least_row_gap(frame: frames.Frame | None, moves: Moves) -> float:
+    """No two cells are nearer than this for each row between them."""
+    if frame is None or not frame.measured:
+        return HEX_SPACING
+    a, b, _, d, e, _ = frame.transform
+    return abs(a * e - b * d) / math.hypot(a, d) * (110_000 if frames.is_geographic(frame) else 1)

@@ -1,0 +1,55 @@
+"""Planes: one bit a cell, inside a border of zeros (see _kernels/bits.pxd)."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels import bits
+from gridwave._kernels.slices import bands
+from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import Shape
+
+Plane: TypeAlias = NDArray[np.uint64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+def plane_shape(shape: Shape) -> Shape:
+    return shape[0] + 2, (shape[1] + 63) // 64 + 2
+
+
+def empty_plane(shape: Shape) -> Plane:
+    return allocate(plane_shape(shape), np.uint64, f"A map of {shape[0]:,} × {shape[1]:,} cells", fill=0)
+
+
+def pack(shape: Shape, mask_of: Callable[[slice], NDArray[Any]]) -> Plane:
+    """Build a plane from a function that gives each band of rows as booleans, or bytes."""
+    plane = empty_plane(shape)
+    for rows in bands(shape):
+        bits.pack_rows(np.ascontiguousarray(mask_of(rows)), plane, rows.start)
+    return plane
+
+
+def unpack_band(plane: Plane, rows: slice, cols: int) -> Mask:
+    band = np.empty((rows.stop - rows.start, cols), bool)
+    bits.unpack_rows(plane, rows.start, band)
+    return band
+
+
+def unpack(plane: Plane, shape: Shape) -> Mask:
+    mask: Mask = allocate(shape, bool, "A mask of this map")
+    for rows in bands(shape):
+        bits.unpack_rows(plane, rows.start, mask[rows])
+    return mask
+
+
+def count(plane: Plane) -> int:
+    return sum(int(np.bitwise_count(plane[rows]).sum()) for rows in bands(plane.shape))
+
+
+def transposed(plane: Plane, shape: Shape) -> Plane:
+    turned = empty_plane((shape[1], shape[0]))
+    for top in range(0, shape[0], 64):
+        bits.transpose_rows(plane, top, turned)
+    return turned

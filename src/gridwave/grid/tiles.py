@@ -1,0 +1,193 @@
+"""What each cell is drawn as, and the walls and costs that those tiles stand for."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.slices import bands
+from gridwave.errors import InputError, brief
+from gridwave.grid import planes
+from gridwave.grid.arrays import allocate, as_amount, as_table, frozen, is_masked
+from gridwave.grid.cells import CellArray, cells_of
+from gridwave.grid.costs import Costs, build_costs, equals, storage_for
+
+Tile: TypeAlias = str | int | float
+WallsLike: TypeAlias = Tile | Iterable[Tile] | None
+CostsLike: TypeAlias = Mapping[Any, float] | Literal["values"] | None
+
+DEFAULT_WALLS = "#█"
+
+
+class Tiles:
+    """An array of numbers or strings. Single characters are held as their code points, in fewer bytes."""
+
+    def __init__(self, values: NDArray[Any], *, characters: bool = False) -> None:
+        self.values, self.characters = values, characters
+        self.shape = values.shape[0], values.shape[1]
+        self.is_text = characters or values.dtype.kind == "U"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tiles, (self.values,), {"characters": self.characters, "is_text": self.is_text}
+
+    @cached_property
+    def array(self) -> NDArray[Any]:
+        if not self.characters:
+            return frozen(self.values)
+        codes = allocate(self.shape, np.uint32, "The tiles of this map")
+        codes[...] = self.values
+        return frozen(codes).view("U1")
+
+    @cached_property
+    def distinct(self) -> NDArray[Any]:
+        """The values that occur, sorted."""
+        if self.values.dtype in (np.uint8, np.uint16):
+            counts = sum(np.bincount(self.values[rows].ravel(), minlength=1 << 16) for rows in bands(self.shape))
+            return np.flatnonzero(counts).astype(self.values.dtype)
+        return np.unique(np.concatenate([np.unique(self.values[rows]) for rows in bands(self.shape)]))
+
+    @property
+    def legend(self) -> list[Tile]:
+        """The tiles that occur, in the order of `distinct`."""
+        return [chr(value) if self.characters else value for value in self.distinct.tolist()]
+
+    def at(self, row: int, col: int) -> Tile:
+        value: Any = self.values.item(row, col)
+        return chr(value) if self.characters else value
+
+    def stored(self, tile: Any) -> Any:
+        """A named tile as `values` would hold it, or None if it couldn't. 1 and "1" name the same tile."""
+        if not isinstance(tile, str | int | float | np.number | np.bool_):
+            raise InputError(f"A tile is a character or a number; got {brief(tile)}.")
+        if not self.is_text:
+            return as_number(tile) if isinstance(tile, str) else np.asarray(tile).item()
+        text = tile if isinstance(tile, str) else f"{tile:.17g}"
+        if self.characters:
+            return ord(text) if len(text) == 1 else None
+        return text
+
+    def names(self, walls: WallsLike) -> list[Any]:
+        """The tiles in a `walls` argument. A string is a set of characters, or a list with commas."""
+        if not isinstance(walls, str):
+            return list(walls) if isinstance(walls, Iterable) else [walls]
+        if self.characters:
+            return list(walls)
+        words = [word.strip() for word in walls.split(",") if word.strip()]
+        if self.is_text:
+            return words if set(words) & set(self.legend) else [*words, *walls]
+        if any(as_number(word) is None for word in words):
+            raise InputError(f"This map's tiles are numbers, so walls must be too; got {brief(walls)}.")
+        return words
+
+    def mask(self, tiles: Iterable[Any], rows: slice) -> planes.Mask:
+        band = self.values[rows]
+        found = np.zeros(band.shape, bool)
+        for value in map(self.stored, tiles):
+            if value is not None:
+                found |= equals(band, value)
+        return found
+
+    def find_all(self, tile: Any) -> CellArray:
+        found = [cells_of(self.mask([tile], rows)) + np.array([rows.start, 0]) for rows in bands(self.shape)]
+        return np.concatenate(found)
+
+
+def as_number(text: str) -> int | float | None:
+    for kind in (int, float):
+        try:
+            return kind(text) if text.isascii() and "_" not in text else None
+        except ValueError:
+            pass
+    return None
+
+
+def from_rows(rows: list[str]) -> Tiles:
+    """Tiles from strings of one length."""
+    text = "".join(rows)
+    if text.isascii():
+        codes = np.frombuffer(text.encode("ascii"), np.uint8)
+    else:
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return Tiles(as_table(codes.reshape(len(rows), len(rows[0])), "tiles"), characters=True)
+
+
+def read_tiles(tiles: Any) -> Tiles:
+    """Tiles that own their data, from rows of text or a 2-D array or list."""
+    if isinstance(tiles, str):
+        raise InputError("tiles must be a list of rows; for a map in one string, use gridwave.parse(text).")
+    if isinstance(tiles, list | tuple | np.ndarray) and len(tiles) and all(isinstance(r, str) for r in tiles):
+        for index, row in enumerate(tiles):
+            if len(row) != len(tiles[0]):
+                raise InputError(
+                    f"tiles must be rectangular, but row {index} has {len(row)} cells "
+                    f"and row 0 has {len(tiles[0])}."
+                )
+        return from_rows(list(tiles))
+    source = as_table(tiles, "tiles")
+    if is_masked(source) and np.ma.is_masked(source):
+        raise InputError("tiles has masked cells. Fill them with a wall's value first: tiles.filled(value).")
+    if source.dtype.kind in "OST":
+        source = as_table(source.astype(str) if source.dtype.kind == "S" else source.tolist(), "tiles")
+    if source.dtype.kind not in "biufU":
+        raise InputError(f"tiles must be characters or numbers; got {brief(source[0].tolist())}.")
+    if source.dtype.kind == "U" and (np.strings.str_len(source) == 1).all():
+        codes = np.array(source, "U1", order="C").view(np.uint32)
+        return Tiles(codes.astype(np.min_scalar_type(codes.max())), characters=True)
+    dtype = np.dtype(np.uint8) if source.dtype == bool else source.dtype.newbyteorder("=")
+    values = allocate(source.shape, dtype, "The tiles of this map")
+    for rows in bands(source.shape):
+        values[rows] = source[rows]
+    return Tiles(values)
+
+
+def interpret(
+    tiles: Tiles, walls: WallsLike, costs: CostsLike, charge: str = "enter", missing: planes.Mask | None = None
+) -> tuple[planes.Plane, Costs | None]:
+    """The open cells and their costs. Cells that are `missing` or NaN are walls, whatever their tile."""
+    prices = _read_prices(costs)
+    if walls is None and costs is None and not tiles.is_text:
+        shown = ", ".join(map(str, tiles.legend[:6])) + (", ..." if len(tiles.legend) > 6 else "")
+        raise InputError(
+            f"The tiles are numbers ({shown}), and tools disagree on which is a wall. "
+            'Pass walls, such as walls=[1] (--walls 1), or costs="values" (--costs values).'
+        )
+    wall_tiles = [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
+
+    def is_wall(rows: slice) -> planes.Mask:
+        found = tiles.mask(wall_tiles, rows)
+        if tiles.values.dtype.kind == "f":
+            found |= np.isnan(tiles.values[rows])
+        return found if missing is None else found | missing[rows]
+
+    if costs is None:
+        return planes.pack(tiles.shape, lambda rows: ~is_wall(rows)), None
+    own_values = isinstance(costs, str)
+    if own_values and tiles.is_text:
+        numbers = {tile: as_number(str(tile)) for tile in tiles.legend}
+        prices = {tile: number for tile, number in numbers.items() if number is not None}
+
+    def fill(rows: slice, out: NDArray[Any]) -> None:
+        out[...] = tiles.values[rows] if own_values and not tiles.is_text else 1
+        for tile, price in prices.items():
+            out[tiles.mask([tile], rows)] = price
+        out[is_wall(rows)] = math.inf
+
+    if own_values and not tiles.is_text:
+        return build_costs(tiles.shape, storage_for(tiles.values.dtype), charge, fill)
+    with np.errstate(over="ignore"):
+        fits = all(float(np.float32(price)) == price for price in prices.values())
+    return build_costs(tiles.shape, np.float32 if fits else np.float64, charge, fill)
+
+
+def _read_prices(costs: CostsLike) -> dict[Any, float]:
+    if isinstance(costs, Mapping):
+        return {tile: as_amount(price, f"The cost of {brief(tile)}") for tile, price in costs.items()}
+    if costs is not None and not (isinstance(costs, str) and costs == "values"):
+        raise InputError(
+            f'costs must map tiles to costs, such as {{"~": 5}}, or be "values"; got {brief(costs)}. '
+            "For an array of costs, use Grid.from_cost."
+        )
+    return {}

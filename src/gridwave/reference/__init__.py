@@ -1,0 +1,33 @@
+"""The searches in plain Python: short enough to learn from, and the oracle for the compiled ones.
+
+Each takes a `Grid`. `neighbours` says where a move leads and what it costs; the rest are the algorithms.
+
+>>> from gridwave import Grid
+>>> bfs_path(Grid.from_tiles(["S#G", "..."]), (0, 0), (0, 2))
+[(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
+"""
+
+from gridwave.reference.breadth_first import bfs_field, bfs_path
+from gridwave.reference.cheapest_first import astar, bidirectional, dijkstra, dijkstra_field, zero_one
+from gridwave.reference.geometry import clearance
+from gridwave.reference.jump_points import jps
+from gridwave.reference.moves import neighbours
+from gridwave.reference.regions import count_islands, label_bfs, label_dfs
+from gridwave.reference.states import search_states
+
+__all__ = [
+    "astar",
+    "bfs_field",
+    "bfs_path",
+    "bidirectional",
+    "clearance",
+    "count_islands",
+    "dijkstra",
+    "dijkstra_field",
+    "jps",
+    "label_bfs",
+    "label_dfs",
+    "neighbours",
+    "search_states",
+    "zero_one",
+]

@@ -1,0 +1,100 @@
+"""Searches that take the cheapest cell next. Each path search returns its cost and cells, or None."""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping
+from heapq import heappop, heappush
+from typing import TypeAlias
+
+from gridwave.grid import Grid
+from gridwave.grid.cells import Cell
+from gridwave.reference.moves import neighbours, retrace
+
+Found: TypeAlias = tuple[float, list[Cell]] | None
+Successors: TypeAlias = Callable[[Cell], Iterable[tuple[Cell, float]]]
+
+
+def dijkstra_field(grid: Grid, sources: Mapping[Cell, float]) -> list[list[float]]:
+    """Each cell's cheapest cost, or inf. `sources` maps each source to its starting cost."""
+    rows, cols = grid.shape
+    cost_so_far = [[math.inf] * cols for _ in range(rows)]
+    frontier = sorted((cost, cell) for cell, cost in sources.items() if grid.passable[cell])
+    while frontier:
+        cost, (row, col) = heappop(frontier)
+        if cost_so_far[row][col] == math.inf:
+            cost_so_far[row][col] = cost
+            for there, step in neighbours(grid, (row, col)):
+                heappush(frontier, (cost + step, there))
+    return cost_so_far
+
+
+def dijkstra(grid: Grid, start: Cell, goal: Cell) -> Found:
+    """A* that knows nothing of where the goal is."""
+    return astar(grid, start, goal, lambda cell: 0)
+
+
+def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float]) -> Found:
+    """Exact as long as `heuristic` never overstates the cost from a cell to the goal."""
+    if not grid.passable[start]:
+        return None
+    frontier, cost_so_far = [(heuristic(start), start)], {start: 0.0}
+    came_from: dict[Cell, Cell] = {}
+    while frontier:
+        _, here = heappop(frontier)
+        if here == goal:
+            return cost_so_far[goal], retrace(came_from, goal)
+        for there, step in neighbours(grid, here):
+            cost = cost_so_far[here] + step
+            if cost < cost_so_far.get(there, math.inf):
+                cost_so_far[there], came_from[there] = cost, here
+                heappush(frontier, (cost + heuristic(there), there))
+    return None
+
+
+def zero_one(grid: Grid, start: Cell, goal: Cell) -> Found:
+    """Where a step is free or has one price, a deque stays sorted: free steps go to its front."""
+    if not grid.passable[start]:
+        return None
+    frontier, cost_so_far = deque([start]), {start: 0.0}
+    came_from: dict[Cell, Cell] = {}
+    while frontier:
+        here = frontier.popleft()
+        if here == goal:
+            return cost_so_far[goal], retrace(came_from, goal)
+        for there, step in neighbours(grid, here):
+            cost = cost_so_far[here] + step
+            if cost < cost_so_far.get(there, math.inf):
+                cost_so_far[there], came_from[there] = cost, here
+                (frontier.append if step else frontier.appendleft)(there)
+    return None
+
+
+def bidirectional(grid: Grid, start: Cell, goal: Cell) -> Found:
+    """Dijkstra from both ends. The first meeting needn't be the best: go on until no better can exist."""
+    if not (grid.passable[start] and grid.passable[goal]):
+        return None
+    sides: list[Successors] = [lambda cell: neighbours(grid, cell), _predecessors(grid).__getitem__]
+    frontiers, costs = [[(0.0, start)], [(0.0, goal)]], [{start: 0.0}, {goal: 0.0}]
+    came_from: list[dict[Cell, Cell]] = [{}, {}]
+    best, meeting = (0 if start == goal else math.inf), start
+    while all(frontiers) and frontiers[0][0][0] + frontiers[1][0][0] < best:
+        side = frontiers[1][0] < frontiers[0][0]
+        _, here = heappop(frontiers[side])
+        for there, step in sides[side](here):
+            cost = costs[side][here] + step
+            if cost < costs[side].get(there, math.inf):
+                costs[side][there], came_from[side][there] = cost, here
+                heappush(frontiers[side], (cost, there))
+                if cost + costs[not side].get(there, math.inf) < best:
+                    best, meeting = cost + costs[not side][there], there
+    if best == math.inf:
+        return None
+    return best, retrace(came_from[0], meeting) + retrace(came_from[1], meeting)[-2::-1]
+
+
+def _predecessors(grid: Grid) -> dict[Cell, list[tuple[Cell, float]]]:
+    leading_to = defaultdict(list)
+    for row, col in zip(*grid.passable.nonzero(), strict=True):
+        for there, step in neighbours(grid, (int(row), int(col))):
+            leading_to[there].append(((int(row), int(col)), step))
+    return leading_to

@@ -1,0 +1,1 @@
+"""Labels, floods and islands."""

@@ -1,0 +1,88 @@
+"""The result of labelling."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.measures import count_edges, tally_rows
+from gridwave._kernels.slices import bands
+from gridwave.grid import Frame
+from gridwave.grid.arrays import allocate, frozen
+
+_TALLY = np.dtype(
+    [("area", "i8"), ("row_sum", "f8"), ("col_sum", "f8"), *((side, "i4") for side in ("top", "left", "bottom", "right"))]
+)
+
+
+class Regions:
+    """Labelled regions. In each table, row i describes label i + 1. All the arrays are read-only."""
+
+    def __init__(self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, bool], frame: Frame | None) -> None:
+        self._labels, self._count, self._wrap, self._frame = frozen(labels), count, wrap, frame
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Regions, (self._labels, self._count, self._wrap, self._frame)
+
+    @property
+    def labels(self) -> NDArray[np.int32]:
+        """0 is background. Regions count from 1, in the order of their first cells."""
+        return self._labels
+
+    @property
+    def count(self) -> int:
+        return self._count
+
+    @cached_property
+    def areas(self) -> NDArray[np.int64]:
+        return frozen(self._tallies["area"].copy())
+
+    @cached_property
+    def boxes(self) -> NDArray[np.int64]:
+        """Top, left, bottom and right; the last two are exclusive."""
+        boxes = np.empty((self._count, 4), np.int64)
+        for index, side in enumerate(("top", "left", "bottom", "right")):
+            boxes[:, index] = self._tallies[side] if index >= 2 else 0x7FFFFFFF - self._tallies[side]
+        return frozen(boxes)
+
+    @cached_property
+    def centroids(self) -> NDArray[np.float64]:
+        """The mean (row, col) of each region's cells."""
+        tallies = self._tallies
+        return frozen(np.stack([tallies[axis] / tallies["area"] for axis in ("row_sum", "col_sum")], axis=1))
+
+    @cached_property
+    def perimeters(self) -> NDArray[np.int64]:
+        """The cell edges around each region, and around its holes."""
+        perimeters = allocate((self._count + 1,), np.int64, "The perimeters", 0)
+        for rows in bands(self._labels.shape):
+            count_edges(self._labels, rows.start, rows.stop, perimeters)
+        for wraps, first, last in self._edges():
+            exposed = first != last if wraps else slice(None)
+            np.add.at(perimeters, np.concatenate([first[exposed], last[exposed]]), 1)
+        return frozen(perimeters[1:].copy())
+
+    @cached_property
+    def touches_border(self) -> NDArray[np.bool_]:
+        """Whether each region reaches an edge of the map that isn't wrapped."""
+        touches = np.zeros(self._count + 1, bool)
+        for wraps, first, last in self._edges():
+            if not wraps:
+                touches[first] = touches[last] = True
+        return frozen(touches[1:].copy())
+
+    def _edges(self) -> list[tuple[bool, NDArray[np.int32], NDArray[np.int32]]]:
+        if not self._labels.size:
+            return []
+        return [(wraps, lines[0], lines[-1]) for wraps, lines in zip(self._wrap, (self._labels, self._labels.T), strict=True)]
+
+    @cached_property
+    def _tallies(self) -> NDArray[Any]:
+        tallies = allocate((self._count + 1,), _TALLY, "The measures of these regions", 0)
+        for rows in bands(self._labels.shape) if self._count else ():
+            tally_rows(self._labels, rows.start, rows.stop, tallies)
+        return tallies[1:]
+
+    def __repr__(self) -> str:
+        return f"<Regions: {self._count} in {self._labels.shape[0]} × {self._labels.shape[1]}>"

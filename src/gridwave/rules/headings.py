@@ -1,0 +1,81 @@
+"""Rules about the way a traveller faces."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gridwave.errors import InputError, brief
+from gridwave.grid.arrays import as_amount, as_count
+from gridwave.grid.cells import as_pairs
+from gridwave.grid.moves import Offset
+from gridwave.rules.protocol import Move, Rule, Step
+
+_Run: TypeAlias = tuple[float, int]
+
+
+def _angle(one: float, other: float) -> float:
+    return round(180 - abs(abs(one - other) - 180), 10)
+
+
+@dataclass(frozen=True)
+class Turns(Rule):
+    """Charges `cost` for each 90° turned, pro rata. The first move is free of it unless `facing` is given.
+
+    The state is the heading in degrees, or at the start, `facing`.
+    """
+
+    cost: float
+    facing: Offset | None = None
+
+    def __post_init__(self) -> None:
+        as_amount(self.cost, "The cost of a turn", finite=True)
+        if self.facing is not None:
+            pairs = as_pairs(self.facing, "facing")
+            if len(pairs) != 1 or not pairs.any():
+                raise InputError(f"facing must be an offset, such as (0, 1) for right; got {brief(self.facing)}.")
+            object.__setattr__(self, "facing", tuple(pairs[0].tolist()))
+
+    def start(self, tile: object) -> Offset | None:
+        return self.facing
+
+    def step(self, state: float | Offset | None, move: Move) -> Step:
+        before = state if isinstance(state, float) else move.heading(state)
+        return Step(move.heading(), extra=self.cost * _angle(before, move.heading()) / 90)
+
+
+@dataclass(frozen=True)
+class FewestTurns(Rule):
+    """Among the cheapest paths, takes one with the fewest changes of direction. The state is the heading."""
+
+    def step(self, state: float | None, move: Move) -> Step:
+        return Step(move.heading(), tiebreak=int(state not in (None, move.heading())))
+
+
+@dataclass(frozen=True)
+class Momentum(Rule):
+    """Every straight run, the last too, has from `min_run` to `max_run` moves. There is no reversing.
+
+    The state is the heading and the length of the run, counted only as far as it matters.
+    """
+
+    min_run: int = 1
+    max_run: int | None = None
+
+    def __post_init__(self) -> None:
+        as_count(self.min_run, "min_run")
+        if self.max_run is not None:
+            as_count(self.max_run, "max_run", max(self.min_run, 1))
+
+    def step(self, state: _Run | None, move: Move) -> Step | None:
+        heading, run = state or (move.heading(), 0)
+        if heading != move.heading():
+            may_turn = run >= self.min_run and _angle(heading, move.heading()) != 180
+            return Step((move.heading(), 1)) if may_turn else None
+        if self.max_run is None:
+            return Step((heading, min(run + 1, max(self.min_run, 1))))
+        return Step((heading, run + 1)) if run < self.max_run else None
+
+    def done(self, state: _Run | None) -> bool:
+        return state is None or state[1] >= self.min_run
+
+    def dominates(self, a: _Run | None, b: _Run | None) -> bool:
+        return a is not None and b is not None and a[0] == b[0] and self.min_run <= a[1] <= b[1]

@@ -1,0 +1,89 @@
+"""What a rule is asked, and what it answers."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from gridwave.grid import Grid, Moves
+from gridwave.grid.moves import Offset, displacements, offsets_by_line, stagger
+from gridwave.grid.nearest import HEX_SPACING
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """One move, as a rule sees it. `here` and `there` are tiles, or None on a grid without them."""
+
+    here: Any
+    there: Any
+    offset: Offset
+    into_wall: bool
+    _headings: Mapping[Offset, float] = field(default_factory=dict, repr=False, compare=False)
+
+    def heading(self, offset: Offset | None = None) -> float:
+        """The compass direction in degrees of this move, or of another offset from the same cell.
+
+        On hexes a straight line alternates between two offsets, but keeps one heading.
+        """
+        down, right = offset or self.offset
+        return self._headings.get((down, right), _compass(down, right))
+
+
+class Step(NamedTuple):
+    """A rule's answer: the move leads to `state`, and costs `scale` × its ordinary cost + `extra`.
+
+    Among paths of equal cost, the least total `tiebreak` wins. A wall is entered only if some rule
+    answers with `breaks_wall`.
+    """
+
+    state: Any
+    scale: float = 1
+    extra: float = 0
+    tiebreak: float = 0
+    breaks_wall: bool = False
+
+
+class Rule(ABC):
+    """The base of every rule. A state is any hashable value.
+
+    Each distinct question is asked once, and the search reads the answers at compiled speed, so the
+    methods must be pure.
+    """
+
+    @abstractmethod
+    def step(self, state: Any, move: Move) -> Step | None:
+        """What a move does from this state. None forbids it."""
+
+    def start(self, tile: Any) -> Any:
+        """The state at the start, which stands on `tile`."""
+        return None
+
+    def done(self, state: Any) -> bool:
+        """Whether a path may end in this state."""
+        return True
+
+    def dominates(self, a: Any, b: Any) -> bool:
+        """Whether state a can do whatever b can, as cheaply. The search then drops b where a came first."""
+        return False
+
+    def for_grid(self, grid: Grid) -> "Rule":
+        """The rule to use on this grid: a chance to look at the map first."""
+        return self
+
+
+RulesLike: TypeAlias = Rule | Iterable[Rule] | None
+
+
+def headings(moves: Moves, line: int) -> dict[Offset, float]:
+    """The heading of each offset from an even or an odd line."""
+    by_rows, by_cols = stagger(moves)
+    return {
+        offset: _compass(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1))
+        for offset, (down, right) in zip(offsets_by_line(moves)[line], displacements(moves, line), strict=True)
+    }
+
+
+def _compass(down: float, right: float) -> float:
+    # Rounded, so that one direction is one number however it was reached.
+    return round(math.degrees(math.atan2(right, -down)) % 360, 11)

@@ -1,0 +1,118 @@
+"""Rules about what lies on the map: walls to break, doors and their keys, and conveyors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gridwave.errors import InputError, brief
+from gridwave.grid import Grid
+from gridwave.grid.arrays import as_amount, as_count
+from gridwave.rules.protocol import Move, Rule, Step
+
+_ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
+
+
+@dataclass(frozen=True)
+class WallBreaks(Rule):
+    """May enter up to `k` wall cells. Each costs as a cell of cost 1, plus `cost`.
+
+    The state is the number of breaks used.
+    """
+
+    k: int
+    cost: float = 0
+
+    def __post_init__(self) -> None:
+        as_count(self.k, "The number of wall breaks")
+        as_amount(self.cost, "The cost of a break", finite=True)
+
+    def start(self, tile: object) -> int:
+        return 0
+
+    def step(self, state: int, move: Move) -> Step | None:
+        if not move.into_wall:
+            return Step(state)
+        return Step(state + 1, extra=self.cost, breaks_wall=True) if state < self.k else None
+
+    def dominates(self, a: int, b: int) -> bool:
+        return a <= b
+
+
+@dataclass(frozen=True)
+class Keys(Rule):
+    """A door lets through only those who have stepped on its key. `doors` maps each door to its key.
+
+    By default each capital is a door that its lower-case letter opens; S, G and E are doors only if their
+    keys are on the map. With `collect_all`, a path ends only once it holds every key, and needs no goal.
+    The state is the set of keys held, among those that matter.
+    """
+
+    doors: Mapping[Any, Any] | None = None
+    collect_all: bool = False
+
+    def __post_init__(self) -> None:
+        if self.doors is not None and not isinstance(self.doors, Mapping):
+            raise InputError(f'doors must map each door to its key, as in {{"A": "a"}}; got {brief(self.doors)}.')
+
+    def for_grid(self, grid: Grid) -> Rule:
+        tiles = _tiles_on(grid, "Keys")
+        if self.doors is None:
+            keys = {tile for tile in tiles if len(tile) == 1 and tile.islower()}
+            capitals = [tile for tile in tiles if len(tile) == 1 and tile.isupper()]
+            doors = {door: door.lower() for door in capitals if door not in "SGE" or door.lower() in keys}
+        else:
+            keys = {_name(key) for key in self.doors.values()} & tiles
+            doors = {_name(door): _name(key) for door, key in self.doors.items() if _name(door) in tiles}
+        # A key that opens nothing would only double the states.
+        return _Locks(doors, frozenset(keys if self.collect_all else doors.values()), self.collect_all)
+
+    def step(self, state: frozenset[str], move: Move) -> Step | None:
+        raise InputError("Keys must see the map first: use Keys().for_grid(grid).")
+
+
+@dataclass(frozen=True)
+class _Locks(Rule):
+    doors: Mapping[str, str]
+    keys: frozenset[str]
+    collect_all: bool
+
+    def start(self, tile: object) -> frozenset[str]:
+        return self.keys & {_name(tile)}
+
+    def step(self, state: frozenset[str], move: Move) -> Step | None:
+        tile = _name(move.there)
+        if tile in self.doors and self.doors[tile] not in state:
+            return None
+        return Step(state | {tile} if tile in self.keys and tile not in state else state)
+
+    def done(self, state: frozenset[str]) -> bool:
+        return not self.collect_all or state == self.keys
+
+
+@dataclass(frozen=True)
+class Conveyors(Rule):
+    """Leaving one of the tiles <, >, ^ and v along its arrow is free. With `one_way`, it is the only way."""
+
+    one_way: bool = False
+
+    def for_grid(self, grid: Grid) -> Rule:
+        _tiles_on(grid, "Conveyors")
+        return self
+
+    def step(self, state: None, move: Move) -> Step | None:
+        if _ARROWS.get(move.here) == move.offset:
+            return Step(None, scale=0)
+        return None if self.one_way and move.here in _ARROWS else Step(None)
+
+
+def _tiles_on(grid: Grid, rule: str) -> set[str]:
+    if grid.tiles is None:
+        raise InputError(f"{rule} reads the map's tiles, and this grid has none. Use parse or Grid.from_tiles.")
+    return set(map(_name, np.unique(grid.tiles).tolist()))
+
+
+def _name(tile: object) -> str:
+    """1, 1.0 and "1" name the same tile."""
+    return f"{tile:.17g}" if isinstance(tile, float) else str(tile)

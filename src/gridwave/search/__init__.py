@@ -1,0 +1,1 @@
+"""Paths and fields, and the choice of kernel for each."""

@@ -1,0 +1,99 @@
+"""Many searches on one grid, shared among threads."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels import bits
+from gridwave._kernels.slices import Progress
+from gridwave._kernels.threads import in_threads
+from gridwave.errors import InputError
+from gridwave.grid.arrays import allocate, as_workers
+from gridwave.grid.cells import CellsLike, as_cell_list, as_cells
+from gridwave.grid.grid import GridLike
+from gridwave.grid.moves import MovesLike
+from gridwave.rules.protocol import RulesLike
+from gridwave.search import stateful
+from gridwave.search.book import as_rule_list, open_book
+from gridwave.search.methods import choose
+from gridwave.search.numbers import reached_in
+from gridwave.search.path import Path
+from gridwave.search.paths import find_path
+from gridwave.search.spread import Spread
+from gridwave.search.travel import as_limit, prepare
+
+
+def shortest_paths(
+    grid: GridLike,
+    starts: CellsLike,
+    goals: CellsLike,
+    *,
+    workers: int | None = None,
+    moves: MovesLike | None = None,
+    rules: RulesLike = None,
+    max_cost: float | None = None,
+    method: str = "auto",
+    progress: Progress | None = None,
+) -> list[Path | None]:
+    """The shortest path for each pair of a start and a goal, on `workers` threads (by default, one a CPU).
+
+    >>> [path.cost for path in shortest_paths([[True] * 4], [(0, 0), (0, 1)], [(0, 3), (0, 2)])]
+    [3, 1]
+    """
+    built, travel = prepare(grid, moves)
+    froms, tos = as_cell_list(starts, travel.shape, "start"), as_cell_list(goals, travel.shape, "goal")
+    if len(froms) != len(tos):
+        raise InputError(
+            f"starts and goals pair up, but there are {len(froms)} starts and {len(tos)} goals. "
+            "For every start to every goal, use distance_matrix."
+        )
+    limit, book = as_limit(max_cost), open_book(built, travel, rules)
+    if not book:
+        choose(travel, method, 1)
+
+    def solve(index: int) -> Path | None:
+        if book:
+            return stateful.find_path(book, froms[index], [tos[index]], limit, method, None)
+        return find_path(built, travel, froms[index], [tos[index]], limit, method)
+
+    return in_threads(solve, len(froms), as_workers(workers), progress)
+
+
+def distance_matrix(
+    grid: GridLike,
+    sources: CellsLike,
+    targets: CellsLike,
+    *,
+    workers: int | None = None,
+    moves: MovesLike | None = None,
+    rules: RulesLike = None,
+    max_cost: float | None = None,
+    progress: Progress | None = None,
+) -> NDArray[np.float64]:
+    """The cost from each source (a row) to each target (a column), with inf where there is no path.
+
+    >>> distance_matrix([[True, True, False, True]], [(0, 0), (0, 1)], [(0, 1), (0, 3)])
+    array([[ 1., inf],
+           [ 0., inf]])
+    """
+    built, travel = prepare(grid, moves)
+    froms, tos = as_cells(sources, travel.shape, "source"), as_cells(targets, travel.shape, "target")
+    limit, book = as_limit(max_cost), open_book(built, travel, rules)
+    matrix = allocate((len(froms), len(tos)), np.float64, "This matrix", math.inf)
+    # One field answers a whole row, or a whole column: take whichever needs fewer.
+    toward = len(tos) < len(froms) and not book
+    seeds, ends, lines = (tos, froms, matrix.T) if toward else (froms, tos, matrix)
+    used = np.flatnonzero(bits.get_bits(travel.plane, seeds)) if matrix.size else np.empty(0, np.intp)
+
+    def fill(index: int) -> None:
+        seed = seeds[used[index], None]
+        if book:
+            field = stateful.RuleRoutes(book, seed, used[:1], None, limit, None).field(np.dtype(float))
+        else:
+            field = Spread(travel, seed, None, limit, toward).field(None)
+        found = field[ends[:, 0], ends[:, 1]]
+        lines[used[index]] = np.where(reached_in(found), found, math.inf)
+
+    in_threads(fill, len(used), as_workers(workers), progress)
+    return matrix

@@ -1,0 +1,155 @@
+"""Puts a search's questions to its rules, each once, and numbers the states that turn up."""
+
+import math
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave import memory
+from gridwave._kernels.slices import bands
+from gridwave.errors import InputError, TooLargeError, brief
+from gridwave.grid import Grid
+from gridwave.grid.arrays import allocate, as_amount
+from gridwave.grid.cells import Cell
+from gridwave.grid.tiles import Tiles
+from gridwave.rules.protocol import Move, Rule, RulesLike, Step, headings
+from gridwave.search.travel import Travel
+
+MOST_STATES = 500_000
+_UNASKED: Any = object()
+
+
+class Book:
+    """Several rules as one. A state here is a number that stands for a tuple of the rules' own states."""
+
+    def __init__(self, grid: Grid, travel: Travel, rules: list[Rule]) -> None:
+        self.grid, self.travel = grid, travel
+        self._rules = [rule.for_grid(grid) for rule in rules]
+        if not all(isinstance(rule, Rule) for rule in self._rules):
+            raise InputError("A rule's for_grid must return a rule: itself, or another.")
+        self._compares = [type(rule).dominates is not Rule.dominates for rule in self._rules]
+        self._headings = [headings(travel.gait.moves, line) for line in (0, 1)]
+        self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault("codes", _number(grid._tiles))
+        self._states: list[tuple[Any, ...]] = []
+        self._numbers: dict[tuple[Any, ...], int] = {}
+        self._groups: dict[tuple[Any, ...], int] = {}
+        self._replies: dict[tuple[Any, ...], Any] = {}
+        self._lock = threading.RLock()
+
+    @property
+    def states(self) -> list[Any]:
+        """What each number stands for: the one rule's state, or a tuple of them."""
+        return [parts[0] for parts in self._states] if len(self._rules) == 1 else list(self._states)
+
+    def start(self, cell: Cell) -> int:
+        tile = self._legend[0 if self.codes is None else self.codes[cell]]
+        with self._lock:
+            states = [self._ask(index, "start", tile) for index in range(len(self._rules))]
+            return self._number(tuple(map(_hashable, self._rules, states)))
+
+    def traits(self, number: int) -> tuple[int, bool]:
+        """The group within which a state can be dominated, or -1, and whether a path may end in it."""
+        parts = self._states[number]
+        with self._lock:
+            done = all(self._ask(index, "done", part) for index, part in enumerate(parts))
+            fixed = tuple(part for part, compares in zip(parts, self._compares, strict=True) if not compares)
+            return self._groups.setdefault(fixed, len(self._groups)) if any(self._compares) else -1, done
+
+    def dominates(self, one: int, other: int) -> bool:
+        pairs = enumerate(zip(self._states[one], self._states[other], strict=True))
+        with self._lock:
+            return all(a == b or self._ask(index, "dominates", a, b) for index, (a, b) in pairs)
+
+    def answer(
+        self, number: int, here: int, there: int, line: int, index: int, into_wall: int
+    ) -> tuple[int, float, float, float] | None:
+        """The next state, scale, extra and tiebreak of a move, or None if it is forbidden."""
+        offset, move = self.travel.gait.offsets[line][index], None
+        parts, scale, extra, tiebreak, blocked = [], 1.0, 0.0, 0.0, into_wall
+        with self._lock:
+            for rule, state in zip(self._rules, self._states[number], strict=True):
+                question = (len(parts), state, here, there, offset, self._headings[line][offset], into_wall)
+                step = self._replies.get(question, _UNASKED)
+                if step is _UNASKED:
+                    tiles = self._legend[here], self._legend[there]
+                    move = move or Move(*tiles, offset, bool(into_wall), self._headings[line])
+                    step = self._replies[question] = _checked(rule, rule.step(state, move))
+                    self._watch_memory()
+                if step is None:
+                    return None
+                parts.append(step.state)
+                scale, extra, tiebreak = scale * step.scale, extra + step.extra, tiebreak + step.tiebreak
+                blocked = blocked and not step.breaks_wall
+            return None if blocked else (self._number(tuple(parts)), scale, extra, tiebreak)
+
+    def _ask(self, index: int, method: str, *arguments: Any) -> Any:
+        question = (index, method, arguments)
+        if question not in self._replies:
+            self._replies[question] = getattr(self._rules[index], method)(*arguments)
+            self._watch_memory()
+        return self._replies[question]
+
+    def _number(self, parts: tuple[Any, ...]) -> int:
+        number = self._numbers.get(parts)
+        if number is None:
+            if len(self._states) == MOST_STATES:
+                raise TooLargeError(f"A search may have {MOST_STATES:,} states at most. Do a rule's states never end?")
+            number = self._numbers[parts] = len(self._states)
+            self._states.append(parts)
+        return number
+
+    def _watch_memory(self) -> None:
+        if len(self._replies) % 8192 == 0:
+            # The dictionaries double as they grow.
+            memory.require((64 << 20) + 150 * len(self._replies), "Keeping the rules' answers", "")
+
+
+def as_rule_list(rules: RulesLike) -> list[Rule]:
+    listed = [] if rules is None else list(rules) if isinstance(rules, Iterable) else [rules]
+    for rule in listed:
+        if not isinstance(rule, Rule):
+            hint = f" Call it: {rule.__name__}(...)." if isinstance(rule, type) else ""
+            raise InputError(f"rules must be a gridwave.rules.Rule or a list of them; got {brief(rule)}.{hint}")
+    return listed
+
+
+def open_book(grid: Grid, travel: Travel, rules: RulesLike) -> Book | None:
+    listed = as_rule_list(rules)
+    return Book(grid, travel, listed) if listed else None
+
+
+def _checked(rule: Rule, step: Step | None) -> Step | None:
+    if step is None:
+        return None
+    if not isinstance(step, Step):
+        raise InputError(f"{type(rule).__name__}.step must return a Step or None; got {brief(step)}.")
+    _hashable(rule, step.state)
+    for name, amount in zip(("scale", "extra", "tiebreak"), step[1:4], strict=True):
+        if type(amount) not in (int, float, bool, np.bool_) or not 0 <= amount < math.inf:
+            as_amount(amount, f"A cost can't be negative: the {name} from {type(rule).__name__}.step", finite=True)
+    return step
+
+
+def _hashable(rule: Rule, state: Any) -> Any:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(
+            f"A state must be hashable, but {type(rule).__name__} gave {brief(state)}. Use a tuple or a frozenset."
+        ) from None
+    return state
+
+
+def _number(tiles: Tiles | None) -> tuple[NDArray[Any] | None, list[Any]]:
+    """A code for each cell's tile, and the tile of each code."""
+    if tiles is None:
+        return None, [None]
+    if tiles.values.dtype == np.uint8:
+        return tiles.values, [chr(code) if tiles.characters else code for code in range(256)]
+    codes = allocate(tiles.shape, np.uint8 if len(tiles.distinct) <= 256 else np.uint32, "Numbering the tiles")
+    for rows in bands(tiles.shape):
+        codes[rows] = tiles.distinct.searchsorted(tiles.values[rows])
+    return codes, tiles.legend

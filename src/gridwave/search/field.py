@@ -1,0 +1,107 @@
+"""The result of a search from many sources at once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave import memory
+from gridwave._kernels.slices import bands
+from gridwave.errors import InputError
+from gridwave.grid import Frame
+from gridwave.grid.arrays import TOLERANCE, allocate, frozen
+from gridwave.grid.cells import Cell, CellArray, CellLike, as_cell
+from gridwave.grid.planes import Mask
+from gridwave.search.numbers import reached_in
+from gridwave.search.path import Path
+from gridwave.search.routes import Routes
+
+
+class Field:
+    """Every cell's distance from its nearest source. The other parts are worked out when first asked for.
+
+    All of its arrays are read-only.
+    """
+
+    def __init__(self, distance: NDArray[Any], sources: CellArray, routes: Routes, frame: Frame | None) -> None:
+        self._distance, self._sources = frozen(distance), frozen(sources)
+        self._routes, self._frame = routes, frame
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Field, (self._distance, self._sources, self._routes, self._frame)
+
+    @property
+    def distance(self) -> NDArray[Any]:
+        """Unreached cells hold -1 in an integer field, and inf in a float one."""
+        return self._distance
+
+    @property
+    def sources(self) -> CellArray:
+        """The sources as given, as an (n, 2) array."""
+        return self._sources
+
+    @cached_property
+    def reached(self) -> Mask:
+        reached = allocate(self._distance.shape, bool, "The mask of reached cells")
+        for rows in bands(reached.shape):
+            reached[rows] = reached_in(self._distance[rows])
+        return frozen(reached)
+
+    @cached_property
+    def farthest(self) -> tuple[Cell, float] | None:
+        """The farthest cell reached, the first in row order, and its distance. None if none is reached."""
+        distance = self._distance
+        tops = [(rows, distance[rows].max(where=reached_in(distance[rows]), initial=-1)) for rows in bands(distance.shape)]
+        most = max(top for _, top in tops)
+        if most < 0:
+            return None
+        tie = most if distance.dtype.kind == "i" else np.float64(most) * (1 - TOLERANCE)
+        rows = next(rows for rows, top in tops if top >= tie)
+        row, col = divmod(int(((distance[rows] >= tie) & (distance[rows] <= most)).argmax()), distance.shape[1])
+        return (rows.start + row, col), distance.item(rows.start + row, col)
+
+    @cached_property
+    def nearest(self) -> NDArray[np.int32]:
+        """Each cell's index into `sources`, or -1. With unit steps, a tie goes to the earliest listed."""
+        return frozen(self._routes.nearest(self._distance))
+
+    @cached_property
+    def flow(self) -> NDArray[np.int8]:
+        """Each cell's next move toward its nearest source, as (down, right); zero there and where unreached."""
+        return frozen(self._routes.flow(self._distance))
+
+    def layers(self) -> Iterator[CellArray]:
+        """The cells at distance 0, 1, 2 and so on, each as an (n, 2) array in row order."""
+        if self._distance.dtype.kind != "i":
+            raise InputError("layers() needs whole distances, and this field holds floats. Compare distance instead.")
+        return self._layers()
+
+    def _layers(self) -> Iterator[CellArray]:
+        memory.require(32 * int(np.count_nonzero(self.reached)), "Sorting this field into layers")
+        flat = np.flatnonzero(self.reached)
+        distances = self._distance.ravel()[flat]
+        order = np.argsort(distances, kind="stable")
+        flat, distances, start = flat[order], distances[order], 0
+        for distance in range(int(distances.max(initial=-1)) + 1):
+            end = int(distances.searchsorted(distances.dtype.type(distance), "right"))
+            yield np.stack(np.divmod(flat[start:end], self._distance.shape[1]), axis=1)
+            start = end
+
+    def path_to(self, cell: CellLike) -> Path | None:
+        """The path from the nearest source to a cell. None if the cell is unreached."""
+        return self._path(cell, outward=True)
+
+    def path_from(self, cell: CellLike) -> Path | None:
+        """The path from a cell to its nearest source. None if the cell is unreached."""
+        return self._path(cell, outward=False)
+
+    def _path(self, cell: CellLike, outward: bool) -> Path | None:
+        end = as_cell(cell, (self._distance.shape[0], self._distance.shape[1]))
+        self._routes.check_path(outward)
+        return self._routes.path(self._distance, end, outward) if reached_in(self._distance[end]) else None
+
+    def __repr__(self) -> str:
+        rows, cols = self._distance.shape
+        return f"<Field {rows} × {cols} of {self._distance.dtype}, sources: {len(self._sources)}>"

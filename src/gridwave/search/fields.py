@@ -1,0 +1,120 @@
+"""Distances from many sources, and the cells that they reach."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from gridwave._kernels import bits
+from gridwave._kernels.slices import Progress
+from gridwave.errors import InputError, RangeError, brief
+from gridwave.grid import planes
+from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.grid import GridLike
+from gridwave.grid.moves import MovesLike
+from gridwave.regions.components import of_grid
+from gridwave.rules.protocol import RulesLike
+from gridwave.search import stateful
+from gridwave.search.book import as_rule_list, open_book
+from gridwave.search.field import Field
+from gridwave.search.numbers import as_dtype, reached_in
+from gridwave.search.routes import PlainRoutes
+from gridwave.search.spread import Spread
+from gridwave.search.travel import NO_LIMIT, Travel, as_limit, prepare
+
+
+def distance_field(
+    grid: GridLike,
+    sources: CellsLike,
+    *,
+    initial: ArrayLike | None = None,
+    toward: bool = False,
+    dtype: DTypeLike | None = None,
+    moves: MovesLike | None = None,
+    rules: RulesLike = None,
+    max_cost: float | None = None,
+    progress: Progress | None = None,
+) -> Field:
+    """Every cell's cheapest cost from the nearest of `sources`, or with `toward=True`, to it.
+
+    `initial` gives each source a starting cost. Distances are int32 where steps are counted, and else
+    float64; `dtype` may be any signed integer or float type that holds them.
+
+    >>> distance_field([[True, True, True], [True, False, True]], (0, 0)).distance
+    array([[ 0,  1,  2],
+           [ 1, -1,  3]], dtype=int32)
+    """
+    grid, travel = prepare(grid, moves)
+    cells, limit, wanted = as_cells(sources, travel.shape, "source"), as_limit(max_cost), as_dtype(dtype)
+    starts = _as_initial(initial, len(cells))
+    used = _open_sources(travel, cells)
+    seeds, starts = (cells if len(used) == len(cells) else cells[used]), (None if starts is None else starts[used])
+    if book := open_book(grid, travel, rules):
+        if toward:
+            raise InputError("toward=True can't be used with rules, since a move depends on the state before it.")
+        rule_routes = stateful.RuleRoutes(book, seeds, used, starts, limit, progress)
+        return Field(rule_routes.field(wanted), cells, rule_routes, grid.frame)
+    routes = PlainRoutes(grid, travel.gait.moves, seeds, used, starts, limit, bool(toward))
+    return Field(routes.spread.field(wanted, progress), cells, routes, grid.frame)
+
+
+def reachable(
+    grid: GridLike,
+    sources: CellsLike,
+    *,
+    moves: MovesLike | None = None,
+    rules: RulesLike = None,
+    max_cost: float | None = None,
+    progress: Progress | None = None,
+) -> planes.Mask:
+    """A mask of the cells that can be reached from any of `sources`.
+
+    >>> reachable([[True, True, False, True]], (0, 0))
+    array([[ True,  True, False, False]])
+    """
+    grid, travel = prepare(grid, moves)
+    cells, limit = as_cells(sources, travel.shape, "source"), as_limit(max_cost)
+    used = _open_sources(travel, cells)
+    if book := open_book(grid, travel, rules):
+        return reached_in(stateful.RuleRoutes(book, cells[used], used, None, limit, progress).field(np.dtype(float)))
+    if limit == NO_LIMIT and travel.gait.neighbours:
+        parts = of_grid(grid, travel.gait.moves, progress=progress)
+        return parts.select(parts.labels_at(cells[used]))
+    spread = Spread(travel, cells[used], None, limit, False)
+    if limit == NO_LIMIT or travel.is_even:
+        steps = None if limit == NO_LIMIT else travel.steps_within(limit)
+        return planes.unpack(spread.reached(steps, progress), travel.shape)
+    return reached_in(spread.field(None, progress))
+
+
+def _open_sources(travel: Travel, cells: CellArray) -> NDArray[np.intp]:
+    """The indices of the sources that aren't on walls."""
+    is_open = bits.get_bits(travel.plane, cells)
+    used = is_open.nonzero()[0]
+    if len(used) < len(cells):
+        first = tuple(cells[is_open.argmin()].tolist())
+        if not len(used):
+            raise InputError(
+                f"Every source is on a wall, the first at {first}. grid.nearest_open(cell) moves one off. "
+                "For each cell's distance to a wall, use distance_field(np.ones_like(mask), ~mask)."
+            )
+        skipped = f"{len(cells) - len(used)} of {len(cells)} sources"
+        warnings.warn(f"Skipped {skipped}, for being on a wall; the first is {first}.", stacklevel=3)
+    return used
+
+
+def _as_initial(initial: ArrayLike | None, count: int) -> NDArray[Any] | None:
+    if initial is None:
+        return None
+    try:
+        costs = np.asarray(initial)
+    except ValueError:
+        costs = np.asarray(None)
+    if costs.dtype.kind not in "iuf" or costs.shape not in ((), (count,)):
+        raise InputError(f"initial must be a number, or one for each of {count} sources; got {brief(initial)}.")
+    if not (np.isfinite(costs) & (costs >= 0)).all():
+        raise InputError(f"initial must be finite and zero or more; got {brief(initial)}.")
+    if costs.dtype.kind != "f" and costs.max(initial=0) > 2**52:
+        raise RangeError("initial is too large to count steps from exactly; keep it below 2**52.")
+    return np.broadcast_to(costs, count).astype(np.float64 if costs.dtype.kind == "f" and count else np.int64)

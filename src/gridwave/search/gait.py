@@ -1,0 +1,88 @@
+"""What a kind of move amounts to in one frame: the kernels' table, the lengths, and a bound for A*."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.board import MoveTable
+from gridwave.errors import InputError
+from gridwave.grid import Frame, Moves
+from gridwave.grid import moves as kinds
+from gridwave.grid.nearest import span
+
+
+class Gait:
+    def __init__(self, moves: Moves, frame: Frame | None, rows: int) -> None:
+        self.moves, self._frame, self._rows = moves, frame, rows
+        self.offsets = kinds.offsets_by_line(moves)
+        self.table = MoveTable(*self.offsets, kinds.stagger(moves), moves.wrap, kinds.sides_needed(moves))
+        self.is_reversible = kinds.is_reversible(moves)
+        by_length = moves.kind == "octile" or (frame is not None and frame.measured)
+        self.counts_steps = moves.metric == "steps" or (moves.metric is None and not by_length)
+        self.ones = np.ones((1, len(moves.offsets)))
+        self.lengths = self.ones if self.counts_steps else self._measure()
+        self.counts_steps |= not (frame and frame.measured) and bool((self.lengths == 1).all())
+        self.shortest, self.longest = float(self.lengths.min()), float(self.lengths.max())
+        self.is_even = self.longest <= self.shortest * (1 + 1e-14)
+        # 4 or 8, if those are the offsets and the edges don't wrap
+        self.neighbours = 0
+        if not any(moves.wrap) and set(moves.offsets) in (set(kinds.FOUR), set(kinds.EIGHT)):
+            self.neighbours = len(moves.offsets)
+        self.is_octile = self.neighbours == 8 and np.allclose(
+            self.lengths, self.shortest * np.hypot(*np.transpose(moves.offsets)), rtol=1e-14, atol=0
+        )
+
+    def _measure(self) -> NDArray[np.float64]:
+        rows = np.arange(self._rows)[:, None]
+        even, odd = (
+            np.atleast_2d(span(self._frame, self.moves, rows, *np.transpose(kinds.displacements(self.moves, line))))
+            for line in (0, 1)
+        )
+        if not np.allclose(even, odd, rtol=1e-9, atol=0):
+            raise InputError("Hexes have no single length in this frame. Use metric='steps'.")
+        if any(kinds.stagger(self.moves)) and not (self._frame and self._frame.measured):
+            return self.ones
+        return np.ascontiguousarray(even)
+
+    @cached_property
+    def reverse(self) -> "Gait":
+        """The gait that undoes this one."""
+        if self.is_reversible:
+            return self
+        offsets = [(-down, -right) for down, right in self.moves.offsets]
+        moves = Moves(offsets, corners=self.moves.corners, metric=self.moves.metric, wrap=self.moves.wrap)
+        return Gait(moves, self._frame, self._rows)
+
+    @cached_property
+    def step_bound(self) -> tuple[float, ...]:
+        return self._bound(self.ones[0])
+
+    @cached_property
+    def length_bound(self) -> tuple[float, ...]:
+        return self._bound(self.lengths.min(axis=0))
+
+    def _bound(self, lengths: NDArray[np.float64]) -> tuple[float, ...]:
+        """Two pairs of prices, per row and per column, that no move undercuts.
+
+        The first pair charges all that it can for rows, and the second for columns. For octile moves
+        they are (1, 0.41) and (0.41, 1), and the larger of the two totals is the octile distance.
+        """
+        moves = [
+            (abs(down), abs(right), float(length))
+            for offsets in self.offsets
+            for (down, right), length in zip(offsets, lengths, strict=True)
+        ]
+        per_row, per_col = _prices(moves)
+        other_col, other_row = _prices([(cols, rows, length) for rows, cols, length in moves])
+        return per_row, per_col, other_row, other_col
+
+
+def _prices(moves: list[tuple[int, int, float]]) -> tuple[float, float]:
+    first = min((length / major for major, _, length in moves if major), default=0.0)
+    second = min(((length - first * major) / minor for major, minor, length in moves if minor), default=0.0)
+    return first, max(second, 0.0) if math.isfinite(second) else 0.0
+
+
+gait_of = lru_cache(maxsize=64)(Gait)

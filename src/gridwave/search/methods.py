@@ -1,0 +1,144 @@
+"""The methods of finding one path, what each is exact for, and the choice among them.
+
+Each takes an open start and open goals. The choice depends on the problem alone, never on what was asked
+before, so that one call gives one path.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from gridwave._kernels.best_first import BestFirst, TwoEnded
+from gridwave._kernels.bfs import BreadthFirst
+from gridwave._kernels.jump import JumpSearch
+from gridwave._kernels.slices import Progress, run
+from gridwave.errors import InputError, brief
+from gridwave.grid import Grid
+from gridwave.grid.cells import Cell
+from gridwave.grid.grid import turned_plane
+from gridwave.search.path import Path
+from gridwave.search.travel import HEAP, Travel
+
+Method: TypeAlias = Callable[[Grid, Travel, Cell, list[Cell], float, Progress | None], Path | None]
+
+_STEP_QUEUE = (1.0, 4, True)
+_ANY_MEMORY = 2**62
+# A* takes 10 bytes a cell, and BFS half of one. Past this, "auto" starts again with BFS.
+ASTAR_BYTES = 40 << 20
+
+
+def choose(travel: Travel, method: str, goals: int) -> Method:
+    if method == "auto":
+        if travel.is_even:
+            return _lean_astar
+        if travel.is_flat and travel.gait.is_octile and goals == 1:
+            return _jps
+        # A* knows only the cheapest cell's cost, so it pays only where most cells are nearly as cheap.
+        if travel.costs is None or travel.costs.typical < 1.5 * travel.least_cost:
+            return _astar
+        return _zero_one if travel.least_step == 0 and travel.is_zero_one else _bidirectional
+    check_name(method)
+    if method == "bfs" and not travel.is_even:
+        raise InputError(inexact(method, "every step to cost the same"))
+    if method == "zero_one" and not travel.is_zero_one:
+        raise InputError(inexact(method, "every step to be free or cost one same amount"))
+    if method == "jps" and not (travel.is_flat and travel.gait.is_octile):
+        raise InputError(inexact(method, "octile moves on square cells of one cost, with no wrap"))
+    return METHODS[method]
+
+
+def check_name(method: str) -> None:
+    if not isinstance(method, str) or (method not in METHODS and method != "auto"):
+        raise InputError(f"method must be 'auto' or one of {', '.join(METHODS)}; got {brief(method)}.")
+
+
+def inexact(method: str, need: str) -> str:
+    return f"method='{method}' can't be exact here: it needs {need}. Use method='auto' or 'dijkstra'."
+
+
+def _bfs(
+    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+) -> Path | None:
+    search = BreadthFirst(travel.board, *start, goals, travel.steps_within(limit))
+    return _finish(search, "bfs", grid, travel, progress)
+
+
+def _cheapest_first(name: str) -> Method:
+    def method(
+        grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+    ) -> Path | None:
+        queue, limit = (_STEP_QUEUE, travel.steps_within(limit)) if travel.is_even else (travel.queue, limit)
+        search: BestFirst | TwoEnded
+        if name == "bidirectional":
+            boards = travel.board, travel.reverse_board
+            search = TwoEnded(*boards, *start, goals, limit, queue, travel.least_step == 0)
+        else:
+            search = BestFirst(travel.board, *start, goals, limit, queue, None, _ANY_MEMORY)
+        return _finish(search, name, grid, travel, progress)
+
+    return method
+
+
+def _new_astar(travel: Travel, start: Cell, goals: list[Cell], limit: float, most_bytes: int) -> BestFirst:
+    if travel.is_even:
+        # A step adds 1 to a key, and the bound, rounded up, moves by 1 at most.
+        bound = (*travel.gait.step_bound, True)
+        return BestFirst(travel.board, *start, goals, travel.steps_within(limit), _STEP_QUEUE, bound, most_bytes)
+    bound = (*(price * travel.least_cost for price in travel.gait.length_bound), False)
+    return BestFirst(travel.board, *start, goals, limit, HEAP, bound, most_bytes)
+
+
+def _astar(
+    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+) -> Path | None:
+    return _finish(_new_astar(travel, start, goals, limit, _ANY_MEMORY), "astar", grid, travel, progress)
+
+
+def _lean_astar(
+    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+) -> Path | None:
+    search = _new_astar(travel, start, goals, limit, ASTAR_BYTES)
+    path = _finish(search, "astar", grid, travel, progress)
+    if not search.exhausted:
+        return path
+    del search
+    return _bfs(grid, travel, start, goals, limit, progress)
+
+
+def _jps(
+    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+) -> Path | None:
+    best = None
+    for goal in goals:
+        search = JumpSearch(travel.board, turned_plane(grid), *start, *goal, limit / travel.least_step)
+        run(search, travel.cells, progress)
+        travel.effort += search.explored
+        if search.found:
+            cells = search.cells()
+            best = Path(cells, search.cost * travel.least_step, "jps", search.explored, grid._frame)
+            limit = best.cost * (1 - 1e-12)
+    return best
+
+
+def _finish(
+    search: BreadthFirst | BestFirst | TwoEnded, name: str, grid: Grid, travel: Travel, progress: Progress | None
+) -> Path | None:
+    run(search, travel.cells, progress)
+    travel.effort += search.explored
+    if not search.found:
+        return None
+    cells = search.cells()
+    cost: float = len(cells) - 1
+    if not travel.counts_steps:
+        cost = cost * travel.least_step if travel.is_even or isinstance(search, BreadthFirst) else search.cost
+    return Path(cells, cost, name, search.explored, grid._frame)
+
+
+_zero_one, _bidirectional = _cheapest_first("zero_one"), _cheapest_first("bidirectional")
+METHODS: dict[str, Method] = {
+    "bfs": _bfs,
+    "zero_one": _zero_one,
+    "dijkstra": _cheapest_first("dijkstra"),
+    "astar": _astar,
+    "bidirectional": _bidirectional,
+    "jps": _jps,
+}

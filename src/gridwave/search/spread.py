@@ -1,0 +1,124 @@
+"""Runs the right kernel for a field, and delivers it in the type asked for, or says that it won't fit."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels import bits
+from gridwave._kernels.cost_field import CostField
+from gridwave._kernels.queue_field import QueueField
+from gridwave._kernels.slices import Progress, bands, run
+from gridwave._kernels.tile_field import TileField
+from gridwave.grid import planes
+from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import CellArray
+from gridwave.search.numbers import FIELD_REMEDY, converted, reached_in, too_narrow
+from gridwave.search.travel import HEAP, NO_LIMIT, Travel
+
+# With fewer 2 × 2 blocks than this, a map is a maze, whose front is too thin to fill a tile.
+_LEAST_ROOMINESS = 0.08
+
+
+class Spread:
+    """Travel from (or `toward`) sources on open cells, each with a starting cost, up to a limit."""
+
+    def __init__(
+        self, travel: Travel, sources: CellArray, initial: NDArray[Any] | None, limit: float, toward: bool
+    ) -> None:
+        self.travel, self.sources, self.limit = travel, sources, limit
+        self.initial = np.zeros(len(sources), np.int64) if initial is None else initial
+        self.highest_start = 0 if initial is None else initial.max(initial=0).item()
+        self.is_whole = travel.counts_steps and self.initial.dtype.kind == "i"
+        if self.is_whole:
+            self.counts = self.highest_start < 2**30
+        else:
+            self.counts = travel.is_even and self.highest_start == 0
+        if self.counts or not travel.is_even:
+            self.board = travel.reverse_board if toward else travel.board
+        else:
+            self.board = travel.new_board(counting=False, reverse=toward)
+
+    @property
+    def native(self) -> np.dtype[Any]:
+        """The type in which every distance is as the kernel had it."""
+        return np.dtype(np.int32 if self.counts else np.float64)
+
+    def is_native(self, field: NDArray[Any]) -> bool:
+        return field.dtype == self.native and (not self.counts or self.travel.least_step == 1)
+
+    def field(self, dtype: np.dtype[Any] | None, progress: Progress | None = None) -> NDArray[Any]:
+        if dtype is None:
+            dtype = np.dtype(np.int32 if self.is_whole else np.float64)
+        if not self.counts:
+            field = self.costs(dtype if dtype == np.float32 else self.native, progress)
+            return converted(field, dtype, 1)
+        narrow = dtype.kind == "i" and dtype.itemsize <= 2 and self.travel.least_step == 1
+        return converted(self.steps(dtype if narrow else self.native, progress), dtype, self.travel.least_step)
+
+    def native_field(self) -> NDArray[Any]:
+        return self.steps(self.native, None) if self.counts else self.costs(self.native, None)
+
+    def steps(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:
+        travel, most = self.travel, np.iinfo(dtype).max
+        wanted = travel.steps_within(self.limit)
+        seeds, held = self._seeds(np.int64, min(wanted, most)), np.promote_types(dtype, np.int16)
+        if travel.gait.neighbours and (wanted < 100 or bits.roominess(travel.plane) > _LEAST_ROOMINESS):
+            field = allocate(travel.shape, held, "This field", remedy=FIELD_REMEDY)
+            run(TileField(self.board, seeds, min(wanted, most), field), travel.cells, progress)
+        else:
+            field = allocate(travel.shape, held, "This field", -1, FIELD_REMEDY)
+            kernel = QueueField(self.board, seeds, min(wanted, most), self._unseen(), field)
+            run(kernel, travel.cells, progress)
+        could_overflow = min(wanted, self.highest_start + travel.cells) > most
+        if could_overflow and (self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))):
+            self._check_all_reached(field, self.reached(wanted, None), dtype)
+        return field
+
+    def costs(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:
+        travel, most = self.travel, float(np.finfo(dtype).max)
+        width, _, lattice = queue = travel.queue
+        if self.highest_start > (0 if lattice else width * 2**40):
+            queue = HEAP
+        field = allocate(travel.shape, dtype, "This field", math.inf, FIELD_REMEDY)
+        limit = min(self.limit, most)
+        run(CostField(self.board, self._seeds(np.float64, limit), limit, queue, field), travel.cells, progress)
+        if self.highest_start + travel.greatest_step * travel.cells > most:
+            if self.limit == NO_LIMIT:
+                self._check_all_reached(field, self.reached(None, None), dtype)
+            elif self.limit > most:
+                return converted(self.costs(np.dtype(np.float64), None), dtype, 1)
+        return field
+
+    def reached(self, steps: int | None, progress: Progress | None) -> planes.Plane:
+        """The cells within so many steps, starting costs included, or within any number."""
+        seeds = self._seeds(np.int64, steps) if steps is not None else self._seeds_at_zero()
+        unseen = self._unseen()
+        kernel = QueueField(self.board, seeds, 2**62 if steps is None else steps, unseen, None)
+        run(kernel, self.travel.cells, progress)
+        unseen ^= self.travel.plane
+        return unseen
+
+    def _unseen(self) -> planes.Plane:
+        unseen = planes.empty_plane(self.travel.shape)
+        unseen[...] = self.travel.plane
+        return unseen
+
+    def _seeds_at_zero(self) -> NDArray[np.int64]:
+        seeds = allocate((len(self.sources), 3), np.int64, "That many sources", 0)
+        seeds[:, :2] = self.sources
+        return seeds
+
+    def _seeds(self, dtype: type, limit: float) -> NDArray[Any]:
+        """(row, col, starting cost), cheapest first."""
+        if not self.highest_start:
+            return self._seeds_at_zero().astype(dtype, copy=False)
+        order = np.argsort(self.initial, kind="stable")
+        order = order[self.initial[order] <= limit]
+        return np.column_stack([self.sources[order], self.initial[order]]).astype(dtype)
+
+    def _check_all_reached(self, field: NDArray[Any], reached: planes.Plane, dtype: np.dtype[Any]) -> None:
+        held = sum(np.count_nonzero(reached_in(field[rows])) for rows in bands(field.shape))
+        if held < planes.count(reached):
+            raise too_narrow(dtype)

@@ -1,0 +1,154 @@
+"""Paths, fields and corridors under rules."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave import memory
+from gridwave._kernels.backward import Backward
+from gridwave._kernels.bits import get_bit
+from gridwave._kernels.slices import Progress, bands, run
+from gridwave._kernels.states import StateSearch, lineage
+from gridwave.errors import InputError, RangeError, TooLargeError
+from gridwave.grid import Frame
+from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import Cell, CellArray
+from gridwave.grid.planes import Mask
+from gridwave.search.book import Book
+from gridwave.search.methods import check_name, inexact
+from gridwave.search.numbers import converted
+from gridwave.search.path import Path
+from gridwave.search.travel import NO_LIMIT
+
+# As in states.pyx.
+_NODE = np.dtype(
+    [("cost", "f8"), ("tiebreak", "f8"), ("row", "i4"), ("col", "i4")]
+    + [(name, "u4") for name in ("state", "parent", "source", "earlier")]
+)
+_EDGE = np.dtype([("cost", "f8"), ("source", "u4"), ("target", "u4")])
+
+
+def find_path(
+    book: Book, start: Cell, goals: list[Cell] | None, limit: float, method: str, progress: Progress | None
+) -> Path | None:
+    check_name(method)
+    if method in ("astar", "bidirectional", "jps"):
+        raise InputError(inexact(method, "a search without rules"))
+    if not get_bit(book.travel.plane, *start) or goals == []:
+        return None
+    search = _explore(book, [(start, 0, 0)], goals, limit, None, progress)
+    steps = search.step_costs
+    fits = {"bfs": len(steps) <= 1, "zero_one": len(set(steps) - {0}) <= 1, "dijkstra": True}
+    if not fits.get(method, True):
+        raise InputError(inexact(method, "steps of one cost" + " or none" * (method == "zero_one")))
+    if not search.end:
+        return None
+    name = next(name for name in fits if fits[name]) if method == "auto" else method
+    is_whole = book.travel.counts_steps and not search.fractional
+    nodes = np.frombuffer(search, _NODE)
+    return _trace(nodes, search.end, book.states, is_whole, name, search.explored, book.grid.frame)
+
+
+class RuleRoutes:
+    """A full search: every node reached, and each cell's best among those in a state that is done."""
+
+    def __init__(
+        self,
+        book: Book,
+        sources: CellArray,
+        indices: NDArray[Any],
+        initial: NDArray[Any] | None,
+        limit: float,
+        progress: Progress | None,
+    ) -> None:
+        self._best = allocate(book.travel.shape, np.uint32, "This field", 0)
+        costs = [0] * len(sources) if initial is None else initial.tolist()
+        seeds = zip(map(tuple, sources.tolist()), costs, indices.tolist(), strict=True)
+        search = _explore(book, seeds, None, limit, self._best, progress)
+        self._nodes, self._states, self._frame = np.frombuffer(search, _NODE), book.states, book.grid.frame
+        whole_starts = initial is None or initial.dtype.kind == "i"
+        self._is_whole = book.travel.counts_steps and whole_starts and not search.fractional
+
+    def field(self, dtype: np.dtype[Any] | None) -> NDArray[Any]:
+        costs = self._gather("cost", np.float64, math.inf)
+        return converted(costs, np.dtype(np.int32 if self._is_whole else float) if dtype is None else dtype, 1)
+
+    def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
+        return self._gather("source", np.int32, -1)
+
+    def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
+        raise InputError("flow isn't defined under rules, since the next move depends on the state. Use path_to.")
+
+    def check_path(self, outward: bool) -> None:
+        if not outward:
+            raise InputError("path_from isn't defined under rules, since moves depend on the state. Use path_to.")
+
+    def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
+        return _trace(self._nodes, self._best[cell], self._states, self._is_whole, "field", 0, self._frame)
+
+    def _gather(self, part: str, dtype: type, missing: float) -> NDArray[Any]:
+        values = allocate(self._best.shape, dtype, "This field")
+        for rows in bands(values.shape):
+            values[rows] = self._nodes[part][self._best[rows]]
+            values[rows][self._best[rows] == 0] = missing
+        return values
+
+
+def mark_corridor(
+    book: Book, start: Cell, goals: list[Cell] | None, limit: float, mask: Mask, progress: Progress | None
+) -> None:
+    """Set the cells of the nodes whose cost so far and cost to come fit in `limit`."""
+    best = allocate(book.travel.shape, np.uint32, "This corridor", 0)
+    # A dominated state may still lie on a good enough route, so none is dropped.
+    search = _explore(book, [(start, 0, 0)], goals, limit, best, progress, prunes=False)
+    nodes = np.frombuffer(search, _NODE)
+    memory.require(2 * _EDGE.itemsize * len(nodes) * len(book.travel.gait.moves.offsets), "This corridor")
+    listed = [search.list_edges(part.start, part.stop) for part in bands((len(nodes), 8))]
+    edges = np.frombuffer(b"".join(edges for edges, _ in listed), _EDGE)
+    ends = [end for _, ends in listed for end in ends]
+    del listed
+    remaining = np.full(len(nodes), math.inf)
+    kernel = Backward(edges, ends, np.zeros(len(nodes), np.int64), np.empty(len(edges), np.int64), remaining)
+    run(kernel, len(edges) + len(nodes), progress)
+    close = nodes[nodes["cost"] + remaining <= limit]
+    mask[close["row"], close["col"]] = True
+
+
+def _explore(
+    book: Book,
+    seeds: Iterable[tuple[Any, float, int]],
+    goals: list[Cell] | None,
+    limit: float,
+    best: NDArray[np.uint32] | None,
+    progress: Progress | None,
+    prunes: bool = True,
+) -> StateSearch:
+    search = StateSearch(book.travel.new_board(counting=False), book.codes, book, limit, best, prunes)
+    try:
+        if goals is not None:
+            search.set_goals(goals)
+        for (row, col), cost, index in seeds:
+            search.add_source(row, col, book.start((row, col)), cost, index)
+        run(search, book.travel.cells, progress)
+    except TooLargeError as error:
+        count = f"{search.explored:,} pairs of a cell and a state, in {len(book.states):,} different states"
+        del search
+        raise TooLargeError(f"The search stopped after {count}. {error} Bound the states, or set max_cost.") from None
+    if search.overflowed and limit == NO_LIMIT and not search.end:
+        raise RangeError("A cost is too large for float64. Scale the costs down.")
+    return search
+
+
+def _trace(
+    nodes: NDArray[Any], end: int, states: list[Any], is_whole: bool, method: str, explored: int, frame: Frame | None
+) -> Path:
+    line = nodes[lineage(nodes, end)]
+    cost = float(line["cost"][-1])
+    if is_whole and cost > 2**53:
+        raise RangeError("The cost is past 2**53, and can't be counted exactly. Scale the costs down.")
+    cells = np.column_stack([line["row"], line["col"]]).astype(np.int64)
+    along = [states[number] for number in line["state"].tolist()]
+    return Path(cells, int(cost) if is_whole else cost, method, explored, frame, along)

@@ -1,0 +1,93 @@
+"""A grid under one kind of moves: all that a search needs, worked out once and kept on the grid."""
+
+import math
+import sys
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from gridwave._kernels.board import Board
+from gridwave.grid import Grid
+from gridwave.grid.arrays import TOLERANCE, as_amount
+from gridwave.grid.grid import GridLike
+from gridwave.grid.moves import MovesLike, as_moves, check_fit
+from gridwave.search.gait import Gait, gait_of
+
+# A bucket's width, their number, and whether every key is a multiple of the width. Width 0 is the heap.
+Queue: TypeAlias = tuple[float, int, bool]
+HEAP: Queue = (0.0, 1, False)
+NO_LIMIT = sys.float_info.max
+_MOST_BUCKETS = 4096
+
+
+class Travel:
+    def __init__(self, grid: Grid, gait: Gait) -> None:
+        self.gait, self.shape, self.plane, self.costs = gait, grid._shape, grid._plane, grid._costs
+        self.cells = self.shape[0] * self.shape[1]
+        self.effort = 0  # spent on paths, toward the point where finding the regions pays
+        costs = self.costs
+        self.least_cost, greatest_cost = (min(costs.least, costs.greatest), costs.greatest) if costs else (1, 1)
+        self.least_step, self.greatest_step = gait.shortest * self.least_cost, gait.longest * greatest_cost
+        self.is_flat = 0 < self.least_cost == greatest_cost  # walls aside, every cell is alike
+        self.is_even = self.is_flat and gait.is_even  # every step costs `least_step`
+        self.counts_steps = costs is None and gait.counts_steps
+        self.is_symmetric = gait.is_reversible and (
+            costs is None or costs.charge == "mean" or self.least_cost == greatest_cost
+        )
+        # With even steps the board counts them, and the caller multiplies by `least_step`.
+        self.board = self.new_board(counting=self.is_even)
+
+    def new_board(self, *, counting: bool, reverse: bool = False) -> Board:
+        """On a `reverse` board, travel from a cell costs what travel to it really does."""
+        gait = self.gait.reverse if reverse else self.gait
+        if counting or self.costs is None:
+            return Board(self.plane, self.shape, gait.table, gait.ones if counting else gait.lengths, None, 0)
+        share_here = 0.5 if self.costs.charge == "mean" else float(reverse)
+        return Board(self.plane, self.shape, gait.table, gait.lengths, self.costs.values, share_here)
+
+    @cached_property
+    def reverse_board(self) -> Board:
+        return self.new_board(counting=self.is_even, reverse=True)
+
+    @property
+    def is_zero_one(self) -> bool:
+        """Whether every step is free or costs one same amount."""
+        if self.is_even or self.greatest_step == 0:
+            return True
+        return self.gait.is_even and self.costs is not None and self.costs.charge == "enter" and self.costs.is_two_level
+
+    @cached_property
+    def queue(self) -> Queue:
+        """Buckets no wider than the cheapest step make Dijkstra exact with no sorting. Else, the heap."""
+        if not 1e-290 < self.greatest_step < 1e290:
+            return HEAP
+        if self.least_step == 0:
+            return (self.greatest_step, 4, True) if self.is_zero_one else HEAP
+        if self.greatest_step > self.least_step * (_MOST_BUCKETS - 8):
+            return HEAP
+        buckets = 1 << (math.ceil(self.greatest_step / self.least_step) + 3).bit_length()
+        return self.least_step * (1 - 1e-6), buckets, False
+
+    def steps_within(self, limit: float) -> int:
+        """How many even steps fit in a limit."""
+        return 2**62 if limit == NO_LIMIT else int(min(limit / self.least_step, 2.0**62))
+
+
+def prepare(grid: GridLike, moves: MovesLike | None) -> tuple[Grid, Travel]:
+    if not isinstance(grid, Grid):
+        grid = Grid(grid)
+    key: Any = moves if moves is None or type(moves) in (int, str) else as_moves(moves)
+    travel: Travel | None = grid._cache.get((key,))
+    if travel is None:
+        moves = grid._moves if key is None else as_moves(key)
+        if moves.wrap != (False, False):
+            check_fit(moves, grid._shape)
+        gait = gait_of(moves, grid._frame, grid._shape[0] if grid._frame else 1)
+        travel = grid._cache[key,] = Travel(grid, gait)
+    return grid, travel
+
+
+def as_limit(max_cost: float | None) -> float:
+    """The greatest cost that counts as within `max_cost`."""
+    if max_cost is None:
+        return NO_LIMIT
+    return min(as_amount(max_cost, "max_cost") * (1 + TOLERANCE), NO_LIMIT)

@@ -1,0 +1,138 @@
+import collections
+import math
+
+import numpy as np
+import pytest
+from support import digits, grid_of, open_cells, random_grid, seeds
+
+import gridwave as gw
+from gridwave import rules
+from gridwave.search import book
+
+OPEN = gw.Grid(np.ones((3, 3), bool))
+
+
+def rule_of(step, **methods):
+    return type("Custom", (rules.Rule,), {"step": staticmethod(step), **methods})()
+
+
+@pytest.mark.parametrize(
+    ("walls", "k", "cost"),
+    [("01000/01010/01010/00010", k, cost) for k, cost in ((0, 13), (1, 7), (10**12, 7))] + [("01", 1, 1)],
+)
+def test_worked_breaks(walls, k, cost):
+    grid = gw.Grid.from_tiles(digits(walls), walls=[1])
+    path = gw.shortest_path(grid, (0, 0), np.subtract(grid.shape, 1), rules=rules.WallBreaks(k))
+    assert (path.cost, type(path.cost)) == (cost, int)
+    assert gw.reachable(grid, (0, 0), rules=rules.WallBreaks(k))[-1, -1]
+
+
+def test_a_path_goes_back_over_its_cells_with_more_keys():
+    path = gw.shortest_path(grid_of("a.S.A.G"), (0, 2), (0, 6), rules=rules.Keys())
+    assert (path.cost, path.states[0], path.states[-1]) == (8, set(), {"a"})
+
+
+def test_keys_by_name_and_collected_without_a_goal():
+    assert gw.shortest_path(grid_of("b.S.a"), (0, 2), None, rules=rules.Keys(collect_all=True)).cost == 6
+    numbered = gw.Grid.from_tiles([[2, 0, 3, 0]], walls=[1])
+    assert gw.shortest_path(numbered, (0, 1), (0, 3), rules=rules.Keys({"3": 2})).cost == 4
+    assert gw.shortest_path(grid_of("g.SG"), (0, 2), (0, 3), rules=rules.Keys()).cost == 5
+
+
+def test_turns_make_one_corner_rather_than_a_staircase():
+    path = gw.shortest_path(OPEN, (0, 0), (2, 2), rules=rules.Turns(1))
+    assert (path.cost, len(set(path.states[1:]))) == (5, 2)
+
+
+@pytest.mark.parametrize(("kind", "goal"), [("hex", (4, 2)), ("hex-odd-q", (2, 4))])
+def test_a_straight_line_on_hexes_has_no_turns(kind, goal):
+    grid = gw.Grid(np.ones((5, 5), bool), moves=kind)
+    assert gw.shortest_path(grid, (0, 0), goal, rules=[rules.Turns(9), rules.Momentum(4)]).cost == 4
+
+
+@seeds(60)
+def test_a_rule_that_allows_everything_changes_nothing(seed):
+    rng = np.random.default_rng(seed)
+    grid = random_grid(rng)
+    sources, anything = open_cells(rng, grid, 3), rule_of(lambda state, move: rules.Step(state))
+    plain, ruled = (gw.distance_field(grid, sources, initial=[2, 0, 1], rules=rule) for rule in (None, anything))
+    np.testing.assert_allclose(ruled.distance, plain.distance)
+    if plain.distance.dtype.kind == "i":
+        np.testing.assert_array_equal(ruled.nearest, plain.nearest)
+
+
+def test_each_question_is_asked_once_across_rules_and_batches():
+    asked = collections.Counter()
+
+    def step(state, move):
+        asked[state, move] += 1
+        return rules.Step(state)
+
+    grid = grid_of("..#../.~.../...#.")
+    gw.shortest_paths(grid, [(0, 0)] * 4, [(2, 4)] * 4, rules=[rule_of(step), rules.Turns(1)], workers=2)
+    assert set(asked.values()) == {1}
+
+
+def test_dominance_ends_a_search_whose_states_would_not():
+    counter = rule_of(lambda n, move: rules.Step(n + 1), start=lambda *_: 0, dominates=lambda _, a, b: a <= b)
+    assert gw.distance_field(OPEN, (0, 0), rules=counter).farthest == ((2, 2), 4)
+
+
+def test_endless_states_stop_with_the_count(monkeypatch):
+    monkeypatch.setattr(book, "MOST_STATES", 300)
+    counter = rule_of(lambda n, move: rules.Step(n + 1), start=lambda *_: 0)
+    with pytest.raises(MemoryError, match=r"stopped after [\d,]+ pairs.* 300 different states"):
+        gw.distance_field(OPEN, (0, 0), rules=counter)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_exception_in_a_rule_reaches_the_caller_intact(workers):
+    failure = KeyError("mine")
+
+    def step(state, move):
+        raise failure
+
+    with pytest.raises(KeyError) as caught:
+        gw.shortest_paths(OPEN, [(0, 0)] * 3, [(2, 2)] * 3, rules=rule_of(step), workers=workers)
+    assert caught.value is failure
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        (rule_of(lambda state, move: rules.Step(state, extra=-1)), "negative"),
+        (rule_of(lambda state, move: rules.Step(state, scale=math.nan)), "scale"),
+        (rule_of(lambda state, move: rules.Step([])), "hashable"),
+        (rule_of(lambda state, move: rules.Step(0), start=lambda *_: {}), "hashable"),
+        (rule_of(lambda state, move: state or 1), "Step or None"),
+        (rules.Keys(), "tiles"),
+        (rules.FewestTurns, r"FewestTurns\(\.\.\.\)"),
+    ],
+)
+def test_a_bad_rule_names_its_fault(rule, cause):
+    with pytest.raises(gw.GridwaveError, match=cause):
+        gw.shortest_path(OPEN, (0, 0), (2, 2), rules=rule)
+
+
+def test_what_rules_cannot_honour_is_refused():
+    turns = rules.Turns(1)
+    field = gw.distance_field(OPEN, (0, 0), rules=turns)
+    for call in (
+        lambda: field.flow,
+        lambda: field.path_from((1, 1)),
+        lambda: gw.distance_field(OPEN, (0, 0), rules=turns, toward=True),
+        lambda: gw.shortest_path(OPEN, (0, 0), (2, 2), rules=turns, method="jps"),
+        lambda: gw.shortest_path(OPEN, (0, 0), (2, 2), rules=turns, method="bfs"),
+        lambda: gw.shortest_path(OPEN, (0, 0), None),
+        lambda: rules.WallBreaks(-1),
+        lambda: rules.Momentum(3, 2),
+    ):
+        with pytest.raises(gw.GridwaveError):
+            call()
+
+
+def test_the_other_searches_take_rules():
+    grid, breaks = grid_of(".#.#."), rules.WallBreaks(1)
+    assert gw.approach(grid, (0, 0), (0, 4), rules=breaks)[-1] == (0, 2)
+    assert gw.distance_matrix(grid, [(0, 0)], [(0, 2), (0, 4)], rules=breaks).tolist() == [[2, math.inf]]
+    assert gw.shortest_path(grid, (0, 0), (0, 2), rules=breaks, max_cost=1) is None

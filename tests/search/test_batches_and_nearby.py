@@ -1,0 +1,62 @@
+import math
+
+import numpy as np
+import pytest
+from support import grid_of, open_cells, pick, random_grid, random_mask, seeds
+
+import gridwave as gw
+from gridwave import reference
+
+
+@seeds(25)
+def test_batches_equal_single_searches(seed):
+    rng = np.random.default_rng(seed)
+    grid = random_grid(rng)
+    sources, targets = ([tuple(rng.integers(grid.shape)) for _ in range(rng.integers(1, 5))] for _ in "ab")
+    pairs = [(source, target) for source in sources for target in targets]
+    singles = [gw.shortest_path(grid, *pair) for pair in pairs]
+    costs = np.reshape([path.cost if path else math.inf for path in singles], (len(sources), -1))
+    for workers in (1, 3):
+        assert gw.shortest_paths(grid, *map(list, zip(*pairs, strict=True)), workers=workers) == singles
+        np.testing.assert_allclose(gw.distance_matrix(grid, sources, targets, workers=workers), costs)
+
+
+def test_empty_and_unequal_batches():
+    grid = grid_of("...")
+    assert gw.shortest_paths(grid, [], []) == []
+    assert gw.distance_matrix(grid, [(0, 0)], []).shape == (1, 0)
+    with pytest.raises(ValueError, match="2 starts and 1 goals"):
+        gw.shortest_paths(grid, [(0, 0), (0, 1)], [(0, 2)])
+
+
+def test_approach_takes_the_cheapest_of_a_tie():
+    path = gw.approach(grid_of("..../..#./...."), (1, 0), (1, 2))
+    assert (path[-1], path.cost) == ((1, 1), 1)
+    assert gw.approach(grid_of("#."), (0, 0), (0, 1)) is None
+
+
+@seeds(30)
+def test_approach_equals_brute_force(seed):
+    rng = np.random.default_rng(seed)
+    grid, limit = gw.Grid(random_mask(rng)), pick(rng, [None, 3])
+    (start,), goal = open_cells(rng, grid, 1), tuple(rng.integers(grid.shape))
+    steps = np.array(reference.bfs_field(grid, [start]))
+    within = np.argwhere((steps >= 0) & (steps <= (limit or math.inf)))
+    best = min((math.dist(cell, goal), steps[tuple(cell)]) for cell in within)
+    path = gw.approach(grid, start, goal, max_cost=limit)
+    assert (math.dist(path[-1], goal), path.cost) == best
+
+
+def test_corridor_counts_float_ties():
+    assert gw.corridor(np.ones((40, 100), bool), (0, 0), (39, 99), moves="octile").sum() == 2440
+
+
+@seeds(15)
+def test_corridor_equals_brute_force(seed):
+    rng = np.random.default_rng(seed)
+    grid = gw.Grid.from_cost(np.where(random_mask(rng, (5, 6)), rng.integers(0, 4, (5, 6)), math.inf))
+    (start, goal), slack = open_cells(rng, grid, 2), pick(rng, [0, 1, 3])
+    inward = [reference.dijkstra_field(grid, {cell: 0})[goal[0]][goal[1]] for cell in np.ndindex(5, 6)]
+    through = np.array(reference.dijkstra_field(grid, {start: 0})) + np.reshape(inward, (5, 6))
+    expected = np.isfinite(through) & (through <= through[goal] + slack)
+    np.testing.assert_array_equal(gw.corridor(grid, start, goal, slack=slack), expected)

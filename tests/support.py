@@ -1,0 +1,113 @@
+"""Random problems, and checks that several test files share."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+import gridwave as gw
+from gridwave import reference
+
+SHAPES = [(1, 1), (1, 23), (23, 1), (2, 5), (5, 2), (7, 9), (15, 17), (16, 16), (17, 33), (6, 64), (4, 66)]
+KINDS = [4, 4, 8, 8, "octile", "octile", "knight", "hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
+KINDS += [[(0, 1), (1, 0), (1, 1)], [(2, 0), (-1, 0), (0, 3), (0, -1), (-1, 1)]]
+KINDS += [[offset for offset in itertools.product(range(-2, 3), repeat=2) if any(offset)]]
+FRAMES = [
+    gw.Frame((0.05, 0, 1, 0, -0.05, 2)),
+    gw.Frame((3, 0, 0, 0, -2, 0)),
+    gw.Frame((1, 0, 10, 0, -1, 70), crs="EPSG:4326"),
+]
+
+
+def seeds(count):
+    return pytest.mark.parametrize("seed", range(count))
+
+
+def pick(rng, options):
+    return options[rng.integers(len(options))]
+
+
+def grid_of(text, **options):
+    """A grid from rows with slashes between them."""
+    return gw.Grid.from_tiles(text.split("/"), **options)
+
+
+def digits(text):
+    return np.array([[int(digit) for digit in row] for row in text.split("/")])
+
+
+def random_mask(rng, shape=None):
+    mask = rng.random(shape or pick(rng, SHAPES)) >= pick(rng, [0, 0.1, 0.25, 0.4])
+    mask.flat[rng.integers(mask.size)] = True
+    return mask
+
+
+def random_moves(rng, shape, kinds=KINDS):
+    kind = pick(rng, kinds)
+    wrap = tuple(bool(rng.random() < 0.2 and ("hex" not in str(kind) or size % 2 == 0)) for size in shape)
+    metric = pick(rng, [None, None, None, "steps", "length"])
+    return gw.Moves(kind, corners=pick(rng, ["forbid", "one", "allow"]), metric=metric, wrap=wrap)
+
+
+def random_costs(rng, shape):
+    return pick(
+        rng,
+        [
+            rng.integers(1, 10, shape).astype(float),
+            rng.integers(0, 2, shape) * 0.3,
+            rng.integers(0, 4, shape).astype(np.float32),
+            rng.uniform(0.01, 1, shape),
+            rng.uniform(1, 1.2, shape).astype(np.float32),
+            10 ** rng.uniform(-9, 9, shape),
+            np.full(shape, 2.5),
+            np.zeros(shape),
+        ],
+    )
+
+
+def random_grid(rng):
+    mask = random_mask(rng)
+    options = {"moves": random_moves(rng, mask.shape), "frame": pick(rng, FRAMES + [None] * 9)}
+    if rng.random() < 0.4:
+        return gw.Grid(mask, **options)
+    cost = random_costs(rng, mask.shape)
+    cost[~mask] = math.inf
+    return gw.Grid.from_cost(cost, charge=pick(rng, ["enter", "mean"]), **options)
+
+
+def open_cells(rng, grid, count):
+    cells = np.argwhere(grid.passable)
+    return [tuple(cell) for cell in cells[rng.integers(len(cells), size=count)].tolist()]
+
+
+def as_float(distance):
+    return np.where(np.asarray(distance) < 0, math.inf, distance).astype(float)
+
+
+def replay(grid, cells):
+    """The cost of a path, which must be legal step by step."""
+    cells = [tuple(cell) for cell in cells]
+    assert grid.passable[cells[0]]
+    total = 0
+    for here, there in itertools.pairwise(cells):
+        steps = [cost for cell, cost in reference.neighbours(grid, here) if cell == there]
+        assert steps, f"no move leads from {here} to {there}"
+        total += min(steps)
+    return total
+
+
+def snake(rows, cols):
+    """One corridor that winds through the whole map."""
+    mask = np.ones((rows, cols), bool)
+    mask[1::4, :-1] = mask[3::4, 1:] = False
+    return mask
+
+
+def layouts(array):
+    """The same values in each way that memory can hold them."""
+    wide = np.repeat(np.repeat(array, 2, axis=0), 3, axis=1)
+    locked = array.copy()
+    locked.flags.writeable = False
+    swapped = array.astype(array.dtype.newbyteorder())
+    return [array, np.asfortranarray(array), wide[::2, ::3], array[::-1].copy()[::-1], locked, swapped]
