@@ -26,6 +26,25 @@ class RangeError(GridwaveError, OverflowError):
 class FileError(GridwaveError, OSError):
     """A file can't be read or written."""
 
+    @staticmethod
+    def like(cause: OSError, message: str) -> "FileError":
+        return MissingFileError(message) if isinstance(cause, FileNotFoundError) else FileError(message)
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file or its folder doesn't exist."""
+
+
+class MissingExtraError(GridwaveError, ImportError):
+    """An optional library isn't installed."""
+
+    @staticmethod
+    def of(module: str, extra: str, purpose: str) -> "MissingExtraError":
+        return MissingExtraError(
+            f'{purpose} needs {module.partition(".")[0]}. Install it with: pip install "gridwave[{extra}]" '
+            f'(from a checkout, ".[{extra}]")'
+        )
+
 
 def brief(value: object) -> str:
     """Quote a user's value in a message: short, on one line, with control characters escaped."""

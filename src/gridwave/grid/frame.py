@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import BoundsError, InputError, brief
+from gridwave.errors import BoundsError, InputError, MissingExtraError, brief
 from gridwave.grid.cells import Cell, CellArray, CellsLike, Shape, as_cells, as_pairs
 
 # WGS 84. Other Earth ellipsoids differ from it by about one part in ten thousand.
@@ -128,9 +128,7 @@ def is_geographic(frame: Frame) -> bool:
 
         return bool(CRS.from_user_input(crs).is_geographic)
     except ImportError:
-        raise InputError(
-            f"Telling whether the CRS {brief(crs)} is in degrees needs rasterio: pip install rasterio"
-        ) from None
+        raise MissingExtraError.of("rasterio", "geo", f"Telling whether {brief(crs)} is in degrees") from None
     except ValueError as error:
         raise InputError(f"The CRS {brief(crs)} isn't one that rasterio knows: {brief(str(error))}") from None
 

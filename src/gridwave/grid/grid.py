@@ -227,6 +227,18 @@ def of_tiles(
     return assemble(tiles.shape, *interpret(tiles, walls, costs, charge, missing), tiles, moves, frame)
 
 
+def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric: Any = None, wrap: Any = None) -> Grid:
+    """The grid with other moves. Whatever is None stays as it was."""
+    base = grid.moves if moves is None else as_moves(moves)
+    changed = Moves(
+        base.kind or base.offsets,
+        corners=base.corners if corners is None else corners,
+        metric=base.metric if metric is None else metric,
+        wrap=base.wrap if wrap is None else wrap,
+    )
+    return assemble(grid.shape, grid._plane, grid._costs, grid._tiles, changed, grid.frame)
+
+
 def open_band(grid: Grid, rows: slice) -> planes.Mask:
     return planes.unpack_band(grid._plane, rows, grid.shape[1])
 

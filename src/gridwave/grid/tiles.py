@@ -168,6 +168,11 @@ def interpret(
     if own_values and tiles.is_text:
         numbers = {tile: as_number(str(tile)) for tile in tiles.legend}
         prices = {tile: number for tile, number in numbers.items() if number is not None}
+        # A lone character is a marker, but a longer word among numbers is a number gone wrong.
+        for tile in numbers.keys() - prices.keys() - set(wall_tiles):
+            if len(str(tile)) > 1:
+                cell = tuple(tiles.find_all(tile)[0].tolist())
+                raise InputError(f"Cell {cell} holds {brief(tile)}, which isn't a number. If it is a wall, name it in walls.")
 
     def fill(rows: slice, out: NDArray[Any]) -> None:
         out[...] = tiles.values[rows] if own_values and not tiles.is_text else 1

@@ -1,0 +1,87 @@
+"""Distance fields, beside tcod, scikit-image and SciPy."""
+
+import maps
+import numpy as np
+import tcod.path
+from harness import compare, duration, judge, overall, race
+from scipy import ndimage
+from skimage.graph import MCP_Geometric
+
+import gridwave as gw
+
+
+def tcod_field(mask, sources, cardinal, diagonal):
+    distance = tcod.path.maxarray(mask.shape, dtype=np.int32)
+    distance[tuple(np.reshape(sources, (-1, 2)).T)] = 0
+    return tcod.path.dijkstra2d(distance, mask.view(np.int8), cardinal, diagonal, out=distance)
+
+
+def against_tcod(name, mask, sources, moves, diagonal, least):
+    ours, theirs = gw.distance_field(mask, sources, moves=moves), tcod_field(mask, sources, 1, diagonal)
+    assert np.array_equal(ours.distance, np.where(theirs == 2**31 - 1, -1, theirs))
+    peers = {"tcod": lambda: tcod_field(mask, sources, 1, diagonal)}
+    return compare(name, lambda: gw.distance_field(mask, sources, moves=moves), peers, least=least, rounds=4)
+
+
+def field():
+    """One source, 4 moves"""
+    kinds = maps.four_kinds().items()
+    ratios = [against_tcod(name, mask, maps.centre(mask), 4, None, 10) for name, mask in kinds]
+    overall(ratios, 55)
+
+
+def other_fields():
+    """8 moves, octile moves, and many sources"""
+    eight, octile = gw.Moves(8, corners="allow"), gw.Moves("octile", corners="allow")
+    for name, mask in maps.four_kinds().items():
+        source, cost = maps.centre(mask), np.where(mask, 1.0, np.inf)
+        against_tcod(f"8 moves, {name}", mask, source, eight, 1, 1)
+        against_tcod(f"1,000 sources, {name}", mask, np.argwhere(mask & (maps.noise() > 1 - 1e3 / mask.sum())), 4, None, 1)
+        peers = {
+            "scikit-image": lambda: MCP_Geometric(cost).find_costs([source])[0],
+            "tcod": lambda: tcod_field(mask, source, 70, 99),
+        }
+        assert np.allclose(gw.distance_field(mask, source, moves=octile).distance, peers["scikit-image"]())
+        compare(f"octile, {name}", lambda: gw.distance_field(mask, source, moves=octile), peers, least=1, rounds=2)
+    mask = maps.caves()
+    peers = {"SciPy": lambda: ndimage.distance_transform_cdt(mask, "taxicab")}
+    assert np.array_equal(gw.distance_field(np.ones_like(mask), ~mask).distance, peers["SciPy"]())
+    compare("every wall a source, caves", lambda: gw.distance_field(np.ones_like(mask), ~mask), peers, least=1)
+
+
+def cost():
+    """Terrain costs, octile moves"""
+    terrain, source, moves = maps.terrain(), (1025, 1022), gw.Moves("octile", corners="allow")
+
+    def ours():
+        return gw.distance_field(gw.Grid.from_cost(terrain, charge="mean", moves=moves), source).distance
+
+    def theirs():
+        return MCP_Geometric(terrain).find_costs([source])[0]
+
+    assert np.allclose(ours(), theirs(), rtol=1e-9, atol=0)
+    compare("smoothed noise, 1 to 100", ours, {"scikit-image": theirs}, least=15, rounds=4)
+
+
+def clearance():
+    """Euclidean distance to the nearest wall"""
+    for name, mask in (("caves", maps.caves()), ("25% walls", maps.noise() > 0.25)):
+        assert np.array_equal(gw.clearance(mask), ndimage.distance_transform_edt(mask))
+        compare(name, lambda: gw.clearance(mask), {"SciPy": lambda: ndimage.distance_transform_edt(mask)}, least=2)
+
+
+def small_jobs():
+    """A small job on a large map"""
+    grid = gw.Grid(np.ones(maps.SHAPE, bool))
+    limited, filled = race(
+        lambda: gw.distance_field(grid, (999, 999), max_cost=10), lambda: np.full(grid.shape, -1, np.int32), rounds=50
+    )
+    judge("max_cost=10, over filling the output", limited / filled, most=1.5, detail=duration(limited))
+    for moves in (4, "octile"):
+        large, small = (gw.Grid(np.ones((side, side), bool), moves=moves) for side in (4096, 64))
+        far, near = race(
+            lambda: gw.shortest_path(large, (2020, 2020), (2030, 2040)),
+            lambda: gw.shortest_path(small, (20, 20), (30, 40)),
+            rounds=2000,
+        )
+        judge(f"a short path, 4096² over 64², {moves}", far / near, most=3, detail=duration(far))

@@ -1,0 +1,48 @@
+"""Timing and reporting. A figure is a ratio from one run: the peer's time over ours, best of several."""
+
+import math
+import statistics
+from time import perf_counter
+
+missed = []
+
+
+def race(*calls, rounds=5):
+    """The best time of each call, taken in turns so that all meet the same conditions."""
+    best = [math.inf] * len(calls)
+    for _ in range(rounds):
+        for index, call in enumerate(calls):
+            began = perf_counter()
+            call()
+            best[index] = min(best[index], perf_counter() - began)
+    return best
+
+
+def duration(seconds):
+    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e9:.3g} ns"
+
+
+def judge(name, figure, *, least=None, most=None, unit="×", detail=""):
+    """Print a figure, beside its bar if it has one."""
+    bar = ""
+    if least is not None or most is not None:
+        met = figure >= least if most is None else figure <= most
+        bar = f"at {'least' if most is None else 'most'} {least if most is None else most:g}{unit}"
+        bar += "" if met else "  MISSED"
+        missed.extend([] if met else [name])
+    print(f"  {name:<40} {detail:<44} {figure:>8.2f}{unit:<3} {bar}", flush=True)
+    return figure
+
+
+def compare(name, ours, peers, *, least=None, rounds=5, calls=1):
+    """Race our call against each of `peers`, a dict by name, and report against the fastest."""
+    mine, *theirs = (time / calls for time in race(ours, *peers.values(), rounds=rounds))
+    best, peer = min(zip(theirs, peers, strict=True))
+    return judge(name, best / mine, least=least, detail=f"{duration(mine)} against {duration(best)}, {peer}")
+
+
+def overall(ratios, least):
+    judge("geometric mean", statistics.geometric_mean(ratios), least=least)

@@ -1,0 +1,25 @@
+"""Runs the benchmarks named, or all but the huge ones. It exits with 1 if a bar is missed."""
+
+import sys
+
+import fields
+import harness
+import paths
+import regions
+import rules
+import scale
+
+USUAL = [fields.field, fields.other_fields, fields.cost, fields.clearance, fields.small_jobs]
+USUAL += [paths.path, paths.edit, paths.four_moves, paths.cost_path, paths.batch]
+USUAL += [regions.label, regions.measures, regions.fills, regions.islands, rules.rules, rules.keys, scale.start_up]
+HUGE = [scale.memory, scale.limits, scale.cluster]
+
+if __name__ == "__main__":
+    groups = {"usual": USUAL, "huge": HUGE} | {benchmark.__name__: [benchmark] for benchmark in USUAL + HUGE}
+    if unknown := set(sys.argv[1:]) - set(groups):
+        sys.exit(f"No benchmark is called {', '.join(unknown)}. There are: {', '.join(groups)}.")
+    for name in sys.argv[1:] or ["usual"]:
+        for benchmark in groups[name]:
+            print(f"{benchmark.__name__}: {benchmark.__doc__}", flush=True)
+            benchmark()
+    sys.exit(f"Missed: {'; '.join(harness.missed)}" if harness.missed else 0)

@@ -1,0 +1,1 @@
+start_up=memory=limits=cluster=print

@@ -1,0 +1,78 @@
+"""Maps stored as arrays: JSON, NumPy and Zarr."""
+
+import io
+import json
+import tokenize
+from typing import Any
+
+import numpy as np
+
+from gridwave import memory
+from gridwave.errors import InputError, brief, printable
+from gridwave.formats.files import Source, need
+from gridwave.formats.text import grid_of
+from gridwave.grid import Grid
+from gridwave.grid.arrays import as_table
+from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
+
+
+def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+    rows = parse_json(source)
+    if not isinstance(rows, list):
+        raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
+    is_text = bool(rows) and all(isinstance(row, str) for row in rows)
+    return _grid(rows if is_text else as_table(rows, "The map"), walls, costs, charge)
+
+
+def parse_json(source: Source) -> Any:
+    memory.require(24 * source.size, "Reading this JSON")
+    text = source.text()
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}, column {error.colno}: this isn't valid JSON. {error.msg}.") from None
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"This JSON is no map: {error}.") from None
+
+
+def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+    if source.head(6) != b"\x93NUMPY":
+        raise InputError("This isn't a NumPy array file. Write one with numpy.save.")
+    try:
+        if source.data is None:
+            array = np.load(source.path, mmap_mode="r", allow_pickle=False)
+        else:
+            array = np.load(io.BytesIO(source.data), allow_pickle=False)
+    except (ValueError, EOFError, SyntaxError, TypeError, OverflowError, MemoryError, tokenize.TokenError) as error:
+        raise InputError(f"The array is cut short, damaged, or holds Python objects: {printable(str(error))}.") from None
+    return _grid(array, walls, costs, charge)
+
+
+def read_zarr(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+    stored = open_zarr(source.path)
+    memory.require(2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks.")
+    return _grid(stored[...], walls, costs, charge)
+
+
+def open_zarr(path: str) -> Any:
+    """The array in a local store, or the one 2-D array of a group, as xarray writes them."""
+    zarr = need("zarr", "dask", "A Zarr store")
+    try:
+        stored = zarr.open(zarr.storage.LocalStore(path, read_only=True), mode="r")
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"This isn't a Zarr store: {printable(str(error))}") from None
+    if not isinstance(stored, zarr.Group):
+        return stored
+    tables = {name: array for name, array in stored.arrays() if array.ndim == 2}
+    if len(tables) != 1:
+        raise InputError(f"Expected one 2-D array in this Zarr group; it has {brief(sorted(tables))}.")
+    return tables.popitem()[1]
+
+
+def _grid(values: Any, walls: WallsLike, costs: CostsLike, charge: str | None) -> Grid:
+    kind = values.dtype.kind if isinstance(values, np.ndarray) else "U"
+    if kind == "b" and walls is None and costs is None and charge is None:
+        return Grid(values)
+    if kind in "iuf" and walls is None and isinstance(costs, str) and costs == "values":
+        return Grid.from_cost(values, charge=charge or "enter")  # with no second copy, as tiles
+    return grid_of(read_tiles(values), walls, costs, charge=charge)

@@ -1,0 +1,115 @@
+"""ESRI ASCII grids."""
+
+import os
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.slices import bands
+from gridwave.errors import InputError, brief
+from gridwave.formats.files import Source, need, replacing
+from gridwave.formats.rasters import NODATA, raster_grid, with_nodata
+from gridwave.formats.tables import write_rows
+from gridwave.grid import Frame, Grid
+from gridwave.grid.arrays import allocate
+from gridwave.grid.tiles import CostsLike, WallsLike, as_number
+
+_KEYS = "ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|dx|dy|nodata_value|nodata"
+_HEADER_LINE = re.compile(rf"\s*({_KEYS})[ \t]+(\S+)", re.IGNORECASE)
+_PIECE = 1 << 20  # characters converted at a time
+
+
+def read_ascii_grid(
+    source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str = "mean", nodata: float | None = None
+) -> Grid:
+    text, header, start = source.text(), {}, 0
+    while match := _HEADER_LINE.match(text, start):
+        header[match[1].lower().replace("centre", "center")], start = _value(text, match[2], match.start(2)), match.end()
+    rows, cols = (_side(header, key) for key in ("nrows", "ncols"))
+    if 2 * rows * cols > len(text) - start:
+        raise InputError(f"The header claims {rows:,} × {cols:,} values, but the file is too short to hold them.")
+    frame = Frame(_transform(header, rows), crs=_projection(source))
+    values = _values(text, start, rows * cols).reshape(rows, cols)
+    declared = header.get("nodata_value", header.get("nodata", NODATA))
+    # A float32 raster's nodata is often printed to other digits in the header than in the cells.
+    missing = np.abs(values) >= 3.39e38 if 3.39e38 <= abs(declared) < 3.41e38 else values == declared
+    if nodata is not None:
+        missing |= values == nodata
+    return raster_grid(source, values, missing, frame, walls, costs, charge)
+
+
+def _value(text: str, word: str, near: int) -> float:
+    if as_number(word.replace(",", ".")) is None:
+        at = re.compile(rf"(?<!\S){re.escape(word)}(?!\S)").search(text, near)
+        line = text.count("\n", 0, at.start() if at else near) + 1
+        raise InputError(f"line {line}: {brief(word)} isn't a number.")
+    return float(word.replace(",", "."))
+
+
+def _side(header: dict[str, float], key: str) -> int:
+    if not (1 <= header.get(key, 0) < 2**63 and header[key].is_integer()):
+        raise InputError(f"An ASCII grid's header needs {key}, a positive whole number; got {header.get(key)}.")
+    return int(header[key])
+
+
+def _transform(header: dict[str, float], rows: int) -> tuple[float, ...]:
+    width, height = (header.get(key, header.get("cellsize", 0)) for key in ("dx", "dy"))
+    if not (width > 0 and height > 0):
+        raise InputError("An ASCII grid's header needs a positive cellsize, or dx and dy.")
+    corner = []
+    for axis, size in (("x", width), ("y", height)):
+        if f"{axis}llcorner" not in header and f"{axis}llcenter" not in header:
+            raise InputError(f"An ASCII grid's header needs {axis}llcorner or {axis}llcenter.")
+        corner.append(header.get(f"{axis}llcorner", header.get(f"{axis}llcenter", 0) - size / 2))
+    return width, 0, corner[0], 0, -height, corner[1] + rows * height
+
+
+def _values(text: str, start: int, count: int) -> NDArray[np.float64]:
+    values, filled = allocate((count,), np.float64, "This raster"), 0
+    while start < len(text):
+        gap = re.compile(r"\s").search(text, start + _PIECE)
+        end = gap.start() if gap else len(text)
+        words = text[start:end].split()
+        try:
+            numbers = np.array(words, np.float64)
+        except ValueError:
+            numbers = np.array([_value(text, word, start) for word in words])
+        values[filled : filled + len(numbers)] = numbers[: max(count - filled, 0)]
+        filled, start = filled + len(numbers), end
+    if filled != count:
+        raise InputError(f"The header claims {count:,} values, but the file holds {filled:,}.")
+    return values
+
+
+def _projection(source: Source) -> str | None:
+    stem = os.path.splitext(source.path)[0]
+    for name in (f"{stem}.prj", f"{stem}.PRJ"):
+        if source.data is None and os.path.isfile(name):
+            return source.beside(os.path.basename(name)).text().strip() or None
+    return None
+
+
+def write_ascii_grid(path: str, values: NDArray[Any], nodata: float, frame: Frame | None) -> None:
+    rows, cols = values.shape
+    width, skew, left, shear, step, top = frame.transform if frame and frame.measured else (1, 0, 0, 0, -1, rows)
+    if skew or shear or width < 0:
+        raise InputError("An ASCII grid can't be rotated or mirrored, and this map is. Save it as .tif instead.")
+    values = values[::-1] if step > 0 else values  # the north row comes first
+    sizes = {"cellsize": width} if width == abs(step) else {"dx": width, "dy": abs(step)}
+    header = {"ncols": cols, "nrows": rows, "xllcorner": left, "yllcorner": min(top, top + rows * step)}
+    with replacing(path) as scratch:
+        with open(scratch, "w", encoding="ascii", newline="\n") as file:
+            file.writelines(f"{key} {value}\n" for key, value in (header | sizes | {"NODATA_value": nodata}).items())
+            for part in bands(values.shape):
+                write_rows(file, with_nodata(values[part], nodata), " ")
+        if frame and frame.crs is not None:
+            with replacing(os.path.splitext(path)[0] + ".prj") as beside, open(beside, "w", encoding="utf-8") as file:
+                file.write(_well_known_text(frame.crs))
+
+
+def _well_known_text(crs: Any) -> str:
+    if isinstance(crs, str) and ("[" in crs or "\n" in crs):
+        return crs
+    return str(need("rasterio.crs", "geo", "Writing this CRS").CRS.from_user_input(crs).to_wkt())

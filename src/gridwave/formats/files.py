@@ -1,0 +1,131 @@
+"""What every reader and writer needs: bytes, text, optional libraries, and files that appear whole."""
+
+import codecs
+import contextlib
+import io
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, BinaryIO, TypeAlias
+
+from gridwave import memory
+from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, brief, printable
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+@dataclass
+class Source:
+    """A file, or `data` from a stream. A reader notes here what else it learnt."""
+
+    path: str
+    data: bytes | None = None
+    format: str = ""
+    unknown: int = 0  # cells whose state the file doesn't give
+    companions: list[str] = field(default_factory=list)  # other files that were read
+
+    def open(self) -> BinaryIO:
+        return open(self.path, "rb") if self.data is None else io.BytesIO(self.data)
+
+    @property
+    def size(self) -> int:
+        return os.path.getsize(self.path) if self.data is None else len(self.data)
+
+    def head(self, count: int) -> bytes:
+        with self.open() as file:
+            return file.read(count)
+
+    def text(self) -> str:
+        memory.require(5 * self.size, "Reading this file")
+        return decode(self.head(-1))
+
+    def beside(self, name: str) -> "Source":
+        """A file that this one names, which may have been written on Windows."""
+        path = os.path.join(os.path.dirname(self.path), name.replace("\\", "/"))
+        if not os.path.isfile(path):
+            raise FileError(f"It names the file {printable(name)}, but there is none at {printable(path)}.")
+        self.companions.append(path)
+        return Source(path)
+
+
+def as_path(path: FilePath) -> str:
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise InputError(f"Expected the path of a file; got {brief(path)}.")
+    return os.fspath(path)
+
+
+def extension(path: str) -> str:
+    return os.path.splitext(path.rstrip("/\\"))[1].lower()
+
+
+def decode(data: bytes) -> str:
+    """Text with plain newlines, from whichever encoding editors and spreadsheets use."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    for start, name in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if encoding == "utf-8-sig" and len(data) > 3 and not any(data[start:64:2]) and all(data[1 - start : 64 : 2]):
+            encoding = name
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8-sig" or re.search(rb"[\x00-\x08\x0e-\x19\x1b-\x1f]", data):
+            raise InputError("This isn't text, nor any kind of map that gridwave reads: it holds binary data.") from None
+        # DOS has a solid block at 0xDB, where Windows has a letter.
+        text = data.decode("cp437" if b"\xdb" in data else "cp1252", "replace")
+    if "\0" in text:
+        raise InputError("This isn't text, nor any kind of map that gridwave reads: it holds binary data.")
+    return plain_newlines(text.rstrip("\x1a"))
+
+
+def plain_newlines(text: str) -> str:
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+@contextlib.contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Put the file's name before the message of any error."""
+    try:
+        yield
+    except GridwaveError as error:
+        error.args = (f"{printable(path)}: {error}",)
+        raise
+    except OSError as error:
+        raise FileError.like(error, f"{printable(path)}: {printable(error.strerror or str(error))}.") from None
+
+
+@contextlib.contextmanager
+def replacing(path: str) -> Iterator[str]:
+    """Yields a scratch path to write. It takes the place of `path` only if the writing succeeds."""
+    import shutil
+    import tempfile
+
+    target = os.path.realpath(path)
+    with naming(path):
+        is_store = extension(path) == ".zarr" and any(
+            os.path.exists(os.path.join(target, name)) for name in ("zarr.json", ".zarray", ".zgroup")
+        )
+        if os.path.exists(target) and not (os.path.isfile(target) or is_store):
+            raise FileError("Something other than a file is already there. Choose another name.")
+        with tempfile.TemporaryDirectory(prefix=".gridwave-", dir=os.path.dirname(target)) as folder:
+            scratch = os.path.join(folder, "new" + extension(path))
+            yield scratch
+            if os.path.isfile(target) and os.path.isfile(scratch):
+                shutil.copymode(target, scratch)
+            elif is_store:
+                os.replace(target, os.path.join(folder, "old"))
+            os.replace(scratch, target)
+
+
+def need(module: str, extra: str, purpose: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise MissingExtraError.of(module, extra, purpose) from None

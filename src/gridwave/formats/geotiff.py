@@ -1,0 +1,96 @@
+"""GeoTIFF, through rasterio."""
+
+import contextlib
+import os
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.slices import bands
+from gridwave.errors import FileError, InputError, brief, printable
+from gridwave.formats.files import Source, need, replacing
+from gridwave.formats.rasters import raster_grid, with_nodata
+from gridwave.grid import Frame, Grid
+from gridwave.grid.arrays import allocate, as_count
+from gridwave.grid.costs import equals
+from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
+
+
+@contextlib.contextmanager
+def _rasterio(trouble: str) -> Iterator[Any]:
+    rasterio = need("rasterio", "geo", "GeoTIFF")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
+        try:
+            yield rasterio
+        except (rasterio.errors.RasterioError, rasterio.errors.CRSError, UnicodeDecodeError) as error:
+            raise FileError(f"{trouble}: {printable(str(error.__cause__ or error))}") from None
+
+
+def read_geotiff(
+    source: Source,
+    walls: WallsLike = None,
+    costs: CostsLike = None,
+    charge: str = "mean",
+    nodata: float | None = None,
+    band: int | None = None,
+) -> Grid:
+    with _rasterio("The TIFF is cut short or damaged") as rasterio:
+        # An absolute path and one driver: GDAL would take other names for URLs, and other formats follow links.
+        opened = Path(os.path.abspath(source.path)) if source.data is None else source.open()
+        with rasterio.open(opened, driver="GTiff") as raster:
+            index = _band(raster, band)
+            values, missing = _read(raster, index)
+            is_placed = raster.crs or not raster.transform.is_identity
+            frame = Frame(raster.transform, crs=raster.crs or None) if is_placed else None
+            has_classes = raster.colorinterp[index - 1].name == "palette"
+    if has_classes and walls is None and costs is None:
+        classes = ", ".join(map(str, Tiles(values).legend[:20]))
+        raise InputError(
+            f"This raster has a palette, so its values ({classes}) are classes and not costs. "
+            "Price them, as in --costs '1=inf,2=3' (costs={1: inf, 2: 3}), or name the walls."
+        )
+    if nodata is not None:
+        missing |= equals(values, nodata)
+    return raster_grid(source, values, missing, frame, walls, costs, charge)
+
+
+def _band(raster: Any, band: int | None) -> int:
+    if band is None and sum(use.name != "alpha" for use in raster.colorinterp) > 1:
+        raise InputError(f"This raster has {raster.count} bands. Say which holds the costs, as in --band 1 (band=1).")
+    if band is not None and as_count(band, "band", 1) > raster.count:
+        raise InputError(f"band must be from 1 to {raster.count}; got {brief(band)}.")
+    if "complex" in raster.dtypes[(band or 1) - 1]:
+        raise InputError("This raster holds complex numbers, which can't be costs.")
+    return band or 1
+
+
+def _read(raster: Any, index: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    scale, offset = raster.scales[index - 1], raster.offsets[index - 1]
+    is_scaled = (scale, offset) != (1, 0)
+    values = allocate(raster.shape, np.float64 if is_scaled else raster.dtypes[index - 1], "This raster")
+    missing = allocate(raster.shape, bool, "This raster")
+    for rows in bands(raster.shape):
+        window = (rows.start, rows.stop), (0, raster.width)
+        values[rows], missing[rows] = raster.read(index, window=window), raster.read_masks(index, window=window) == 0
+        if is_scaled:
+            values[rows] = values[rows] * scale + offset
+    return values, missing
+
+
+def write_geotiff(path: str, values: NDArray[Any], nodata: float, frame: Frame | None) -> None:
+    rows, cols = values.shape
+    profile = {"height": rows, "width": cols, "count": 1, "dtype": with_nodata(values[:1], nodata).dtype}
+    with replacing(path) as scratch, _rasterio("The TIFF couldn't be written") as rasterio:
+        if frame is not None:
+            profile |= {"transform": rasterio.Affine(*frame.transform), "crs": frame.crs}
+        options = {"driver": "GTiff", "nodata": nodata, "compress": "deflate", "bigtiff": "if_safer"}
+        with rasterio.open(Path(scratch), "w", **profile, **options) as raster:
+            for part in bands(values.shape):
+                raster.write(with_nodata(values[part], nodata), 1, window=((part.start, part.stop), (0, cols)))
+        with rasterio.open(Path(scratch)) as raster:  # GDAL only logs a failure in its last flush
+            raster.read(1, window=((rows - 1, rows), (0, cols)))

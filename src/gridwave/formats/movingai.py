@@ -1,0 +1,84 @@
+"""Moving AI's benchmark maps and scenarios."""
+
+import math
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from gridwave.errors import FileError, InputError, brief, printable
+from gridwave.formats.files import FilePath, Source, as_path, naming
+from gridwave.grid import Grid
+from gridwave.grid.cells import Cell, Shape
+from gridwave.grid.grid import of_tiles
+from gridwave.grid.tiles import CostsLike, WallsLike, from_rows
+
+_OPEN, _WALLS = ".GS", "@OTW"
+
+
+class Query(NamedTuple):
+    line: int
+    map_file: Path
+    shape: Shape
+    start: Cell
+    goal: Cell
+    length: float
+
+
+def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -> Grid:
+    lines = [(number, line.strip()) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()]
+    end = next((index for index, (_, line) in enumerate(lines[:8]) if line.lower() == "map"), 0)
+    header = dict(re.findall(r"(?m)^(height|width)\s+(\d{1,10})$", "\n".join(line.lower() for _, line in lines[:end])))
+    if len(header) < 2 or not all(map(int, header.values())):
+        raise InputError("A Moving AI map opens with the lines type, height, width and map, and has some cells.")
+    rows, height, width = lines[end + 1 :], int(header["height"]), int(header["width"])
+    if len(rows) != height:
+        raise InputError(f"The header gives a height of {height:,}, but {len(rows):,} rows follow it.")
+    for number, row in rows:
+        if len(row) != width:
+            raise InputError(f"line {number} has {len(row):,} cells, but the header gives a width of {width:,}.")
+    tiles = from_rows([row for _, row in rows])
+    if walls is None:
+        priced = {str(tile) for tile in costs} if isinstance(costs, dict) else set()
+        walls = [tile for tile in _WALLS if tile not in priced]
+        for tile in set(tiles.legend) - {*_OPEN, *_WALLS, *priced}:
+            number = rows[tiles.find_all(tile)[0, 0]][0]
+            raise InputError(f"line {number}: {brief(tile)} isn't Moving AI terrain. Pass walls to say what blocks.")
+    return of_tiles(tiles, walls, costs, "octile")
+
+
+def read_scenario(path: FilePath, map_file: FilePath | None = None) -> list[Query]:
+    """The queries of a scenario. Unless `map_file` is given, each one's map is sought beside it."""
+    source = Source(as_path(path))
+    with naming(source.path):
+        lines = [(number, line) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()]
+        if lines and lines[0][1].split()[0].lower() == "version":
+            number, line = lines.pop(0)
+            if line.split()[1:] not in (["1"], ["1.0"]):
+                raise InputError(f"line {number}: expected version 1 or 1.0; got {brief(line)}.")
+        if not lines:
+            raise InputError("The scenario has no queries.")
+        queries = [_query(number, line) for number, line in lines]
+        found = {name: Path(map_file or _find_map(Path(path), name)) for name in {q.map_file for q in queries}}
+        return [query._replace(map_file=found[query.map_file]) for query in queries]
+
+
+def _query(number: int, line: str) -> Query:
+    fields = line.split()
+    try:
+        width, height, start_x, start_y, goal_x, goal_y = map(int, fields[-7:-1])
+        length, name = float(fields[-1]), " ".join(fields[1:-7]).replace("\\", "/")
+    except ValueError:
+        name = ""
+    if not name or not math.isfinite(length):
+        raise InputError(
+            f"line {number}: expected bucket, map, width, height, start x and y, goal x and y, and length; "
+            f"got {brief(line)}."
+        )
+    return Query(number, Path(name), (height, width), (start_y, start_x), (goal_y, goal_x), length)
+
+
+def _find_map(scenario: Path, named: Path) -> Path:
+    for candidate in (scenario.parent / named.name, scenario.with_suffix("")):
+        if candidate.is_file():
+            return candidate
+    raise FileError(f"Its map, {printable(named.name)}, isn't beside it. Put it there, or pass --map.")

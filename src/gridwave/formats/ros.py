@@ -1,0 +1,119 @@
+"""ROS occupancy maps: a YAML file and the picture that it names."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from gridwave._kernels.slices import bands
+from gridwave.errors import InputError, brief, printable
+from gridwave.formats.files import Source, naming
+from gridwave.formats.pictures import Pixels
+from gridwave.grid import Frame, Grid
+from gridwave.grid.arrays import allocate
+from gridwave.grid.grid import of_tiles
+from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
+
+_UNKNOWN, _OCCUPIED, _UNKNOWN_GREY = -1, 100, 205
+
+
+def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, costs: CostsLike = None) -> Grid:
+    """The tiles are ROS's own values: 0 is free, 100 is occupied and -1 is unknown."""
+    if unknown not in ("wall", "free"):
+        raise InputError(f'unknown must be "wall" or "free"; got {brief(unknown)}.')
+    settings = _Settings(_document(source))
+    picture = source.beside(settings.image)
+    with naming(picture.path):
+        pixels = Pixels(picture)
+    values = allocate(pixels.shape, np.int8, "This map")
+    by_grey = settings.occupancy(np.arange(256.0))
+    for rows in bands(pixels.shape):
+        colours, opacity = pixels.band(rows)
+        is_bytes = colours.shape[2] == 1 and colours.dtype == np.uint8
+        values[rows] = by_grey[colours[..., 0]] if is_bytes else settings.occupancy(colours.mean(axis=2))
+        if opacity is not None:
+            values[rows][opacity < 255] = _UNKNOWN
+        source.unknown += int(np.count_nonzero(values[rows] == _UNKNOWN))
+    if settings.mode != "raw" and not settings.negate and (255 - _UNKNOWN_GREY) / 255 <= settings.free:
+        warnings.warn(
+            f"{printable(source.path)}: free_thresh {settings.free} makes grey {_UNKNOWN_GREY}, which usually "
+            "means unknown, free. Use 0.196 to keep it unknown.",
+            stacklevel=5,
+        )
+    tiles = Tiles(values)
+    blocked = [_OCCUPIED, *[_UNKNOWN] * (unknown == "wall"), *([] if walls is None else tiles.names(walls))]
+    return of_tiles(tiles, blocked, costs, "octile", settings.frame(pixels.shape[0]))
+
+
+class _Settings:
+    def __init__(self, document: dict[Any, Any]) -> None:
+        for key in ("image", "resolution", "origin", "occupied_thresh", "free_thresh"):
+            if document.get(key) is None:
+                raise InputError(f"A ROS map needs the key {key}, and this file has none.")
+        self.image, origin, mode = document["image"], document["origin"], document.get("mode") or "trinary"
+        if not isinstance(self.image, str):
+            raise InputError(f"image must be the name of a picture; got {brief(self.image)}.")
+        if not isinstance(origin, list) or len(origin) != 3:
+            raise InputError(f"origin must be [x, y, yaw]; got {brief(origin)}.")
+        if not isinstance(mode, str) or mode.lower() not in ("trinary", "scale", "raw"):
+            raise InputError(f"mode must be trinary, scale or raw; got {brief(mode)}.")
+        self.mode, self.origin = mode.lower(), [_number("origin", part) for part in origin]
+        self.resolution, self.occupied, self.free = (
+            _number(key, document[key]) for key in ("resolution", "occupied_thresh", "free_thresh")
+        )
+        if self.resolution <= 0:
+            raise InputError(f"resolution must be more than zero; got {self.resolution}.")
+        if not 0 <= self.free <= self.occupied <= 1:
+            raise InputError(f"Expected 0 <= free_thresh <= occupied_thresh <= 1; got {self.free} and {self.occupied}.")
+        negate = document.get("negate", 0)
+        if negate not in (0, 1, "0", "1", "true", "false"):
+            raise InputError(f"negate must be 0, 1, true or false; got {brief(negate)}.")
+        self.negate = negate in (1, "1", "true")
+
+    def occupancy(self, grey: NDArray[Any]) -> NDArray[np.int8]:
+        if self.mode == "raw":
+            return np.where(np.rint(grey) > _OCCUPIED, _UNKNOWN, np.rint(grey)).astype(np.int8)
+        chance = (grey if self.negate else 255 - grey) / 255
+        scaled = np.rint(100 * (chance - self.free) / (self.occupied - self.free or 1))
+        between = scaled if self.mode == "scale" else _UNKNOWN
+        return np.select([chance >= self.occupied, chance <= self.free], [_OCCUPIED, 0], between).astype(np.int8)
+
+    def frame(self, rows: int) -> Frame:
+        """The origin is the picture's bottom left corner, and the yaw turns the map about it."""
+        x, y, yaw = self.origin
+        cos, sin = self.resolution * math.cos(yaw), self.resolution * math.sin(yaw)
+        return Frame((cos, sin, x - sin * rows, sin, -cos, y + cos * rows))
+
+
+class _Loader(yaml.SafeLoader):
+    def flatten_mapping(self, node: yaml.MappingNode) -> None:
+        """Leave merge keys unexpanded: no map needs them, and nested ones grow exponentially."""
+
+
+def _document(source: Source) -> dict[Any, Any]:
+    if source.size > 1 << 16:
+        raise InputError("A ROS map's YAML file is a few lines; this one is over 64 kB.")
+    text = source.text()
+    try:
+        document = yaml.load(text.replace("\t", " "), _Loader)
+    except yaml.MarkedYAMLError as error:
+        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise InputError(f"{where}this isn't plain YAML: {printable(error.problem or '')}.") from None
+    except (yaml.YAMLError, ValueError, RecursionError, AttributeError, KeyError) as error:
+        raise InputError(f"This isn't plain YAML: {brief(str(error))}.") from None
+    if not isinstance(document, dict):
+        raise InputError(f"A ROS map has keys such as image and resolution; got {brief(document)}.")
+    return document
+
+
+def _number(key: str, value: Any) -> float:
+    try:
+        number = float(value)  # YAML reads 5e-2 as text
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{key} must be a number, with a decimal point and no unit; got {brief(value)}.")
+    return number

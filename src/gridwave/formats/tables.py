@@ -1,0 +1,31 @@
+"""Writes arrays as text."""
+
+import json
+from typing import Any, TextIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def write_rows(file: TextIO, band: NDArray[Any], sep: str) -> None:
+    """Floats are written with every digit that it takes to read them back."""
+    file.writelines(sep.join(map(str, row)) + "\n" for row in band.tolist())
+
+
+def write_json(file: TextIO, parts: dict[str, Any]) -> None:
+    """One object. An array goes out a row at a time, with null where it is masked."""
+    for index, (key, value) in enumerate(parts.items()):
+        file.write(f"{', ' if index else '{'}{json.dumps(key)}: ")
+        if isinstance(value, np.ndarray) and value.ndim > 1:
+            file.write("[")
+            file.writelines(", " * bool(at) + json.dumps(row.tolist()) for at, row in enumerate(value))
+            file.write("]")
+        else:
+            file.write(json.dumps(value, default=_plain, allow_nan=False))
+    file.write("}\n")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return sorted(value, key=str) if isinstance(value, set | frozenset) else repr(value)

@@ -1,0 +1,98 @@
+"""Reads Tiled's XML and JSON into one shape, that of its JSON, and decodes a layer's data."""
+
+import base64
+import binascii
+import zlib
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave import memory
+from gridwave.errors import InputError, brief
+from gridwave.formats.arrays import parse_json
+from gridwave.formats.files import Source, need
+
+_LAYER_TYPES = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgroup", "imagelayer": "imagelayer"}
+_ID_BITS = 0x0FFFFFFF  # the top four bits flip and turn a tile
+
+
+def read_document(source: Source) -> dict[str, Any]:
+    """A map or a tileset."""
+    text = source.text().lstrip()
+    try:
+        document = _as_json(_parse_xml(text)) if text.startswith("<") else parse_json(source)
+    except RecursionError:
+        raise InputError("This XML nests too deeply to be a Tiled map.") from None
+    if not isinstance(document, dict):
+        raise InputError(f"Expected a Tiled map or tileset; got {brief(document)}.")
+    return document
+
+
+def _parse_xml(text: str) -> Element:
+    def refuse(*_: object) -> None:
+        raise InputError(f"line {parser.CurrentLineNumber}: this XML declares an entity, which Tiled never does.")
+
+    builder, parser = TreeBuilder(), expat.ParserCreate("utf-8")
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise InputError(f"line {error.lineno}: this XML is broken: {expat.ErrorString(error.code)}.") from None
+    return builder.close()
+
+
+def _as_json(element: Element) -> dict[str, Any]:
+    node: dict[str, Any] = {**element.attrib, "type": _LAYER_TYPES.get(element.tag, element.tag)}
+    node["layers"] = [_as_json(child) for child in element if child.tag in _LAYER_TYPES]
+    node["tilesets"] = [_as_json(child) for child in element.findall("tileset")]
+    node["tiles"] = [_as_json(child) for child in element.findall("tile")]
+    node["properties"] = [{"value": part.text, **part.attrib} for part in element.findall("properties/property")]
+    if (data := element.find("data")) is not None:
+        node |= data.attrib
+        node["chunks"] = [{**chunk.attrib, "data": _content(chunk, data)} for chunk in data.findall("chunk")]
+        node["data"] = _content(data, data)
+    return node
+
+
+def _content(element: Element, data: Element) -> str | list[str]:
+    if data.get("encoding") == "base64":
+        return element.text or ""
+    if data.get("encoding") == "csv":
+        return (element.text or "").replace(",", " ").split()
+    return [tile.get("gid", "0") for tile in element.findall("tile")]
+
+
+def tile_ids(layer: dict[str, Any], data: str | list[Any], shape: tuple[int, int]) -> NDArray[np.uint32]:
+    count = shape[0] * shape[1]
+    memory.require(12 * count, f"A layer of {shape[0]:,} × {shape[1]:,} tiles")
+    name = f"Layer {brief(layer.get('name'))}"
+    if isinstance(data, str):
+        try:
+            raw = _inflate(base64.b64decode(data), layer.get("compression") or "", 4 * count + 1)
+        except (binascii.Error, zlib.error) as error:
+            raise InputError(f"{name} has damaged data: {error}.") from None
+        found, ids = len(raw) / 4, np.frombuffer(raw, "<u4", len(raw) // 4)
+    else:
+        found, ids = len(data), np.array(data, np.int64).astype(np.uint32)
+    if found != count:
+        amount = "inflates to more" if found > count and layer.get("compression") else f"holds {int(found):,}"
+        raise InputError(f"{name} declares {count:,} tiles, but its data {amount}.")
+    return (ids & np.uint32(_ID_BITS)).reshape(shape)
+
+
+def _inflate(data: bytes, compression: str, most: int) -> bytes:
+    if compression in ("zlib", "gzip"):
+        return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, most)  # 32 takes either header
+    if compression == "zstd":
+        zstandard = need("zstandard", "tiled", "A layer compressed with zstd")
+        try:
+            return bytes(zstandard.ZstdDecompressor().stream_reader(data).read(most))
+        except zstandard.ZstdError as error:
+            raise zlib.error(str(error)) from None
+    if compression:
+        raise InputError(f"Layers may be compressed with gzip, zlib or zstd; got {brief(compression)}.")
+    return data
