@@ -36,17 +36,28 @@ def other_fields():
     for name, mask in maps.four_kinds().items():
         source, cost = maps.centre(mask), np.where(mask, 1.0, np.inf)
         against_tcod(f"8 moves, {name}", mask, source, eight, 1, 1)
-        against_tcod(f"1,000 sources, {name}", mask, np.argwhere(mask & (maps.noise() > 1 - 1e3 / mask.sum())), 4, None, 1)
+        against_tcod(
+            f"1,000 sources, {name}",
+            mask,
+            np.argwhere(mask & (maps.noise() > 1 - 1e3 / mask.sum())),
+            4,
+            None,
+            1,
+        )
         peers = {
             "scikit-image": lambda: MCP_Geometric(cost).find_costs([source])[0],
             "tcod": lambda: tcod_field(mask, source, 70, 99),
         }
         assert np.allclose(gw.distance_field(mask, source, moves=octile).distance, peers["scikit-image"]())
-        compare(f"octile, {name}", lambda: gw.distance_field(mask, source, moves=octile), peers, least=1, rounds=2)
+        compare(
+            f"octile, {name}", lambda: gw.distance_field(mask, source, moves=octile), peers, least=1, rounds=2
+        )
     mask = maps.caves()
     peers = {"SciPy": lambda: ndimage.distance_transform_cdt(mask, "taxicab")}
     assert np.array_equal(gw.distance_field(np.ones_like(mask), ~mask).distance, peers["SciPy"]())
-    compare("every wall a source, caves", lambda: gw.distance_field(np.ones_like(mask), ~mask), peers, least=1)
+    compare(
+        "every wall a source, caves", lambda: gw.distance_field(np.ones_like(mask), ~mask), peers, least=1
+    )
 
 
 def cost():
@@ -67,14 +78,18 @@ def clearance():
     """Euclidean distance to the nearest wall"""
     for name, mask in (("caves", maps.caves()), ("25% walls", maps.noise() > 0.25)):
         assert np.array_equal(gw.clearance(mask), ndimage.distance_transform_edt(mask))
-        compare(name, lambda: gw.clearance(mask), {"SciPy": lambda: ndimage.distance_transform_edt(mask)}, least=2)
+        compare(
+            name, lambda: gw.clearance(mask), {"SciPy": lambda: ndimage.distance_transform_edt(mask)}, least=2
+        )
 
 
 def small_jobs():
     """A small job on a large map"""
     grid = gw.Grid(np.ones(maps.SHAPE, bool))
     limited, filled = race(
-        lambda: gw.distance_field(grid, (999, 999), max_cost=10), lambda: np.full(grid.shape, -1, np.int32), rounds=50
+        lambda: gw.distance_field(grid, (999, 999), max_cost=10),
+        lambda: np.full(grid.shape, -1, np.int32),
+        rounds=50,
     )
     judge("max_cost=10, over filling the output", limited / filled, most=1.5, detail=duration(limited))
     for moves in (4, "octile"):

@@ -50,7 +50,9 @@ def path():
             return [gw.shortest_path(grid, start, goal).cost for start, goal in ends]
 
         assert np.allclose(ours(), [query.length for query in queries], rtol=0, atol=0.01)
-        ratios.append(compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=12, rounds=3, calls=len(ends)))
+        ratios.append(
+            compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=12, rounds=3, calls=len(ends))
+        )
     overall(ratios, 60)
 
 
@@ -60,11 +62,16 @@ def edit():
     for name, grid, queries, finder in scenarios():
         ends, cells = [(query.start, query.goal) for query in queries], np.argwhere(grid.passable)
         spots = map(tuple, np.random.default_rng(maps.SEED).choice(cells, 50 * len(ends)).tolist())
-        walls = [next(spot for spot in spots if np.abs(route.cells - spot).max(axis=1).min() > 1) for route in
-                 gw.shortest_paths(grid, *map(list, zip(*ends, strict=True)))]
+        walls = [
+            next(spot for spot in spots if np.abs(route.cells - spot).max(axis=1).min() > 1)
+            for route in gw.shortest_paths(grid, *map(list, zip(*ends, strict=True)))
+        ]
 
         def ours():
-            return [gw.shortest_path(grid.with_walls(wall), *pair).cost for wall, pair in zip(walls, ends, strict=True)]
+            return [
+                gw.shortest_path(grid.with_walls(wall), *pair).cost
+                for wall, pair in zip(walls, ends, strict=True)
+            ]
 
         assert np.allclose(ours(), [query.length for query in queries], rtol=0, atol=0.01)
         ratios.append(compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, rounds=2, calls=len(ends)))
@@ -76,7 +83,10 @@ def four_moves():
     for name, grid, queries, _ in scenarios():
         ends, theirs = [(query.start, query.goal) for query in queries[::4]], w9_grid(grid.passable)
         weights = np.where(grid.passable, 1, np.inf).astype(np.float32)
-        peers = {f"w9 {kind.__name__}": w9_paths(kind(theirs), ends) for kind in (pf.AStar, pf.BiAStar, pf.BFS, pf.BiBFS)}
+        peers = {
+            f"w9 {kind.__name__}": w9_paths(kind(theirs), ends)
+            for kind in (pf.AStar, pf.BiAStar, pf.BFS, pf.BiBFS)
+        }
         peers["pyastar2d"] = lambda: [pyastar2d.astar_path(weights, *pair) for pair in ends]
 
         def ours():
@@ -92,10 +102,14 @@ def cost_path():
     peers = {
         "pyastar2d": lambda: pyastar2d.astar_path(weights, *ends),
         "dijkstra3d": lambda: dijkstra3d.dijkstra(weights, *ends, connectivity=4),
-        "dijkstra3d, both ends": lambda: dijkstra3d.dijkstra(weights, *ends, connectivity=4, bidirectional=True),
+        "dijkstra3d, both ends": lambda: dijkstra3d.dijkstra(
+            weights, *ends, connectivity=4, bidirectional=True
+        ),
     }
     route = peers["pyastar2d"]()[1:]
-    assert math.isclose(gw.shortest_path(gw.Grid.from_cost(weights), *ends).cost, weights[tuple(route.T)].sum(), rel_tol=1e-5)
+    assert math.isclose(
+        gw.shortest_path(gw.Grid.from_cost(weights), *ends).cost, weights[tuple(route.T)].sum(), rel_tol=1e-5
+    )
     compare("1024² of costs", lambda: gw.shortest_path(gw.Grid.from_cost(weights), *ends), peers, least=2)
 
     masks, ends = maps.noise((200, 32, 32)) > 0.2, ((0, 0), (31, 31))
@@ -103,14 +117,31 @@ def cost_path():
     tiny = [np.where(grid.passable, 1, np.inf).astype(np.float32) for grid in grids]
     peers = {"pyastar2d": lambda: [pyastar2d.astar_path(weights, *ends) for weights in tiny]}
     assert [len(gw.shortest_path(grid, *ends)) for grid in grids] == list(map(len, peers["pyastar2d"]()))
-    compare("32², 20% walls", lambda: [gw.shortest_path(grid, *ends) for grid in grids], peers, least=2, rounds=200, calls=20)
+    compare(
+        "32², 20% walls",
+        lambda: [gw.shortest_path(grid, *ends) for grid in grids],
+        peers,
+        least=2,
+        rounds=200,
+        calls=20,
+    )
 
 
 def batch():
     """Two workers over one"""
     for name in ("random/random512-10-0", "dao/brc202d"):
         queries = read_scenario(maps.MOVING_AI / f"{name}.map.scen") * 3
-        grid, ends = gw.load(queries[0].map_file), ([query.start for query in queries], [query.goal for query in queries])
+        grid, ends = (
+            gw.load(queries[0].map_file),
+            ([query.start for query in queries], [query.goal for query in queries]),
+        )
         assert gw.shortest_paths(grid, *ends, workers=1) == gw.shortest_paths(grid, *ends, workers=2)
-        one, two = race(*(functools.partial(gw.shortest_paths, grid, *ends, workers=count) for count in (1, 2)))
-        judge(f"{len(queries):,} on {name.split('/')[1]}", one / two, least=1.6, detail=f"{duration(two)} against {duration(one)}")
+        one, two = race(
+            *(functools.partial(gw.shortest_paths, grid, *ends, workers=count) for count in (1, 2))
+        )
+        judge(
+            f"{len(queries):,} on {name.split('/')[1]}",
+            one / two,
+            least=1.6,
+            detail=f"{duration(two)} against {duration(one)}",
+        )

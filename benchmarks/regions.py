@@ -32,7 +32,9 @@ def label():
             "SciPy": lambda: ndimage.label(mask, structure),
         }
         assert np.array_equal(gw.label(mask, connectivity=connectivity).labels, peers["SciPy"]()[0])
-        ratios.append(compare(name, lambda: gw.label(mask, connectivity=connectivity, workers=1), peers, least=1))
+        ratios.append(
+            compare(name, lambda: gw.label(mask, connectivity=connectivity, workers=1), peers, least=1)
+        )
     overall(ratios, 2.2)
 
 
@@ -60,14 +62,24 @@ def fills():
 
         def opencv():
             filled = np.zeros(np.add(mask.shape, 2), np.uint8)
-            cv2.floodFill(image, filled, seed[::-1], 1, flags=4 | cv2.FLOODFILL_MASK_ONLY | cv2.FLOODFILL_FIXED_RANGE)
+            cv2.floodFill(
+                image, filled, seed[::-1], 1, flags=4 | cv2.FLOODFILL_MASK_ONLY | cv2.FLOODFILL_FIXED_RANGE
+            )
             return filled[1:-1, 1:-1]
 
         assert np.array_equal(gw.flood(image, seed), opencv())
-        peers = {"OpenCV": opencv, "OpenCV, painting": lambda: cv2.floodFill(image.copy(), None, seed[::-1], 2)}
+        peers = {
+            "OpenCV": opencv,
+            "OpenCV, painting": lambda: cv2.floodFill(image.copy(), None, seed[::-1], 2),
+        }
         compare(f"flood, {name}", lambda: gw.flood(image, seed), peers, least=1)
         assert np.array_equal(gw.fill_holes(mask), fill_voids.fill(mask))
-        compare(f"fill_holes, {name}", lambda: gw.fill_holes(mask), {"fill-voids": lambda: fill_voids.fill(mask)}, least=1)
+        compare(
+            f"fill_holes, {name}",
+            lambda: gw.fill_holes(mask),
+            {"fill-voids": lambda: fill_voids.fill(mask)},
+            least=1,
+        )
 
 
 def islands():
@@ -79,4 +91,9 @@ def islands():
         return lambda: gw.Islands((side, side)).add_many(cells)
 
     many, few = race(adding(1_000_000), adding(100_000))
-    judge("a million cells over 100,000", many / few, most=20, detail=f"{duration(many)} against {duration(few)}")
+    judge(
+        "a million cells over 100,000",
+        many / few,
+        most=20,
+        detail=f"{duration(many)} against {duration(few)}",
+    )

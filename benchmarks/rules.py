@@ -61,12 +61,20 @@ def rules():
     walls = (chance < 0.35).astype(int)
     tiles = walls + 2 * (chance > 0.88)
     for name, array, rule, plain, least in (
-        ("WallBreaks(8)", walls, gw.rules.WallBreaks(8), lambda rows=walls.tolist(): textbook_breaks(rows, 8), 40),
+        (
+            "WallBreaks(8)",
+            walls,
+            gw.rules.WallBreaks(8),
+            lambda rows=walls.tolist(): textbook_breaks(rows, 8),
+            40,
+        ),
         ("a user's rule for fuel", tiles, Fuel(), lambda rows=tiles.tolist(): textbook_fuel(rows), 30),
     ):
 
         def ours():
-            return gw.shortest_path(gw.Grid.from_tiles(array, walls=[1]), (0, 0), (SIDE - 1, SIDE - 1), rules=rule)
+            return gw.shortest_path(
+                gw.Grid.from_tiles(array, walls=[1]), (0, 0), (SIDE - 1, SIDE - 1), rules=rule
+            )
 
         assert ours().cost == plain()
         compare(name, ours, {"plain Python": plain}, least=least, rounds=3)
@@ -98,4 +106,7 @@ if __name__ == "__main__":
     grid, began = vault(), perf_counter()
     path = gw.shortest_path(grid, (40, 40), None, rules=gw.rules.Keys(collect_all=True))
     assert len(path.states[-1]) == 26
-    print(perf_counter() - began, int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024)
+    print(
+        perf_counter() - began,
+        int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024,
+    )

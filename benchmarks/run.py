@@ -11,7 +11,15 @@ import scale
 
 USUAL = [fields.field, fields.other_fields, fields.cost, fields.clearance, fields.small_jobs]
 USUAL += [paths.path, paths.edit, paths.four_moves, paths.cost_path, paths.batch]
-USUAL += [regions.label, regions.measures, regions.fills, regions.islands, rules.rules, rules.keys, scale.start_up]
+USUAL += [
+    regions.label,
+    regions.measures,
+    regions.fills,
+    regions.islands,
+    rules.rules,
+    rules.keys,
+    scale.start_up,
+]
 HUGE = [scale.memory, scale.limits, scale.cluster]
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-start_up=memory=limits=cluster=print
+start_up = memory = limits = cluster = print

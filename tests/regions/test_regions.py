@@ -62,7 +62,7 @@ def test_by_value_equals_scikit_image(seed):
 def test_a_grid_is_joined_by_its_own_moves(seed):
     rng = np.random.default_rng(seed)
     mask = random_mask(rng)
-    mask &= (rng.random(mask.shape) < pick(rng, [0.5, 1]))
+    mask &= rng.random(mask.shape) < pick(rng, [0.5, 1])
     grid = gw.Grid(mask, moves=random_moves(rng, mask.shape, KINDS[:11] + KINDS[-1:]))
     assert gw.label(grid).labels.tolist() == reference.label_bfs(grid)
 
@@ -92,7 +92,9 @@ def test_flood_checks_every_channel_and_never_wraps():
     colours = np.array([[[9, 9, 9], [10, 8, 9], [9, 9, 12], [9, 9, 9]]], np.uint8)
     assert gw.flood(colours, (0, 0), tolerance=1).tolist() == [[True, True, False, False]]
     for row in ([2, 0, 255, 1], [253, 255, 0, 254]):
-        assert gw.flood(np.array([row], np.uint8), (0, 0), tolerance=5).tolist() == [[True, True, False, False]]
+        assert gw.flood(np.array([row], np.uint8), (0, 0), tolerance=5).tolist() == [
+            [True, True, False, False]
+        ]
     assert gw.flood([[math.nan, math.nan, 1]], (0, 0)).tolist() == [[True, True, False]]
     with pytest.raises(IndexError, match=r"seed \(1, 0\).*\(1, 2\)"):
         gw.flood([[1, 1]], (1, 0))

@@ -3,7 +3,6 @@ import math
 from fractions import Fraction
 
 import numpy as np
-import pytest
 from scipy import ndimage
 from support import grid_of, open_cells, pick, random_mask, seeds
 

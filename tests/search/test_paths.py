@@ -89,7 +89,12 @@ def test_jump_points_across_words_and_long_scans(seed, corners):
         (grid_of("../#.", moves=gw.Moves("octile", corners="one")), (0, 0), (1, 1), ROOT_TWO),
         (grid_of("..../.##./...."), (1, 0), (1, 3), 5),
         (grid_of("..../.##./....", moves="octile"), (1, 0), (1, 3), 5),
-        (grid_of("..../.##./....", moves=gw.Moves("octile", corners="one")), (1, 0), (1, 3), 1 + 2 * ROOT_TWO),
+        (
+            grid_of("..../.##./....", moves=gw.Moves("octile", corners="one")),
+            (1, 0),
+            (1, 3),
+            1 + 2 * ROOT_TWO,
+        ),
         (gw.Grid.from_cost([[1] * 5, [0.1] * 5]), (0, 0), (0, 4), 1.5),
         (gw.Grid.from_cost([[1, 9, 1], [1, 1, 1]]), (0, 0), (0, 2), 4),
         (gw.Grid.from_cost([[1, math.nan, 1], [1, 1, 1]]), (0, 0), (0, 2), 4),
@@ -113,7 +118,9 @@ def test_a_path_in_open_space_runs_straight(method):
 
 def test_nothing_is_left_from_the_last_search():
     grid = grid_of(".../.#./...")
-    assert [gw.shortest_path(grid, *ends).cost for ends in [((0, 0), (2, 2))] * 2 + [((2, 2), (0, 0))]] == [4] * 3
+    assert [gw.shortest_path(grid, *ends).cost for ends in [((0, 0), (2, 2))] * 2 + [((2, 2), (0, 0))]] == [
+        4
+    ] * 3
 
 
 @pytest.mark.parametrize("cost", [[[1, 1e308, 1e308]], [[1e308] * 3]])

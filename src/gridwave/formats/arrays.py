@@ -16,7 +16,9 @@ from gridwave.grid.arrays import as_table
 from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
 
 
-def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+def read_json(
+    source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None
+) -> Grid:
     rows = parse_json(source)
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
@@ -30,12 +32,16 @@ def parse_json(source: Source) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno}, column {error.colno}: this isn't valid JSON. {error.msg}.") from None
+        raise InputError(
+            f"line {error.lineno}, column {error.colno}: this isn't valid JSON. {error.msg}."
+        ) from None
     except (RecursionError, ValueError) as error:
         raise InputError(f"This JSON is no map: {error}.") from None
 
 
-def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+def read_npy(
+    source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None
+) -> Grid:
     if source.head(6) != b"\x93NUMPY":
         raise InputError("This isn't a NumPy array file. Write one with numpy.save.")
     try:
@@ -43,14 +49,28 @@ def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, c
             array = np.load(source.path, mmap_mode="r", allow_pickle=False)
         else:
             array = np.load(io.BytesIO(source.data), allow_pickle=False)
-    except (ValueError, EOFError, SyntaxError, TypeError, OverflowError, MemoryError, tokenize.TokenError) as error:
-        raise InputError(f"The array is cut short, damaged, or holds Python objects: {printable(str(error))}.") from None
+    except (
+        ValueError,
+        EOFError,
+        SyntaxError,
+        TypeError,
+        OverflowError,
+        MemoryError,
+        tokenize.TokenError,
+    ) as error:
+        raise InputError(
+            f"The array is cut short, damaged, or holds Python objects: {printable(str(error))}."
+        ) from None
     return _grid(array, walls, costs, charge)
 
 
-def read_zarr(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+def read_zarr(
+    source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None
+) -> Grid:
     stored = open_zarr(source.path)
-    memory.require(2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks.")
+    memory.require(
+        2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks."
+    )
     return _grid(stored[...], walls, costs, charge)
 
 

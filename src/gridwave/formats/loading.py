@@ -58,7 +58,9 @@ def read(path: FilePath, options: dict[str, Any]) -> tuple[Grid, Source]:
         elif not os.path.isfile(source.path) and extension(source.path) != ".zarr":
             source.data = source.head(-1)  # a pipe can be read only once
         source.format = _identify(source)
-        own = {name: value for name, value in options.items() if name not in _MOVE_OPTIONS and value is not None}
+        own = {
+            name: value for name, value in options.items() if name not in _MOVE_OPTIONS and value is not None
+        }
         grid = call_reader(source, own)
         return with_moves(grid, *(options.get(name) for name in _MOVE_OPTIONS)), source
 
@@ -70,7 +72,9 @@ def call_reader(source: Source, options: dict[str, Any]) -> Grid:
     for name in options:
         if name not in accepted:
             listed = ", ".join([*accepted, *_MOVE_OPTIONS])
-            raise InputError(f"The option {name!r} doesn't apply to this format ({source.format}). It takes {listed}.")
+            raise InputError(
+                f"The option {name!r} doesn't apply to this format ({source.format}). It takes {listed}."
+            )
     return reader(source, **options)
 
 

@@ -74,11 +74,15 @@ class Pixels:
 def _decoded(image: Image.Image, file_size: int) -> Image.Image:
     pixels = image.width * image.height
     if not pixels or pixels > file_size * _DENSEST.get(image.format or "", 1024):
-        raise InputError(f"The header claims {image.height:,} × {image.width:,} pixels, which the file can't hold.")
+        raise InputError(
+            f"The header claims {image.height:,} × {image.width:,} pixels, which the file can't hold."
+        )
     check_sides(image.size)
     memory.require(pixels * (1 if image.mode in ("1", "L", "P") else 4) + pixels // 8, "This picture")
     image.load()
-    turn = _TURNS.get(image.getexif().get(0x0112, 1)) if image.format == "JPEG" else None  # as a camera was held
+    turn = (
+        _TURNS.get(image.getexif().get(0x0112, 1)) if image.format == "JPEG" else None
+    )  # as a camera was held
     return image.transpose(Image.Transpose[turn]) if turn else image
 
 

@@ -33,4 +33,8 @@ def raster_grid(
 
 def with_nodata(band: NDArray[Any], nodata: float) -> NDArray[Any]:
     """A band of a result, with `nodata` for its infinities."""
-    return np.where(np.isinf(band), nodata, band.astype(np.promote_types(band.dtype, np.float32))) if band.dtype.kind == "f" else band
+    return (
+        np.where(np.isinf(band), nodata, band.astype(np.promote_types(band.dtype, np.float32)))
+        if band.dtype.kind == "f"
+        else band
+    )

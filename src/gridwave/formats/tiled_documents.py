@@ -15,7 +15,12 @@ from gridwave.errors import InputError, brief
 from gridwave.formats.arrays import parse_json
 from gridwave.formats.files import Source, need
 
-_LAYER_TYPES = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgroup", "imagelayer": "imagelayer"}
+_LAYER_TYPES = {
+    "layer": "tilelayer",
+    "group": "group",
+    "objectgroup": "objectgroup",
+    "imagelayer": "imagelayer",
+}
 _ID_BITS = 0x0FFFFFFF  # the top four bits flip and turn a tile
 
 
@@ -33,7 +38,9 @@ def read_document(source: Source) -> dict[str, Any]:
 
 def _parse_xml(text: str) -> Element:
     def refuse(*_: object) -> None:
-        raise InputError(f"line {parser.CurrentLineNumber}: this XML declares an entity, which Tiled never does.")
+        raise InputError(
+            f"line {parser.CurrentLineNumber}: this XML declares an entity, which Tiled never does."
+        )
 
     builder, parser = TreeBuilder(), expat.ParserCreate("utf-8")
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
@@ -41,7 +48,9 @@ def _parse_xml(text: str) -> Element:
     try:
         parser.Parse(text, True)
     except expat.ExpatError as error:
-        raise InputError(f"line {error.lineno}: this XML is broken: {expat.ErrorString(error.code)}.") from None
+        raise InputError(
+            f"line {error.lineno}: this XML is broken: {expat.ErrorString(error.code)}."
+        ) from None
     return builder.close()
 
 
@@ -50,7 +59,9 @@ def _as_json(element: Element) -> dict[str, Any]:
     node["layers"] = [_as_json(child) for child in element if child.tag in _LAYER_TYPES]
     node["tilesets"] = [_as_json(child) for child in element.findall("tileset")]
     node["tiles"] = [_as_json(child) for child in element.findall("tile")]
-    node["properties"] = [{"value": part.text, **part.attrib} for part in element.findall("properties/property")]
+    node["properties"] = [
+        {"value": part.text, **part.attrib} for part in element.findall("properties/property")
+    ]
     if (data := element.find("data")) is not None:
         node |= data.attrib
         node["chunks"] = [{**chunk.attrib, "data": _content(chunk, data)} for chunk in data.findall("chunk")]

@@ -28,7 +28,9 @@ def as_table(value: Any, name: str, *, may_be_empty: bool = False) -> NDArray[An
     if array.ndim != 2:
         got = f"a {array.ndim}-D array of shape {array.shape}" if array.ndim else brief(value)
         hint = " For a colour picture, take one channel." if array.ndim == 3 else ""
-        hint = " For rows of text, use gridwave.parse or Grid.from_tiles." if array.dtype.kind == "U" else hint
+        hint = (
+            " For rows of text, use gridwave.parse or Grid.from_tiles." if array.dtype.kind == "U" else hint
+        )
         raise InputError(f"{name} must be 2-D, with rows and columns; got {got}.{hint}")
     if not array.size and not may_be_empty:
         raise InputError(f"{name} is empty: its shape is {array.shape}, and it needs at least one cell.")
@@ -80,7 +82,11 @@ def as_workers(workers: Any) -> int:
 
 
 def allocate(
-    shape: tuple[int, ...], dtype: DTypeLike, purpose: str, fill: float | None = None, remedy: str = memory.REMEDY
+    shape: tuple[int, ...],
+    dtype: DTypeLike,
+    purpose: str,
+    fill: float | None = None,
+    remedy: str = memory.REMEDY,
 ) -> NDArray[Any]:
     """A new array, behind the memory check."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
@@ -88,7 +94,9 @@ def allocate(
     try:
         array = np.zeros(shape, dtype) if fill == 0 else np.empty(shape, dtype)
     except MemoryError:
-        raise TooLargeError(f"{purpose} needs {memory.format_size(size)}, which was refused. {remedy}") from None
+        raise TooLargeError(
+            f"{purpose} needs {memory.format_size(size)}, which was refused. {remedy}"
+        ) from None
     if fill:
         flat = array.reshape(-1)
         for start in range(0, flat.size, 1 << 22):  # in pieces, so that Ctrl-C is seen

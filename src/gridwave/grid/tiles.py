@@ -45,7 +45,9 @@ class Tiles:
     def distinct(self) -> NDArray[Any]:
         """The values that occur, sorted."""
         if self.values.dtype in (np.uint8, np.uint16):
-            counts = sum(np.bincount(self.values[rows].ravel(), minlength=1 << 16) for rows in bands(self.shape))
+            counts = sum(
+                np.bincount(self.values[rows].ravel(), minlength=1 << 16) for rows in bands(self.shape)
+            )
             return np.flatnonzero(counts).astype(self.values.dtype)
         return np.unique(np.concatenate([np.unique(self.values[rows]) for rows in bands(self.shape)]))
 
@@ -144,7 +146,11 @@ def read_tiles(tiles: Any) -> Tiles:
 
 
 def interpret(
-    tiles: Tiles, walls: WallsLike, costs: CostsLike, charge: str = "enter", missing: planes.Mask | None = None
+    tiles: Tiles,
+    walls: WallsLike,
+    costs: CostsLike,
+    charge: str = "enter",
+    missing: planes.Mask | None = None,
 ) -> tuple[planes.Plane, Costs | None]:
     """The open cells and their costs. Cells that are `missing` or NaN are walls, whatever their tile."""
     prices = _read_prices(costs)
@@ -154,7 +160,9 @@ def interpret(
             f"The tiles are numbers ({shown}), and tools disagree on which is a wall. "
             'Pass walls, such as walls=[1] (--walls 1), or costs="values" (--costs values).'
         )
-    wall_tiles = [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
+    wall_tiles = (
+        [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
+    )
 
     def is_wall(rows: slice) -> planes.Mask:
         found = tiles.mask(wall_tiles, rows)
@@ -172,7 +180,9 @@ def interpret(
         for tile in numbers.keys() - prices.keys() - set(wall_tiles):
             if len(str(tile)) > 1:
                 cell = tuple(tiles.find_all(tile)[0].tolist())
-                raise InputError(f"Cell {cell} holds {brief(tile)}, which isn't a number. If it is a wall, name it in walls.")
+                raise InputError(
+                    f"Cell {cell} holds {brief(tile)}, which isn't a number. If it is a wall, name it in walls."
+                )
 
     def fill(rows: slice, out: NDArray[Any]) -> None:
         out[...] = tiles.values[rows] if own_values and not tiles.is_text else 1

@@ -17,7 +17,12 @@ from gridwave.regions.images import joining
 
 
 def flood(
-    image: ArrayLike, seed: CellLike, *, connectivity: int = 4, tolerance: float = 0, progress: Progress | None = None
+    image: ArrayLike,
+    seed: CellLike,
+    *,
+    connectivity: int = 4,
+    tolerance: float = 0,
+    progress: Progress | None = None,
 ) -> planes.Mask:
     """The cells connected to `seed` whose values are within `tolerance` of its own, in every channel.
 

@@ -12,14 +12,21 @@ from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate, frozen
 
 _TALLY = np.dtype(
-    [("area", "i8"), ("row_sum", "f8"), ("col_sum", "f8"), *((side, "i4") for side in ("top", "left", "bottom", "right"))]
+    [
+        ("area", "i8"),
+        ("row_sum", "f8"),
+        ("col_sum", "f8"),
+        *((side, "i4") for side in ("top", "left", "bottom", "right")),
+    ]
 )
 
 
 class Regions:
     """Labelled regions. In each table, row i describes label i + 1. All the arrays are read-only."""
 
-    def __init__(self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, bool], frame: Frame | None) -> None:
+    def __init__(
+        self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, bool], frame: Frame | None
+    ) -> None:
         self._labels, self._count, self._wrap, self._frame = frozen(labels), count, wrap, frame
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -75,7 +82,10 @@ class Regions:
     def _edges(self) -> list[tuple[bool, NDArray[np.int32], NDArray[np.int32]]]:
         if not self._labels.size:
             return []
-        return [(wraps, lines[0], lines[-1]) for wraps, lines in zip(self._wrap, (self._labels, self._labels.T), strict=True)]
+        return [
+            (wraps, lines[0], lines[-1])
+            for wraps, lines in zip(self._wrap, (self._labels, self._labels.T), strict=True)
+        ]
 
     @cached_property
     def _tallies(self) -> NDArray[Any]:

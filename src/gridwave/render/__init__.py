@@ -1,1 +1,5 @@
-Picture=draw=None
+"""Results as text, pictures, animations and web pages."""
+
+from gridwave.render.picture import Picture, draw
+
+__all__ = ["Picture", "draw"]

@@ -15,7 +15,7 @@ from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.search import stateful
-from gridwave.search.book import as_rule_list, open_book
+from gridwave.search.book import open_book
 from gridwave.search.methods import choose
 from gridwave.search.numbers import reached_in
 from gridwave.search.path import Path

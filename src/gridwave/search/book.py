@@ -32,7 +32,9 @@ class Book:
             raise InputError("A rule's for_grid must return a rule: itself, or another.")
         self._compares = [type(rule).dominates is not Rule.dominates for rule in self._rules]
         self._headings = [headings(travel.gait.moves, line) for line in (0, 1)]
-        self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault("codes", _number(grid._tiles))
+        self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault(
+            "codes", _number(grid._tiles)
+        )
         self._states: list[tuple[Any, ...]] = []
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._groups: dict[tuple[Any, ...], int] = {}
@@ -96,7 +98,9 @@ class Book:
         number = self._numbers.get(parts)
         if number is None:
             if len(self._states) == MOST_STATES:
-                raise TooLargeError(f"A search may have {MOST_STATES:,} states at most. Do a rule's states never end?")
+                raise TooLargeError(
+                    f"A search may have {MOST_STATES:,} states at most. Do a rule's states never end?"
+                )
             number = self._numbers[parts] = len(self._states)
             self._states.append(parts)
         return number
@@ -112,7 +116,9 @@ def as_rule_list(rules: RulesLike) -> list[Rule]:
     for rule in listed:
         if not isinstance(rule, Rule):
             hint = f" Call it: {rule.__name__}(...)." if isinstance(rule, type) else ""
-            raise InputError(f"rules must be a gridwave.rules.Rule or a list of them; got {brief(rule)}.{hint}")
+            raise InputError(
+                f"rules must be a gridwave.rules.Rule or a list of them; got {brief(rule)}.{hint}"
+            )
     return listed
 
 
@@ -129,7 +135,9 @@ def _checked(rule: Rule, step: Step | None) -> Step | None:
     _hashable(rule, step.state)
     for name, amount in zip(("scale", "extra", "tiebreak"), step[1:4], strict=True):
         if type(amount) not in (int, float, bool, np.bool_) or not 0 <= amount < math.inf:
-            as_amount(amount, f"A cost can't be negative: the {name} from {type(rule).__name__}.step", finite=True)
+            as_amount(
+                amount, f"A cost can't be negative: the {name} from {type(rule).__name__}.step", finite=True
+            )
     return step
 
 
@@ -149,7 +157,9 @@ def _number(tiles: Tiles | None) -> tuple[NDArray[Any] | None, list[Any]]:
         return None, [None]
     if tiles.values.dtype == np.uint8:
         return tiles.values, [chr(code) if tiles.characters else code for code in range(256)]
-    codes = allocate(tiles.shape, np.uint8 if len(tiles.distinct) <= 256 else np.uint32, "Numbering the tiles")
+    codes = allocate(
+        tiles.shape, np.uint8 if len(tiles.distinct) <= 256 else np.uint32, "Numbering the tiles"
+    )
     for rows in bands(tiles.shape):
         codes[rows] = tiles.distinct.searchsorted(tiles.values[rows])
     return codes, tiles.legend

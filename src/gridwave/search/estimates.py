@@ -69,13 +69,18 @@ def estimate(
     if states > 1 and job == "label":
         raise InputError("Labelling takes no rules, so it has no states.")
     sizes = _Sizes(rows, cols, gait_of(as_moves(moves), None, 1), bool(costs))
-    parts: list[_Part] = [("walls", sizes.plane, sizes.plane), *[("costs", 8 * sizes.cells, 8 * sizes.cells)] * bool(costs)]
+    parts: list[_Part] = [
+        ("walls", sizes.plane, sizes.plane),
+        *[("costs", 8 * sizes.cells, 8 * sizes.cells)] * bool(costs),
+    ]
     if states > 1:
         parts += sizes.under_rules(job, states)
     else:
         parts += sizes.field(wanted) if job == "field" else getattr(sizes, job)()
     parts.append(("working space", min(16 * sizes.cells, 4e6), 48e6 + 48 * cols))
-    return Estimate((rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
+    return Estimate(
+        (rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts)
+    )
 
 
 class _Sizes:
@@ -107,7 +112,13 @@ class _Sizes:
         parts: list[_Part] = [("distances", dtype.itemsize * self.cells, dtype.itemsize * self.cells)]
         if dtype not in native:
             size = np.dtype(native[1]).itemsize * self.cells
-            parts.append(("distances, before conversion", size * (np.dtype(native[1]).itemsize != dtype.itemsize), size))
+            parts.append(
+                (
+                    "distances, before conversion",
+                    size * (np.dtype(native[1]).itemsize != dtype.itemsize),
+                    size,
+                )
+            )
         if self.counts and self.gait.neighbours:
             return [*parts, ("tiles", 168 * self.tiles, 168 * self.tiles + self.plane), self.queue(1)]
         return [*parts, ("marks", self.plane * self.counts, self.plane), self.queue(1 if self.counts else 4)]
@@ -123,7 +134,9 @@ class _Sizes:
 
     def runs(self) -> list[_Part]:
         if self.gait.neighbours:
-            return [("runs", self.plane / 2 + 0.4 * self.cells, self.plane / 2 + 2 * self.cells + 2 * self.sides)]
+            return [
+                ("runs", self.plane / 2 + 0.4 * self.cells, self.plane / 2 + 2 * self.cells + 2 * self.sides)
+            ]
         return [("runs", 1.5 * self.plane + self.cells, 1.5 * self.plane + 4 * self.cells)]
 
     def under_rules(self, job: str, states: int) -> list[_Part]:

@@ -16,12 +16,12 @@ from gridwave.grid.moves import MovesLike
 from gridwave.regions.components import of_grid
 from gridwave.rules.protocol import RulesLike
 from gridwave.search import stateful
-from gridwave.search.book import as_rule_list, open_book
+from gridwave.search.book import open_book
 from gridwave.search.field import Field
 from gridwave.search.numbers import as_dtype, reached_in
 from gridwave.search.routes import PlainRoutes
 from gridwave.search.spread import Spread
-from gridwave.search.travel import NO_LIMIT, Travel, as_limit, prepare
+from gridwave.search.travel import NO_LIMIT, as_limit, prepare
 
 
 def distance_field(
@@ -48,11 +48,16 @@ def distance_field(
     grid, travel = prepare(grid, moves)
     cells, limit, wanted = as_cells(sources, travel.shape, "source"), as_limit(max_cost), as_dtype(dtype)
     starts = _as_initial(initial, len(cells))
-    used = _open_sources(travel, cells)
-    seeds, starts = (cells if len(used) == len(cells) else cells[used]), (None if starts is None else starts[used])
+    used = open_sources(cells, bits.get_bits(travel.plane, cells))
+    seeds, starts = (
+        (cells if len(used) == len(cells) else cells[used]),
+        (None if starts is None else starts[used]),
+    )
     if book := open_book(grid, travel, rules):
         if toward:
-            raise InputError("toward=True can't be used with rules, since a move depends on the state before it.")
+            raise InputError(
+                "toward=True can't be used with rules, since a move depends on the state before it."
+            )
         rule_routes = stateful.RuleRoutes(book, seeds, used, starts, limit, progress)
         return Field(rule_routes.field(wanted), cells, rule_routes, grid.frame)
     routes = PlainRoutes(grid, travel.gait.moves, seeds, used, starts, limit, bool(toward))
@@ -75,9 +80,11 @@ def reachable(
     """
     grid, travel = prepare(grid, moves)
     cells, limit = as_cells(sources, travel.shape, "source"), as_limit(max_cost)
-    used = _open_sources(travel, cells)
+    used = open_sources(cells, bits.get_bits(travel.plane, cells))
     if book := open_book(grid, travel, rules):
-        return reached_in(stateful.RuleRoutes(book, cells[used], used, None, limit, progress).field(np.dtype(float)))
+        return reached_in(
+            stateful.RuleRoutes(book, cells[used], used, None, limit, progress).field(np.dtype(float))
+        )
     if limit == NO_LIMIT and travel.gait.neighbours:
         parts = of_grid(grid, travel.gait.moves, progress=progress)
         return parts.select(parts.labels_at(cells[used]))
@@ -88,9 +95,8 @@ def reachable(
     return reached_in(spread.field(None, progress))
 
 
-def _open_sources(travel: Travel, cells: CellArray) -> NDArray[np.intp]:
+def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
     """The indices of the sources that aren't on walls."""
-    is_open = bits.get_bits(travel.plane, cells)
     used = is_open.nonzero()[0]
     if len(used) < len(cells):
         first = tuple(cells[is_open.argmin()].tolist())
@@ -112,7 +118,9 @@ def _as_initial(initial: ArrayLike | None, count: int) -> NDArray[Any] | None:
     except ValueError:
         costs = np.asarray(None)
     if costs.dtype.kind not in "iuf" or costs.shape not in ((), (count,)):
-        raise InputError(f"initial must be a number, or one for each of {count} sources; got {brief(initial)}.")
+        raise InputError(
+            f"initial must be a number, or one for each of {count} sources; got {brief(initial)}."
+        )
     if not (np.isfinite(costs) & (costs >= 0)).all():
         raise InputError(f"initial must be finite and zero or more; got {brief(initial)}.")
     if costs.dtype.kind != "f" and costs.max(initial=0) > 2**52:

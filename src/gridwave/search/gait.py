@@ -37,7 +37,9 @@ class Gait:
     def _measure(self) -> NDArray[np.float64]:
         rows = np.arange(self._rows)[:, None]
         even, odd = (
-            np.atleast_2d(span(self._frame, self.moves, rows, *np.transpose(kinds.displacements(self.moves, line))))
+            np.atleast_2d(
+                span(self._frame, self.moves, rows, *np.transpose(kinds.displacements(self.moves, line)))
+            )
             for line in (0, 1)
         )
         if not np.allclose(even, odd, rtol=1e-9, atol=0):

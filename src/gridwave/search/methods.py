@@ -82,7 +82,9 @@ def _new_astar(travel: Travel, start: Cell, goals: list[Cell], limit: float, mos
     if travel.is_even:
         # A step adds 1 to a key, and the bound, rounded up, moves by 1 at most.
         bound = (*travel.gait.step_bound, True)
-        return BestFirst(travel.board, *start, goals, travel.steps_within(limit), _STEP_QUEUE, bound, most_bytes)
+        return BestFirst(
+            travel.board, *start, goals, travel.steps_within(limit), _STEP_QUEUE, bound, most_bytes
+        )
     bound = (*(price * travel.least_cost for price in travel.gait.length_bound), False)
     return BestFirst(travel.board, *start, goals, limit, HEAP, bound, most_bytes)
 
@@ -120,7 +122,11 @@ def _jps(
 
 
 def _finish(
-    search: BreadthFirst | BestFirst | TwoEnded, name: str, grid: Grid, travel: Travel, progress: Progress | None
+    search: BreadthFirst | BestFirst | TwoEnded,
+    name: str,
+    grid: Grid,
+    travel: Travel,
+    progress: Progress | None,
 ) -> Path | None:
     run(search, travel.cells, progress)
     travel.effort += search.explored

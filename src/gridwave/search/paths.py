@@ -10,7 +10,7 @@ from gridwave.grid.moves import MovesLike
 from gridwave.regions.components import Components, of_grid
 from gridwave.rules.protocol import RulesLike
 from gridwave.search import stateful
-from gridwave.search.book import as_rule_list, open_book
+from gridwave.search.book import open_book
 from gridwave.search.methods import choose
 from gridwave.search.path import Path
 from gridwave.search.travel import NO_LIMIT, Travel, as_limit, prepare

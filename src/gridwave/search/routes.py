@@ -22,6 +22,9 @@ class Routes(Protocol):
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]: ...
 
+    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
+        """Each cell's offset to the one before it on its route, if that depends on the cell alone."""
+
     def check_path(self, outward: bool) -> None: ...
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path: ...
@@ -55,6 +58,9 @@ class PlainRoutes:
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
         self._check_direction("flow", outward=False)
+        return self.steps_back(distance)
+
+    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8]:
         gait = self.spread.travel.gait.reverse if self._toward else self.spread.travel.gait
         if np.abs(gait.offsets).max() > 127:
             raise RangeError("flow holds int8 offsets, and one of these moves is longer than 127 cells.")

@@ -55,7 +55,9 @@ class Spread:
             field = self.costs(dtype if dtype == np.float32 else self.native, progress)
             return converted(field, dtype, 1)
         narrow = dtype.kind == "i" and dtype.itemsize <= 2 and self.travel.least_step == 1
-        return converted(self.steps(dtype if narrow else self.native, progress), dtype, self.travel.least_step)
+        return converted(
+            self.steps(dtype if narrow else self.native, progress), dtype, self.travel.least_step
+        )
 
     def native_field(self) -> NDArray[Any]:
         return self.steps(self.native, None) if self.counts else self.costs(self.native, None)
@@ -72,7 +74,9 @@ class Spread:
             kernel = QueueField(self.board, seeds, min(wanted, most), self._unseen(), field)
             run(kernel, travel.cells, progress)
         could_overflow = min(wanted, self.highest_start + travel.cells) > most
-        if could_overflow and (self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))):
+        if could_overflow and (
+            self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))
+        ):
             self._check_all_reached(field, self.reached(wanted, None), dtype)
         return field
 
@@ -83,7 +87,9 @@ class Spread:
             queue = HEAP
         field = allocate(travel.shape, dtype, "This field", math.inf, FIELD_REMEDY)
         limit = min(self.limit, most)
-        run(CostField(self.board, self._seeds(np.float64, limit), limit, queue, field), travel.cells, progress)
+        run(
+            CostField(self.board, self._seeds(np.float64, limit), limit, queue, field), travel.cells, progress
+        )
         if self.highest_start + travel.greatest_step * travel.cells > most:
             if self.limit == NO_LIMIT:
                 self._check_all_reached(field, self.reached(None, None), dtype)

@@ -74,17 +74,26 @@ class RuleRoutes:
 
     def field(self, dtype: np.dtype[Any] | None) -> NDArray[Any]:
         costs = self._gather("cost", np.float64, math.inf)
-        return converted(costs, np.dtype(np.int32 if self._is_whole else float) if dtype is None else dtype, 1)
+        return converted(
+            costs, np.dtype(np.int32 if self._is_whole else float) if dtype is None else dtype, 1
+        )
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
         return self._gather("source", np.int32, -1)
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        raise InputError("flow isn't defined under rules, since the next move depends on the state. Use path_to.")
+        raise InputError(
+            "flow isn't defined under rules, since the next move depends on the state. Use path_to."
+        )
+
+    def steps_back(self, distance: NDArray[Any]) -> None:
+        return None
 
     def check_path(self, outward: bool) -> None:
         if not outward:
-            raise InputError("path_from isn't defined under rules, since moves depend on the state. Use path_to.")
+            raise InputError(
+                "path_from isn't defined under rules, since moves depend on the state. Use path_to."
+            )
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         return _trace(self._nodes, self._best[cell], self._states, self._is_whole, "field", 0, self._frame)
@@ -136,14 +145,22 @@ def _explore(
     except TooLargeError as error:
         count = f"{search.explored:,} pairs of a cell and a state, in {len(book.states):,} different states"
         del search
-        raise TooLargeError(f"The search stopped after {count}. {error} Bound the states, or set max_cost.") from None
+        raise TooLargeError(
+            f"The search stopped after {count}. {error} Bound the states, or set max_cost."
+        ) from None
     if search.overflowed and limit == NO_LIMIT and not search.end:
         raise RangeError("A cost is too large for float64. Scale the costs down.")
     return search
 
 
 def _trace(
-    nodes: NDArray[Any], end: int, states: list[Any], is_whole: bool, method: str, explored: int, frame: Frame | None
+    nodes: NDArray[Any],
+    end: int,
+    states: list[Any],
+    is_whole: bool,
+    method: str,
+    explored: int,
+    frame: Frame | None,
 ) -> Path:
     line = nodes[lineage(nodes, end)]
     cost = float(line["cost"][-1])

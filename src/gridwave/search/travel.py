@@ -25,7 +25,9 @@ class Travel:
         self.cells = self.shape[0] * self.shape[1]
         self.effort = 0  # spent on paths, toward the point where finding the regions pays
         costs = self.costs
-        self.least_cost, greatest_cost = (min(costs.least, costs.greatest), costs.greatest) if costs else (1, 1)
+        self.least_cost, greatest_cost = (
+            (min(costs.least, costs.greatest), costs.greatest) if costs else (1, 1)
+        )
         self.least_step, self.greatest_step = gait.shortest * self.least_cost, gait.longest * greatest_cost
         self.is_flat = 0 < self.least_cost == greatest_cost  # walls aside, every cell is alike
         self.is_even = self.is_flat and gait.is_even  # every step costs `least_step`
@@ -53,7 +55,12 @@ class Travel:
         """Whether every step is free or costs one same amount."""
         if self.is_even or self.greatest_step == 0:
             return True
-        return self.gait.is_even and self.costs is not None and self.costs.charge == "enter" and self.costs.is_two_level
+        return (
+            self.gait.is_even
+            and self.costs is not None
+            and self.costs.charge == "enter"
+            and self.costs.is_two_level
+        )
 
     @cached_property
     def queue(self) -> Queue:

@@ -1,0 +1,32 @@
+"""gridwave estimate"""
+
+from typing import Any
+
+import click
+
+import gridwave as gw
+from gridwave import memory
+from gridwave.cli import options, output
+from gridwave.search.estimates import JOBS
+
+
+@click.command("estimate")
+@click.argument("shape", type=options.SHAPE)
+@click.argument("job", type=click.Choice(JOBS))
+@click.option("--moves", type=options.MOVES, default="4", help="4, 8, octile, knight or hex.")
+@click.option("--costs", is_flag=True, help="The cells have costs.")
+@click.option("--states", type=int, default=1, help="How many states the rules can be in.")
+@click.option("--dtype", metavar="TYPE", help="The type of a field's distances.")
+@options.JSON
+def command(shape: tuple[int, int], job: str, as_json: bool, **given: Any) -> None:
+    """Say how much memory a job takes, as in: gridwave estimate 20000x20000 field"""
+    estimate, available = gw.estimate(shape, job, **given), memory.available()
+    if as_json:
+        parts = [
+            {"name": name, "typical": typical, "worst": worst} for name, typical, worst in estimate.parts
+        ]
+        output.print_json(
+            {"typical": estimate.typical, "worst": estimate.worst, "parts": parts, "available": available}
+        )
+    else:
+        print(f"{estimate}\n{memory.format_size(available)} is available")

@@ -1,0 +1,56 @@
+"""gridwave info"""
+
+from typing import Any
+
+import click
+
+from gridwave.cli import options, output
+from gridwave.errors import printable
+from gridwave.grid import Frame, planes
+
+_MOST_TILES = 40
+
+
+@click.command("info")
+@options.MAP
+@options.JSON
+@options.READING
+def command(map_file: str, as_json: bool, **given: Any) -> None:
+    """Show what was understood of a map."""
+    grid, source = options.load_map(map_file, given)
+    (rows, cols), costs, frame = grid.shape, grid._costs, grid.frame
+    open_cells = planes.count(grid._plane)
+    # Unknown cells are counted apart, whether they block or not.
+    unknown_open = source.unknown if given["unknown"] == "free" else 0
+    counts = {
+        "open": open_cells - unknown_open,
+        "walls": rows * cols - open_cells - source.unknown + unknown_open,
+    }
+    cost_range = [costs.least, costs.greatest] if costs and open_cells else None
+    tiles = grid._tiles.legend if grid._tiles and grid._tiles.is_text else None
+    facts = {"format": source.format, "shape": grid.shape, **counts, "unknown": source.unknown}
+    facts |= {"moves": grid.moves.kind or grid.moves.offsets, "cost": cost_range, "tiles": tiles}
+    if as_json:
+        crs = str(frame.crs) if frame and frame.crs is not None else None
+        output.print_json(
+            facts
+            | {"frame": frame and {"transform": frame.transform, "crs": crs, "measured": frame.measured}}
+        )
+        return
+    facts["shape"] = f"{rows} rows × {cols} columns"
+    facts["unknown"] = source.unknown and f"{source.unknown}, taken as {'open' if unknown_open else 'walls'}"
+    facts["cost"] = (
+        cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
+    )
+    facts["tiles"] = tiles and " ".join(map(repr, tiles[:_MOST_TILES])) + " ..." * (len(tiles) > _MOST_TILES)
+    for name, value in (facts | _placing(frame)).items():
+        if value is not None:
+            print(f"{name:<8} {printable(str(value))}")
+
+
+def _placing(frame: Frame | None) -> dict[str, str | None]:
+    if frame is None:
+        return {}
+    numbers = ", ".join(f"{number + 0:.10g}" for number in frame.transform)
+    crs = None if frame.crs is None else " ".join(str(frame.crs).split())[:100]
+    return {"frame": f"({numbers}){frame._extent()}".replace(", which lies within", ", within"), "crs": crs}

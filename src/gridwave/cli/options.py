@@ -1,0 +1,167 @@
+"""The options that several commands share, and the values that they take."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from gridwave import rules
+from gridwave.errors import brief
+from gridwave.formats.files import Source
+from gridwave.formats.loading import read
+from gridwave.grid import Grid
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+Options = dict[str, Any]
+
+
+class Value(click.ParamType):
+    """A kind of value, from a function that reads it or raises ValueError."""
+
+    def __init__(self, name: str, expected: str, reader: Callable[[str], Any]) -> None:
+        self.name, self._expected, self._reader = name, expected, reader
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._reader(value) if isinstance(value, str) else value
+        except (ValueError, KeyError):
+            self.fail(f"expected {self._expected}; got {brief(value)}.", param, ctx)
+
+
+def _pair(kind: Callable[[str], Any], between: str = ",") -> Callable[[str], tuple[Any, Any]]:
+    def reader(text: str) -> tuple[Any, Any]:
+        first, second = re.split(between, text.strip("()[] "))
+        return kind(first), kind(second)
+
+    return reader
+
+
+def _number(text: str) -> float:
+    return int(text) if text.strip().isdecimal() else float(text)
+
+
+def _moves(text: str) -> Any:
+    return [_pair(int)(offset) for offset in re.split("[; ]+", text.strip())] if "," in text else text
+
+
+def _costs(text: str) -> Any:
+    if text == "values":
+        return text
+    # A tile may itself be "=" or ",", so each entry is matched, not split.
+    entries = re.findall(r"(?s)(.[^=]*)=([^,=]+)(?:,|$)", text)
+    if ",".join(map("=".join, entries)) != text.removesuffix(",") or not entries:
+        raise ValueError(text)
+    return {
+        tile.strip() or " ": math.inf if cost.strip() == "wall" else float(cost) for tile, cost in entries
+    }
+
+
+def _runs(text: str) -> tuple[int, int | None]:
+    least, most = text.split(":")
+    return int(least or 1), int(most) if most else None
+
+
+CELL = Value("R,C", "a cell as ROW,COL", _pair(int))
+POINT = Value("X,Y", "a point as X,Y", _pair(float))
+SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000", _pair(int, "[,xX×]"))
+NUMBER = Value("N", "a number", _number)
+MOVES = Value("KIND", "a kind of moves, or offsets such as '0,1;1,0'", _moves)
+_WRAPS = {"both": True, "rows": (True, False), "cols": (False, True), "columns": (False, True)}
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
+
+MAP = click.argument("map_file", metavar="MAP", type=click.Path(allow_dash=True, readable=False))
+JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+MAX_COST = click.option("--max-cost", type=NUMBER, help="Search no farther than this.")
+SCHEDULER = click.option(
+    "--scheduler", metavar="ADDRESS", help="The Dask cluster for a .zarr map; by default a local one."
+)
+
+_READING = {
+    "moves": {
+        "type": MOVES,
+        "help": "4, 8, octile, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'.",
+    },
+    "corners": {"type": click.Choice(["forbid", "one", "allow"]), "help": "When a diagonal may pass a wall."},
+    "metric": {"type": click.Choice(["steps", "length"]), "help": "Count moves, or measure them."},
+    "wrap": {
+        "type": Value("[both|rows|cols]", "both, rows or cols", _WRAPS.__getitem__),
+        "is_flag": False,
+        "flag_value": "both",
+        "help": "Join opposite edges.",
+    },
+    "walls": {"metavar": "TILES", "help": "The tiles that block, such as '#T' or 1,2."},
+    "costs": {"type": Value("COSTS", "'~=5,T=2' or values", _costs), "help": "Such as '~=5,T=2', or values."},
+    "charge": {
+        "type": click.Choice(["enter", "mean"]),
+        "help": "Pay for the cell entered, or the mean of two.",
+    },
+    "sep": {
+        "type": Value("SEP", "", lambda text: _SEPARATORS.get(text, text)),
+        "help": "Text: a character, tab, space or none.",
+    },
+    "threshold": {"type": NUMBER, "help": "Pictures: the least brightness that is open (128)."},
+    "invert": {"is_flag": True, "default": None, "help": "Pictures: dark is open."},
+    "unknown": {"type": click.Choice(["wall", "free"]), "help": "ROS maps: what unknown cells are."},
+    "nodata": {"type": NUMBER, "help": "Rasters: another value that is a wall."},
+    "band": {"type": int, "help": "GeoTIFF: the band to read, from 1."},
+    "layer": {"multiple": True, "metavar": "NAME", "help": "Tiled: a layer whose tiles block."},
+    "property": {"metavar": "NAME", "help": "Tiled: a property whose tiles block."},
+}
+_RULES = {
+    "breaks": {"type": int, "metavar": "K", "help": "May break through K walls."},
+    "keys": {"is_flag": True, "help": "A capital is a door that its lower-case letter opens."},
+    "collect_all": {"is_flag": True, "help": "As --keys, and every key must be picked up."},
+    "turn_cost": {"type": NUMBER, "help": "The cost of each 90° turned."},
+    "fewest_turns": {"is_flag": True, "help": "Of the cheapest paths, take one that turns least."},
+    "runs": {
+        "type": Value("MIN:MAX", "MIN:MAX, such as 4:10", _runs),
+        "help": "The length of each straight run.",
+    },
+    "conveyors": {"is_flag": True, "help": "Leaving <, >, ^ or v along its arrow is free."},
+    "one_way": {"is_flag": True, "help": "As --conveyors, and it is the only way to leave."},
+}
+
+
+def _group(table: dict[str, Any]) -> Callable[[_Command], _Command]:
+    def decorate(command: _Command) -> _Command:
+        for name, settings in reversed(table.items()):
+            command = click.option(f"--{name.replace('_', '-')}", **settings)(command)
+        return command
+
+    return decorate
+
+
+READING, RULES = _group(_READING), _group(_RULES)
+
+
+def out(formats: tuple[str, ...]) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--out", type=click.Path(readable=False), metavar="FILE", help=f"Write {' '.join(formats)}."
+    )
+
+
+def reading_options(options: Options) -> Options:
+    return {name: options[name] for name in _READING if options[name] not in (None, ())}
+
+
+def load_map(map_file: str, options: Options) -> tuple[Grid, Source]:
+    return read(map_file, reading_options(options))
+
+
+def chosen_rules(options: Options) -> list[rules.Rule]:
+    chosen: list[rules.Rule] = []
+    if options["breaks"] is not None:
+        chosen.append(rules.WallBreaks(options["breaks"]))
+    if options["keys"] or options["collect_all"]:
+        chosen.append(rules.Keys(collect_all=options["collect_all"]))
+    if options["turn_cost"] is not None:
+        chosen.append(rules.Turns(options["turn_cost"]))
+    if options["fewest_turns"]:
+        chosen.append(rules.FewestTurns())
+    if options["runs"]:
+        chosen.append(rules.Momentum(*options["runs"]))
+    if options["conveyors"] or options["one_way"]:
+        chosen.append(rules.Conveyors(options["one_way"]))
+    return chosen

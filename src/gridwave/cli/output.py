@@ -1,0 +1,124 @@
+"""Prints results, shows progress, and guards the file to be written."""
+
+import contextlib
+import math
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from gridwave._kernels.slices import Progress
+from gridwave.errors import FileError, InputError, printable
+from gridwave.formats.files import Source, extension
+from gridwave.formats.saving import check_format
+from gridwave.formats.tables import write_json
+from gridwave.render.picture import PICTURE_FORMATS, Picture
+from gridwave.render.scene import Scene
+from gridwave.render.text import as_text
+
+PATIENCE = 1.0  # seconds before a progress bar appears
+_MOST_ROWS = 200  # and columns, where there is no terminal to fit
+_FRAMES = 60
+
+
+def check_out(out: str | None, formats: tuple[str, ...], source: Source) -> None:
+    """Refuse, before any work is done, a file that can't be written or that the map was read from."""
+    if out is None:
+        return
+    check_format(out, formats)
+    for path in [source.path] * (source.data is None) + source.companions:
+        inside = os.path.realpath(out).startswith(os.path.realpath(path) + os.sep)
+        if inside or (os.path.exists(out) and os.path.exists(path) and os.path.samefile(out, path)):
+            raise InputError(f"--out would write over the input, {printable(path)}. Choose another name.")
+    if not os.path.isdir(os.path.dirname(out) or "."):
+        raise FileError(f"--out: there is no folder {printable(os.path.dirname(out))}.")
+
+
+def save_picture(out: str, scene: Scene) -> bool:
+    """Write the scene if `out` is a kind of picture, and say whether it is."""
+    if extension(out) in PICTURE_FORMATS:
+        Picture(scene).save(out)
+    return extension(out) in PICTURE_FORMATS
+
+
+def title_of(source: Source) -> str:
+    return "standard input" if source.path == "-" else os.path.basename(source.path)
+
+
+def print_json(parts: dict[str, Any]) -> None:
+    write_json(sys.stdout, parts)  # type: ignore[arg-type,unused-ignore]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def fits(scene: Scene) -> bool:
+    rows, cols = scene.grid.shape
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 5 * _MOST_ROWS
+    if rows > _MOST_ROWS or cols > min(width, _MOST_ROWS):
+        return False
+    return max(map(len, as_text(scene).split("\n"))) < width
+
+
+def show(scene: Scene, until: float = math.inf) -> None:
+    if fits(scene):
+        print(as_text(scene, colour=_wants_colour(), until=until))
+    else:
+        rows, cols = scene.grid.shape
+        print(
+            f"The map, {rows:,} × {cols:,}, is too big to print. To see it, add --out FILE.png or FILE.html."
+        )
+
+
+def animate(scene: Scene) -> None:
+    """Play the wave in place, and leave the cursor where it began. Off a terminal, there is nothing to play."""
+    scene, rows = scene.with_wave(whole=False), scene.grid.shape[0]
+    if (
+        scene.field is None
+        or not sys.stdout.isatty()
+        or rows >= shutil.get_terminal_size().lines
+        or not fits(scene)
+    ):
+        return
+    times = np.unique(scene.field.distance[scene.field.reached])
+    times = times[np.linspace(0, len(times) - 1, min(len(times), _FRAMES)).astype(int)]
+    for until in times:
+        lines = as_text(scene, colour=_wants_colour(), until=until).replace("\n", "\x1b[K\n")
+        print(f"{lines}\x1b[K", flush=True)
+        time.sleep(min(0.15, 3 / len(times)))
+        print(f"\x1b[{rows}F", end="")
+    print("\x1b[J", end="")
+
+
+def _wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+@contextlib.contextmanager
+def progress_bar(description: str, patience: float | None = None) -> Iterator[Progress | None]:
+    """A bar on standard error, which appears once a job has lasted a second."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    due, bars = time.monotonic() + (PATIENCE if patience is None else patience), []
+    with contextlib.ExitStack() as stack:
+
+        def report(done: int, total: int) -> None:
+            if not bars and time.monotonic() >= due and done < total:
+                from rich import console, progress
+
+                bars.append(
+                    stack.enter_context(
+                        progress.Progress(console=console.Console(stderr=True), transient=True)
+                    )
+                )
+                bars[0].add_task(description, total=total)
+            for bar in bars:
+                bar.update(bar.task_ids[0], completed=done, total=total)
+
+        yield report

@@ -1,0 +1,89 @@
+"""gridwave regions"""
+
+from typing import Any
+
+import click
+import numpy as np
+
+import gridwave as gw
+from gridwave._kernels.slices import bands
+from gridwave.cli import options, output
+from gridwave.errors import InputError, printable
+from gridwave.formats.files import extension
+from gridwave.formats.loading import read
+from gridwave.formats.saving import ARRAY_FORMATS, describe
+from gridwave.grid.arrays import allocate
+from gridwave.render.picture import PICTURE_FORMATS
+from gridwave.render.scene import Scene
+
+_FORMATS = ARRAY_FORMATS + PICTURE_FORMATS
+_MOST_LISTED = 20
+
+
+@click.command("regions")
+@options.MAP
+@click.option("--connectivity", type=click.Choice([4, 8]), help="By default, what the map's moves connect.")
+@click.option("--enclosed", is_flag=True, help="Only the regions that don't touch the border.")
+@click.option("--by-value", is_flag=True, help="Keep different tiles apart.")
+@options.out(_FORMATS)
+@options.JSON
+@options.SCHEDULER
+@options.READING
+def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None:
+    """Count and measure the connected regions of open cells."""
+    if extension(map_file) == ".zarr" or given["scheduler"]:
+        from gridwave.cli import cluster
+
+        cluster.regions(map_file, out, as_json, given)
+        return
+    try:
+        grid, source = options.load_map(map_file, given)
+    except InputError as error:
+        # Telling values apart needs no walls. Standard input, though, can't be read twice.
+        if not given["by_value"] or "--walls" not in str(error) or map_file == "-":
+            raise
+        grid, source = read(map_file, options.reading_options(given) | {"walls": []})
+    output.check_out(out, _FORMATS, source)
+    with output.progress_bar("Labelling") as progress:
+        regions = gw.label(
+            grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress
+        )
+    regions = _enclosed(regions) if given["enclosed"] else regions
+    scene = Scene(grid, regions=regions, title=output.title_of(source))
+    if out and not output.save_picture(out, scene):
+        gw.save(out, regions)
+    if as_json:
+        output.print_json(describe(regions))
+        return
+    if output.fits(scene):
+        output.show(scene)
+    print(output.counted(regions.count, "enclosed region" if given["enclosed"] else "region"))
+    _print_table(regions, grid if given["by_value"] else None)
+
+
+def _enclosed(regions: gw.Regions) -> gw.Regions:
+    kept = np.concatenate([[False], ~regions.touches_border])
+    renumbered, labels = np.cumsum(kept) * kept, allocate(regions.labels.shape, np.int32, "The labels")
+    for rows in bands(labels.shape):
+        labels[rows] = renumbered[regions.labels[rows]]
+    return gw.Regions(labels, int(kept.sum()), regions._wrap, regions._frame)
+
+
+def _print_table(regions: gw.Regions, valued: gw.Grid | None) -> None:
+    rows = [
+        ["label", "area", "top", "left", "bottom", "right", "centroid", "border", *["tile"] * bool(valued)]
+    ]
+    for index in np.argsort(-regions.areas, kind="stable")[:_MOST_LISTED].tolist():
+        numbers = map(str, [index + 1, regions.areas[index], *regions.boxes[index]])
+        row, col = regions.centroids[index]
+        rows.append([*numbers, f"{row:.1f}, {col:.1f}", "yes" if regions.touches_border[index] else "no"])
+        if valued and valued._tiles:
+            top = regions.boxes[index, 0]
+            rows[-1].append(
+                printable(str(valued._tiles.at(top, int((regions.labels[top] == index + 1).argmax()))))
+            )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for cells in rows if regions.count else []:
+        print("  ".join(map(str.rjust, cells, widths)))
+    if regions.count > _MOST_LISTED:
+        print(f"and {regions.count - _MOST_LISTED:,} more, no larger; --json lists them all")

@@ -1,0 +1,76 @@
+"""gridwave scen"""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+import gridwave as gw
+from gridwave._kernels.slices import Reporter
+from gridwave.cli import ends, options, output
+from gridwave.errors import InputError, printable
+from gridwave.formats.movingai import Query, read_scenario
+from gridwave.search.methods import METHODS
+
+_ALLOWANCE = 0.01  # some scenarios give lengths to two decimals
+_MOST_LISTED = 10
+
+
+@click.command("scen")
+@click.argument("scenario", metavar="FILE.scen", type=click.Path(readable=False))
+@click.option(
+    "--map", "map_file", type=click.Path(readable=False), help="By default, it lies beside the scenario."
+)
+@click.option("--method", type=click.Choice(["auto", *METHODS]), default="auto", help="Each is exact.")
+@options.JSON
+def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> int:
+    """Run a Moving AI scenario, and check each length."""
+    queries, seconds, wrong = read_scenario(scenario, map_file), 0.0, []
+    grids: dict[Path, gw.Grid] = {}
+    with output.progress_bar("Solving", patience=0) as progress:
+        reporter = Reporter(progress, len(queries))
+        for index, query in enumerate(queries):
+            reporter.update(index)
+            if query.map_file not in grids:
+                grids = {query.map_file: gw.load(query.map_file)}
+            grid = grids[query.map_file]
+            _check_fit(scenario, query, grid)
+            began = time.perf_counter()
+            path = gw.shortest_path(grid, query.start, query.goal, method=method)
+            seconds += time.perf_counter() - began
+            if path is None or abs(path.cost - query.length) > _ALLOWANCE:
+                wrong.append(_mismatch(grid, query, path))
+    each = seconds / len(queries)
+    if as_json:
+        output.print_json({"queries": len(queries), "seconds_per_query": each, "mismatches": wrong})
+    else:
+        for mismatch in wrong[:_MOST_LISTED]:
+            print(f"line {mismatch['line']}: expected {mismatch['expected']:.10g}, but {mismatch['reason']}")
+        print(
+            f"{len(queries) - len(wrong):,} of {len(queries):,} lengths match; {each * 1e6:,.1f} µs per query"
+        )
+    return 1 if wrong else 0
+
+
+def _check_fit(scenario: str, query: Query, grid: gw.Grid) -> None:
+    where, (rows, cols) = f"{printable(scenario)}: line {query.line}", grid.shape
+    if query.shape != grid.shape:
+        raise InputError(
+            f"{where} is for a map {query.shape[1]} wide and {query.shape[0]} high, not {cols} and {rows}."
+        )
+    if not all(0 <= row < rows and 0 <= col < cols for row, col in (query.start, query.goal)):
+        raise InputError(f"{where} has an end off the map, which is {cols} wide and {rows} high.")
+
+
+def _mismatch(grid: gw.Grid, query: Query, path: gw.Path | None) -> dict[str, Any]:
+    reason = f"found {path.cost:.10g}" if path else "there is no path"
+    for name, cell in (("goal", query.goal), ("start", query.start)):
+        if not ends.is_open(grid, cell):
+            reason = f"the {name} {cell} is on a wall: the scenario may be stale"
+    return {
+        "line": query.line,
+        "expected": query.length,
+        "cost": path.cost if path else None,
+        "reason": reason,
+    }

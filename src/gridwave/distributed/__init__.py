@@ -1,0 +1,11 @@
+"""Fields and labels for maps that outgrow one machine, on Dask. They run on the current Dask client, if any."""
+
+from gridwave.formats.files import need
+
+need("dask.array", "dask", "gridwave.distributed")
+
+from gridwave.distributed.chunks import from_cost  # noqa: E402
+from gridwave.distributed.fields import distance_field  # noqa: E402
+from gridwave.distributed.labels import label  # noqa: E402
+
+__all__ = ["distance_field", "from_cost", "label"]

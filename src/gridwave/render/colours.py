@@ -1,0 +1,85 @@
+"""The palette, and the colour of each cell. It stays readable without telling red from green."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.render.scene import Layers
+
+Colour: TypeAlias = tuple[int, int, int]
+
+PAPER: Colour = (255, 255, 255)
+FLOOR: Colour = (244, 242, 237)
+WALL: Colour = (43, 47, 58)
+ROUTE: Colour = (222, 73, 30)
+# Lightness falls all the way, so the ramps also read in grey.
+RAMP: list[Colour] = [
+    (255, 247, 174),
+    (190, 229, 160),
+    (110, 200, 176),
+    (52, 160, 194),
+    (47, 109, 184),
+    (88, 72, 168),
+]
+TERRAIN: list[Colour] = [FLOOR, (222, 200, 160), (181, 140, 96), (122, 84, 58)]
+# Paul Tol's light scheme, with Okabe and Ito's blue and green.
+AREAS: list[Colour] = [(119, 170, 221), (238, 221, 136), (68, 187, 153), (255, 170, 187), (153, 221, 255)]
+AREAS += [(187, 204, 51), (238, 136, 102), (0, 114, 178), (170, 170, 0), (0, 158, 115), (204, 153, 221)]
+
+
+def along(ramp: list[Colour], shares: NDArray[Any]) -> NDArray[np.uint8]:
+    """The colours at shares, from 0 to 1, of the way along a ramp."""
+    stops, places = np.linspace(0, 1, len(ramp)), np.linspace(0, 1, 256)
+    table = np.stack([np.interp(places, stops, channel) for channel in np.transpose(ramp)], axis=1)
+    return table.round().astype(np.uint8)[(np.clip(shares, 0, 1) * 255).round().astype(np.uint8)]
+
+
+def terrain_shares(cost: NDArray[Any]) -> NDArray[np.float64]:
+    """Costs from 0 to 1, on a scale that keeps a few dear cells from washing out the rest."""
+    above = cost.astype(np.float64) - cost.min()
+    squeezed = np.log1p(above / (above.max() or 1) * 9)
+    return np.asarray(squeezed / np.log(10))
+
+
+def ground(layers: Layers) -> NDArray[np.uint8]:
+    """The map alone, walls aside."""
+    return along(TERRAIN, np.zeros(layers.shape) if layers.cost is None else terrain_shares(layers.cost))
+
+
+def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | None:
+    """The result's colours, and when each appears, from 0 to 1. Where it never does, that is negative."""
+    if layers.labels is not None:
+        return np.array(AREAS, np.uint8)[(layers.labels - 1) % len(AREAS)], _shares(layers.labels - 1)
+    if layers.distance is None:
+        return None
+    shares = _shares(layers.distance)
+    colours = along(RAMP, shares)
+    if layers.scene.part == "nearest":
+        owners = np.zeros(layers.shape, int) if layers.nearest is None else layers.nearest
+        tint = np.array(AREAS, np.float32)[owners % len(AREAS)]
+        colours = (tint + (255 - tint) * (0.55 * (1 - shares[..., None].clip(0)) ** 2)).astype(np.uint8)
+    if layers.cost is not None:
+        colours = (colours * (1 - 0.3 * terrain_shares(layers.cost))[..., None]).astype(np.uint8)
+    return colours, shares
+
+
+def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    # In a block that is part wall, what is open still shows.
+    share = np.sqrt(layers.open, dtype=np.float32)[..., None]
+    if layers.labels is not None:
+        share[layers.labels > 0] = 1
+    return np.asarray(colours * share + np.array(WALL, np.float32) * (1 - share)).round().astype(np.uint8)
+
+
+def cell_colours(layers: Layers) -> NDArray[np.uint8]:
+    colours, shown = ground(layers), overlay(layers)
+    return walled(layers, colours if shown is None else np.where(shown[1][..., None] >= 0, shown[0], colours))
+
+
+def ink_on(colour: Any) -> Colour:
+    return WALL if np.dot(colour, (0.299, 0.587, 0.114)) > 135 else PAPER
+
+
+def _shares(values: NDArray[Any]) -> NDArray[np.float64]:
+    return np.where(values < 0, -1, values / np.float64(max(values.max(), 0) or 1))

@@ -1,0 +1,106 @@
+"""A scene as one web page that works offline. page.html, page.css and page.js are its parts."""
+
+import base64
+import html
+import json
+import re
+import warnings
+import zlib
+from importlib.resources import files
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.errors import RangeError, printable
+from gridwave.grid.moves import stagger
+from gridwave.render import colours
+from gridwave.render.scene import Layers, Scene
+
+LONGEST_SIDE = 1500
+_BUDGET = 4_700_000 / 1024**2  # bytes a cell
+
+
+def write_page(scene: Scene, file: BinaryIO) -> None:
+    layers = Layers(scene.with_wave(whole=True), LONGEST_SIDE)
+    notice = ""
+    if layers.factor > 1:
+        notice = (
+            f"The map is reduced to fit the page: each square is {layers.factor} × {layers.factor} cells "
+            "and shows their greatest value, and squares have no routes."
+        )
+        warnings.warn(notice, stacklevel=3)
+    # With "<" escaped, no text in the data can close its script element.
+    data = json.dumps(_data(layers) | {"notice": notice}, separators=(",", ":")).replace("<", "\\u003c")
+    parts = {"title": html.escape(printable(scene.title or "gridwave")), "data": data}
+    parts |= {
+        kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    }
+    file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
+
+
+def _data(layers: Layers) -> dict[str, Any]:
+    scene, field = layers.scene, layers.scene.field
+    arrays: dict[str, NDArray[Any] | None] = {"open": (np.sqrt(layers.open) * 255).round().astype(np.uint8)}
+    arrays |= {"labels": layers.labels, "nearest": layers.nearest, "distance": layers.distance}
+    data: dict[str, Any] = {
+        "shape": layers.shape,
+        "fullShape": scene.grid.shape,
+        "factor": layers.factor,
+        "stagger": stagger(scene.grid.moves) if layers.factor == 1 else (False, False),
+        "shifts": [scene.shift(0), scene.shift(1)],
+        "wrap": scene.grid.moves.wrap,
+        "part": scene.part,
+        "palette": {
+            name.lower(): getattr(colours, name) for name in ("WALL", "ROUTE", "RAMP", "TERRAIN", "AREAS")
+        },
+        "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
+    }
+    if scene.route is not None:
+        arrays["route"] = np.diff(scene.route // layers.factor, axis=0, prepend=0).astype(np.int32)
+    if field is not None:
+        data["sources"] = (field.sources[:200] // layers.factor).tolist() if len(field.sources) <= 200 else []
+        data["offsets"], arrays["back"] = _steps_back(layers)
+    data["arrays"] = {name: _packed(array) for name, array in arrays.items() if array is not None}
+    # These only decorate, so they go in while there is room.
+    room = _BUDGET * max(layers.open.size, 1024**2) - sum(
+        len(array["bytes"]) for array in data["arrays"].values()
+    )
+    for name, array in _decorations(layers, data).items():
+        if len((packed := _packed(array))["bytes"]) < room:
+            data["arrays"][name], room = packed, room - len(packed["bytes"])
+    return data
+
+
+def _steps_back(layers: Layers) -> tuple[list[Any], NDArray[np.uint8] | None]:
+    field = layers.scene.field
+    try:
+        steps = field._routes.steps_back(field.distance) if field is not None and layers.factor == 1 else None
+    except RangeError:
+        steps = None
+    if steps is None:
+        return [], None
+    pairs, codes = np.unique(steps.view(np.int16), return_inverse=True)
+    return pairs.view(np.int8).reshape(-1, 2).tolist(), codes.astype(np.uint8)
+
+
+def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:
+    arrays, tiles = {}, layers.scene.grid._tiles
+    if layers.cost is not None:
+        arrays["terrain"] = (colours.terrain_shares(layers.cost) * 31).round().astype(np.uint8)
+    if tiles is not None and layers.factor == 1 and len(tiles.distinct) <= 256:
+        data["tiles"] = [printable(str(tile)) for tile in tiles.legend]
+        arrays["tiles"] = tiles.distinct.searchsorted(tiles.values).astype(np.uint8)
+    return arrays
+
+
+def _packed(array: NDArray[Any]) -> dict[str, str]:
+    """An array's bytes, like with like so that they compress, in base 64."""
+    if array.dtype.kind == "f":
+        # The page shows six digits of a float, so a large map makes do with float32.
+        kind = "Float32" if array.size > 1 << 18 and array.max() < 3e38 else "Float64"
+    else:
+        kind = "Uint8" if array.dtype == np.uint8 else "Int32" if array.max(initial=0) < 2**31 else "Float64"
+    stored = np.ascontiguousarray(array, np.dtype(kind.lower())).ravel()
+    shuffled = stored.view(np.uint8).reshape(-1, stored.itemsize).T.tobytes()
+    return {"type": kind, "bytes": base64.b64encode(zlib.compress(shuffled, 6)).decode()}

@@ -1,0 +1,103 @@
+"""Scenes as text, with or without a terminal's colours."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave import memory
+from gridwave.grid.moves import stagger
+from gridwave.render import colours
+from gridwave.render.scene import Layers, Scene, number
+
+_ARROWS = "↑↗→↘↓↙←↖"
+
+
+def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf) -> str:
+    """A route is drawn with *, and an open cell with no number as a dot. Distances past `until` are left out."""
+    memory.require(120 * math.prod(scene.grid.shape), "This map as text", "Save it as a .png instead.")
+    cells = _cells(scene, until)
+    by_rows = stagger(scene.grid.moves)[0]
+    width = max(len(cell) for row in cells for cell in row)
+    is_spaced = width > 1 or by_rows or (scene.field or scene.regions) is not None
+    width += by_rows and width % 2 == 0  # so that half a cell is a whole number of spaces
+    cells = [[cell.rjust(width) + " " * is_spaced for cell in row] for row in cells]
+    if colour:
+        cells = _coloured(scene, cells, until)
+    indents = [" " * int((width + 1) * scene.shift(row) * by_rows) for row in range(len(cells))]
+    return "\n".join((indent + "".join(row)).rstrip() for indent, row in zip(indents, cells, strict=True))
+
+
+def arrow(down: int, right: int) -> str:
+    return _ARROWS[round(math.atan2(right, -down) / (math.pi / 4)) % 8] if down or right else "o"
+
+
+def _cells(scene: Scene, until: float) -> list[list[str]]:
+    grid, tiles = scene.grid, scene.grid._tiles
+    cells: NDArray[Any] = np.where(grid.passable, ".", "#").astype(object)
+    drawn = tiles is not None and tiles.characters
+    if tiles is not None and drawn:
+        shown = np.array([str(tile) if str(tile).isprintable() else "?" for tile in tiles.legend], object)
+        codes = tiles.distinct.searchsorted(tiles.values)
+        # An edit leaves the tiles alone, so a tile is shown only where it is what most of its kind are.
+        share_open = np.bincount(codes.ravel(), grid.passable.ravel()) / np.bincount(codes.ravel())
+        blocks = np.isin(shown, ["#", "█"]) | ((share_open == 0) & ~np.isin(shown, [".", " "]))
+        keep = blocks[codes] != grid.passable
+        if scene.field or scene.regions:
+            keep &= ~grid.passable
+        cells[keep] = shown[codes[keep]]
+    if scene.regions is not None:
+        inside = scene.regions.labels > 0
+        cells[inside] = list(map(str, scene.regions.labels[inside].tolist()))
+    elif (field := scene.field) is not None:
+        inside = field.reached & (field.distance <= until)
+        if scene.part == "flow":
+            cells[inside] = [arrow(*move) for move in field.flow[inside].tolist()]
+        else:
+            cells[inside] = list(map(number, getattr(field, scene.part)[inside].tolist()))
+    if scene.path is not None and until == math.inf:
+        _mark_route(scene, cells, keeps_tiles=drawn and not (scene.field or scene.regions))
+    return list(cells.tolist())
+
+
+def _mark_route(scene: Scene, cells: NDArray[Any], keeps_tiles: bool) -> None:
+    """Letters on the route stay, so that keys and doors can be seen. A broken wall is an X."""
+    assert scene.path is not None
+    route = list(scene.path)
+    letters = {cell: cells[cell] for cell in route if keeps_tiles and cells[cell].isalpha()}
+    marker = cells[route[0]] if keeps_tiles and cells[route[0]] == "@" else "S"
+    for cell in route:
+        cells[cell] = (
+            "X" if not scene.grid.passable[cell] else letters.get(cell, "*") if scene.path.states else "*"
+        )
+    for cell in map(tuple, [] if scene.waypoints is None else scene.waypoints.tolist()):
+        cells[cell] = "o"
+    cells[route[-1]] = "X" if cells[route[-1]] == "X" else letters.get(route[-1], "G")
+    cells[route[0]] = letters.get(route[0], marker)
+
+
+def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[str]]:
+    layers = Layers(scene, max(scene.grid.shape))
+    backs = colours.cell_colours(layers)
+    if layers.distance is not None:
+        later = layers.distance > until
+        backs[later] = colours.walled(layers, colours.ground(layers))[later]
+    if scene.path is not None and until == math.inf:
+        backs[tuple(scene.path.cells.T)] = colours.ROUTE
+
+    def paint(cell: str, back: list[int]) -> str:
+        ink = (110, 115, 130) if tuple(back) == colours.WALL else colours.ink_on(back)
+        return f"\x1b[38;5;{_nearest_of_256(ink)};48;5;{_nearest_of_256(back)}m{cell}"
+
+    return [
+        [*map(paint, row, row_backs), "\x1b[0m"] for row, row_backs in zip(cells, backs.tolist(), strict=True)
+    ]
+
+
+def _nearest_of_256(colour: Any) -> int:
+    """Every terminal has xterm's 6 × 6 × 6 cube and its greys; not all have true colour."""
+    if max(colour) - min(colour) < 24:
+        return 231 if colour[1] > 250 else 232 + min(23, max(0, (colour[1] - 4) // 10))
+    red, green, blue = (0 if level < 48 else max(1, (level - 35) // 40) for level in colour)
+    return int(16 + 36 * red + 6 * green + blue)
