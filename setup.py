@@ -11,7 +11,7 @@ from setuptools import Extension, setup
 KERNELS = Path("src/gridwave/_kernels")
 # A fused multiply-add rounds differently, and one call must give one result on every CPU.
 # MSVC fuses nothing unless asked.
-FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 
 extensions = [
     Extension(

@@ -25,6 +25,7 @@ cdef class Backward(Kernel):
     cdef Buffer heap
 
     def __init__(self, edges, ends, latest, earlier, remaining):
+        cdef int64_t end
         self.edges, self.latest, self.earlier, self.remaining = edges, latest, earlier, remaining
         for end in ends:
             self.remaining[end] = 0

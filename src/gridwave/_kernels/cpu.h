@@ -19,12 +19,14 @@
 #include <intrin.h>
 #define GW_INLINE static __forceinline
 #define GW_AVX2
+#define GW_NO_UNROLL
 #define gw_prefetch(address) ((void)0)
 GW_INLINE int gw_lowest_bit(uint64_t word) { unsigned long at; _BitScanForward64(&at, word); return (int)at; }
 GW_INLINE int gw_highest_bit(uint64_t word) { unsigned long at; _BitScanReverse64(&at, word); return (int)at; }
 #else
 #define GW_INLINE static inline __attribute__((always_inline))
 #define GW_AVX2 __attribute__((target("avx2,popcnt")))
+#define GW_NO_UNROLL _Pragma("GCC unroll 4") /* a loop that is unrolled whole is no longer vectorised */
 #define gw_prefetch(address) __builtin_prefetch(address)
 GW_INLINE int gw_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
 GW_INLINE int gw_highest_bit(uint64_t word) { return 63 ^ __builtin_clzll(word); }

@@ -44,17 +44,19 @@ class Tiles:
     @cached_property
     def distinct(self) -> NDArray[Any]:
         """The values that occur, sorted."""
-        if self.values.dtype in (np.uint8, np.uint16):
-            counts = sum(
-                np.bincount(self.values[rows].ravel(), minlength=1 << 16) for rows in bands(self.shape)
-            )
-            return np.flatnonzero(counts).astype(self.values.dtype)
-        return np.unique(np.concatenate([np.unique(self.values[rows]) for rows in bands(self.shape)]))
+        return np.unique(np.concatenate([_distinct(self.values[rows]) for rows in bands(self.shape)]))
 
     @property
     def legend(self) -> list[Tile]:
         """The tiles that occur, in the order of `distinct`."""
         return [chr(value) if self.characters else value for value in self.distinct.tolist()]
+
+    def codes(self, rows: slice) -> NDArray[Any]:
+        """Each cell's place in `legend`."""
+        distinct = self.distinct
+        if distinct.dtype.kind in "iu" and distinct[0] >= 0 and distinct[-1] < 1 << 16:
+            return distinct.searchsorted(np.arange(int(distinct[-1]) + 1))[self.values[rows]]
+        return distinct.searchsorted(self.values[rows])
 
     def at(self, row: int, col: int) -> Tile:
         value: Any = self.values.item(row, col)
@@ -95,6 +97,12 @@ class Tiles:
     def find_all(self, tile: Any) -> CellArray:
         found = [cells_of(self.mask([tile], rows)) + np.array([rows.start, 0]) for rows in bands(self.shape)]
         return np.concatenate(found)
+
+
+def _distinct(band: NDArray[Any]) -> NDArray[Any]:
+    if band.dtype.kind in "iu" and 0 <= band.min() <= band.max() < 1 << 16:  # counting is quicker than sorting
+        return np.flatnonzero(np.bincount(band.ravel().astype(np.intp, copy=False))).astype(band.dtype)
+    return np.unique(band)
 
 
 def as_number(text: str) -> int | float | None:

@@ -90,7 +90,7 @@ def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]
         arrays["terrain"] = (colours.terrain_shares(layers.cost) * 31).round().astype(np.uint8)
     if tiles is not None and layers.factor == 1 and len(tiles.distinct) <= 256:
         data["tiles"] = [printable(str(tile)) for tile in tiles.legend]
-        arrays["tiles"] = tiles.distinct.searchsorted(tiles.values).astype(np.uint8)
+        arrays["tiles"] = tiles.codes(slice(None)).astype(np.uint8)
     return arrays
 
 

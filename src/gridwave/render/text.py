@@ -39,7 +39,7 @@ def _cells(scene: Scene, until: float) -> list[list[str]]:
     drawn = tiles is not None and tiles.characters
     if tiles is not None and drawn:
         shown = np.array([str(tile) if str(tile).isprintable() else "?" for tile in tiles.legend], object)
-        codes = tiles.distinct.searchsorted(tiles.values)
+        codes = tiles.codes(slice(None))
         # An edit leaves the tiles alone, so a tile is shown only where it is what most of its kind are.
         share_open = np.bincount(codes.ravel(), grid.passable.ravel()) / np.bincount(codes.ravel())
         blocks = np.isin(shown, ["#", "█"]) | ((share_open == 0) & ~np.isin(shown, [".", " "]))

@@ -89,7 +89,7 @@ def distance_matrix(
     def fill(index: int) -> None:
         seed = seeds[used[index], None]
         if book:
-            field = stateful.RuleRoutes(book, seed, used[:1], None, limit, None).field(np.dtype(float))
+            field = stateful.RuleRoutes(book, seed, used[:1], None, limit).field(np.dtype(float))
         else:
             field = Spread(travel, seed, None, limit, toward).field(None)
         found = field[ends[:, 0], ends[:, 1]]

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave import memory
-from gridwave._kernels.slices import bands
+from gridwave._kernels.kernel import Kernel
+from gridwave._kernels.slices import Progress, bands, run
 from gridwave.errors import InputError, TooLargeError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_amount
@@ -31,6 +32,7 @@ class Book:
         if not all(isinstance(rule, Rule) for rule in self._rules):
             raise InputError("A rule's for_grid must return a rule: itself, or another.")
         self._compares = [type(rule).dominates is not Rule.dominates for rule in self._rules]
+        self.compares = any(self._compares)
         self._headings = [headings(travel.gait.moves, line) for line in (0, 1)]
         self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault(
             "codes", _number(grid._tiles)
@@ -46,6 +48,25 @@ class Book:
         """What each number stands for: the one rule's state, or a tuple of them."""
         return [parts[0] for parts in self._states] if len(self._rules) == 1 else list(self._states)
 
+    @property
+    def codes_in_use(self) -> list[int]:
+        tiles = self.grid._tiles
+        if tiles is not None and self.codes is tiles.values:
+            return list(tiles.distinct.tolist())
+        return list(range(len(self._legend)))
+
+    def run(self, search: Kernel, progress: Progress | None) -> None:
+        """Run a kernel that reads this book. If memory or states run out, say how far it got."""
+        try:
+            run(search, self.travel.cells, progress)
+        except TooLargeError as error:
+            count = f"{search.explored:,} pairs of a cell and a state, in {len(self._states):,} different states"
+            reason = f"The search stopped after {count}. {error}"
+        else:
+            return
+        del search  # or the traceback would hold on to all its memory
+        raise TooLargeError(reason)
+
     def start(self, cell: Cell) -> int:
         tile = self._legend[0 if self.codes is None else self.codes[cell]]
         with self._lock:
@@ -58,7 +79,7 @@ class Book:
         with self._lock:
             done = all(self._ask(index, "done", part) for index, part in enumerate(parts))
             fixed = tuple(part for part, compares in zip(parts, self._compares, strict=True) if not compares)
-            return self._groups.setdefault(fixed, len(self._groups)) if any(self._compares) else -1, done
+            return self._groups.setdefault(fixed, len(self._groups)) if self.compares else -1, done
 
     def dominates(self, one: int, other: int) -> bool:
         pairs = enumerate(zip(self._states[one], self._states[other], strict=True))
@@ -99,7 +120,7 @@ class Book:
         if number is None:
             if len(self._states) == MOST_STATES:
                 raise TooLargeError(
-                    f"A search may have {MOST_STATES:,} states at most. Do a rule's states never end?"
+                    f"A search may have {MOST_STATES:,} states at most. If a rule's never end, set max_cost."
                 )
             number = self._numbers[parts] = len(self._states)
             self._states.append(parts)
@@ -108,7 +129,7 @@ class Book:
     def _watch_memory(self) -> None:
         if len(self._replies) % 8192 == 0:
             # The dictionaries double as they grow.
-            memory.require((64 << 20) + 150 * len(self._replies), "Keeping the rules' answers", "")
+            memory.require((64 << 20) + 150 * len(self._replies), "Keeping the rules' answers")
 
 
 def as_rule_list(rules: RulesLike) -> list[Rule]:
@@ -161,5 +182,5 @@ def _number(tiles: Tiles | None) -> tuple[NDArray[Any] | None, list[Any]]:
         tiles.shape, np.uint8 if len(tiles.distinct) <= 256 else np.uint32, "Numbering the tiles"
     )
     for rows in bands(tiles.shape):
-        codes[rows] = tiles.distinct.searchsorted(tiles.values[rows])
+        codes[rows] = tiles.codes(rows)
     return codes, tiles.legend

@@ -58,8 +58,8 @@ def distance_field(
             raise InputError(
                 "toward=True can't be used with rules, since a move depends on the state before it."
             )
-        rule_routes = stateful.RuleRoutes(book, seeds, used, starts, limit, progress)
-        return Field(rule_routes.field(wanted), cells, rule_routes, grid.frame)
+        rule_routes = stateful.RuleRoutes(book, seeds, used, starts, limit)
+        return Field(rule_routes.field(wanted, progress), cells, rule_routes, grid.frame)
     routes = PlainRoutes(grid, travel.gait.moves, seeds, used, starts, limit, bool(toward))
     return Field(routes.spread.field(wanted, progress), cells, routes, grid.frame)
 
@@ -83,7 +83,7 @@ def reachable(
     used = open_sources(cells, bits.get_bits(travel.plane, cells))
     if book := open_book(grid, travel, rules):
         return reached_in(
-            stateful.RuleRoutes(book, cells[used], used, None, limit, progress).field(np.dtype(float))
+            stateful.RuleRoutes(book, cells[used], used, None, limit).field(np.dtype(float), progress)
         )
     if limit == NO_LIMIT and travel.gait.neighbours:
         parts = of_grid(grid, travel.gait.moves, progress=progress)

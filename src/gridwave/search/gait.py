@@ -34,6 +34,16 @@ class Gait:
             self.lengths, self.shortest * np.hypot(*np.transpose(moves.offsets)), rtol=1e-14, atol=0
         )
 
+    @cached_property
+    def patch_lengths(self) -> tuple[float, float, float] | None:
+        """The lengths of a move down, across and diagonally, if those three say it all."""
+        by_kind = {(abs(down), abs(right)): 0.0 for down, right in kinds.EIGHT}
+        offsets = [(abs(down), abs(right)) for down, right in self.moves.offsets]
+        by_kind |= zip(offsets, self.lengths[0].tolist(), strict=True)
+        if not self.neighbours or (self.lengths != [by_kind[offset] for offset in offsets]).any():
+            return None
+        return by_kind[1, 0], by_kind[0, 1], by_kind[1, 1]
+
     def _measure(self) -> NDArray[np.float64]:
         rows = np.arange(self._rows)[:, None]
         even, odd = (

@@ -4,18 +4,24 @@ Each takes an open start and open goals. The choice depends on the problem alone
 before, so that one call gives one path.
 """
 
+import math
 from collections.abc import Callable
 from typing import TypeAlias
+
+import numpy as np
 
 from gridwave._kernels.best_first import BestFirst, TwoEnded
 from gridwave._kernels.bfs import BreadthFirst
 from gridwave._kernels.jump import JumpSearch
+from gridwave._kernels.patch_field import PatchField
 from gridwave._kernels.slices import Progress, run
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
+from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import turned_plane
 from gridwave.search.path import Path
+from gridwave.search.spread import ROOM_FOR_PATCHES
 from gridwave.search.travel import HEAP, Travel
 
 Method: TypeAlias = Callable[[Grid, Travel, Cell, list[Cell], float, Progress | None], Path | None]
@@ -35,7 +41,10 @@ def choose(travel: Travel, method: str, goals: int) -> Method:
         # A* knows only the cheapest cell's cost, so it pays only where most cells are nearly as cheap.
         if travel.costs is None or travel.costs.typical < 1.5 * travel.least_cost:
             return _astar
-        return _zero_one if travel.least_step == 0 and travel.is_zero_one else _bidirectional
+        if travel.least_step == 0 and travel.is_zero_one:
+            return _zero_one
+        suits_patches = travel.gait.patch_lengths and travel.queue != HEAP
+        return _patches if suits_patches and goals == 1 and travel.roominess > ROOM_FOR_PATCHES else _bidirectional
     check_name(method)
     if method == "bfs" and not travel.is_even:
         raise InputError(inexact(method, "every step to cost the same"))
@@ -104,6 +113,25 @@ def _lean_astar(
         return path
     del search
     return _bfs(grid, travel, start, goals, limit, progress)
+
+
+def _patches(
+    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+) -> Path | None:
+    """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
+    nearby = BestFirst(travel.board, *start, goals, limit, travel.queue, None, travel.cells // 4 + 8192)
+    path = _finish(nearby, "dijkstra", grid, travel, progress)
+    if not nearby.exhausted:
+        return path
+    del nearby
+    field = allocate(travel.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
+    seeds = np.array([[*start, 0]], np.float64)
+    search = PatchField(travel.board, seeds, limit, travel.gait.patch_lengths, field, goals[0])
+    run(search, travel.cells, progress)
+    travel.effort += search.explored
+    if field[goals[0]] == math.inf:
+        return None
+    return Path(search.descend(*goals[0]), field.item(goals[0]), "field", search.explored, grid._frame)
 
 
 def _jps(

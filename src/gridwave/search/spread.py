@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from gridwave._kernels import bits
 from gridwave._kernels.cost_field import CostField
+from gridwave._kernels.maze_field import MazeField
+from gridwave._kernels.patch_field import PatchField
 from gridwave._kernels.queue_field import QueueField
 from gridwave._kernels.slices import Progress, bands, run
 from gridwave._kernels.tile_field import TileField
@@ -17,8 +19,11 @@ from gridwave.grid.cells import CellArray
 from gridwave.search.numbers import FIELD_REMEDY, converted, reached_in, too_narrow
 from gridwave.search.travel import HEAP, NO_LIMIT, Travel
 
-# With fewer 2 × 2 blocks than this, a map is a maze, whose front is too thin to fill a tile.
-_LEAST_ROOMINESS = 0.08
+
+
+# The least roominess at which each kernel that works in squares of cells beats the plain queue.
+_ROOM_FOR_TILES, ROOM_FOR_PATCHES = 0.08, 0.75
+_MOST_MAZE_CELLS = 1 << 27  # that kernel takes a byte a cell
 
 
 class Spread:
@@ -66,19 +71,28 @@ class Spread:
         travel, most = self.travel, np.iinfo(dtype).max
         wanted = travel.steps_within(self.limit)
         seeds, held = self._seeds(np.int64, min(wanted, most)), np.promote_types(dtype, np.int16)
-        if travel.gait.neighbours and (wanted < 100 or bits.roominess(travel.plane) > _LEAST_ROOMINESS):
+        if travel.gait.neighbours and (wanted < 100 or travel.roominess > _ROOM_FOR_TILES):
             field = allocate(travel.shape, held, "This field", remedy=FIELD_REMEDY)
             run(TileField(self.board, seeds, min(wanted, most), field), travel.cells, progress)
         else:
             field = allocate(travel.shape, held, "This field", -1, FIELD_REMEDY)
-            kernel = QueueField(self.board, seeds, min(wanted, most), self._unseen(), field)
-            run(kernel, travel.cells, progress)
+            run(self._queue_kernel(seeds, min(wanted, most), field), travel.cells, progress)
         could_overflow = min(wanted, self.highest_start + travel.cells) > most
         if could_overflow and (
             self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))
         ):
             self._check_all_reached(field, self.reached(wanted, None), dtype)
         return field
+
+    def _queue_kernel(self, seeds: NDArray[np.int64], limit: int, field: NDArray[Any]) -> MazeField | QueueField:
+        travel = self.travel
+        is_plain = travel.gait.neighbours == 4 and not self.highest_start and field.dtype == np.int32
+        if not is_plain or travel.cells > _MOST_MAZE_CELLS:
+            return QueueField(self.board, seeds, limit, self._unseen(), field)
+        unseen = allocate((travel.shape[0] + 2, travel.shape[1]), bool, "This field")
+        unseen[0] = unseen[-1] = False
+        bits.unpack_rows(travel.plane, 0, unseen[1:-1])
+        return MazeField(unseen, seeds, limit, field)
 
     def costs(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:
         travel, most = self.travel, float(np.finfo(dtype).max)
@@ -87,9 +101,12 @@ class Spread:
             queue = HEAP
         field = allocate(travel.shape, dtype, "This field", math.inf, FIELD_REMEDY)
         limit = min(self.limit, most)
-        run(
-            CostField(self.board, self._seeds(np.float64, limit), limit, queue, field), travel.cells, progress
-        )
+        seeds, lengths = self._seeds(np.float64, limit), travel.gait.patch_lengths
+        # Patches would round a float32 field at every seam.
+        if lengths and travel.roominess > ROOM_FOR_PATCHES and dtype == np.float64:
+            run(PatchField(self.board, seeds, limit, lengths, field), travel.cells, progress)
+        else:
+            run(CostField(self.board, seeds, limit, queue, field), travel.cells, progress)
         if self.highest_start + travel.greatest_step * travel.cells > most:
             if self.limit == NO_LIMIT:
                 self._check_all_reached(field, self.reached(None, None), dtype)

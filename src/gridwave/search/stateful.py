@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.planes import Mask
+from gridwave.search import waves
 from gridwave.search.book import Book
 from gridwave.search.methods import check_name, inexact
 from gridwave.search.numbers import converted
@@ -39,6 +40,8 @@ def find_path(
         raise InputError(inexact(method, "a search without rules"))
     if not get_bit(book.travel.plane, *start) or goals == []:
         return None
+    if waves.applies(book) and (wave := waves.spread(book, [start], goals, limit, None, progress)):
+        return waves.path_of(wave, book, "bfs" if method == "auto" else method)
     search = _explore(book, [(start, 0, 0)], goals, limit, None, progress)
     steps = search.step_costs
     fits = {"bfs": len(steps) <= 1, "zero_one": len(set(steps) - {0}) <= 1, "dijkstra": True}
@@ -52,58 +55,73 @@ def find_path(
     return _trace(nodes, search.end, book.states, is_whole, name, search.explored, book.grid.frame)
 
 
-class RuleRoutes:
+class _Explored(NamedTuple):
     """A full search: every node reached, and each cell's best among those in a state that is done."""
 
-    def __init__(
-        self,
-        book: Book,
-        sources: CellArray,
-        indices: NDArray[Any],
-        initial: NDArray[Any] | None,
-        limit: float,
-        progress: Progress | None,
-    ) -> None:
-        self._best = allocate(book.travel.shape, np.uint32, "This field", 0)
-        costs = [0] * len(sources) if initial is None else initial.tolist()
-        seeds = zip(map(tuple, sources.tolist()), costs, indices.tolist(), strict=True)
-        search = _explore(book, seeds, None, limit, self._best, progress)
-        self._nodes, self._states, self._frame = np.frombuffer(search, _NODE), book.states, book.grid.frame
-        whole_starts = initial is None or initial.dtype.kind == "i"
-        self._is_whole = book.travel.counts_steps and whole_starts and not search.fractional
+    nodes: NDArray[Any]
+    best: NDArray[np.uint32]
+    states: list[Any]
+    is_whole: bool
+    frame: Frame | None
 
-    def field(self, dtype: np.dtype[Any] | None) -> NDArray[Any]:
-        costs = self._gather("cost", np.float64, math.inf)
-        return converted(
-            costs, np.dtype(np.int32 if self._is_whole else float) if dtype is None else dtype, 1
-        )
+    def gather(self, part: str, dtype: type, missing: float) -> NDArray[Any]:
+        values = allocate(self.best.shape, dtype, "This field")
+        for rows in bands(values.shape):
+            values[rows] = self.nodes[part][self.best[rows]]
+            values[rows][self.best[rows] == 0] = missing
+        return values
+
+
+class RuleRoutes:
+    """A field under rules. Where the quick search gives its distances, the routes are found when first needed."""
+
+    def __init__(
+        self, book: Book, sources: CellArray, indices: NDArray[Any], initial: NDArray[Any] | None, limit: float
+    ) -> None:
+        self._book, self._indices, self._initial, self._limit = book, indices, initial, limit
+        self._sources: list[Cell] = [(row, col) for row, col in sources.tolist()]
+        self._explored: _Explored | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_explored": self._explore(None)}  # a user's rules may not pickle
+
+    def field(self, dtype: np.dtype[Any] | None, progress: Progress | None = None) -> NDArray[Any]:
+        book, values = self._book, None
+        if self._initial is None and waves.applies(book):
+            values = waves.steps_from(book, self._sources, self._limit, progress)
+        is_whole, scale = book.travel.counts_steps, book.travel.least_step
+        if values is None:
+            explored = self._explore(progress)
+            values, is_whole, scale = explored.gather("cost", np.float64, math.inf), explored.is_whole, 1
+        return converted(values, np.dtype(np.int32 if is_whole else float) if dtype is None else dtype, scale)
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
-        return self._gather("source", np.int32, -1)
+        return self._explore(None).gather("source", np.int32, -1)
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        raise InputError(
-            "flow isn't defined under rules, since the next move depends on the state. Use path_to."
-        )
+        raise InputError("flow isn't defined under rules, since the next move depends on the state. Use path_to.")
 
     def steps_back(self, distance: NDArray[Any]) -> None:
         return None
 
     def check_path(self, outward: bool) -> None:
         if not outward:
-            raise InputError(
-                "path_from isn't defined under rules, since moves depend on the state. Use path_to."
-            )
+            raise InputError("path_from isn't defined under rules, since moves depend on the state. Use path_to.")
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
-        return _trace(self._nodes, self._best[cell], self._states, self._is_whole, "field", 0, self._frame)
+        nodes, best, states, is_whole, frame = self._explore(None)
+        return _trace(nodes, best[cell], states, is_whole, "field", 0, frame)
 
-    def _gather(self, part: str, dtype: type, missing: float) -> NDArray[Any]:
-        values = allocate(self._best.shape, dtype, "This field")
-        for rows in bands(values.shape):
-            values[rows] = self._nodes[part][self._best[rows]]
-            values[rows][self._best[rows] == 0] = missing
-        return values
+    def _explore(self, progress: Progress | None) -> _Explored:
+        if self._explored is None:
+            book, initial = self._book, self._initial
+            best = allocate(book.travel.shape, np.uint32, "This field", 0)
+            costs = [0] * len(self._sources) if initial is None else initial.tolist()
+            seeds = zip(self._sources, costs, self._indices.tolist(), strict=True)
+            search = _explore(book, seeds, None, self._limit, best, progress)
+            is_whole = book.travel.counts_steps and not search.fractional and (initial is None or initial.dtype.kind == "i")
+            self._explored = _Explored(np.frombuffer(search, _NODE), best, book.states, is_whole, book.grid.frame)
+        return self._explored
 
 
 def mark_corridor(
@@ -136,18 +154,11 @@ def _explore(
     prunes: bool = True,
 ) -> StateSearch:
     search = StateSearch(book.travel.new_board(counting=False), book.codes, book, limit, best, prunes)
-    try:
-        if goals is not None:
-            search.set_goals(goals)
-        for (row, col), cost, index in seeds:
-            search.add_source(row, col, book.start((row, col)), cost, index)
-        run(search, book.travel.cells, progress)
-    except TooLargeError as error:
-        count = f"{search.explored:,} pairs of a cell and a state, in {len(book.states):,} different states"
-        del search
-        raise TooLargeError(
-            f"The search stopped after {count}. {error} Bound the states, or set max_cost."
-        ) from None
+    if goals is not None:
+        search.set_goals(goals)
+    for (row, col), cost, index in seeds:
+        search.add_source(row, col, book.start((row, col)), cost, index)
+    book.run(search, progress)
     if search.overflowed and limit == NO_LIMIT and not search.end:
         raise RangeError("A cost is too large for float64. Scale the costs down.")
     return search

@@ -5,6 +5,7 @@ import sys
 from functools import cached_property
 from typing import Any, TypeAlias
 
+from gridwave._kernels.bits import roominess
 from gridwave._kernels.board import Board
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, as_amount
@@ -49,6 +50,11 @@ class Travel:
     @cached_property
     def reverse_board(self) -> Board:
         return self.new_board(counting=self.is_even, reverse=True)
+
+    @cached_property
+    def roominess(self) -> float:
+        """Near 1 on open ground, and 0 in a maze, whose front is too thin to fill a tile of cells."""
+        return roominess(self.plane)
 
     @property
     def is_zero_one(self) -> bool:

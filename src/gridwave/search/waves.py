@@ -1,0 +1,70 @@
+"""The quick search under rules, which applies while every step costs the same (_kernels/state_wave.pyx)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.slices import Progress, bands
+from gridwave._kernels.state_wave import StateWave
+from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import Cell
+from gridwave.grid.grid import open_band
+from gridwave.search.book import Book
+from gridwave.search.path import Path
+
+_MOST_CELLS, _MOST_TILES = 1 << 26, 127
+
+
+def applies(book: Book) -> bool:
+    travel, tiles = book.travel, book.grid._tiles
+    fits = travel.cells <= _MOST_CELLS and (tiles is None or len(tiles.distinct) <= _MOST_TILES)
+    return fits and travel.is_even and travel.gait.neighbours > 0 and travel.least_cost == 1
+
+
+def spread(
+    book: Book,
+    sources: list[Cell],
+    goals: list[Cell] | None,
+    limit: float,
+    field: NDArray[np.int32] | None,
+    progress: Progress | None,
+) -> StateWave | None:
+    """The finished wave, or None if the rules turned out to need the general search."""
+    classes, codes = book.grid._cache.get("classes") or book.grid._cache.setdefault("classes", _classes(book))
+    wave = StateWave(book.travel.board, classes, codes, book, book.travel.steps_within(limit), field)
+    stride = classes.shape[1]
+    if goals is not None:
+        wave.set_goals([(row + 1) * stride + col + 1 for row, col in goals])
+    for row, col in sources:
+        wave.add_source((row + 1) * stride + col + 1, book.start((row, col)))
+    book.run(wave, progress)
+    return None if wave.gave_way else wave
+
+
+def path_of(wave: StateWave, book: Book, method: str) -> Path | None:
+    if wave.end < 0:
+        return None
+    places, numbers = zip(*wave.route(), strict=True)
+    cells = np.stack(np.divmod(places, book.travel.shape[1] + 2), axis=1).astype(np.int64) - 1
+    cost, states = wave.steps if book.travel.counts_steps else wave.steps * book.travel.least_step, book.states
+    return Path(cells, cost, method, wave.explored, book.grid.frame, [states[number] for number in numbers])
+
+
+def steps_from(book: Book, sources: list[Cell], limit: float, progress: Progress | None) -> NDArray[np.int32] | None:
+    rows, cols = book.travel.shape
+    field = allocate((rows + 2, cols + 2), np.int32, "This field", -1)
+    return field[1:-1, 1:-1].copy() if spread(book, sources, None, limit, field, progress) else None
+
+
+def _classes(book: Book) -> tuple[NDArray[np.uint8], list[Any]]:
+    """The array that the kernel reads, and the book's code for each of its tile numbers."""
+    grid = book.grid
+    classes = allocate((grid.shape[0] + 2, grid.shape[1] + 2), np.uint8, "A search with rules", 0)
+    codes = book.codes_in_use
+    by_code = np.zeros(256, np.uint8)
+    by_code[codes] = 2 * np.arange(1, len(codes) + 1)
+    for rows in bands(grid.shape):
+        tiles = np.uint8(2) if book.codes is None else by_code.take(book.codes[rows])
+        classes[1:-1, 1:-1][rows] = tiles + open_band(grid, rows)
+    return classes, [None, *codes]
