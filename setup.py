@@ -10,8 +10,12 @@ from setuptools import Extension, setup
 
 KERNELS = Path("src/gridwave/_kernels")
 # A fused multiply-add rounds differently, and one call must give one result on every CPU.
-# MSVC fuses nothing unless asked.
-FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+# MSVC fuses nothing unless asked. The last two flags change no result; they let loops be vectorised.
+FLAGS = (
+    ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+)
+# For `make sanitize`. These come last, so they win.
+EXTRA_FLAGS = os.environ.get("GRIDWAVE_CFLAGS", "").split()
 
 extensions = [
     Extension(
@@ -20,7 +24,8 @@ extensions = [
         include_dirs=[KERNELS.as_posix(), numpy.get_include()],
         depends=[header.as_posix() for header in KERNELS.glob("*.h")],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
-        extra_compile_args=FLAGS,
+        extra_compile_args=FLAGS + EXTRA_FLAGS,
+        extra_link_args=EXTRA_FLAGS,
     )
     for source in sorted(KERNELS.glob("*.pyx"))
 ]

@@ -49,15 +49,11 @@ def other_fields():
             "tcod": lambda: tcod_field(mask, source, 70, 99),
         }
         assert np.allclose(gw.distance_field(mask, source, moves=octile).distance, peers["scikit-image"]())
-        compare(
-            f"octile, {name}", lambda: gw.distance_field(mask, source, moves=octile), peers, least=1, rounds=2
-        )
+        compare(f"octile, {name}", lambda: gw.distance_field(mask, source, moves=octile), peers, least=1, rounds=2)
     mask = maps.caves()
     peers = {"SciPy": lambda: ndimage.distance_transform_cdt(mask, "taxicab")}
     assert np.array_equal(gw.distance_field(np.ones_like(mask), ~mask).distance, peers["SciPy"]())
-    compare(
-        "every wall a source, caves", lambda: gw.distance_field(np.ones_like(mask), ~mask), peers, least=1
-    )
+    compare("every wall a source, caves", lambda: gw.distance_field(np.ones_like(mask), ~mask), peers, least=1)
 
 
 def cost():
@@ -78,9 +74,7 @@ def clearance():
     """Euclidean distance to the nearest wall"""
     for name, mask in (("caves", maps.caves()), ("25% walls", maps.noise() > 0.25)):
         assert np.array_equal(gw.clearance(mask), ndimage.distance_transform_edt(mask))
-        compare(
-            name, lambda: gw.clearance(mask), {"SciPy": lambda: ndimage.distance_transform_edt(mask)}, least=2
-        )
+        compare(name, lambda: gw.clearance(mask), {"SciPy": lambda: ndimage.distance_transform_edt(mask)}, least=2)
 
 
 def small_jobs():

@@ -31,9 +31,7 @@ def maze(shape=SHAPE, seed=SEED):
     while trail:
         row, col = trail[-1]
         beside = ((row + 2, col), (row - 2, col), (row, col + 2), (row, col - 2))
-        undug = [
-            (y, x) for y, x in beside if 0 < y < shape[0] - 1 and 0 < x < shape[1] - 1 and not mask[y, x]
-        ]
+        undug = [(y, x) for y, x in beside if 0 < y < shape[0] - 1 and 0 < x < shape[1] - 1 and not mask[y, x]]
         if undug:
             y, x = chance.choice(undug)
             mask[y, x] = mask[(row + y) // 2, (col + x) // 2] = True

@@ -50,9 +50,7 @@ def path():
             return [gw.shortest_path(grid, start, goal).cost for start, goal in ends]
 
         assert np.allclose(ours(), [query.length for query in queries], rtol=0, atol=0.01)
-        ratios.append(
-            compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=12, rounds=3, calls=len(ends))
-        )
+        ratios.append(compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=12, rounds=3, calls=len(ends)))
     overall(ratios, 60)
 
 
@@ -68,10 +66,7 @@ def edit():
         ]
 
         def ours():
-            return [
-                gw.shortest_path(grid.with_walls(wall), *pair).cost
-                for wall, pair in zip(walls, ends, strict=True)
-            ]
+            return [gw.shortest_path(grid.with_walls(wall), *pair).cost for wall, pair in zip(walls, ends, strict=True)]
 
         assert np.allclose(ours(), [query.length for query in queries], rtol=0, atol=0.01)
         ratios.append(compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, rounds=2, calls=len(ends)))
@@ -84,8 +79,7 @@ def four_moves():
         ends, theirs = [(query.start, query.goal) for query in queries[::4]], w9_grid(grid.passable)
         weights = np.where(grid.passable, 1, np.inf).astype(np.float32)
         peers = {
-            f"w9 {kind.__name__}": w9_paths(kind(theirs), ends)
-            for kind in (pf.AStar, pf.BiAStar, pf.BFS, pf.BiBFS)
+            f"w9 {kind.__name__}": w9_paths(kind(theirs), ends) for kind in (pf.AStar, pf.BiAStar, pf.BFS, pf.BiBFS)
         }
         peers["pyastar2d"] = lambda: [pyastar2d.astar_path(weights, *pair) for pair in ends]
 
@@ -102,9 +96,7 @@ def cost_path():
     peers = {
         "pyastar2d": lambda: pyastar2d.astar_path(weights, *ends),
         "dijkstra3d": lambda: dijkstra3d.dijkstra(weights, *ends, connectivity=4),
-        "dijkstra3d, both ends": lambda: dijkstra3d.dijkstra(
-            weights, *ends, connectivity=4, bidirectional=True
-        ),
+        "dijkstra3d, both ends": lambda: dijkstra3d.dijkstra(weights, *ends, connectivity=4, bidirectional=True),
     }
     route = peers["pyastar2d"]()[1:]
     assert math.isclose(
@@ -136,9 +128,7 @@ def batch():
             ([query.start for query in queries], [query.goal for query in queries]),
         )
         assert gw.shortest_paths(grid, *ends, workers=1) == gw.shortest_paths(grid, *ends, workers=2)
-        one, two = race(
-            *(functools.partial(gw.shortest_paths, grid, *ends, workers=count) for count in (1, 2))
-        )
+        one, two = race(*(functools.partial(gw.shortest_paths, grid, *ends, workers=count) for count in (1, 2)))
         judge(
             f"{len(queries):,} on {name.split('/')[1]}",
             one / two,

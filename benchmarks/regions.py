@@ -32,9 +32,7 @@ def label():
             "SciPy": lambda: ndimage.label(mask, structure),
         }
         assert np.array_equal(gw.label(mask, connectivity=connectivity).labels, peers["SciPy"]()[0])
-        ratios.append(
-            compare(name, lambda: gw.label(mask, connectivity=connectivity, workers=1), peers, least=1)
-        )
+        ratios.append(compare(name, lambda: gw.label(mask, connectivity=connectivity, workers=1), peers, least=1))
     overall(ratios, 2.2)
 
 
@@ -62,9 +60,7 @@ def fills():
 
         def opencv():
             filled = np.zeros(np.add(mask.shape, 2), np.uint8)
-            cv2.floodFill(
-                image, filled, seed[::-1], 1, flags=4 | cv2.FLOODFILL_MASK_ONLY | cv2.FLOODFILL_FIXED_RANGE
-            )
+            cv2.floodFill(image, filled, seed[::-1], 1, flags=4 | cv2.FLOODFILL_MASK_ONLY | cv2.FLOODFILL_FIXED_RANGE)
             return filled[1:-1, 1:-1]
 
         assert np.array_equal(gw.flood(image, seed), opencv())

@@ -4,6 +4,7 @@ import string
 import subprocess
 import sys
 from collections import deque
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -65,16 +66,14 @@ def rules():
             "WallBreaks(8)",
             walls,
             gw.rules.WallBreaks(8),
-            lambda rows=walls.tolist(): textbook_breaks(rows, 8),
+            partial(textbook_breaks, walls.tolist(), 8),
             40,
         ),
-        ("a user's rule for fuel", tiles, Fuel(), lambda rows=tiles.tolist(): textbook_fuel(rows), 30),
+        ("a user's rule for fuel", tiles, Fuel(), partial(textbook_fuel, tiles.tolist()), 30),
     ):
 
         def ours():
-            return gw.shortest_path(
-                gw.Grid.from_tiles(array, walls=[1]), (0, 0), (SIDE - 1, SIDE - 1), rules=rule
-            )
+            return gw.shortest_path(gw.Grid.from_tiles(array, walls=[1]), (0, 0), (SIDE - 1, SIDE - 1), rules=rule)
 
         assert ours().cost == plain()
         compare(name, ours, {"plain Python": plain}, least=least, rounds=3)

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,11 @@ import pytest
 from gridwave._kernels import cpu
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_sessionstart():
+    if os.environ.get("EXPECT_SANITIZED") and b"__asan_report" not in Path(cpu.__file__).read_bytes():
+        pytest.exit(f"{cpu.__file__} was built without the sanitizers", returncode=1)
 
 
 @pytest.fixture(params=[True, False], ids=["vector", "portable"])

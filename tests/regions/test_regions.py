@@ -92,9 +92,7 @@ def test_flood_checks_every_channel_and_never_wraps():
     colours = np.array([[[9, 9, 9], [10, 8, 9], [9, 9, 12], [9, 9, 9]]], np.uint8)
     assert gw.flood(colours, (0, 0), tolerance=1).tolist() == [[True, True, False, False]]
     for row in ([2, 0, 255, 1], [253, 255, 0, 254]):
-        assert gw.flood(np.array([row], np.uint8), (0, 0), tolerance=5).tolist() == [
-            [True, True, False, False]
-        ]
+        assert gw.flood(np.array([row], np.uint8), (0, 0), tolerance=5).tolist() == [[True, True, False, False]]
     assert gw.flood([[math.nan, math.nan, 1]], (0, 0)).tolist() == [[True, True, False]]
     with pytest.raises(IndexError, match=r"seed \(1, 0\).*\(1, 2\)"):
         gw.flood([[1, 1]], (1, 0))

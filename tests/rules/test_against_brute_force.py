@@ -21,9 +21,7 @@ class World:
         self.tiles = rng.choice(list("......##~abAB<>v^"), rng.integers(2, 7, 2))
         self.tiles[0, 0] = "."
         self.kind, self.mud = pick(rng, [4, 4, 8, "octile"]), pick(rng, [1, 1, 3, 0.3])
-        self.grid = gw.Grid.from_tiles(
-            self.tiles, costs={"~": self.mud} if self.mud != 1 else None, moves=self.kind
-        )
+        self.grid = gw.Grid.from_tiles(self.tiles, costs={"~": self.mud} if self.mud != 1 else None, moves=self.kind)
         settings = {
             "breaks": (pick(rng, [0, 1, 2]), pick(rng, [0, 2])),
             "keys": (None, bool(rng.integers(2))),
@@ -77,9 +75,7 @@ class World:
             yield (row, col), (broken + (tile == "#"), held, move, length * ("runs" in on)), cost, turned
 
     def is_done(self, state):
-        if self.on.get("keys", (0, 0))[1] and any(
-            tile.islower() and tile not in state[1] for tile in self.tiles.flat
-        ):
+        if self.on.get("keys", (0, 0))[1] and any(tile.islower() and tile not in state[1] for tile in self.tiles.flat):
             return False
         return "runs" not in self.on or state[2] is None or state[3] >= self.on["runs"][0]
 
@@ -136,9 +132,7 @@ def test_corridors(seed, name):
     goal, slack, so_far = tuple(rng.integers(world.grid.shape).tolist()), pick(rng, [0, 2]), world.solve()
     to_come = {node: 0 if node[0] == goal and world.is_done(node[1]) else math.inf for node in so_far}
     edges = [(node, move[:2], move[2]) for node in so_far for move in world.moves(*node)]
-    while gains := [
-        (node, step + to_come[to]) for node, to, step in edges if step + to_come[to] < to_come[node]
-    ]:
+    while gains := [(node, step + to_come[to]) for node, to, step in edges if step + to_come[to] < to_come[node]]:
         for node, cost in gains:
             to_come[node] = min(to_come[node], cost)
     limit = to_come[(0, 0), FIRST] + slack + 1e-9

@@ -55,9 +55,7 @@ def test_a_rule_that_allows_everything_changes_nothing(seed):
     rng = np.random.default_rng(seed)
     grid = random_grid(rng)
     sources, anything = open_cells(rng, grid, 3), rule_of(lambda state, move: rules.Step(state))
-    plain, ruled = (
-        gw.distance_field(grid, sources, initial=[2, 0, 1], rules=rule) for rule in (None, anything)
-    )
+    plain, ruled = (gw.distance_field(grid, sources, initial=[2, 0, 1], rules=rule) for rule in (None, anything))
     np.testing.assert_allclose(ruled.distance, plain.distance)
     if plain.distance.dtype.kind == "i":
         np.testing.assert_array_equal(ruled.nearest, plain.nearest)

@@ -64,9 +64,7 @@ def test_any_field_equals_the_reference(seed):
     sources = open_cells(rng, grid, pick(rng, [1, 2, 6]))
     starts = [rng.integers(0, top, len(sources)) for top in (1, 1, 4, 200_000, 2**31 - 9000)]
     initial = pick(rng, [*starts, rng.uniform(0, 5, len(sources))])
-    cheapest = {
-        cell: cost for cost, cell in sorted(zip(initial.tolist(), sources, strict=True), reverse=True)
-    }
+    cheapest = {cell: cost for cost, cell in sorted(zip(initial.tolist(), sources, strict=True), reverse=True)}
     expected = np.array(reference.dijkstra_field(grid, cheapest))
     field = gw.distance_field(grid, sources, initial=initial)
     np.testing.assert_allclose(as_float(field.distance), expected, rtol=1e-12)

@@ -3,11 +3,23 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import grid_of, open_cells, pick, random_grid, random_mask, random_moves, replay, seeds
+from support import (
+    FRAMES,
+    grid_of,
+    open_cells,
+    pick,
+    random_costs,
+    random_grid,
+    random_mask,
+    random_moves,
+    replay,
+    seeds,
+    snake,
+)
 
 import gridwave as gw
 from gridwave import reference
-from gridwave.search import methods
+from gridwave.search import methods, spread
 
 METHODS = ["auto", "bfs", "zero_one", "dijkstra", "astar", "bidirectional", "jps"]
 ALWAYS_EXACT = ["auto", "dijkstra", "astar", "bidirectional"]
@@ -55,6 +67,26 @@ def test_every_method_equals_the_reference(seed):
             assert replay(grid, path) == pytest.approx(best, rel=1e-11, abs=0)
             assert gw.shortest_path(grid, start, goals, method=method, max_cost=best)
             assert not best or not gw.shortest_path(grid, start, goals, method=method, max_cost=best * 0.999)
+
+
+@pytest.mark.usefixtures("either_kernel")
+@seeds(20)
+def test_patches_equal_the_queue_to_the_last_bit(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    mask = rng.random(rng.integers(40, 130, 2)) > pick(rng, [0, 0.03, 0.3])
+    moves = gw.Moves(pick(rng, [4, 8, "octile"]), corners=pick(rng, ["forbid", "one", "allow"]))
+    cost, charge = np.where(mask, random_costs(rng, mask.shape), math.inf), pick(rng, ["enter", "mean"])
+    grid = gw.Grid.from_cost(cost, moves=moves, charge=charge, frame=pick(rng, [None, FRAMES[1]]))
+    start, goal = open_cells(rng, grid, 2)
+    results = []
+    for room in (2, -1):
+        monkeypatch.setattr(spread, "ROOM_FOR_PATCHES", room)
+        monkeypatch.setattr(methods, "ROOM_FOR_PATCHES", room)
+        results.append(gw.distance_field(grid, [start, goal], initial=[0, 3], toward=seed % 2).distance)
+    np.testing.assert_array_equal(*results)
+    path, best = gw.shortest_path(grid, start, goal), gw.shortest_path(grid, start, goal, method="dijkstra")
+    assert cost_of(path) == pytest.approx(cost_of(best), rel=1e-12)
+    assert not path or replay(grid, path) == pytest.approx(path.cost, rel=1e-12)
 
 
 @pytest.mark.parametrize("corners", ["forbid", "one", "allow"])
@@ -118,9 +150,7 @@ def test_a_path_in_open_space_runs_straight(method):
 
 def test_nothing_is_left_from_the_last_search():
     grid = grid_of(".../.#./...")
-    assert [gw.shortest_path(grid, *ends).cost for ends in [((0, 0), (2, 2))] * 2 + [((2, 2), (0, 0))]] == [
-        4
-    ] * 3
+    assert [gw.shortest_path(grid, *ends).cost for ends in [((0, 0), (2, 2))] * 2 + [((2, 2), (0, 0))]] == [4] * 3
 
 
 @pytest.mark.parametrize("cost", [[[1, 1e308, 1e308]], [[1e308] * 3]])
@@ -130,10 +160,10 @@ def test_a_cost_past_float64_is_an_error(cost):
 
 
 def test_astar_hands_over_to_bfs_when_it_holds_too_much(monkeypatch):
-    grid = gw.Grid(np.ones((60, 60), bool))
-    monkeypatch.setattr(methods, "ASTAR_BYTES", 5000)
-    path = gw.shortest_path(grid, (0, 0), (59, 59))
-    assert (path.method, replay(grid, path)) == ("bfs", 118)
+    grid = gw.Grid(snake(400, 400))
+    monkeypatch.setattr(methods, "ASTAR_BYTES", -1)
+    path = gw.shortest_path(grid, (0, 0), (398, 0))
+    assert (path.method, path.cost) == ("bfs", 200 * 401 - 2)
 
 
 @pytest.mark.parametrize("moves", [4, "octile"])

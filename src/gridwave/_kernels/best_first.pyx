@@ -7,11 +7,12 @@ when they stop.
 cimport cython
 cimport numpy as cnp
 from libc.math cimport INFINITY, fabs, signbit
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.board cimport (
     MAX_MOVES, Board, Hop, Terrain, cell_cost, hops_from, new_cells, step_cost, undo_move,
 )
+from gridwave._kernels.bound cimport Bound, cost_to_come, set_bound
 from gridwave._kernels.frontier cimport Entry, Frontier, close_frontier, open_frontier, pop, push, restart_at
 from gridwave._kernels.kernel cimport Kernel
 from gridwave._kernels.pages cimport Pages, borrow_pages, find_page, place_in_page, return_pages, touch_page
@@ -29,37 +30,17 @@ cdef struct Page:
     uint8_t goal[256]
 
 
-cdef struct Bound:
-    # The cost to come is at least the larger of two weighted sums of the distances to the goals' box.
-    bint used, whole
-    double per_row[2]
-    double per_col[2]
-    int32_t top, bottom, left, right
-
-
 cdef struct Side:
     Terrain terrain
     Pages* pages
     Frontier queue
     Bound bound
+    bint is_bounded
     double limit
 
 
-cdef inline int64_t gap(int64_t at, int64_t low, int64_t high, int64_t size, bint wrap) noexcept nogil:
-    cdef int64_t direct = max(low - at, at - high, 0)
-    return min(direct, size - (high - low) - direct) if wrap else direct
-
-
-cdef inline double cost_to_come(const Side* side, int64_t row, int64_t col) noexcept nogil:
-    cdef const Bound* bound = &side.bound
-    if not bound.used:
-        return 0
-    cdef double rows = gap(row, bound.top, bound.bottom, side.terrain.rows, side.terrain.moves.wrap_rows)
-    cdef double cols = gap(col, bound.left, bound.right, side.terrain.cols, side.terrain.moves.wrap_cols)
-    cdef double least = max(
-        bound.per_row[0] * rows + bound.per_col[0] * cols, bound.per_row[1] * rows + bound.per_col[1] * cols
-    )
-    return <int64_t>(least + 0.9999) if bound.whole else least
+cdef inline double key_of(const Side* side, double cost, int64_t row, int64_t col) noexcept nogil:
+    return cost + cost_to_come(&side.bound, &side.terrain, row, col) if side.is_bounded else cost
 
 
 cdef int open_side(Side* side, Board board, double limit, tuple queue) except -1:
@@ -74,7 +55,7 @@ cdef void close_side(Side* side) noexcept:
 
 
 cdef int plant(Side* side, int32_t row, int32_t col) except -1:
-    cdef double key = cost_to_come(side, row, col)
+    cdef double key = key_of(side, 0, row, col)
     (<Page*>touch_page(side.pages, row, col)).parent[place_in_page(row, col)] = ROOT
     if key <= side.limit:
         restart_at(&side.queue, key)
@@ -96,7 +77,7 @@ cdef inline int expand(Side* side, int32_t row, int32_t col, double so_far, Hop*
         page, place = <Page*>touch_page(side.pages, hop.row, hop.col), place_in_page(hop.row, hop.col)
         cost = so_far + step_cost(terrain, row, hop.move, here, cell_cost(terrain, hop.row, hop.col))
         if cost < page.cost[place] or not page.parent[place]:
-            key = cost + cost_to_come(side, hop.row, hop.col)
+            key = key_of(side, cost, hop.row, hop.col)
             if key <= side.limit:
                 page.cost[place], page.parent[place] = cost, hop.move + 1
                 push(&side.queue, key, hop.row, hop.col)
@@ -125,7 +106,7 @@ cdef int64_t retrace(Side* side, Hop cell, int64_t* out, int64_t stride) noexcep
 cdef class BestFirst(Kernel):
     """Searches from an open cell to the cheapest of the open `goals`.
 
-    With `bound` (two pairs of least costs per row and per column, and whether to round up) it is A*.
+    With `prices` (two pairs of least costs per row and per column) it is A*.
     It gives up, with `exhausted` set, once it holds more than `most_bytes`.
     """
 
@@ -137,21 +118,17 @@ cdef class BestFirst(Kernel):
     cdef readonly double cost
 
     def __init__(
-        self, Board board, int32_t row, int32_t col, goals, double limit, tuple queue, tuple bound,
+        self, Board board, int32_t row, int32_t col, goals, double limit, tuple queue, tuple prices,
         int64_t most_bytes,
     ):
-        cdef Bound* box = &self.side.bound
         cdef int32_t y, x
         self.board, self.most_bytes = board, most_bytes
         open_side(&self.side, board, limit, queue)
-        box.top = box.left = INT32_MAX
         for y, x in goals:
             (<Page*>touch_page(self.side.pages, y, x)).goal[place_in_page(y, x)] = True
-            box.top, box.bottom = min(box.top, y), max(box.bottom, y)
-            box.left, box.right = min(box.left, x), max(box.right, x)
-        if bound is not None:
-            box.per_row[0], box.per_col[0], box.per_row[1], box.per_col[1], box.whole = bound
-            box.used = True
+        if prices is not None:
+            set_bound(&self.side.bound, prices, goals)
+            self.side.is_bounded = True
             self.side.queue.slop = 1 + 1e-13  # sums of the same steps in another order still tie
         plant(&self.side, row, col)
 

@@ -1,5 +1,7 @@
 """Whole-plane operations: packing, unpacking, editing and counting."""
 
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+
 from gridwave._kernels.cpu cimport count_bits, vectors_enabled
 
 cnp.import_array()
@@ -34,6 +36,18 @@ def unpack_rows(cnp.ndarray words, int64_t top, cnp.ndarray band):
 
 def get_bit(cnp.ndarray words, int64_t row, int64_t col):
     return is_set(plane_of(words), row, col)
+
+
+def is_open_cell(cnp.ndarray words, int64_t cols, cell):
+    """Whether this is a tuple of two plain ints that names a set cell. Anything else needs a closer look."""
+    cdef int overflow
+    if type(cell) is not tuple or len(<tuple>cell) != 2:
+        return False
+    down, right = <tuple>cell
+    if type(down) is not int or type(right) is not int:
+        return False
+    cdef int64_t row = PyLong_AsLongLongAndOverflow(down, &overflow), col = PyLong_AsLongLongAndOverflow(right, &overflow)
+    return 0 <= row < cnp.PyArray_DIM(words, 0) - 2 and 0 <= col < cols and is_set(plane_of(words), row, col)
 
 
 def get_bits(cnp.ndarray words, const int64_t[:, :] cells):

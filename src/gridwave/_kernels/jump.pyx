@@ -36,7 +36,7 @@ cdef enum:
     DIAGONAL = 1855077841
     BUCKET_SHIFT = 29  # a bucket is 0.41 cells wide
     BUCKETS = 2048  # and the ring spans more than a jump can add to a key
-    DETOUR = 24  # buckets that a diagonal may stray before the rest of it waits in the queue
+    DETOUR = 48  # buckets that a diagonal may stray before the rest of it waits in the queue
     CORRIDOR = 600  # buckets that a corridor is followed without queuing
     ANY_WAY = 8
 
@@ -108,14 +108,12 @@ cdef class JumpSearch(Kernel):
     cdef uint32_t ring[BUCKETS]
     cdef readonly double cost
 
-    def __init__(
-        self, Board board, cnp.ndarray turned, int32_t row, int32_t col, int32_t goal_row, int32_t goal_col,
-        double limit,
-    ):
+    def __init__(self, Board board, cnp.ndarray turned, tuple start, tuple goal, double limit):
+        cdef int64_t row = start[0], col = start[1]
         self.owners, self.by_rows, self.by_cols = (board, turned), board.terrain.open, plane_of(turned)
         self.onward = &ONWARD[board.terrain.moves.sides_needed][0][0]
         self.cut = board.terrain.moves.sides_needed < 2
-        self.goal_row, self.goal_col = goal_row, goal_col
+        self.goal_row, self.goal_col = goal
         self.best = <int64_t>(min(limit, 6e9) * STRAIGHT) + 1
         self.pages = borrow_pages(board.terrain.rows, board.terrain.cols, 32)
         append(&self.pages.scratch, sizeof(Point))  # number 0 means no point
@@ -144,10 +142,13 @@ cdef class JumpSearch(Kernel):
         cdef uint32_t* known = self.best_at(row, col)
         if known[0] and self.point(known[0]).length <= length:
             return 0
-        cdef Point* point = <Point*>append(&self.pages.scratch, sizeof(Point))
-        point[0] = Point(length, row, col, parent, 0, way)
-        known[0] = point - self.point(0)
+        known[0] = self.add(Point(length, row, col, parent, 0, way))
         return known[0]
+
+    cdef inline int64_t add(self, Point point) except -1 nogil:
+        cdef Point* added = <Point*>append(&self.pages.scratch, sizeof(Point))
+        added[0] = point
+        return added - self.point(0)
 
     cdef inline int offer(self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way) except -1 nogil:
         cdef int64_t key = length + self.length_to_come(row, col)
@@ -212,10 +213,10 @@ cdef class JumpSearch(Kernel):
             ways = self.onward[way << 9 | around(self.by_rows, row, col)]
             if ways & (ways - 1) or key == length or key >> BUCKET_SHIFT >= self.bucket + CORRIDOR:
                 return self.offer(row, col, length, number, way)
-            number = self.record(row, col, length, number, way)
-            self.explored += 1
-            if not number:
+            if not ways:
                 return 0
+            number = self.add(Point(length, row, col, number, 0, way))  # only its two ends can be reached twice
+            self.explored += 1
         while ways:
             way = lowest_bit(ways)
             ways &= ways - 1

@@ -186,8 +186,14 @@ cdef class Runs:
                         out + (row - top) * self.cols + 64 * word,
                     )
 
-    def label_at(self, int64_t row, int64_t col):
-        return self.parents[self.run_at(row, col)] if is_set(self.open, row, col) else 0
+    def joins(self, tuple start, list goals):
+        """Whether a set cell shares its label with any of these others."""
+        cdef int64_t row, col
+        cdef uint32_t label = self.parents[self.run_at(start[0], start[1])]
+        for row, col in goals:
+            if self.parents[self.run_at(row, col)] == label:
+                return True
+        return False
 
     def labels_at(self, const int64_t[:, :] cells, uint32_t[::1] labels):
         cdef int64_t i

@@ -9,7 +9,7 @@ from gridwave._kernels.kernel import Kernel
 
 Progress: TypeAlias = Callable[[int, int], object]
 
-_FIRST_BUDGET = 1 << 16
+FIRST_BUDGET = 1 << 16
 _LARGEST_BUDGET = 1 << 21
 _SLICE_SECONDS = 0.02
 _REPORT_SECONDS = 0.2
@@ -31,7 +31,8 @@ class Reporter:
 
     def update(self, done: int) -> None:
         if self._progress is not None and perf_counter() >= self._due:
-            self._progress(min(done, self._total), self._total)
+            self._total = self._total if done < self._total else 2 * done + 1  # the total was only a guess
+            self._progress(done, self._total)
             self._due = perf_counter() + _REPORT_SECONDS
 
     def finish(self) -> None:
@@ -41,10 +42,10 @@ class Reporter:
 
 def run(kernel: Kernel, total: int, progress: Progress | None = None) -> None:
     """Run a kernel to its end. `total` is about the most cells that it could explore."""
-    finished = kernel.advance(_FIRST_BUDGET)
+    finished = kernel.advance(FIRST_BUDGET)
     if finished and progress is None:
         return
-    reporter, budget = Reporter(progress, total), _FIRST_BUDGET
+    reporter, budget = Reporter(progress, total), FIRST_BUDGET
     while not finished:
         if (stop := getattr(worker, "stop", None)) and stop.is_set():
             raise Abandoned

@@ -119,8 +119,11 @@ cdef class StateSearch(Kernel):
         free_arena(&self.arena)
 
     def __getbuffer__(self, Py_buffer* view, int flags):
-        """The nodes, as bytes. They must not be viewed until the search has ended."""
         PyBuffer_FillInfo(view, self, self.nodes.start, self.nodes.tail - self.nodes.start, True, flags)
+
+    def node_bytes(self):
+        """A view of the nodes, which move until the search has ended."""
+        return memoryview(self)
 
     def add_source(self, int32_t row, int32_t col, uint32_t state, double cost, uint32_t source):
         self.learn(state)

@@ -25,9 +25,7 @@ class _Commands(click.Group):
         return import_module(f"gridwave.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(gridwave.__version__, prog_name="gridwave", message="%(prog)s %(version)s")
 def commands() -> None:
     """Exact, fast search on grids. A cell is ROW,COL from the top left; a map of - is standard input."""

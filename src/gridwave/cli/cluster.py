@@ -42,9 +42,7 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
             grid, given["cells"], moves=moves, max_cost=given["max_cost"], progress=progress
         )
         reached, farthest = _survey(_stored(distance, out))
-    output.print_json({"count": reached, "farthest": farthest}) if as_json else summarise(
-        reached, None, farthest
-    )
+    output.print_json({"count": reached, "farthest": farthest}) if as_json else summarise(reached, None, farthest)
 
 
 def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
@@ -65,9 +63,7 @@ def _open(map_file: str, out: str | None, usable: tuple[str, ...]) -> Any:
     for option in context.command.params:
         was_given = context.get_parameter_source(option.name or "") == click.core.ParameterSource.COMMANDLINE
         if was_given and option.name not in usable + _ALWAYS:
-            raise InputError(
-                f"{option.opts[0]} isn't available for a .zarr map, which is searched in chunks."
-            )
+            raise InputError(f"{option.opts[0]} isn't available for a .zarr map, which is searched in chunks.")
     output.check_out(out, (".zarr",), Source(map_file))
     from gridwave.distributed.chunks import as_chunked
 
@@ -96,9 +92,7 @@ def _client(address: str | None) -> Iterator[None]:
     try:
         client = cluster.Client(address, timeout=10) if address else cluster.Client(**local)
     except (OSError, ValueError) as error:
-        raise FileError(
-            f"Can't reach a Dask scheduler at {printable(address or 'this machine')}: {error}"
-        ) from None
+        raise FileError(f"Can't reach a Dask scheduler at {printable(address or 'this machine')}: {error}") from None
     with client:
         yield
 
@@ -118,9 +112,7 @@ def _survey(distance: Any) -> tuple[int, tuple[tuple[int, int], float] | None]:
     from gridwave.distributed.chunks import Chunks
 
     chunks = Chunks(distance)
-    surveys = chunks.run(
-        lambda number: partial(_survey_block, chunks.boxes[number]), range(len(chunks.boxes))
-    )
+    surveys = chunks.run(lambda number: partial(_survey_block, chunks.boxes[number]), range(len(chunks.boxes)))
     most, cell = min((-most, cell) for _, most, cell in surveys)
     return sum(count for count, _, _ in surveys), (cell, -most) if most <= 0 else None
 

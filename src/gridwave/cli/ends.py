@@ -1,5 +1,7 @@
 """Where a search starts and ends: from options, from marker tiles, or from the gaps in a maze's border."""
 
+from typing import Any
+
 import numpy as np
 
 from gridwave._kernels.bits import get_bit, get_bits
@@ -17,57 +19,37 @@ def is_open(grid: Grid, cell: Cell) -> bool:
 
 def given_cells(grid: Grid, flag: str, cells: list[Cell], points: list[tuple[float, float]]) -> list[Cell]:
     if points and grid.frame is None:
-        raise InputError(
-            f"{flag}-xy needs a map with world coordinates, and this one has none. Use {flag} R,C."
-        )
+        raise InputError(f"{flag}-xy needs a map with world coordinates, and this one has none. Use {flag} R,C.")
     placed = [grid.frame.to_cell(*point) for point in points] if grid.frame else []
     return [as_cell(cell, grid.shape, flag) for cell in [*cells, *placed]]
 
 
-def default_end(
-    grid: Grid, source: Source, end: tuple[str, str], has_doors: bool, needed: bool = True
-) -> Cell | None:
+def default_end(grid: Grid, source: Source, end: tuple[str, str], has_doors: bool, needed: bool = True) -> Cell | None:
     flag, markers = end
     if source.format == "picture":
         gaps = _border_gaps(grid)
         if len(gaps) == 2:
             return gaps[end == GOAL]
-        raise InputError(
-            f"Pass {flag} R,C: the ends are taken from two gaps in the border, and it has {len(gaps)}."
-        )
+        raise InputError(f"Pass {flag} R,C: the ends are taken from two gaps in the border, and it has {len(gaps)}.")
     # In a Moving AI map, these letters are terrain.
-    tiles = (
-        set(grid._tiles.legend)
-        if grid._tiles and grid._tiles.is_text and source.format != "Moving AI"
-        else set()
-    )
+    tiles = set(grid._tiles.legend) if grid._tiles and grid._tiles.is_text and source.format != "Moving AI" else set()
     found = [marker for marker in markers if marker in tiles]
-    found = [
-        marker for marker in found if marker != "@" or is_open(grid, tuple(grid.find_all("@")[0].tolist()))
-    ]
+    found = [marker for marker in found if marker != "@" or is_open(grid, tuple(grid.find_all("@")[0].tolist()))]
     found = found[:1] if end == START else found
     doors = [marker for marker in found if has_doors and marker.isalpha() and marker.lower() in tiles]
     if not needed and found == doors:
         return None
     if doors:
-        raise InputError(
-            f"{doors[0]} could be a marker, or the door of the key {doors[0].lower()}. Pass {flag} R,C."
-        )
+        raise InputError(f"{doors[0]} could be a marker, or the door of the key {doors[0].lower()}. Pass {flag} R,C.")
     if len(found) > 1:
         raise InputError(f"The map has both G and E. Say which is the goal, with {flag} R,C.")
     if not found:
-        marked = (
-            f"The map has no {' or '.join(sorted(markers, reverse=True))}"
-            if tiles
-            else "This map marks no ends"
-        )
+        marked = f"The map has no {' or '.join(sorted(markers, reverse=True))}" if tiles else "This map marks no ends"
         raise InputError(f"{marked}. Pass {flag} R,C to say where to {'start' if end == START else 'go'}.")
     cells = grid.find_all(found[0])
     if len(cells) > 1:
         first = " and ".join(f"{row},{col}" for row, col in cells[:2].tolist())
-        raise InputError(
-            f"The map has {len(cells)} of {found[0]}, the first at {first}. Pass {flag} R,C to choose."
-        )
+        raise InputError(f"The map has {len(cells)} of {found[0]}, the first at {first}. Pass {flag} R,C to choose.")
     return int(cells[0, 0]), int(cells[0, 1])
 
 
@@ -77,7 +59,7 @@ def _border_gaps(grid: Grid) -> list[Cell]:
     if min(rows, cols) < 2:
         return []
     down, across = np.arange(rows - 1), np.arange(cols - 1)
-    sides = [(0, across), (down, cols - 1), (rows - 1, cols - 1 - across), (rows - 1 - down, 0)]
+    sides: list[tuple[Any, Any]] = [(0, across), (down, cols - 1), (rows - 1, cols - 1 - across), (rows - 1 - down, 0)]
     border = np.concatenate([np.stack(np.broadcast_arrays(*side), axis=1) for side in sides])
     border = np.roll(border, -int(get_bits(grid._plane, border).argmin()), axis=0)  # begin at a wall
     changes = np.flatnonzero(np.diff(get_bits(grid._plane, border), append=False)) + 1

@@ -22,9 +22,7 @@ def command(shape: tuple[int, int], job: str, as_json: bool, **given: Any) -> No
     """Say how much memory a job takes, as in: gridwave estimate 20000x20000 field"""
     estimate, available = gw.estimate(shape, job, **given), memory.available()
     if as_json:
-        parts = [
-            {"name": name, "typical": typical, "worst": worst} for name, typical, worst in estimate.parts
-        ]
+        parts = [{"name": name, "typical": typical, "worst": worst} for name, typical, worst in estimate.parts]
         output.print_json(
             {"typical": estimate.typical, "worst": estimate.worst, "parts": parts, "available": available}
         )

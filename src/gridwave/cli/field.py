@@ -24,9 +24,7 @@ _MOST_LAYERS = 200
 
 @click.command("field")
 @options.MAP
-@click.option(
-    "--from", "cells", type=options.CELL, multiple=True, help="A source; by default the tile @ or S."
-)
+@click.option("--from", "cells", type=options.CELL, multiple=True, help="A source; by default the tile @ or S.")
 @click.option("--from-xy", type=options.POINT, multiple=True, help="A source, in the map's own coordinates.")
 @click.option("--from-tile", metavar="X", multiple=True, help="Every cell with this tile is a source.")
 @click.option("--snap", is_flag=True, help="Move a source that is on a wall to the nearest open cell.")
@@ -55,9 +53,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         grid = drawn if given["radius"] is None else gw.inflate(drawn, given["radius"], progress=progress)
         search = {name: given[name] for name in ("toward", "max_cost", "dtype")}
         sources = _sources(grid, source, given)
-        field = gw.distance_field(
-            grid, sources, rules=options.chosen_rules(given), progress=progress, **search
-        )
+        field = gw.distance_field(grid, sources, rules=options.chosen_rules(given), progress=progress, **search)
     scene = Scene(drawn, field=field, part=part, title=output.title_of(source))
     if out and not output.save_picture(out, scene):
         gw.save(out, field, part=part)

@@ -1,5 +1,6 @@
 """gridwave fill"""
 
+import sys
 from typing import Any
 
 import click
@@ -32,20 +33,14 @@ _COLOUR = options.Value("COLOR", "a colour such as red, '#ff8800', 255,136,0 or 
 @click.command("fill")
 @click.argument("image", type=click.Path(allow_dash=True, readable=False))
 @click.option("--at", "seed", type=options.CELL, required=True, help="Where to pour.")
-@click.option(
-    "--color", "--colour", "colour", type=_COLOUR, required=True, help="red, '#ff8800' or 255,136,0."
-)
+@click.option("--color", "--colour", "colour", type=_COLOUR, required=True, help="red, '#ff8800' or 255,136,0.")
 @click.option("--tolerance", type=options.NUMBER, default=0, help="How far each channel may differ, of 255.")
 @click.option("--connectivity", type=click.Choice([4, 8]), default=4, help="8 also leaks through diagonals.")
-@click.option(
-    "--out", type=click.Path(readable=False), required=True, metavar="FILE", help="The filled picture."
-)
+@click.option("--out", type=click.Path(readable=False), required=True, metavar="FILE", help="The filled picture.")
 @options.JSON
-def command(
-    image: str, seed: tuple[int, int], colour: tuple[int, ...], out: str, as_json: bool, **given: Any
-) -> None:
+def command(image: str, seed: tuple[int, int], colour: tuple[int, ...], out: str, as_json: bool, **given: Any) -> None:
     """Pour a colour into a picture, as a paint bucket does."""
-    source = Source(image, click.get_binary_stream("stdin").read() if image == "-" else None)
+    source = Source(image, sys.stdin.buffer.read() if image == "-" else None)
     output.check_out(out, _FORMATS, source)
     with naming(image):
         pixels, paint, unit = _with_room_for(Pixels(source), colour)
@@ -56,7 +51,7 @@ def command(
     if kind != ".png" and (filled.mode == "RGBA" or (unit > 1 and kind != ".pgm")):
         raise InputError(f"A {kind} file can't hold this picture's transparency or depth. Save it as .png.")
     with replacing(out) as scratch:
-        filled.save(scratch, **({"quality": 95} if kind in (".jpg", ".jpeg") else {}))
+        filled.save(scratch, quality=95)  # which only JPEG reads
     count = int(np.count_nonzero(area))
     output.print_json({"filled": count}) if as_json else print(f"Filled {output.counted(count, 'pixel')}")
 

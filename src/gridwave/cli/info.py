@@ -33,15 +33,12 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
     if as_json:
         crs = str(frame.crs) if frame and frame.crs is not None else None
         output.print_json(
-            facts
-            | {"frame": frame and {"transform": frame.transform, "crs": crs, "measured": frame.measured}}
+            facts | {"frame": frame and {"transform": frame.transform, "crs": crs, "measured": frame.measured}}
         )
         return
     facts["shape"] = f"{rows} rows × {cols} columns"
     facts["unknown"] = source.unknown and f"{source.unknown}, taken as {'open' if unknown_open else 'walls'}"
-    facts["cost"] = (
-        cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
-    )
+    facts["cost"] = cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
     facts["tiles"] = tiles and " ".join(map(repr, tiles[:_MOST_TILES])) + " ..." * (len(tiles) > _MOST_TILES)
     for name, value in (facts | _placing(frame)).items():
         if value is not None:

@@ -17,7 +17,7 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
 
-class Value(click.ParamType):
+class Value(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     """A kind of value, from a function that reads it or raises ValueError."""
 
     def __init__(self, name: str, expected: str, reader: Callable[[str], Any]) -> None:
@@ -53,9 +53,7 @@ def _costs(text: str) -> Any:
     entries = re.findall(r"(?s)(.[^=]*)=([^,=]+)(?:,|$)", text)
     if ",".join(map("=".join, entries)) != text.removesuffix(",") or not entries:
         raise ValueError(text)
-    return {
-        tile.strip() or " ": math.inf if cost.strip() == "wall" else float(cost) for tile, cost in entries
-    }
+    return {tile.strip() or " ": math.inf if cost.strip() == "wall" else float(cost) for tile, cost in entries}
 
 
 def _runs(text: str) -> tuple[int, int | None]:
@@ -137,9 +135,7 @@ READING, RULES = _group(_READING), _group(_RULES)
 
 
 def out(formats: tuple[str, ...]) -> Callable[[_Command], _Command]:
-    return click.option(
-        "--out", type=click.Path(readable=False), metavar="FILE", help=f"Write {' '.join(formats)}."
-    )
+    return click.option("--out", type=click.Path(readable=False), metavar="FILE", help=f"Write {' '.join(formats)}.")
 
 
 def reading_options(options: Options) -> Options:

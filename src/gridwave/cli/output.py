@@ -50,7 +50,7 @@ def title_of(source: Source) -> str:
 
 
 def print_json(parts: dict[str, Any]) -> None:
-    write_json(sys.stdout, parts)  # type: ignore[arg-type,unused-ignore]
+    write_json(sys.stdout, parts)
 
 
 def counted(count: int, noun: str) -> str:
@@ -70,20 +70,13 @@ def show(scene: Scene, until: float = math.inf) -> None:
         print(as_text(scene, colour=_wants_colour(), until=until))
     else:
         rows, cols = scene.grid.shape
-        print(
-            f"The map, {rows:,} × {cols:,}, is too big to print. To see it, add --out FILE.png or FILE.html."
-        )
+        print(f"The map, {rows:,} × {cols:,}, is too big to print. To see it, add --out FILE.png or FILE.html.")
 
 
 def animate(scene: Scene) -> None:
     """Play the wave in place, and leave the cursor where it began. Off a terminal, there is nothing to play."""
     scene, rows = scene.with_wave(whole=False), scene.grid.shape[0]
-    if (
-        scene.field is None
-        or not sys.stdout.isatty()
-        or rows >= shutil.get_terminal_size().lines
-        or not fits(scene)
-    ):
+    if scene.field is None or not sys.stdout.isatty() or rows >= shutil.get_terminal_size().lines or not fits(scene):
         return
     times = np.unique(scene.field.distance[scene.field.reached])
     times = times[np.linspace(0, len(times) - 1, min(len(times), _FRAMES)).astype(int)]
@@ -105,7 +98,8 @@ def progress_bar(description: str, patience: float | None = None) -> Iterator[Pr
     if not sys.stderr.isatty():
         yield None
         return
-    due, bars = time.monotonic() + (PATIENCE if patience is None else patience), []
+    due = time.monotonic() + (PATIENCE if patience is None else patience)
+    bars: list[Any] = []
     with contextlib.ExitStack() as stack:
 
         def report(done: int, total: int) -> None:
@@ -113,9 +107,7 @@ def progress_bar(description: str, patience: float | None = None) -> Iterator[Pr
                 from rich import console, progress
 
                 bars.append(
-                    stack.enter_context(
-                        progress.Progress(console=console.Console(stderr=True), transient=True)
-                    )
+                    stack.enter_context(progress.Progress(console=console.Console(stderr=True), transient=True))
                 )
                 bars[0].add_task(description, total=total)
             for bar in bars:

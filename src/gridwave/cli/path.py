@@ -62,15 +62,11 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     return 0
 
 
-def _ends(
-    drawn: gw.Grid, grid: gw.Grid, source: Source, given: options.Options
-) -> tuple[Cell, list[Cell] | None]:
+def _ends(drawn: gw.Grid, grid: gw.Grid, source: Source, given: options.Options) -> tuple[Cell, list[Cell] | None]:
     if given["start"] and given["from_xy"]:
         raise InputError("A path has one start: pass --from or --from-xy, not both.")
     has_doors = given["keys"] or given["collect_all"]
-    starts = ends.given_cells(
-        grid, "--from", *([given[name]] * bool(given[name]) for name in ("start", "from_xy"))
-    )
+    starts = ends.given_cells(grid, "--from", *([given[name]] * bool(given[name]) for name in ("start", "from_xy")))
     goals = ends.given_cells(grid, "--to", given["goal"], given["to_xy"])
     for cells, end, needed in ((starts, ends.START, True), (goals, ends.GOAL, not given["collect_all"])):
         if not cells and (cell := ends.default_end(drawn, source, end, has_doors, needed)):
@@ -97,14 +93,10 @@ def _why_not(
         return f"the cheapest costs {dearer.cost:.10g}, which is past the cost limit, --max-cost {max_cost}"
     if goals is None:
         return f"some keys are cut off from the start {start}"
-    return f"the goal {goals[0]} is cut off from the start {start}" + " under these rules" * bool(
-        search["rules"]
-    )
+    return f"the goal {goals[0]} is cut off from the start {start}" + " under these rules" * bool(search["rules"])
 
 
-def _extras(
-    grid: gw.Grid, path: gw.Path, waypoints: CellArray | None, given: options.Options
-) -> dict[str, Any]:
+def _extras(grid: gw.Grid, path: gw.Path, waypoints: CellArray | None, given: options.Options) -> dict[str, Any]:
     extras: dict[str, Any] = {}
     if waypoints is not None:
         extras["waypoints"] = waypoints

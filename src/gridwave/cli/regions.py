@@ -45,9 +45,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
         grid, source = read(map_file, options.reading_options(given) | {"walls": []})
     output.check_out(out, _FORMATS, source)
     with output.progress_bar("Labelling") as progress:
-        regions = gw.label(
-            grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress
-        )
+        regions = gw.label(grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress)
     regions = _enclosed(regions) if given["enclosed"] else regions
     scene = Scene(grid, regions=regions, title=output.title_of(source))
     if out and not output.save_picture(out, scene):
@@ -70,18 +68,14 @@ def _enclosed(regions: gw.Regions) -> gw.Regions:
 
 
 def _print_table(regions: gw.Regions, valued: gw.Grid | None) -> None:
-    rows = [
-        ["label", "area", "top", "left", "bottom", "right", "centroid", "border", *["tile"] * bool(valued)]
-    ]
+    rows = [["label", "area", "top", "left", "bottom", "right", "centroid", "border", *["tile"] * bool(valued)]]
     for index in np.argsort(-regions.areas, kind="stable")[:_MOST_LISTED].tolist():
         numbers = map(str, [index + 1, regions.areas[index], *regions.boxes[index]])
         row, col = regions.centroids[index]
         rows.append([*numbers, f"{row:.1f}, {col:.1f}", "yes" if regions.touches_border[index] else "no"])
         if valued and valued._tiles:
             top = regions.boxes[index, 0]
-            rows[-1].append(
-                printable(str(valued._tiles.at(top, int((regions.labels[top] == index + 1).argmax()))))
-            )
+            rows[-1].append(printable(str(valued._tiles.at(top, int((regions.labels[top] == index + 1).argmax())))))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for cells in rows if regions.count else []:
         print("  ".join(map(str.rjust, cells, widths)))

@@ -19,9 +19,7 @@ _MOST_LISTED = 10
 
 @click.command("scen")
 @click.argument("scenario", metavar="FILE.scen", type=click.Path(readable=False))
-@click.option(
-    "--map", "map_file", type=click.Path(readable=False), help="By default, it lies beside the scenario."
-)
+@click.option("--map", "map_file", type=click.Path(readable=False), help="By default, it lies beside the scenario.")
 @click.option("--method", type=click.Choice(["auto", *METHODS]), default="auto", help="Each is exact.")
 @options.JSON
 def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> int:
@@ -47,9 +45,7 @@ def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> 
     else:
         for mismatch in wrong[:_MOST_LISTED]:
             print(f"line {mismatch['line']}: expected {mismatch['expected']:.10g}, but {mismatch['reason']}")
-        print(
-            f"{len(queries) - len(wrong):,} of {len(queries):,} lengths match; {each * 1e6:,.1f} µs per query"
-        )
+        print(f"{len(queries) - len(wrong):,} of {len(queries):,} lengths match; {each * 1e6:,.1f} µs per query")
     return 1 if wrong else 0
 
 

@@ -42,9 +42,7 @@ def as_chunked(value: Any) -> Any:
             value = open_zarr(os.fspath(value))
     value = value.data if hasattr(value, "dims") and hasattr(value, "data") else value
     if getattr(value, "ndim", None) != 2 or not all(side > 0 for side in value.shape):
-        raise InputError(
-            f"Expected a 2-D Dask, Zarr or xarray array of known size, with cells; got {brief(value)}."
-        )
+        raise InputError(f"Expected a 2-D Dask, Zarr or xarray array of known size, with cells; got {brief(value)}.")
     check_sides(value.shape)
     if not isinstance(value, da.Array):
         # Whole stored chunks, joined until they are worth a task each.
@@ -70,9 +68,7 @@ class Chunks:
         self._blocks = array.to_delayed().ravel()
 
     def owners(self, rows: Any, cols: Any) -> Any:
-        down, right = (
-            edges.searchsorted(at, "right") - 1 for edges, at in zip(self.edges, (rows, cols), strict=True)
-        )
+        down, right = (edges.searchsorted(at, "right") - 1 for edges, at in zip(self.edges, (rows, cols), strict=True))
         return down * self.across + right
 
     def run(self, task: Callable[[int], Callable[[Any], Any]], numbers: Iterable[int]) -> tuple[Any, ...]:

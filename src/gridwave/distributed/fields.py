@@ -42,9 +42,7 @@ def distance_field(
     costs = grid if isinstance(grid, CostGrid) else None
     array = costs.array if costs else as_chunked(grid)
     if not costs and array.dtype != bool:
-        raise InputError(
-            f"A grid must be booleans; got {array.dtype}. Compare first, or use distributed.from_cost."
-        )
+        raise InputError(f"A grid must be booleans; got {array.dtype}. Compare first, or use distributed.from_cost.")
     moves = as_moves(4 if moves is None else moves)
     check_fit(moves, array.shape)
     seams = _Seams(Chunks(array), costs, moves, as_cells(sources, array.shape, "source"), as_limit(max_cost))
@@ -75,17 +73,13 @@ class _Window:
     def search(self, block: Any) -> NDArray[Any]:
         padded = np.pad(_costs(block, self.nodata) if self.charge else np.ma.filled(block, False), self.depth)
         if self.charge:
-            padded[: self.depth] = padded[-self.depth :] = padded[:, : self.depth] = padded[
-                :, -self.depth :
-            ] = math.inf
+            padded[: self.depth] = padded[-self.depth :] = padded[:, : self.depth] = padded[:, -self.depth :] = math.inf
         padded[tuple(self.cells.T)] = self.costs if self.charge else self.costs < math.inf
         grid = Grid.from_cost(padded, charge=self.charge) if self.charge else Grid(padded)
         del padded
         known = self.distances < math.inf
         initial = self.distances[known].astype(np.int64 if self.dtype == np.int32 else np.float64)
-        return Spread(prepare(grid, self.moves)[1], self.cells[known], initial, self.limit, False).field(
-            self.dtype
-        )
+        return Spread(prepare(grid, self.moves)[1], self.cells[known], initial, self.limit, False).field(self.dtype)
 
     def at_seams(self, block: Any) -> NDArray[np.float64]:
         found = self.search(block)[tuple(self.cells.T)]
@@ -98,11 +92,10 @@ class _Window:
 class _Seams:
     """The seam cells and the sources, by flat index, with the cost and the best known distance of each."""
 
-    def __init__(
-        self, chunks: Chunks, costs: CostGrid | None, moves: Moves, sources: CellArray, limit: float
-    ) -> None:
+    def __init__(self, chunks: Chunks, costs: CostGrid | None, moves: Moves, sources: CellArray, limit: float) -> None:
         self.chunks, self._moves, self._limit = chunks, moves, limit
-        self._charge, self._nodata = (costs.charge, costs.nodata) if costs else (None, None)
+        self._charge = costs.charge if costs else None
+        self._nodata = costs.nodata if costs else None
         self._depth = int(np.abs(moves.offsets).max())
         self.dtype = np.dtype(np.int32 if not costs and gait_of(moves, None, 1).counts_steps else np.float64)
         owners = chunks.owners(*sources.T)
@@ -138,9 +131,7 @@ class _Seams:
         corner, moves = np.subtract(self.chunks.boxes[number][:2], self._depth), self._moves
         kind = moves.kind
         if (corner % 2 * stagger(moves)).any():  # the window's first line is an odd one of the map's
-            kind = (
-                str(kind).replace("odd", "even") if "odd" in str(kind) else str(kind).replace("even", "odd")
-            )
+            kind = str(kind).replace("odd", "even") if "odd" in str(kind) else str(kind).replace("even", "odd")
         local = Moves(kind or moves.offsets, corners=moves.corners, metric=moves.metric)
         options = self._depth, local, self._charge, self._nodata, self._limit, self.dtype
         return _Window(*options, cells - corner, self._costs[places], self._best[places])
@@ -173,12 +164,10 @@ def _costs(block: Any, nodata: float | None) -> NDArray[Any]:
     return costs.values
 
 
-def _costs_at(
-    cells: CellArray, nodata: float | None, corner: tuple[int, int], block: Any
-) -> NDArray[np.float64]:
+def _costs_at(cells: CellArray, nodata: float | None, corner: tuple[int, int], block: Any) -> NDArray[np.float64]:
     if block.dtype == bool:
         return np.where(get_bits(Grid(block)._plane, cells), 1.0, math.inf)
     try:
-        return _costs(block, nodata)[tuple(cells.T)].astype(np.float64)
+        return np.asarray(_costs(block, nodata)[tuple(cells.T)], np.float64)
     except InputError as error:
         raise InputError(f"In the chunk whose cell (0, 0) is {corner}: {error}") from None

@@ -1,6 +1,7 @@
 """Labels over chunks: each chunk is labelled alone, and then the labels that meet at a seam are joined."""
 
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,7 @@ from gridwave.regions import labelling
 def label(image: Any, *, connectivity: int = 4, progress: Progress | None = None) -> Any:
     """As `gridwave.label(...).labels`, but a Dask array. Labels run from 1 with no gaps, chunk by chunk."""
     chunks = Chunks(as_chunked(image))
-    labelling.label(
-        np.zeros((1, 1), chunks.array.dtype), connectivity=connectivity
-    )  # to refuse bad input now
+    labelling.label(np.zeros((1, 1), chunks.array.dtype), connectivity=connectivity)  # to refuse bad input now
     reporter = Reporter(progress, 1)
     reporter.update(0)
     surveys = chunks.run(lambda _: partial(_survey, connectivity), range(len(chunks.boxes)))
@@ -34,9 +33,7 @@ def label(image: Any, *, connectivity: int = 4, progress: Progress | None = None
     def task(number: int) -> Any:
         first, last = merged.searchsorted(offsets[number : number + 2], "right")
         local = merged[first:last] - offsets[number]
-        return partial(
-            _relabel, connectivity, offsets[number] - first, local, targets[first:last].astype(dtype)
-        )
+        return partial(_relabel, connectivity, offsets[number] - first, local, targets[first:last].astype(dtype))
 
     return chunks.assemble(task, dtype)
 
@@ -52,7 +49,7 @@ def _pairs(edges: list[list[Any]], across: int, connectivity: int) -> NDArray[np
     rows = [edges[first : first + across] for first in range(0, len(edges), across)]
     pairs = [np.empty((0, 2), np.int64)]
     for lines, near_side, far_side in ((rows, 1, 0), (list(zip(*rows, strict=True)), 3, 2)):
-        for before, after in zip(lines, lines[1:], strict=False):
+        for before, after in pairwise(lines):
             near = np.concatenate([sides[near_side] for sides in before])
             far = np.pad(np.concatenate([sides[far_side] for sides in after]), 1)
             for shift in (0, 1, 2) if connectivity == 8 else (1,):
@@ -74,9 +71,7 @@ def _merge(pairs: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int6
     return labels[gives_way], labels[roots[gives_way]]
 
 
-def _relabel(
-    connectivity: int, offset: int, merged: NDArray[Any], targets: NDArray[Any], block: Any
-) -> NDArray[Any]:
+def _relabel(connectivity: int, offset: int, merged: NDArray[Any], targets: NDArray[Any], block: Any) -> NDArray[Any]:
     regions = labelling.label(block, connectivity=connectivity, workers=1)
     local = np.arange(regions.count + 1)
     final = (local + offset - merged.searchsorted(local)).astype(targets.dtype)

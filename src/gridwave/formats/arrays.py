@@ -16,9 +16,7 @@ from gridwave.grid.arrays import as_table
 from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
 
 
-def read_json(
-    source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None
-) -> Grid:
+def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
     rows = parse_json(source)
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
@@ -32,16 +30,12 @@ def parse_json(source: Source) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {error.lineno}, column {error.colno}: this isn't valid JSON. {error.msg}."
-        ) from None
+        raise InputError(f"line {error.lineno}, column {error.colno}: this isn't valid JSON. {error.msg}.") from None
     except (RecursionError, ValueError) as error:
         raise InputError(f"This JSON is no map: {error}.") from None
 
 
-def read_npy(
-    source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None
-) -> Grid:
+def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
     if source.head(6) != b"\x93NUMPY":
         raise InputError("This isn't a NumPy array file. Write one with numpy.save.")
     try:
@@ -64,13 +58,9 @@ def read_npy(
     return _grid(array, walls, costs, charge)
 
 
-def read_zarr(
-    source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None
-) -> Grid:
+def read_zarr(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
     stored = open_zarr(source.path)
-    memory.require(
-        2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks."
-    )
+    memory.require(2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks.")
     return _grid(stored[...], walls, costs, charge)
 
 

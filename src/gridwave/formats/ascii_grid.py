@@ -36,9 +36,7 @@ def read_ascii_grid(
         )
     rows, cols = (_side(header, key) for key in ("nrows", "ncols"))
     if 2 * rows * cols > len(text) - start:
-        raise InputError(
-            f"The header claims {rows:,} × {cols:,} values, but the file is too short to hold them."
-        )
+        raise InputError(f"The header claims {rows:,} × {cols:,} values, but the file is too short to hold them.")
     frame = Frame(_transform(header, rows), crs=_projection(source))
     values = _values(text, start, rows * cols).reshape(rows, cols)
     declared = header.get("nodata_value", header.get("nodata", NODATA))
@@ -59,9 +57,7 @@ def _value(text: str, word: str, near: int) -> float:
 
 def _side(header: dict[str, float], key: str) -> int:
     if not (1 <= header.get(key, 0) < 2**63 and header[key].is_integer()):
-        raise InputError(
-            f"An ASCII grid's header needs {key}, a positive whole number; got {header.get(key)}."
-        )
+        raise InputError(f"An ASCII grid's header needs {key}, a positive whole number; got {header.get(key)}.")
     return int(header[key])
 
 
@@ -104,21 +100,15 @@ def _projection(source: Source) -> str | None:
 
 def write_ascii_grid(path: str, values: NDArray[Any], nodata: float, frame: Frame | None) -> None:
     rows, cols = values.shape
-    width, skew, left, shear, step, top = (
-        frame.transform if frame and frame.measured else (1, 0, 0, 0, -1, rows)
-    )
+    width, skew, left, shear, step, top = frame.transform if frame and frame.measured else (1, 0, 0, 0, -1, rows)
     if skew or shear or width < 0:
-        raise InputError(
-            "An ASCII grid can't be rotated or mirrored, and this map is. Save it as .tif instead."
-        )
+        raise InputError("An ASCII grid can't be rotated or mirrored, and this map is. Save it as .tif instead.")
     values = values[::-1] if step > 0 else values  # the north row comes first
     sizes = {"cellsize": width} if width == abs(step) else {"dx": width, "dy": abs(step)}
     header = {"ncols": cols, "nrows": rows, "xllcorner": left, "yllcorner": min(top, top + rows * step)}
     with replacing(path) as scratch:
         with open(scratch, "w", encoding="ascii", newline="\n") as file:
-            file.writelines(
-                f"{key} {value}\n" for key, value in (header | sizes | {"NODATA_value": nodata}).items()
-            )
+            file.writelines(f"{key} {value}\n" for key, value in (header | sizes | {"NODATA_value": nodata}).items())
             for part in bands(values.shape):
                 write_rows(file, with_nodata(values[part], nodata), " ")
         if frame and frame.crs is not None:

@@ -71,12 +71,7 @@ def decode(data: bytes) -> str:
     """Text with plain newlines, from whichever encoding editors and spreadsheets use."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
     for start, name in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if (
-            encoding == "utf-8-sig"
-            and len(data) > 3
-            and not any(data[start:64:2])
-            and all(data[1 - start : 64 : 2])
-        ):
+        if encoding == "utf-8-sig" and len(data) > 3 and not any(data[start:64:2]) and all(data[1 - start : 64 : 2]):
             encoding = name
     try:
         text = data.decode(encoding)
@@ -105,9 +100,7 @@ def naming(path: str) -> Iterator[None]:
         error.args = (f"{printable(path)}: {error}",)
         raise
     except OSError as error:
-        raise FileError.like(
-            error, f"{printable(path)}: {printable(error.strerror or str(error))}."
-        ) from None
+        raise FileError.like(error, f"{printable(path)}: {printable(error.strerror or str(error))}.") from None
 
 
 @contextlib.contextmanager

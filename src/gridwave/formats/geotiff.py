@@ -61,9 +61,7 @@ def read_geotiff(
 
 def _band(raster: Any, band: int | None) -> int:
     if band is None and sum(use.name != "alpha" for use in raster.colorinterp) > 1:
-        raise InputError(
-            f"This raster has {raster.count} bands. Say which holds the costs, as in --band 1 (band=1)."
-        )
+        raise InputError(f"This raster has {raster.count} bands. Say which holds the costs, as in --band 1 (band=1).")
     if band is not None and as_count(band, "band", 1) > raster.count:
         raise InputError(f"band must be from 1 to {raster.count}; got {brief(band)}.")
     if "complex" in raster.dtypes[(band or 1) - 1]:
@@ -96,8 +94,6 @@ def write_geotiff(path: str, values: NDArray[Any], nodata: float, frame: Frame |
         options = {"driver": "GTiff", "nodata": nodata, "compress": "deflate", "bigtiff": "if_safer"}
         with rasterio.open(Path(scratch), "w", **profile, **options) as raster:
             for part in bands(values.shape):
-                raster.write(
-                    with_nodata(values[part], nodata), 1, window=((part.start, part.stop), (0, cols))
-                )
+                raster.write(with_nodata(values[part], nodata), 1, window=((part.start, part.stop), (0, cols)))
         with rasterio.open(Path(scratch)) as raster:  # GDAL only logs a failure in its last flush
             raster.read(1, window=((rows - 1, rows), (0, cols)))

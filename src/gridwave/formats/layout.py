@@ -1,8 +1,8 @@
 """Finds the grid in a text: which lines hold it, and how each line splits into cells."""
 
 import csv
-import os
 import re
+import textwrap
 import warnings
 from collections import Counter
 from typing import NamedTuple
@@ -42,14 +42,10 @@ def find_grid(text: str, sep: str | None) -> tuple[list[Line], str]:
 
 
 def packed_rows(lines: list[Line]) -> list[str]:
-    rows = [line.text.rstrip() for line in lines]
-    indent = len(os.path.commonprefix([re.match(r"[ \t]*", row)[0] for row in rows if row]))  # type: ignore[index]
-    rows = [row[indent:] for row in rows]
+    rows = textwrap.dedent("\n".join(line.text.rstrip() for line in lines)).split("\n")
     for line, row in zip(lines, rows, strict=True):
         if "\t" in row:
-            raise InputError(
-                f"line {line.number} has a tab among packed cells, so its columns can't be told."
-            )
+            raise InputError(f"line {line.number} has a tab among packed cells, so its columns can't be told.")
     # An editor may have trimmed a floor of spaces. Beside a floor of dots, though, a stray space is a slip.
     has_dots = any("." in row for row in rows)
     if not any(" " in (row.strip() if has_dots else row) or not (row or has_dots) for row in rows):
@@ -89,9 +85,7 @@ def _split(line: Line, sep: str) -> list[str]:
     if sep == " ":
         return line.text.split()
     try:
-        cells = (
-            next(csv.reader([line.text], delimiter=sep, skipinitialspace=True)) if '"' in line.text else None
-        )
+        cells = next(csv.reader([line.text], delimiter=sep, skipinitialspace=True)) if '"' in line.text else None
     except csv.Error as error:
         raise InputError(f"line {line.number} isn't a row of a table: {error}.") from None
     return [cell.strip() for cell in cells or line.text.split(sep)]
@@ -118,11 +112,7 @@ def _guess_separator(rows: list[str]) -> str:
     spaced = [cells for cells in tables if len(cells) > 1 and all(map(_ATOM.fullmatch, cells))]
     if 2 * len(spaced) < len(rows) + (len(rows) > 2):
         is_column = all(len(cells) == 1 and re.fullmatch(_NUMBER, cells[0]) for cells in tables)
-        return (
-            " "
-            if is_column and any(re.search(r"\d\.\d", row) for row in rows) and "#" not in "".join(rows)
-            else ""
-        )
+        return " " if is_column and any(re.search(r"\d\.\d", row) for row in rows) and "#" not in "".join(rows) else ""
     # Lone characters between spaces are separate cells only if something else can be the floor.
     floors = {cell for cells in spaced for cell in cells} - set(DEFAULT_WALLS + MARKERS + "*+-|")
     has_runs = any(re.search(f"[{DEFAULT_WALLS}X*+|-]{{2}}", row) for row in rows)
@@ -139,7 +129,7 @@ def _is_table_title(first: Line, body: list[Line], sep: str) -> bool:
         return all(re.fullmatch(_NUMBER, cell) for cell in below) or (
             all(len(name) > 1 for name in names) and all(map(_ATOM.fullmatch, below[-len(cells) :]))
         )
-    is_prose = any(re.search(_LETTERS, name) for name in names) and (
+    is_prose = any(re.search(_LETTERS, cell) and not re.fullmatch(_NUMBER, cell) for cell in cells) and (
         len(cells) == 1 or 2 * len(names) >= len(cells)
     )
     return is_prose and all(map(_ATOM.fullmatch, _split(body[-1], sep)))

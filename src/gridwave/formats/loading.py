@@ -35,7 +35,7 @@ _OPENINGS = {
     "Moving AI": r"type[ \t]+\w+\s+(height|width)",
     "ESRI ASCII grid": r"(ncols|nrows|cellsize|[xy]llc\w+|nodata_value)\s+\S",
     "Tiled": r"<(\?xml|map\s)",
-    "JSON": r'\[\s*("|\[\s*[-\d"tf])|\{\s*"',
+    "JSON": r'\[\s*("|\[[\[\s]*[-\d"tf])|\{\s*"',
     "ROS map": r"(.*\n)?(image|resolution)\s*:",
 }
 _MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
@@ -58,9 +58,7 @@ def read(path: FilePath, options: dict[str, Any]) -> tuple[Grid, Source]:
         elif not os.path.isfile(source.path) and extension(source.path) != ".zarr":
             source.data = source.head(-1)  # a pipe can be read only once
         source.format = _identify(source)
-        own = {
-            name: value for name, value in options.items() if name not in _MOVE_OPTIONS and value is not None
-        }
+        own = {name: value for name, value in options.items() if name not in _MOVE_OPTIONS and value is not None}
         grid = call_reader(source, own)
         return with_moves(grid, *(options.get(name) for name in _MOVE_OPTIONS)), source
 
@@ -72,9 +70,7 @@ def call_reader(source: Source, options: dict[str, Any]) -> Grid:
     for name in options:
         if name not in accepted:
             listed = ", ".join([*accepted, *_MOVE_OPTIONS])
-            raise InputError(
-                f"The option {name!r} doesn't apply to this format ({source.format}). It takes {listed}."
-            )
+            raise InputError(f"The option {name!r} doesn't apply to this format ({source.format}). It takes {listed}.")
     return reader(source, **options)
 
 
@@ -90,8 +86,8 @@ def _identify(source: Source) -> str:
         raise InputError("The file is empty.")
     if named == "JSON" and _opening(head).startswith("{"):
         return "Tiled"
-    for name, pattern in _MAGIC.items():
-        if not named and re.match(pattern, head, re.DOTALL):
+    for name, magic in _MAGIC.items():
+        if not named and re.match(magic, head, re.DOTALL):
             return name
     for name, pattern in _OPENINGS.items():
         if not named and re.match(pattern, opening := _opening(head), re.DOTALL | re.IGNORECASE):

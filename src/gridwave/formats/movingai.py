@@ -25,34 +25,24 @@ class Query(NamedTuple):
 
 
 def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -> Grid:
-    lines = [
-        (number, line.strip()) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()
-    ]
+    lines = [(number, line.strip()) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()]
     end = next((index for index, (_, line) in enumerate(lines[:8]) if line.lower() == "map"), 0)
-    header = dict(
-        re.findall(r"(?m)^(height|width)\s+(\d{1,10})$", "\n".join(line.lower() for _, line in lines[:end]))
-    )
+    header = dict(re.findall(r"(?m)^(height|width)\s+(\d{1,10})$", "\n".join(line.lower() for _, line in lines[:end])))
     if len(header) < 2 or not all(map(int, header.values())):
-        raise InputError(
-            "A Moving AI map opens with the lines type, height, width and map, and has some cells."
-        )
+        raise InputError("A Moving AI map opens with the lines type, height, width and map, and has some cells.")
     rows, height, width = lines[end + 1 :], int(header["height"]), int(header["width"])
     if len(rows) != height:
         raise InputError(f"The header gives a height of {height:,}, but {len(rows):,} rows follow it.")
     for number, row in rows:
         if len(row) != width:
-            raise InputError(
-                f"line {number} has {len(row):,} cells, but the header gives a width of {width:,}."
-            )
+            raise InputError(f"line {number} has {len(row):,} cells, but the header gives a width of {width:,}.")
     tiles = from_rows([row for _, row in rows])
     if walls is None:
         priced = {str(tile) for tile in costs} if isinstance(costs, dict) else set()
         walls = [tile for tile in _WALLS if tile not in priced]
         for tile in set(tiles.legend) - {*_OPEN, *_WALLS, *priced}:
             number = rows[tiles.find_all(tile)[0, 0]][0]
-            raise InputError(
-                f"line {number}: {brief(tile)} isn't Moving AI terrain. Pass walls to say what blocks."
-            )
+            raise InputError(f"line {number}: {brief(tile)} isn't Moving AI terrain. Pass walls to say what blocks.")
     return of_tiles(tiles, walls, costs, "octile")
 
 
@@ -68,9 +58,7 @@ def read_scenario(path: FilePath, map_file: FilePath | None = None) -> list[Quer
         if not lines:
             raise InputError("The scenario has no queries.")
         queries = [_query(number, line) for number, line in lines]
-        found = {
-            name: Path(map_file or _find_map(Path(path), name)) for name in {q.map_file for q in queries}
-        }
+        found = {name: Path(map_file or _find_map(Path(path), name)) for name in {q.map_file for q in queries}}
         return [query._replace(map_file=found[query.map_file]) for query in queries]
 
 

@@ -2,7 +2,8 @@
 
 import struct
 import zlib
-from typing import Any
+from collections.abc import Callable
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from gridwave.grid.arrays import as_amount, check_sides
 from gridwave.grid.grid import assemble
 
 # Image.open applies Pillow's size guard, which is a setting of the whole process. These classes don't.
-_KINDS = {
+_KINDS: dict[bytes, Callable[[BinaryIO], Image.Image]] = {
     b"\x89PNG": PngImagePlugin.PngImageFile,
     b"GIF8": GifImagePlugin.GifImageFile,
     b"\xff\xd8": JpegImagePlugin.JpegImageFile,
@@ -74,15 +75,11 @@ class Pixels:
 def _decoded(image: Image.Image, file_size: int) -> Image.Image:
     pixels = image.width * image.height
     if not pixels or pixels > file_size * _DENSEST.get(image.format or "", 1024):
-        raise InputError(
-            f"The header claims {image.height:,} × {image.width:,} pixels, which the file can't hold."
-        )
+        raise InputError(f"The header claims {image.height:,} × {image.width:,} pixels, which the file can't hold.")
     check_sides(image.size)
     memory.require(pixels * (1 if image.mode in ("1", "L", "P") else 4) + pixels // 8, "This picture")
     image.load()
-    turn = (
-        _TURNS.get(image.getexif().get(0x0112, 1)) if image.format == "JPEG" else None
-    )  # as a camera was held
+    turn = _TURNS.get(image.getexif().get(0x0112, 1)) if image.format == "JPEG" else None  # as a camera was held
     return image.transpose(Image.Transpose[turn]) if turn else image
 
 

@@ -67,9 +67,7 @@ class _Settings:
         if self.resolution <= 0:
             raise InputError(f"resolution must be more than zero; got {self.resolution}.")
         if not 0 <= self.free <= self.occupied <= 1:
-            raise InputError(
-                f"Expected 0 <= free_thresh <= occupied_thresh <= 1; got {self.free} and {self.occupied}."
-            )
+            raise InputError(f"Expected 0 <= free_thresh <= occupied_thresh <= 1; got {self.free} and {self.occupied}.")
         negate = document.get("negate", 0)
         if negate not in (0, 1, "0", "1", "true", "false"):
             raise InputError(f"negate must be 0, 1, true or false; got {brief(negate)}.")
@@ -81,9 +79,7 @@ class _Settings:
         chance = (grey if self.negate else 255 - grey) / 255
         scaled = np.rint(100 * (chance - self.free) / (self.occupied - self.free or 1))
         between = scaled if self.mode == "scale" else _UNKNOWN
-        return np.select([chance >= self.occupied, chance <= self.free], [_OCCUPIED, 0], between).astype(
-            np.int8
-        )
+        return np.select([chance >= self.occupied, chance <= self.free], [_OCCUPIED, 0], between).astype(np.int8)
 
     def frame(self, rows: int) -> Frame:
         """The origin is the picture's bottom left corner, and the yaw turns the map about it."""

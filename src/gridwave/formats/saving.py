@@ -55,9 +55,7 @@ def describe(result: Path | Field | Regions) -> dict[str, Any]:
         names = ("count", "areas", "boxes", "centroids", "perimeters", "touches_border", "labels")
         return {name: getattr(result, name) for name in names}
     if isinstance(result, Field):
-        arrays = {
-            name: np.ma.array(getattr(result, name), mask=~result.reached) for name in ("distance", "nearest")
-        }
+        arrays = {name: np.ma.array(getattr(result, name), mask=~result.reached) for name in ("distance", "nearest")}
         return {"sources": result.sources, "farthest": result.farthest, "reached": result.reached, **arrays}
     parts = {"found": True, "cost": result.cost, "steps": result.steps, "cells": result.cells}
     if result._frame is not None:
@@ -65,9 +63,7 @@ def describe(result: Path | Field | Regions) -> dict[str, Any]:
     return parts if result.states is None else parts | {"states": result.states}
 
 
-def save_path(
-    file: str, path: Path, waypoints: CellArray | None = None, extras: dict[str, Any] | None = None
-) -> None:
+def save_path(file: str, path: Path, waypoints: CellArray | None = None, extras: dict[str, Any] | None = None) -> None:
     """With `waypoints`, a table or a line holds those in place of every cell. JSON gains the `extras`."""
     from gridwave.formats.tables import write_rows
 
@@ -93,11 +89,7 @@ def _geojson(path: Path, cells: CellArray) -> dict[str, Any]:
     document: dict[str, Any] = {"type": "FeatureCollection", "features": [feature]}
     if frame and frame.crs is not None and not is_geographic(frame):
         # Without this member, a reader takes the coordinates for longitude and latitude.
-        name = (
-            str(frame.crs).replace("EPSG:", "urn:ogc:def:crs:EPSG::")
-            if len(str(frame.crs)) < 12
-            else str(frame.crs)
-        )
+        name = str(frame.crs).replace("EPSG:", "urn:ogc:def:crs:EPSG::") if len(str(frame.crs)) < 12 else str(frame.crs)
         document["crs"] = {"type": "name", "properties": {"name": name}}
     return document
 
@@ -114,9 +106,7 @@ def _save_array(file: str, values: NDArray[Any], nodata: float, frame: Frame | N
 
     kind = extension(file)
     if kind in (".asc", ".tif", ".tiff"):
-        (ascii_grid.write_ascii_grid if kind == ".asc" else geotiff.write_geotiff)(
-            file, values, nodata, frame
-        )
+        (ascii_grid.write_ascii_grid if kind == ".asc" else geotiff.write_geotiff)(file, values, nodata, frame)
         return
     with replacing(file) as scratch:
         if kind == ".npy":

@@ -47,16 +47,9 @@ def read_text(
     return grid_of(_tiles(source.text(), sep), walls, costs, charge=charge)
 
 
-def grid_of(
-    tiles: Tiles, walls: WallsLike, costs: CostsLike, moves: MovesLike = 4, charge: str | None = None
-) -> Grid:
+def grid_of(tiles: Tiles, walls: WallsLike, costs: CostsLike, moves: MovesLike = 4, charge: str | None = None) -> Grid:
     """As `Grid.from_tiles`, but it refuses to guess where the walls are plainly something other than "#"."""
-    if (
-        walls is None
-        and costs is None
-        and tiles.is_text
-        and (drawn := _other_walls(set(map(str, tiles.legend))))
-    ):
+    if walls is None and costs is None and tiles.is_text and (drawn := _other_walls(set(map(str, tiles.legend)))):
         raise InputError(
             f"The map has no '#', and seems to be drawn with {', '.join(map(brief, drawn[:8]))}. Name the walls, "
             f"as in --walls {brief(_likely_walls(drawn))} (walls= in Python), or pass --walls '' if it has none."
@@ -100,26 +93,19 @@ def _tiles(text: str, sep: str | None) -> Tiles:
         number, col = lines[len(lines) - len(rows) + row].number, rows[row].index("") + 1
         raise InputError(f"line {number}: value {col} is empty. Write a number there, or nan for a wall.")
     whole = all(abs(number) < 2**53 and number == int(number) for number in numbers.values())
-    return Tiles(
-        np.array([[numbers[word] for word in row] for row in rows], np.int64 if whole else np.float64)
-    )
+    return Tiles(np.array([[numbers[word] for word in row] for row in rows], np.int64 if whole else np.float64))
 
 
 def _numbers(words: set[str]) -> dict[str, Any]:
     """The value of each word that is a number. Where commas don't separate cells, they are decimal commas."""
     commas = {word for word in words if "," in word and re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", word)}
     if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", word) for word in commas):
-        raise InputError(
-            f"{brief(min(commas))} could be a decimal or a thousand. Write it with a point, or no comma."
-        )
+        raise InputError(f"{brief(min(commas))} could be a decimal or a thousand. Write it with a point, or no comma.")
     values = {
-        word: as_number(word.replace(",", ".") if word in commas else word.replace("\u2212", "-"))
-        for word in words
+        word: as_number(word.replace(",", ".") if word in commas else word.replace("\u2212", "-")) for word in words
     }
     values |= {word: int(word.lower() == "true") for word in words if word.lower() in ("true", "false")}
     # A whole number too long for a float is as good as infinite.
     return {
-        word: value if abs(value) < 1e300 else float(str(value))
-        for word, value in values.items()
-        if value is not None
+        word: value if abs(value) < 1e300 else float(str(value)) for word, value in values.items() if value is not None
     }

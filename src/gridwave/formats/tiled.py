@@ -28,23 +28,17 @@ def read_tiled(
     """The grid's tiles are the ids of the topmost tiles, which `walls` and `costs` can name."""
     document = read_document(source)
     if "layers" not in document or "width" not in document:
-        raise InputError(
-            "This isn't a Tiled map. Any other map in JSON is a list of strings or a list of lists."
-        )
+        raise InputError("This isn't a Tiled map. Any other map in JSON is a list of strings or a list of lists.")
     try:
         level = _Level(source, document)
         if layer is None and property is None and walls is None and costs is None:
-            raise InputError(
-                f"Say what blocks the way, with --layer or --property (layer=, property=). {level.menu()}"
-            )
+            raise InputError(f"Say what blocks the way, with --layer or --property (layer=, property=). {level.menu()}")
         tiles, blocked = level.paint([layer] if isinstance(layer, str) else list(layer or []), property)
         moves, frame = level.moves(), Frame((1, 0, level.left, 0, 1, level.top), measured=False)
     except GridwaveError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
-        raise InputError(
-            f"This Tiled map has a missing or malformed value: {printable(str(error))[:200]}."
-        ) from None
+        raise InputError(f"This Tiled map has a missing or malformed value: {printable(str(error))[:200]}.") from None
     return of_tiles(Tiles(tiles), [] if walls is None else walls, costs, moves, frame, missing=blocked)
 
 
@@ -53,9 +47,7 @@ class _Level:
         self._source, self._document = source, document
         self._layers = list(_tile_layers(document, []))
         self._is_infinite = document.get("infinite") not in _FALSE
-        boxes = (
-            [box for _, layer in self._layers for box, _ in self._pieces(layer)] if self._is_infinite else []
-        )
+        boxes = [box for _, layer in self._layers for box, _ in self._pieces(layer)] if self._is_infinite else []
         boxes = boxes or [(0, 0, int(document["height"]), int(document["width"]))]
         self.top, self.left = min(box[0] for box in boxes), min(box[1] for box in boxes)
         self._shape = max(box[2] for box in boxes) - self.top, max(box[3] for box in boxes) - self.left
@@ -65,9 +57,7 @@ class _Level:
 
     def _pieces(self, layer: _Node) -> Iterator[tuple[tuple[int, int, int, int], Any]]:
         """Each chunk's top, left, bottom and right, and its data. A finite layer is one chunk."""
-        for chunk in (
-            layer.get("chunks", []) if self._is_infinite else [{**self._document, **layer, "x": 0, "y": 0}]
-        ):
+        for chunk in layer.get("chunks", []) if self._is_infinite else [{**self._document, **layer, "x": 0, "y": 0}]:
             top, left = int(chunk["y"]), int(chunk["x"])
             yield (top, left, top + int(chunk["height"]), left + int(chunk["width"])), chunk["data"]
 
@@ -76,11 +66,7 @@ class _Level:
         for name in names:
             if not any(name in aliases for aliases, _ in self._layers):
                 raise InputError(f"The map has no tile layer called {brief(name)}. {self.menu()}")
-        solid = (
-            []
-            if wanted is None
-            else [(gid, value) for gid, name, value in self._properties() if name == wanted]
-        )
+        solid = [] if wanted is None else [(gid, value) for gid, name, value in self._properties() if name == wanted]
         if wanted is not None and not solid:
             raise InputError(f"No tile has the property {brief(wanted)}. {self.menu()}")
         solid_ids = [gid for gid, value in solid if value not in _FALSE]
@@ -106,14 +92,12 @@ class _Level:
                 for item in tile.get("properties", []):
                     yield int(entry["firstgid"]) + int(tile["id"]), item["name"], item.get("value")
             for local, items in tileset.get("tileproperties", {}).items():  # before Tiled 1.2
-                yield from ((int(entry["firstgid"]) + int(local), *item) for item in items.items())
+                yield from ((int(entry["firstgid"]) + int(local), name, value) for name, value in items.items())
 
     def menu(self) -> str:
         layers = ", ".join(brief(layer.get("name")) for _, layer in self._layers[:40]) or "none"
         try:
-            properties = (
-                ", ".join(map(brief, sorted({name for _, name, _ in self._properties()})[:40])) or "none"
-            )
+            properties = ", ".join(map(brief, sorted({name for _, name, _ in self._properties()})[:40])) or "none"
         except OSError:
             properties = "unknown, since a tileset is missing"
         return f"Its tile layers are {layers}; its tile properties are {properties}."
@@ -128,9 +112,7 @@ class _Level:
             return 4
         by_rows = self._document.get("staggeraxis", "y") == "y"
         # The stagger goes by the map's own coordinates, and the grid's first line may be an odd one of those.
-        is_odd = (self._document.get("staggerindex", "odd") == "odd") != (
-            self.top if by_rows else self.left
-        ) % 2
+        is_odd = (self._document.get("staggerindex", "odd") == "odd") != (self.top if by_rows else self.left) % 2
         return f"hex-{'odd' if is_odd else 'even'}-{'r' if by_rows else 'q'}"
 
 

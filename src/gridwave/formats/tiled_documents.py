@@ -38,9 +38,7 @@ def read_document(source: Source) -> dict[str, Any]:
 
 def _parse_xml(text: str) -> Element:
     def refuse(*_: object) -> None:
-        raise InputError(
-            f"line {parser.CurrentLineNumber}: this XML declares an entity, which Tiled never does."
-        )
+        raise InputError(f"line {parser.CurrentLineNumber}: this XML declares an entity, which Tiled never does.")
 
     builder, parser = TreeBuilder(), expat.ParserCreate("utf-8")
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
@@ -48,9 +46,7 @@ def _parse_xml(text: str) -> Element:
     try:
         parser.Parse(text, True)
     except expat.ExpatError as error:
-        raise InputError(
-            f"line {error.lineno}: this XML is broken: {expat.ErrorString(error.code)}."
-        ) from None
+        raise InputError(f"line {error.lineno}: this XML is broken: {expat.ErrorString(error.code)}.") from None
     return builder.close()
 
 
@@ -59,9 +55,7 @@ def _as_json(element: Element) -> dict[str, Any]:
     node["layers"] = [_as_json(child) for child in element if child.tag in _LAYER_TYPES]
     node["tilesets"] = [_as_json(child) for child in element.findall("tileset")]
     node["tiles"] = [_as_json(child) for child in element.findall("tile")]
-    node["properties"] = [
-        {"value": part.text, **part.attrib} for part in element.findall("properties/property")
-    ]
+    node["properties"] = [{"value": part.text, **part.attrib} for part in element.findall("properties/property")]
     if (data := element.find("data")) is not None:
         node |= data.attrib
         node["chunks"] = [{**chunk.attrib, "data": _content(chunk, data)} for chunk in data.findall("chunk")]
@@ -92,7 +86,7 @@ def tile_ids(layer: dict[str, Any], data: str | list[Any], shape: tuple[int, int
     if found != count:
         amount = "inflates to more" if found > count and layer.get("compression") else f"holds {int(found):,}"
         raise InputError(f"{name} declares {count:,} tiles, but its data {amount}.")
-    return (ids & np.uint32(_ID_BITS)).reshape(shape)
+    return np.asarray(ids & _ID_BITS, np.uint32).reshape(shape)
 
 
 def _inflate(data: bytes, compression: str, most: int) -> bytes:

@@ -28,9 +28,7 @@ def as_table(value: Any, name: str, *, may_be_empty: bool = False) -> NDArray[An
     if array.ndim != 2:
         got = f"a {array.ndim}-D array of shape {array.shape}" if array.ndim else brief(value)
         hint = " For a colour picture, take one channel." if array.ndim == 3 else ""
-        hint = (
-            " For rows of text, use gridwave.parse or Grid.from_tiles." if array.dtype.kind == "U" else hint
-        )
+        hint = " For rows of text, use gridwave.parse or Grid.from_tiles." if array.dtype.kind == "U" else hint
         raise InputError(f"{name} must be 2-D, with rows and columns; got {got}.{hint}")
     if not array.size and not may_be_empty:
         raise InputError(f"{name} is empty: its shape is {array.shape}, and it needs at least one cell.")
@@ -94,11 +92,10 @@ def allocate(
     try:
         array = np.zeros(shape, dtype) if fill == 0 else np.empty(shape, dtype)
     except MemoryError:
-        raise TooLargeError(
-            f"{purpose} needs {memory.format_size(size)}, which was refused. {remedy}"
-        ) from None
+        raise TooLargeError(f"{purpose} needs {memory.format_size(size)}, which was refused. {remedy}") from None
     if fill:
-        flat = array.reshape(-1)
+        # -1 is all ones, and filling bytes is the quickest fill there is.
+        flat, fill = (array.reshape(-1).view(np.uint8), 255) if fill == -1 else (array.reshape(-1), fill)
         for start in range(0, flat.size, 1 << 22):  # in pieces, so that Ctrl-C is seen
             flat[start : start + (1 << 22)] = fill
     return array

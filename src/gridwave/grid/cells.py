@@ -97,6 +97,4 @@ def _as_array(cells: Any, name: str) -> NDArray[Any]:
     try:
         return np.asarray(cells if hasattr(cells, "__array__") else list(cells))
     except (TypeError, ValueError):
-        raise InputError(
-            f"{name} must be a (row, col) cell or a list of cells; got {brief(cells)}."
-        ) from None
+        raise InputError(f"{name} must be a (row, col) cell or a list of cells; got {brief(cells)}.") from None

@@ -48,8 +48,7 @@ class Costs:
     def is_two_level(self) -> bool:
         """Whether every cell is free or costs `greatest`."""
         return not any(
-            ((self.values[rows] > 0) & (self.values[rows] < self.greatest)).any()
-            for rows in bands(self.values.shape)
+            ((self.values[rows] > 0) & (self.values[rows] < self.greatest)).any() for rows in bands(self.values.shape)
         )
 
     @cached_property
@@ -66,9 +65,7 @@ def build_costs(
     """The open cells and the costs, from a function that writes each band's costs."""
     if not isinstance(charge, str) or charge not in ("enter", "mean"):
         raise InputError(f'charge must be "enter" or "mean"; got {brief(charge)}.')
-    values = allocate(
-        shape, dtype, "The costs of this map", remedy="Costs given as float32 take half as much."
-    )
+    values = allocate(shape, dtype, "The costs of this map", remedy="Costs given as float32 take half as much.")
     costs, plane = Costs(values, charge), planes.empty_plane(shape)
     for rows in bands(shape):
         fill(rows, values[rows])

@@ -31,9 +31,7 @@ class Frame:
 
     def __init__(self, transform: Any, *, crs: Any = None, measured: bool = True) -> None:
         try:
-            numbers = (
-                [getattr(transform, part) for part in "abcdef"] if hasattr(transform, "f") else transform
-            )
+            numbers = [getattr(transform, part) for part in "abcdef"] if hasattr(transform, "f") else transform
             a, b, c, d, e, f = map(float, numbers)
         except (TypeError, ValueError):
             raise InputError(
@@ -62,9 +60,7 @@ class Frame:
         try:
             xs, ys = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
         except (TypeError, ValueError):
-            raise InputError(
-                f"x and y must be numbers, or arrays alike; got {brief(x)} and {brief(y)}."
-            ) from None
+            raise InputError(f"x and y must be numbers, or arrays alike; got {brief(x)} and {brief(y)}.") from None
         east, north = xs.ravel() - c, ys.ravel() - f
         with np.errstate(all="ignore"):
             places = np.stack([a * north - d * east, e * east - b * north], axis=1) / (a * e - b * d)
@@ -94,9 +90,7 @@ class Frame:
             [a * col + b * row + c for row, col in corners],
             [d * col + e * row + f for row, col in corners],
         )
-        return (
-            f", which lies within x {min(xs):.10g} to {max(xs):.10g} and y {min(ys):.10g} to {max(ys):.10g}"
-        )
+        return f", which lies within x {min(xs):.10g} to {max(xs):.10g} and y {min(ys):.10g} to {max(ys):.10g}"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Frame):
@@ -148,9 +142,7 @@ def lengths(frame: Frame, rows: NDArray[Any], down: NDArray[Any], right: NDArray
     east, north = a * right + b * down, d * right + e * down
     if is_geographic(frame):
         if d:
-            raise InputError(
-                "Rows of a map in degrees must run east-west. Reproject it, or use metric='steps'."
-            )
+            raise InputError("Rows of a map in degrees must run east-west. Reproject it, or use metric='steps'.")
         if np.abs(f + e * (rows + 0.5)).max() > 90 + abs(e):
             raise InputError("The CRS is in degrees, but the map reaches past a pole. Is it the right CRS?")
         latitude = np.radians(f + e * (rows + 0.5 + down / 2))

@@ -47,9 +47,7 @@ class Grid:
                 "0 means. Use Grid.from_tiles(a, walls=[1]) to name the walls, or Grid.from_cost(a) for costs."
             )
         shape = mask.shape[0], mask.shape[1]
-        plane = planes.pack(
-            shape, lambda rows: np.ma.filled(mask[rows], False) if is_masked(mask) else mask[rows]
-        )
+        plane = planes.pack(shape, lambda rows: np.ma.filled(mask[rows], False) if is_masked(mask) else mask[rows])
         self.__dict__ = assemble(shape, plane, None, None, moves, frame).__dict__
 
     @classmethod
@@ -128,9 +126,7 @@ class Grid:
     def find_all(self, tile: Tile) -> CellArray:
         """Every cell that holds a tile, row by row."""
         if self._tiles is None:
-            raise InputError(
-                f"This grid has no tiles in which to find {brief(tile)}; give cells as (row, col)."
-            )
+            raise InputError(f"This grid has no tiles in which to find {brief(tile)}; give cells as (row, col).")
         return self._tiles.find_all(tile)
 
     def find(self, tile: Tile) -> Cell:
@@ -149,9 +145,7 @@ class Grid:
     def nearest_open(self, cell: CellLike) -> Cell:
         """The open cell nearest to `cell` in a straight line; of equals, the first in row order."""
         here = as_cell(cell, self._shape)
-        _, found = nearest_cells(
-            self._shape, self._frame, self._moves, here, lambda rows: open_band(self, rows)
-        )
+        _, found = nearest_cells(self._shape, self._frame, self._moves, here, lambda rows: open_band(self, rows))
         if not len(found):
             raise InputError("The map has no open cell.")
         return int(found[0, 0]), int(found[0, 1])
@@ -160,7 +154,7 @@ class Grid:
         """A copy in which these cells are blocked."""
         edited = self._edited(as_cells(cells, self._shape), False, self._costs)
         if "parts" in self._cache:  # new walls only split regions, so cells that were apart still are
-            edited._cache["parts"] = dict(self._cache["parts"])
+            edited._cache["parts"] = self._cache["parts"]
         return edited
 
     def without_walls(self, cells: CellsLike) -> "Grid":
@@ -175,9 +169,7 @@ class Grid:
         """A copy in which these cells have a new cost: one for all, or one each. inf blocks a cell."""
         changed, prices = as_cells(cells, self._shape), np.asarray(cost)
         if prices.dtype.kind not in "iuf" or prices.shape not in ((), (len(changed),)):
-            raise InputError(
-                f"cost must be a number, or one for each of {len(changed)} cells; got {brief(cost)}."
-            )
+            raise InputError(f"cost must be a number, or one for each of {len(changed)} cells; got {brief(cost)}.")
         prices = np.broadcast_to(prices.astype(float), len(changed))
         # The last price given for a cell stands.
         last = len(changed) - 1 - np.unique((changed @ (self._shape[1], 1))[::-1], return_index=True)[1]
@@ -239,9 +231,7 @@ def of_tiles(
     return assemble(tiles.shape, *interpret(tiles, walls, costs, charge, missing), tiles, moves, frame)
 
 
-def with_moves(
-    grid: Grid, moves: MovesLike | None, corners: Any = None, metric: Any = None, wrap: Any = None
-) -> Grid:
+def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric: Any = None, wrap: Any = None) -> Grid:
     """The grid with other moves. Whatever is None stays as it was."""
     base = grid.moves if moves is None else as_moves(moves)
     changed = Moves(

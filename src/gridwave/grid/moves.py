@@ -87,9 +87,7 @@ def as_moves(moves: MovesLike) -> Moves:
 def as_wrap(wrap: Any) -> tuple[bool, bool]:
     pair = tuple(wrap) if isinstance(wrap, tuple | list) else (wrap, wrap)
     if len(pair) != 2 or not all(isinstance(side, int | np.bool_) and side in (0, 1) for side in pair):
-        raise InputError(
-            f"wrap must be True, False, or a pair of them for (rows, columns); got {brief(wrap)}."
-        )
+        raise InputError(f"wrap must be True, False, or a pair of them for (rows, columns); got {brief(wrap)}.")
     return bool(pair[0]), bool(pair[1])
 
 
@@ -115,9 +113,7 @@ def displacements(moves: Moves, line: int) -> list[tuple[float, float]]:
 
 def sides_needed(moves: Moves) -> int:
     """The open cells that a one-cell diagonal needs beside it."""
-    has_corners = not any(stagger(moves)) and any(
-        abs(down) == abs(right) == 1 for down, right in moves.offsets
-    )
+    has_corners = not any(stagger(moves)) and any(abs(down) == abs(right) == 1 for down, right in moves.offsets)
     return _SIDES_NEEDED[moves.corners] if has_corners else 0
 
 

@@ -23,9 +23,7 @@ def span(
     if frame is not None and frame.measured:
         return frames.lengths(frame, rows, down, right)
     by_rows, by_cols = stagger(moves)
-    return np.asarray(
-        np.hypot(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1))
-    )
+    return np.asarray(np.hypot(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1)))
 
 
 def nearest_cells(
@@ -35,9 +33,7 @@ def nearest_cells(
     row_gap = _least_row_gap(frame, moves)
     height = max(1, (1 << 14) // shape[1])
     tops = np.arange(0, shape[0], height)
-    gaps = np.maximum(
-        np.abs(_shortest(tops + height / 2 - cell[0], shape[0], moves.wrap[0])) - height / 2 - 1, 0
-    )
+    gaps = np.maximum(np.abs(_shortest(tops + height / 2 - cell[0], shape[0], moves.wrap[0])) - height / 2 - 1, 0)
     best, found = math.inf, [(np.empty((0, 2), np.int64), np.empty(0))]
     for band in np.argsort(gaps):
         if gaps[band] * row_gap > best * (1 + TOLERANCE):

@@ -55,7 +55,7 @@ class Tiles:
         """Each cell's place in `legend`."""
         distinct = self.distinct
         if distinct.dtype.kind in "iu" and distinct[0] >= 0 and distinct[-1] < 1 << 16:
-            return distinct.searchsorted(np.arange(int(distinct[-1]) + 1))[self.values[rows]]
+            return distinct.searchsorted(np.arange(int(distinct[-1]) + 1)).take(self.values[rows])
         return distinct.searchsorted(self.values[rows])
 
     def at(self, row: int, col: int) -> Tile:
@@ -132,8 +132,7 @@ def read_tiles(tiles: Any) -> Tiles:
         for index, row in enumerate(tiles):
             if len(row) != len(tiles[0]):
                 raise InputError(
-                    f"tiles must be rectangular, but row {index} has {len(row)} cells "
-                    f"and row 0 has {len(tiles[0])}."
+                    f"tiles must be rectangular, but row {index} has {len(row)} cells and row 0 has {len(tiles[0])}."
                 )
         return from_rows(list(tiles))
     source = as_table(tiles, "tiles")
@@ -168,9 +167,7 @@ def interpret(
             f"The tiles are numbers ({shown}), and tools disagree on which is a wall. "
             'Pass walls, such as walls=[1] (--walls 1), or costs="values" (--costs values).'
         )
-    wall_tiles = (
-        [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
-    )
+    wall_tiles = [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
 
     def is_wall(rows: slice) -> planes.Mask:
         found = tiles.mask(wall_tiles, rows)

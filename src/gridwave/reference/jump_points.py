@@ -27,9 +27,7 @@ def jps(grid: Grid, start: Cell, goal: Cell) -> Found:
             return cost_so_far[goal], retrace(came_from, goal)
         for way in _ways_on(grid, here, came):
             there = _jump(grid, here, way, goal)
-            if there and (cost := cost_so_far[here] + math.dist(here, there)) < cost_so_far.get(
-                there, math.inf
-            ):
+            if there and (cost := cost_so_far[here] + math.dist(here, there)) < cost_so_far.get(there, math.inf):
                 cost_so_far[there], came_from[there] = cost, here
                 heappush(frontier, (cost + math.dist(there, goal), there, way))
     return None
@@ -53,17 +51,14 @@ def _openings(grid: Grid, cell: Cell, way: Offset) -> list[Offset]:
     return [
         (aside, across)
         for aside, across in ((right, down), (-right, -down))
-        if _is_open(grid, row + aside, col + across)
-        and not _is_open(grid, row + aside - down, col + across - right)
+        if _is_open(grid, row + aside, col + across) and not _is_open(grid, row + aside - down, col + across - right)
     ]
 
 
 def _jump(grid: Grid, cell: Cell, way: Offset, goal: Cell) -> Cell | None:
     (row, col), (down, right) = cell, way
     while (
-        _is_open(grid, row + down, col + right)
-        and grid.passable[row + down, col]
-        and grid.passable[row, col + right]
+        _is_open(grid, row + down, col + right) and grid.passable[row + down, col] and grid.passable[row, col + right]
     ):
         cell = row, col = row + down, col + right
         if down and right:

@@ -29,9 +29,7 @@ def search_states(grid: Grid, start: Cell, goal: Cell | None, rules: Sequence[Ru
         if node in seen:
             continue
         seen.add(node)
-        if goal in (None, node[0]) and all(
-            rule.done(state) for rule, state in zip(rules, node[1], strict=True)
-        ):
+        if goal in (None, node[0]) and all(rule.done(state) for rule, state in zip(rules, node[1], strict=True)):
             return cost, path
         for after, step, tie in _successors(grid, rules, node):
             heappush(frontier, (cost + step, tiebreak + tie, next(arrivals), after, [*path, after[0]]))

@@ -44,9 +44,7 @@ class Components:
         for rows in self._bands:
             runs.count(rows.start, rows.stop)
         if runs.runs >= 2**31 - 1:
-            raise RangeError(
-                "This map has too many runs of cells to number in int32. Use gridwave.distributed."
-            )
+            raise RangeError("This map has too many runs of cells to number in int32. Use gridwave.distributed.")
         self._labels = allocate((runs.runs + 9,), np.uint32, "Labelling this map")
         self._labels[0] = self._labels[-8:] = 0
         runs.attach(self._labels)
@@ -56,7 +54,7 @@ class Components:
             self._join_by_moves(progress)
         for rows in self._bands:
             runs.number(rows.start, rows.stop)
-        self.count, self.label_at = runs.labels, runs.label_at
+        self.count, self.joins = runs.labels, runs.joins
 
     def _join_neighbours(self, progress: Progress | None) -> None:
         # A diagonal that needs an open side joins nothing that the side doesn't.
@@ -73,9 +71,7 @@ class Components:
         if self._moves.wrap[1]:
             self._join_offsets(self._bands, [(0, 1), *[(1, 1), (1, -1)] * diagonals])
         if self._moves.wrap[0]:
-            self._join_offsets(
-                [slice(self.shape[0] - 1, self.shape[0])], [(1, 0), *[(1, 1), (1, -1)] * diagonals]
-            )
+            self._join_offsets([slice(self.shape[0] - 1, self.shape[0])], [(1, 0), *[(1, 1), (1, -1)] * diagonals])
 
     def _join_by_moves(self, progress: Progress | None) -> None:
         for rows in self._bands:
@@ -83,9 +79,7 @@ class Components:
         even, odd = offsets_by_line(self._moves)
         both = {*even, *odd}
         # Of two opposite moves, one is enough.
-        offsets = sorted(
-            (down, right) for down, right in both if (down, right) > (0, 0) or (-down, -right) not in both
-        )
+        offsets = sorted((down, right) for down, right in both if (down, right) > (0, 0) or (-down, -right) not in both)
         reporter = Reporter(progress, len(self._bands))
         for index, rows in enumerate(self._bands):
             reporter.update(index)
@@ -136,9 +130,7 @@ class Components:
         return labels
 
     def paint(self) -> NDArray[np.int32]:
-        labels = allocate(
-            self.shape, np.int32, "The labels", remedy="Crop the map, or use gridwave.distributed."
-        )
+        labels = allocate(self.shape, np.int32, "The labels", remedy="Crop the map, or use gridwave.distributed.")
 
         def paint_band(index: int) -> None:
             self._runs.paint(self._bands[index].start, labels[self._bands[index]])

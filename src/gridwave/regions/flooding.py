@@ -44,7 +44,7 @@ def flood(
         return found
 
     parts = Components(planes.pack(shape, close), shape, moves, progress=progress)
-    return parts.select(np.array([parts.label_at(*start)], np.uint32))
+    return parts.select(parts.labels_at(np.array([start])))
 
 
 def _channels(image: Any, tolerance: float) -> list[NDArray[Any]]:

@@ -79,9 +79,7 @@ def joining(connectivity: int | None, wrap: Any = None, own: Moves | None = None
     if connectivity is None and own is not None:
         return Moves(own.kind or own.offsets, corners=own.corners, wrap=wraps)
     if connectivity is not None and not (is_integer(connectivity) and connectivity in (4, 8)):
-        raise InputError(
-            f"connectivity must be 4 or 8, the number of a cell's neighbours; got {brief(connectivity)}."
-        )
+        raise InputError(f"connectivity must be 4 or 8, the number of a cell's neighbours; got {brief(connectivity)}.")
     return Moves(connectivity or 4, corners="allow", wrap=wraps)
 
 

@@ -43,9 +43,7 @@ def label(
     return Regions(parts.paint(), parts.count, read.moves.wrap, read.frame)
 
 
-def enclosed(
-    mask: GridLike, *, connectivity: int | None = None, progress: Progress | None = None
-) -> planes.Mask:
+def enclosed(mask: GridLike, *, connectivity: int | None = None, progress: Progress | None = None) -> planes.Mask:
     """The foreground that isn't connected to the border.
 
     >>> enclosed([[0, 0, 0, 1], [0, 1, 0, 1], [0, 0, 0, 0]]).nonzero()
@@ -54,9 +52,7 @@ def enclosed(
     return _enclosed(read_image(mask, connectivity), progress)
 
 
-def fill_holes(
-    mask: GridLike, *, connectivity: int | None = None, progress: Progress | None = None
-) -> planes.Mask:
+def fill_holes(mask: GridLike, *, connectivity: int | None = None, progress: Progress | None = None) -> planes.Mask:
     """The foreground, with the background that it encloses. `connectivity` is the background's.
 
     >>> bool(fill_holes([[0, 1, 0], [1, 0, 1], [0, 1, 0]])[1, 1])

@@ -24,9 +24,7 @@ _TALLY = np.dtype(
 class Regions:
     """Labelled regions. In each table, row i describes label i + 1. All the arrays are read-only."""
 
-    def __init__(
-        self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, bool], frame: Frame | None
-    ) -> None:
+    def __init__(self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, bool], frame: Frame | None) -> None:
         self._labels, self._count, self._wrap, self._frame = frozen(labels), count, wrap, frame
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,5 +1,7 @@
 """Lays a scene's cells out in pixels, and draws on them."""
 
+import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -17,37 +19,49 @@ _LARGEST_CELL = 48
 _LEGEND_HEIGHT, _LEGEND_WIDTH = 44, 260
 _FINE = 3  # lines are drawn this much larger and then shrunk, to smooth them
 
+_font = functools.cache(ImageFont.load_default)
+
 
 class Canvas:
     """About `size` pixels across, or up to `most` where that keeps a pixel for each cell."""
 
     def __init__(self, scene: Scene, size: int, most: int) -> None:
         self.scene, self.layers = scene, Layers(scene, most)
-        rows, cols = self.layers.shape
+        self._origin, (rows, cols) = self._window()
         self.scale = max(1, min(_LARGEST_CELL, round(size / max(rows, cols))))
         self._by_rows, self._by_cols = stagger(scene.grid.moves) if self.scale >= 4 else (False, False)
-        corner = self.centres(np.array([[rows - 1, cols - 1]]) * self.layers.factor, shifted=False)[0]
-        spill = self.scale * (
-            0.5
-            + 0.5 * np.array([self._by_rows, self._by_cols])
-            + 0.08 * np.array([self._by_cols, self._by_rows])
-        )
-        self.width, self.height = np.ceil(corner + spill - 1e-6).astype(int).tolist()
+        across = cols * HEX_SPACING + 0.3 if self._by_cols else cols + self._by_rows / 2
+        down = rows * HEX_SPACING + 0.3 if self._by_rows else rows + self._by_cols / 2
+        self.width, self.height = math.ceil(across * self.scale), math.ceil(down * self.scale)
         self._cell_at = self._hexes() if self._by_rows or self._by_cols else self._squares()
 
-    def centres(self, cells: CellArray, shifted: bool = True) -> NDArray[np.float64]:
+    def _window(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The corner and size of what is drawn: all, unless a large map is mostly margin, as a robot's often is."""
+        shape, used = np.array(self.layers.shape), self.layers.open > 0
+        if self.scene.route is not None:
+            used[tuple(self.scene.route.T // self.layers.factor)] = True
+        if shape.min() > 100 and used.any() and not any(stagger(self.scene.grid.moves)):
+            lines = np.flatnonzero(used.any(axis=1)), np.flatnonzero(used.any(axis=0))
+            first = np.maximum([line[0] - 8 for line in lines], 0)
+            size = np.minimum([line[-1] + 9 for line in lines], shape) - first
+            if size.prod() < shape.prod() / 4 and self.scene.regions is None:
+                return first, size
+        return np.zeros(2, np.int64), shape
+
+    def centres(self, cells: CellArray) -> NDArray[np.float64]:
         """The x and y of cells' centres."""
-        down, right = (cells // self.layers.factor).T.astype(float)
-        shifts = np.array([self.scene.shift(0), self.scene.shift(1)])[cells % 2] * shifted
+        down, right = (cells // self.layers.factor - self._origin).T.astype(float)
+        shifts = np.array([self.scene.shift(0), self.scene.shift(1)])[cells % 2]
         if self._by_rows:
             down, right = down * HEX_SPACING + 0.08, right + shifts[:, 0]
         elif self._by_cols:
             down, right = down + shifts[:, 1], right * HEX_SPACING + 0.08
-        return (np.stack([right, down], axis=1) + 0.5) * self.scale
+        return np.asarray((np.stack([right, down], axis=1) + 0.5) * self.scale)
 
     def _squares(self) -> NDArray[Any]:
         down, right = np.ogrid[: self.height, : self.width]
-        return np.asarray(down // self.scale * self.layers.shape[1] + right // self.scale, np.int32)
+        row, col = down // self.scale + self._origin[0], right // self.scale + self._origin[1]
+        return np.asarray(row * self.layers.shape[1] + col, np.int32)
 
     def _hexes(self) -> NDArray[Any]:
         """A hex is the pixels nearest its centre. Those nearest a centre off the map get -1."""
@@ -87,9 +101,7 @@ class Canvas:
                 spot(centre, 1.7 * thickness, colours.WALL, colours.PAPER)
         for colour, width in ((colours.PAPER, thickness + 2 * fine), (colours.ROUTE, thickness)):
             for stretch in [] if route is None else self._stretches(route):
-                pen.line(
-                    (stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None
-                )
+                pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
         if ends is not None:
             radius = max(2.2 * thickness, 0.3 * self.scale * fine)
             spot(self.centres(ends)[0], radius, colours.PAPER, colours.ROUTE)
@@ -111,46 +123,38 @@ class Canvas:
     def _has_numbers(self) -> bool:
         return self.scale >= 22
 
-    def write(
-        self, image: Image.Image, cell_colours: NDArray[np.uint8], shown: NDArray[np.bool_] | None
-    ) -> None:
-        """Each cell's number, arrow or letter."""
-        layers, field, tiles = self.layers, self.scene.field, self.scene.grid._tiles
-        pen, flows = (
-            ImageDraw.Draw(image),
-            field is not None and self.scene.part == "flow" and self.scale >= 10,
-        )
-        values = layers.labels if layers.labels is not None else layers.distance
-        values = (
-            field.nearest
-            if field is not None and self.scene.part == "nearest" and self._has_numbers
-            else values
-        )
-        for cell in np.ndindex(layers.shape) if flows or self._has_numbers else ():
-            centre, back = self.centres(np.array([cell]))[0], tuple(cell_colours[cell].tolist())
-            has_value = (
-                values is not None
-                and values[cell] >= (layers.labels is not None)
-                and (shown is None or shown[cell])
-            )
-            if flows and field is not None:
-                if has_value:
-                    self._arrow(pen, centre, cell, field.flow[cell], colours.ink_on(back))
-                continue
-            tile = (
-                str(tiles.at(*cell)) if tiles is not None and tiles.characters and layers.open[cell] else ""
-            )
-            text = (
-                number(values[cell])
-                if values is not None and has_value
-                else tile.strip(".") * tile.isprintable()
-            )
-            font = ImageFont.load_default(round(self.scale * min(0.4, 1.45 / max(len(text), 1))))
-            pen.text(tuple(centre), text, colours.ink_on(back), font, "mm", stroke_width=2, stroke_fill=back)
+    def write(self, image: Image.Image, cell_colours: NDArray[np.uint8], shown: NDArray[np.bool_] | None) -> None:
+        """Each cell's arrow, number or letter, where there is room."""
+        field, pen = self.scene.field, ImageDraw.Draw(image)
+        flow = field.flow if field is not None and self.scene.part == "flow" else None
+        if self.layers.factor > 1 or not (self._has_numbers or (flow is not None and self.scale >= 10)):
+            return
+        cells = np.stack(np.divmod(np.unique(self._cell_at[self._cell_at >= 0]), self.layers.shape[1]), axis=1)
+        for (row, col), centre in zip(cells.tolist(), self.centres(cells), strict=True):
+            back, value = tuple(cell_colours[row, col].tolist()), self._value(row, col, shown)
+            if flow is not None and value is not None:
+                self._arrow(pen, centre, (row, col), flow[row, col], colours.ink_on(back))
+            elif flow is None and (text := self._letter(row, col) if value is None else number(value)):
+                font = _font(round(self.scale * min(0.4, 1.45 / len(text))))
+                pen.text(tuple(centre), text, colours.ink_on(back), font, "mm", stroke_width=2, stroke_fill=back)
 
-    def _arrow(
-        self, pen: ImageDraw.ImageDraw, centre: Any, cell: Any, move: Any, ink: colours.Colour
-    ) -> None:
+    def _value(self, row: int, col: int, shown: NDArray[np.bool_] | None) -> Any:
+        layers, field = self.layers, self.scene.field
+        if shown is not None and not shown[row, col]:
+            return None
+        if layers.labels is not None:
+            return layers.labels[row, col] or None
+        if field is None or not field.reached[row, col]:
+            return None
+        return getattr(field, "nearest" if self.scene.part == "nearest" else "distance")[row, col]
+
+    def _letter(self, row: int, col: int) -> str:
+        tiles, path = self.scene.grid._tiles, self.scene.path
+        is_end = path is not None and (row, col) in (path[0], path[-1])
+        tile = str(tiles.at(row, col)) if tiles and tiles.characters and self.layers.open[row, col] else ""
+        return tile.strip(". ") if tile.isascii() and tile.isprintable() and not is_end else ""
+
+    def _arrow(self, pen: ImageDraw.ImageDraw, centre: Any, cell: Any, move: Any, ink: colours.Colour) -> None:
         if not move.any():
             pen.circle(tuple(centre), self.scale / 6, ink)
             return
@@ -166,7 +170,7 @@ class Canvas:
         paper = Image.new("RGB", (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN), colours.PAPER)
         paper.paste(image, (MARGIN, MARGIN))
         if legend:
-            pen, font, top = ImageDraw.Draw(paper), ImageFont.load_default(14), 2 * MARGIN + self.height
+            pen, font, top = ImageDraw.Draw(paper), _font(14), 2 * MARGIN + self.height
             paper.paste(Image.fromarray(np.tile(legend[0], (12, 1, 1))), (MARGIN, top))
             for share, anchor, text in zip((0, 0.5, 1), ("la", "ma", "ra"), legend[1], strict=True):
                 pen.text((MARGIN + share * _LEGEND_WIDTH, top + 15), text, colours.WALL, font, anchor)

@@ -25,7 +25,7 @@ def write_png(scene: Scene, file: BinaryIO) -> None:
 def write_gif(scene: Scene, file: BinaryIO) -> None:
     frames = list(_frames(Canvas(scene.with_wave(whole=False), 640, 900)))
     # One palette for all the frames, so that nothing flickers.
-    both = Image.fromarray(np.vstack([frames[0], frames[-1]]))
+    both = Image.fromarray(np.vstack([np.asarray(frames[0]), np.asarray(frames[-1])]))
     palette = both.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [max(70, min(250, 3000 // len(frames)))] * len(rest) + [2500]

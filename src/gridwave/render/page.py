@@ -33,9 +33,7 @@ def write_page(scene: Scene, file: BinaryIO) -> None:
     # With "<" escaped, no text in the data can close its script element.
     data = json.dumps(_data(layers) | {"notice": notice}, separators=(",", ":")).replace("<", "\\u003c")
     parts = {"title": html.escape(printable(scene.title or "gridwave")), "data": data}
-    parts |= {
-        kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    }
+    parts |= {kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
     file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
 
 
@@ -51,9 +49,7 @@ def _data(layers: Layers) -> dict[str, Any]:
         "shifts": [scene.shift(0), scene.shift(1)],
         "wrap": scene.grid.moves.wrap,
         "part": scene.part,
-        "palette": {
-            name.lower(): getattr(colours, name) for name in ("WALL", "ROUTE", "RAMP", "TERRAIN", "AREAS")
-        },
+        "palette": {name.lower(): getattr(colours, name) for name in ("WALL", "ROUTE", "RAMP", "TERRAIN", "AREAS")},
         "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
     }
     if scene.route is not None:
@@ -63,9 +59,7 @@ def _data(layers: Layers) -> dict[str, Any]:
         data["offsets"], arrays["back"] = _steps_back(layers)
     data["arrays"] = {name: _packed(array) for name, array in arrays.items() if array is not None}
     # These only decorate, so they go in while there is room.
-    room = _BUDGET * max(layers.open.size, 1024**2) - sum(
-        len(array["bytes"]) for array in data["arrays"].values()
-    )
+    room = _BUDGET * max(layers.open.size, 1024**2) - sum(len(array["bytes"]) for array in data["arrays"].values())
     for name, array in _decorations(layers, data).items():
         if len((packed := _packed(array))["bytes"]) < room:
             data["arrays"][name], room = packed, room - len(packed["bytes"])

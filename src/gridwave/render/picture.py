@@ -37,9 +37,7 @@ class Picture:
         if kind == ".txt":
             file.write(f"{self}\n".encode())
         else:
-            {".png": images.write_png, ".gif": images.write_gif, ".html": page.write_page}[kind](
-                self._scene, file
-            )
+            {".png": images.write_png, ".gif": images.write_gif, ".html": page.write_page}[kind](self._scene, file)
 
     def __str__(self) -> str:
         return as_text(self._scene)

@@ -89,22 +89,16 @@ class Layers:
         costs = self.scene.grid._costs
         if costs is None or not costs.least < costs.greatest:
             return None
-        return self._reduce(
-            lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least)
-        )
+        return self._reduce(lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least))
 
-    def _reduce(
-        self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum
-    ) -> NDArray[Any]:
+    def _reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum) -> NDArray[Any]:
         (rows, cols), factor = self.scene.grid.shape, self.factor
         height = factor * max(1, (1 << 19) // (cols * factor))
         parts = []
         for top in range(0, rows, height):
             band = band_of(slice(top, min(top + height, rows)))
             if factor > 1:
-                band = np.stack(
-                    [combine.reduce(band[at : at + factor]) for at in range(0, len(band), factor)]
-                )
+                band = np.stack([combine.reduce(band[at : at + factor]) for at in range(0, len(band), factor)])
                 band = combine.reduceat(band, np.arange(0, cols, factor), axis=1)
             parts.append(band)
         return np.concatenate(parts)

@@ -68,9 +68,7 @@ def _mark_route(scene: Scene, cells: NDArray[Any], keeps_tiles: bool) -> None:
     letters = {cell: cells[cell] for cell in route if keeps_tiles and cells[cell].isalpha()}
     marker = cells[route[0]] if keeps_tiles and cells[route[0]] == "@" else "S"
     for cell in route:
-        cells[cell] = (
-            "X" if not scene.grid.passable[cell] else letters.get(cell, "*") if scene.path.states else "*"
-        )
+        cells[cell] = "X" if not scene.grid.passable[cell] else letters.get(cell, "*") if scene.path.states else "*"
     for cell in map(tuple, [] if scene.waypoints is None else scene.waypoints.tolist()):
         cells[cell] = "o"
     cells[route[-1]] = "X" if cells[route[-1]] == "X" else letters.get(route[-1], "G")
@@ -90,9 +88,7 @@ def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[s
         ink = (110, 115, 130) if tuple(back) == colours.WALL else colours.ink_on(back)
         return f"\x1b[38;5;{_nearest_of_256(ink)};48;5;{_nearest_of_256(back)}m{cell}"
 
-    return [
-        [*map(paint, row, row_backs), "\x1b[0m"] for row, row_backs in zip(cells, backs.tolist(), strict=True)
-    ]
+    return [[*map(paint, row, row_backs), "\x1b[0m"] for row, row_backs in zip(cells, backs.tolist(), strict=True)]
 
 
 def _nearest_of_256(colour: Any) -> int:

@@ -31,9 +31,7 @@ class Turns(Rule):
         if self.facing is not None:
             pairs = as_pairs(self.facing, "facing")
             if len(pairs) != 1 or not pairs.any():
-                raise InputError(
-                    f"facing must be an offset, such as (0, 1) for right; got {brief(self.facing)}."
-                )
+                raise InputError(f"facing must be an offset, such as (0, 1) for right; got {brief(self.facing)}.")
             object.__setattr__(self, "facing", tuple(pairs[0].tolist()))
 
     def start(self, tile: object) -> Offset | None:

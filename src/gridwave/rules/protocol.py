@@ -80,9 +80,7 @@ def headings(moves: Moves, line: int) -> dict[Offset, float]:
     by_rows, by_cols = stagger(moves)
     return {
         offset: _compass(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1))
-        for offset, (down, right) in zip(
-            offsets_by_line(moves)[line], displacements(moves, line), strict=True
-        )
+        for offset, (down, right) in zip(offsets_by_line(moves)[line], displacements(moves, line), strict=True)
     }
 
 

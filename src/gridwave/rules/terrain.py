@@ -54,9 +54,7 @@ class Keys(Rule):
 
     def __post_init__(self) -> None:
         if self.doors is not None and not isinstance(self.doors, Mapping):
-            raise InputError(
-                f'doors must map each door to its key, as in {{"A": "a"}}; got {brief(self.doors)}.'
-            )
+            raise InputError(f'doors must map each door to its key, as in {{"A": "a"}}; got {brief(self.doors)}.')
 
     def for_grid(self, grid: Grid) -> Rule:
         tiles = _tiles_on(grid, "Keys")
@@ -111,9 +109,7 @@ class Conveyors(Rule):
 
 def _tiles_on(grid: Grid, rule: str) -> set[str]:
     if grid.tiles is None:
-        raise InputError(
-            f"{rule} reads the map's tiles, and this grid has none. Use parse or Grid.from_tiles."
-        )
+        raise InputError(f"{rule} reads the map's tiles, and this grid has none. Use parse or Grid.from_tiles.")
     return set(map(_name, np.unique(grid.tiles).tolist()))
 
 

@@ -34,9 +34,7 @@ class Book:
         self._compares = [type(rule).dominates is not Rule.dominates for rule in self._rules]
         self.compares = any(self._compares)
         self._headings = [headings(travel.gait.moves, line) for line in (0, 1)]
-        self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault(
-            "codes", _number(grid._tiles)
-        )
+        self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault("codes", _number(grid._tiles))
         self._states: list[tuple[Any, ...]] = []
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._groups: dict[tuple[Any, ...], int] = {}
@@ -91,7 +89,8 @@ class Book:
     ) -> tuple[int, float, float, float] | None:
         """The next state, scale, extra and tiebreak of a move, or None if it is forbidden."""
         offset, move = self.travel.gait.offsets[line][index], None
-        parts, scale, extra, tiebreak, blocked = [], 1.0, 0.0, 0.0, into_wall
+        parts: list[Any] = []
+        scale, extra, tiebreak, blocked = 1.0, 0.0, 0.0, into_wall
         with self._lock:
             for rule, state in zip(self._rules, self._states[number], strict=True):
                 question = (len(parts), state, here, there, offset, self._headings[line][offset], into_wall)
@@ -137,9 +136,7 @@ def as_rule_list(rules: RulesLike) -> list[Rule]:
     for rule in listed:
         if not isinstance(rule, Rule):
             hint = f" Call it: {rule.__name__}(...)." if isinstance(rule, type) else ""
-            raise InputError(
-                f"rules must be a gridwave.rules.Rule or a list of them; got {brief(rule)}.{hint}"
-            )
+            raise InputError(f"rules must be a gridwave.rules.Rule or a list of them; got {brief(rule)}.{hint}")
     return listed
 
 
@@ -156,9 +153,7 @@ def _checked(rule: Rule, step: Step | None) -> Step | None:
     _hashable(rule, step.state)
     for name, amount in zip(("scale", "extra", "tiebreak"), step[1:4], strict=True):
         if type(amount) not in (int, float, bool, np.bool_) or not 0 <= amount < math.inf:
-            as_amount(
-                amount, f"A cost can't be negative: the {name} from {type(rule).__name__}.step", finite=True
-            )
+            as_amount(amount, f"A cost can't be negative: the {name} from {type(rule).__name__}.step", finite=True)
     return step
 
 
@@ -178,9 +173,7 @@ def _number(tiles: Tiles | None) -> tuple[NDArray[Any] | None, list[Any]]:
         return None, [None]
     if tiles.values.dtype == np.uint8:
         return tiles.values, [chr(code) if tiles.characters else code for code in range(256)]
-    codes = allocate(
-        tiles.shape, np.uint8 if len(tiles.distinct) <= 256 else np.uint32, "Numbering the tiles"
-    )
+    codes = allocate(tiles.shape, np.uint8 if len(tiles.distinct) <= 256 else np.uint32, "Numbering the tiles")
     for rows in bands(tiles.shape):
         codes[rows] = tiles.codes(rows)
     return codes, tiles.legend

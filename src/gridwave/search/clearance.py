@@ -99,9 +99,7 @@ def _uncovered(spans: NDArray[np.int64], wrap: bool, edge_span: int) -> planes.M
 
 def _unwrapped_clearance(grid: Grid, edge: bool, progress: Progress | None) -> NDArray[np.float64]:
     # No cell is more than half a lap from its nearest wall, so that much of the far side is enough.
-    margins = [
-        size // 2 + 1 if wraps else int(edge) for size, wraps in zip(grid.shape, grid.moves.wrap, strict=True)
-    ]
+    margins = [size // 2 + 1 if wraps else int(edge) for size, wraps in zip(grid.shape, grid.moves.wrap, strict=True)]
     mask = grid.passable
     for axis, wraps in enumerate(grid.moves.wrap):
         padding = [(margins[axis],) * 2 if axis == other else (0, 0) for other in (0, 1)]
@@ -116,13 +114,9 @@ def _cell_size(grid: Grid, job: str) -> tuple[float, float]:
     if grid.frame is None or not grid.frame.measured:
         return 1.0, 1.0
     if is_geographic(grid.frame):
-        raise InputError(
-            f"{job} needs cells of one size, and this map is in degrees. Reproject it to metres."
-        )
+        raise InputError(f"{job} needs cells of one size, and this map is in degrees. Reproject it to metres.")
     a, b, _, d, e, _ = grid.frame.transform
     height, width = math.hypot(b, e), math.hypot(a, d)
     if abs(a * b + d * e) > 1e-6 * height * width:
-        raise InputError(
-            f"{job} works on rectangular cells, and this frame's are sheared. Reproject the map."
-        )
+        raise InputError(f"{job} works on rectangular cells, and this frame's are sheared. Reproject the map.")
     return height, width

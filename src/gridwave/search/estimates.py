@@ -78,9 +78,7 @@ def estimate(
     else:
         parts += sizes.field(wanted) if job == "field" else getattr(sizes, job)()
     parts.append(("working space", min(16 * sizes.cells, 4e6), 48e6 + 48 * cols))
-    return Estimate(
-        (rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts)
-    )
+    return Estimate((rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
 
 
 class _Sizes:
@@ -134,9 +132,7 @@ class _Sizes:
 
     def runs(self) -> list[_Part]:
         if self.gait.neighbours:
-            return [
-                ("runs", self.plane / 2 + 0.4 * self.cells, self.plane / 2 + 2 * self.cells + 2 * self.sides)
-            ]
+            return [("runs", self.plane / 2 + 0.4 * self.cells, self.plane / 2 + 2 * self.cells + 2 * self.sides)]
         return [("runs", 1.5 * self.plane + self.cells, 1.5 * self.plane + 4 * self.cells)]
 
     def under_rules(self, job: str, states: int) -> list[_Part]:

@@ -25,9 +25,7 @@ class Field:
     All of its arrays are read-only.
     """
 
-    def __init__(
-        self, distance: NDArray[Any], sources: CellArray, routes: Routes, frame: Frame | None
-    ) -> None:
+    def __init__(self, distance: NDArray[Any], sources: CellArray, routes: Routes, frame: Frame | None) -> None:
         self._distance, self._sources = frozen(distance), frozen(sources)
         self._routes, self._frame = routes, frame
 
@@ -56,17 +54,14 @@ class Field:
         """The farthest cell reached, the first in row order, and its distance. None if none is reached."""
         distance = self._distance
         tops = [
-            (rows, distance[rows].max(where=reached_in(distance[rows]), initial=-1))
-            for rows in bands(distance.shape)
+            (rows, distance[rows].max(where=reached_in(distance[rows]), initial=-1)) for rows in bands(distance.shape)
         ]
         most = max(top for _, top in tops)
         if most < 0:
             return None
         tie = most if distance.dtype.kind == "i" else np.float64(most) * (1 - TOLERANCE)
         rows = next(rows for rows, top in tops if top >= tie)
-        row, col = divmod(
-            int(((distance[rows] >= tie) & (distance[rows] <= most)).argmax()), distance.shape[1]
-        )
+        row, col = divmod(int(((distance[rows] >= tie) & (distance[rows] <= most)).argmax()), distance.shape[1])
         return (rows.start + row, col), distance.item(rows.start + row, col)
 
     @cached_property
@@ -82,9 +77,7 @@ class Field:
     def layers(self) -> Iterator[CellArray]:
         """The cells at distance 0, 1, 2 and so on, each as an (n, 2) array in row order."""
         if self._distance.dtype.kind != "i":
-            raise InputError(
-                "layers() needs whole distances, and this field holds floats. Compare distance instead."
-            )
+            raise InputError("layers() needs whole distances, and this field holds floats. Compare distance instead.")
         return self._layers()
 
     def _layers(self) -> Iterator[CellArray]:

@@ -55,9 +55,7 @@ def distance_field(
     )
     if book := open_book(grid, travel, rules):
         if toward:
-            raise InputError(
-                "toward=True can't be used with rules, since a move depends on the state before it."
-            )
+            raise InputError("toward=True can't be used with rules, since a move depends on the state before it.")
         rule_routes = stateful.RuleRoutes(book, seeds, used, starts, limit)
         return Field(rule_routes.field(wanted, progress), cells, rule_routes, grid.frame)
     routes = PlainRoutes(grid, travel.gait.moves, seeds, used, starts, limit, bool(toward))
@@ -82,9 +80,7 @@ def reachable(
     cells, limit = as_cells(sources, travel.shape, "source"), as_limit(max_cost)
     used = open_sources(cells, bits.get_bits(travel.plane, cells))
     if book := open_book(grid, travel, rules):
-        return reached_in(
-            stateful.RuleRoutes(book, cells[used], used, None, limit).field(np.dtype(float), progress)
-        )
+        return reached_in(stateful.RuleRoutes(book, cells[used], used, None, limit).field(np.dtype(float), progress))
     if limit == NO_LIMIT and travel.gait.neighbours:
         parts = of_grid(grid, travel.gait.moves, progress=progress)
         return parts.select(parts.labels_at(cells[used]))
@@ -118,9 +114,7 @@ def _as_initial(initial: ArrayLike | None, count: int) -> NDArray[Any] | None:
     except ValueError:
         costs = np.asarray(None)
     if costs.dtype.kind not in "iuf" or costs.shape not in ((), (count,)):
-        raise InputError(
-            f"initial must be a number, or one for each of {count} sources; got {brief(initial)}."
-        )
+        raise InputError(f"initial must be a number, or one for each of {count} sources; got {brief(initial)}.")
     if not (np.isfinite(costs) & (costs >= 0)).all():
         raise InputError(f"initial must be finite and zero or more; got {brief(initial)}.")
     if costs.dtype.kind != "f" and costs.max(initial=0) > 2**52:

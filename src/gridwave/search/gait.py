@@ -47,9 +47,7 @@ class Gait:
     def _measure(self) -> NDArray[np.float64]:
         rows = np.arange(self._rows)[:, None]
         even, odd = (
-            np.atleast_2d(
-                span(self._frame, self.moves, rows, *np.transpose(kinds.displacements(self.moves, line)))
-            )
+            np.atleast_2d(span(self._frame, self.moves, rows, *np.transpose(kinds.displacements(self.moves, line))))
             for line in (0, 1)
         )
         if not np.allclose(even, odd, rtol=1e-9, atol=0):
@@ -69,7 +67,8 @@ class Gait:
 
     @cached_property
     def step_bound(self) -> tuple[float, ...]:
-        return self._bound(self.ones[0])
+        """In multiples of 2**-20, so that its sums are exact and a step changes them by 1 at most."""
+        return tuple(math.floor(price * 2**20) / 2**20 for price in self._bound(self.ones[0]))
 
     @cached_property
     def length_bound(self) -> tuple[float, ...]:

@@ -11,10 +11,10 @@ from typing import TypeAlias
 import numpy as np
 
 from gridwave._kernels.best_first import BestFirst, TwoEnded
-from gridwave._kernels.bfs import BreadthFirst
+from gridwave._kernels.bfs import BreadthFirst, StepAStar, StepSearch
 from gridwave._kernels.jump import JumpSearch
 from gridwave._kernels.patch_field import PatchField
-from gridwave._kernels.slices import Progress, run
+from gridwave._kernels.slices import FIRST_BUDGET, Progress, run
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate
@@ -28,14 +28,14 @@ Method: TypeAlias = Callable[[Grid, Travel, Cell, list[Cell], float, Progress | 
 
 _STEP_QUEUE = (1.0, 4, True)
 _ANY_MEMORY = 2**62
-# A* takes 10 bytes a cell, and BFS half of one. Past this, "auto" starts again with BFS.
-ASTAR_BYTES = 40 << 20
+# A* can leave a whole area waiting, where BFS keeps only a front. Past this, it starts again as BFS.
+ASTAR_BYTES = 24 << 20
 
 
 def choose(travel: Travel, method: str, goals: int) -> Method:
     if method == "auto":
         if travel.is_even:
-            return _lean_astar
+            return _astar
         if travel.is_flat and travel.gait.is_octile and goals == 1:
             return _jps
         # A* knows only the cheapest cell's cost, so it pays only where most cells are nearly as cheap.
@@ -87,27 +87,16 @@ def _cheapest_first(name: str) -> Method:
     return method
 
 
-def _new_astar(travel: Travel, start: Cell, goals: list[Cell], limit: float, most_bytes: int) -> BestFirst:
-    if travel.is_even:
-        # A step adds 1 to a key, and the bound, rounded up, moves by 1 at most.
-        bound = (*travel.gait.step_bound, True)
-        return BestFirst(
-            travel.board, *start, goals, travel.steps_within(limit), _STEP_QUEUE, bound, most_bytes
-        )
-    bound = (*(price * travel.least_cost for price in travel.gait.length_bound), False)
-    return BestFirst(travel.board, *start, goals, limit, HEAP, bound, most_bytes)
-
-
 def _astar(
     grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
 ) -> Path | None:
-    return _finish(_new_astar(travel, start, goals, limit, _ANY_MEMORY), "astar", grid, travel, progress)
-
-
-def _lean_astar(
-    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
-) -> Path | None:
-    search = _new_astar(travel, start, goals, limit, ASTAR_BYTES)
+    search: StepAStar | BestFirst
+    if travel.is_even:
+        steps = travel.steps_within(limit)
+        search = StepAStar(travel.board, *start, goals, steps, travel.gait.step_bound, ASTAR_BYTES)
+    else:
+        prices = tuple(price * travel.least_cost for price in travel.gait.length_bound)
+        search = BestFirst(travel.board, *start, goals, limit, HEAP, prices, _ANY_MEMORY)
     path = _finish(search, "astar", grid, travel, progress)
     if not search.exhausted:
         return path
@@ -125,6 +114,7 @@ def _patches(
         return path
     del nearby
     field = allocate(travel.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
+    assert travel.gait.patch_lengths
     seeds = np.array([[*start, 0]], np.float64)
     search = PatchField(travel.board, seeds, limit, travel.gait.patch_lengths, field, goals[0])
     run(search, travel.cells, progress)
@@ -139,8 +129,9 @@ def _jps(
 ) -> Path | None:
     best = None
     for goal in goals:
-        search = JumpSearch(travel.board, turned_plane(grid), *start, *goal, limit / travel.least_step)
-        run(search, travel.cells, progress)
+        search = JumpSearch(travel.board, turned_plane(grid), start, goal, limit / travel.least_step)
+        if progress or not search.advance(FIRST_BUDGET):  # most searches are over at once
+            run(search, travel.cells, progress)
         travel.effort += search.explored
         if search.found:
             cells = search.cells()
@@ -150,7 +141,7 @@ def _jps(
 
 
 def _finish(
-    search: BreadthFirst | BestFirst | TwoEnded,
+    search: StepSearch | BestFirst | TwoEnded,
     name: str,
     grid: Grid,
     travel: Travel,
@@ -163,7 +154,7 @@ def _finish(
     cells = search.cells()
     cost: float = len(cells) - 1
     if not travel.counts_steps:
-        cost = cost * travel.least_step if travel.is_even or isinstance(search, BreadthFirst) else search.cost
+        cost = cost * travel.least_step if travel.is_even or isinstance(search, StepSearch) else search.cost
     return Path(cells, cost, name, search.explored, grid._frame)
 
 

@@ -70,9 +70,7 @@ def corridor(
     start, slack = as_cell(start, travel.shape, "start"), as_amount(slack, "slack")
     goals = None if goal is None else as_cell_list(goal, travel.shape, "goal")
     rules = as_rule_list(rules)
-    best = shortest_path(
-        grid, start, goals, moves=travel.gait.moves, rules=rules, max_cost=max_cost, progress=progress
-    )
+    best = shortest_path(grid, start, goals, moves=travel.gait.moves, rules=rules, max_cost=max_cost, progress=progress)
     mask: Mask = allocate(travel.shape, bool, "This corridor", 0)
     if best is None:
         return mask

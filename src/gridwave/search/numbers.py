@@ -34,9 +34,7 @@ def reached_in(distance: NDArray[Any]) -> Mask:
 
 def too_narrow(dtype: np.dtype[Any]) -> RangeError:
     most = np.iinfo(dtype).max if dtype.kind == "i" else np.finfo(dtype).max
-    return RangeError(
-        f"A distance is past {most:,}, the most that {dtype} holds. Use a wider dtype, or max_cost."
-    )
+    return RangeError(f"A distance is past {most:,}, the most that {dtype} holds. Use a wider dtype, or max_cost.")
 
 
 def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArray[Any]:
@@ -44,9 +42,7 @@ def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArra
     if field.dtype == dtype and scale == 1:
         return field
     same_size = field.dtype.itemsize == dtype.itemsize
-    result = (
-        field.view(dtype) if same_size else allocate(field.shape, dtype, "This field", remedy=FIELD_REMEDY)
-    )
+    result = field.view(dtype) if same_size else allocate(field.shape, dtype, "This field", remedy=FIELD_REMEDY)
     most = float(np.iinfo(dtype).max if dtype.kind == "i" else np.finfo(dtype).max)
     for rows in bands(field.shape):
         reached = reached_in(field[rows])
@@ -56,8 +52,6 @@ def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArra
             raise too_narrow(dtype)
         values[~reached] = -1 if dtype.kind == "i" else math.inf
         if dtype.kind == "i" and (values != np.floor(values)).any():
-            raise InputError(
-                f"dtype {dtype} would round these distances, which aren't whole. Use a float dtype."
-            )
+            raise InputError(f"dtype {dtype} would round these distances, which aren't whole. Use a float dtype.")
         result[rows] = values
     return result

@@ -52,9 +52,7 @@ class Path:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Path):
             return NotImplemented
-        return (self.cost, self.states) == (other.cost, other.states) and np.array_equal(
-            self.cells, other.cells
-        )
+        return (self.cost, self.states) == (other.cost, other.states) and np.array_equal(self.cells, other.cells)
 
     def __repr__(self) -> str:
         return f"<Path {self[0]} to {self[-1]}: {self.steps} steps, cost {self.cost:.10g}>"

@@ -1,17 +1,17 @@
 """The shortest path between two cells."""
 
-from gridwave._kernels.bits import get_bit
+from gridwave._kernels.bits import get_bit, is_open_cell
 from gridwave._kernels.slices import Progress
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
-from gridwave.regions.components import Components, of_grid
+from gridwave.regions.components import of_grid
 from gridwave.rules.protocol import RulesLike
 from gridwave.search import stateful
 from gridwave.search.book import open_book
-from gridwave.search.methods import choose
+from gridwave.search.methods import Method, choose
 from gridwave.search.path import Path
 from gridwave.search.travel import NO_LIMIT, Travel, as_limit, prepare
 
@@ -40,9 +40,12 @@ def shortest_path(
     (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
     """
     grid, travel = prepare(grid, moves)
+    limit, plane, cols = NO_LIMIT if max_cost is None else as_limit(max_cost), travel.plane, travel.shape[1]
+    # The usual call is so quick that the full checks would be a good part of it.
+    if rules is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
+        return _search(grid, travel, start, [goal], limit, choose(travel, method, 1), progress)  # type: ignore[arg-type,list-item]
     start = as_cell(start, travel.shape, "start")
     goals = None if goal is None else as_cell_list(goal, travel.shape, "goal")
-    limit = NO_LIMIT if max_cost is None else as_limit(max_cost)
     if rules is not None and (book := open_book(grid, travel, rules)):
         return stateful.find_path(book, start, goals, limit, method, progress)
     if goals is None:
@@ -60,31 +63,33 @@ def find_path(
     progress: Progress | None = None,
 ) -> Path | None:
     search = choose(travel, method, len(goals))
-    plane = travel.plane
-    goals = [goal for goal in goals if get_bit(plane, *goal)]
-    if not goals or not get_bit(plane, *start):
+    goals = [goal for goal in goals if get_bit(travel.plane, *goal)]
+    if not goals or not get_bit(travel.plane, *start):
         return None
-    if (travel.effort * 16 > travel.cells or "parts" in grid._cache) and (parts := _parts(grid, travel)):
-        home = parts.label_at(*start)
-        # All goals stay unless all go: dropping some could change which of equal paths is found.
-        if not any(parts.label_at(*goal) == home for goal in goals):
-            return None
+    return _search(grid, travel, start, goals, limit, search, progress)
+
+
+def _search(
+    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, search: Method, progress: Progress | None
+) -> Path | None:
+    if travel.parts is None or travel.parts.plane is not travel.plane:
+        _find_parts(grid, travel)
+    # All goals stay unless all go: dropping some could change which of equal paths is found.
+    if travel.parts and not travel.parts.joins(start, goals):
+        return None
     path = search(grid, travel, start, goals, limit, progress)
     if path is None:
         travel.effort += travel.cells // 16
-    if travel.greatest_step * travel.cells > NO_LIMIT and limit == NO_LIMIT:
+    if travel.may_overflow and limit == NO_LIMIT:
         _check_overflow(grid, travel, start, goals, path)
     return path
 
 
-def _parts(grid: Grid, travel: Travel) -> Components | None:
-    """The grid's regions, which refuse an unreachable goal at once. They are found once searches add up."""
-    known: dict[object, Components] = grid._cache.setdefault("parts", {})
-    parts = known.get(travel.gait)
-    is_own = parts is not None and parts.plane is travel.plane  # and not handed down by `with_walls`
-    if not is_own and 1024 < travel.cells <= min(travel.effort * 16, _MOST_CELLS_TO_LABEL):
-        parts = known[travel.gait] = of_grid(grid, travel.gait.moves)
-    return parts
+def _find_parts(grid: Grid, travel: Travel) -> None:
+    """The grid's regions refuse an unreachable goal at once. They are found once searches have cost as much."""
+    if 1024 < travel.cells <= min(16 * travel.effort, _MOST_CELLS_TO_LABEL):
+        travel.parts = of_grid(grid, travel.gait.moves)
+        grid._cache["parts"] = {**grid._cache.get("parts", {}), travel.gait: travel.parts}
 
 
 def _check_overflow(grid: Grid, travel: Travel, start: Cell, goals: list[Cell], path: Path | None) -> None:

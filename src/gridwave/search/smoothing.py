@@ -1,5 +1,7 @@
 """Turns a path of cells into a few waypoints."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,7 +38,7 @@ def smooth(grid: GridLike, path: Path | CellsLike) -> CellArray:
             waypoints.append(sight.farthest(waypoints[-1], end))
     # Greedy steps overshoot their corners, so a waypoint's two neighbours can often see each other.
     kept, fixed = waypoints[:1], set(sight.breaks)
-    for here, after in zip(waypoints[1:], waypoints[2:], strict=False):
+    for here, after in pairwise(waypoints[1:]):
         if here in fixed or not sight.allows(kept[-1], np.array([after]))[0]:
             kept.append(here)
     return sight.cells[[*kept, waypoints[-1]]]
@@ -49,9 +51,7 @@ class _Sight:
             raise InputError("smooth works on rectangular cells, and this grid's are hexes.")
         self._board = travel.new_board(counting=False)
         self.cells = cells = as_cells(path, travel.shape, "path")
-        self._cell_costs = (
-            np.ones(len(cells)) if travel.costs is None else travel.costs.values[tuple(cells.T)]
-        )
+        self._cell_costs = np.ones(len(cells)) if travel.costs is None else travel.costs.values[tuple(cells.T)]
         lengths, means = self._measure(cells[:-1], cells[1:])
         # A step that cuts a corner is priced by its two ends.
         ends = (self._cell_costs[:-1].astype(float) + self._cell_costs[1:]) / 2
@@ -69,9 +69,7 @@ class _Sight:
         best, seen = start + 1, start + 1
         while seen < end and seen - best < 16 + (best - start):
             # Far along a straight, not every cell needs a look; the last ones in sight get theirs below.
-            ahead = np.unique(
-                np.linspace(seen + 1, min(end, seen + 16 + (seen - start)), 16).astype(np.int64)
-            )
+            ahead = np.unique(np.linspace(seen + 1, min(end, seen + 16 + (seen - start)), 16).astype(np.int64))
             best, seen = int(ahead[self.allows(start, ahead)].max(initial=best)), int(ahead[-1])
         ahead = np.arange(best + 1, min(end, best + 1 + (best - start) // 8) + 1)[:256]
         return int(ahead[self.allows(start, ahead)].max(initial=best))

@@ -19,8 +19,6 @@ from gridwave.grid.cells import CellArray
 from gridwave.search.numbers import FIELD_REMEDY, converted, reached_in, too_narrow
 from gridwave.search.travel import HEAP, NO_LIMIT, Travel
 
-
-
 # The least roominess at which each kernel that works in squares of cells beats the plain queue.
 _ROOM_FOR_TILES, ROOM_FOR_PATCHES = 0.08, 0.75
 _MOST_MAZE_CELLS = 1 << 27  # that kernel takes a byte a cell
@@ -60,9 +58,7 @@ class Spread:
             field = self.costs(dtype if dtype == np.float32 else self.native, progress)
             return converted(field, dtype, 1)
         narrow = dtype.kind == "i" and dtype.itemsize <= 2 and self.travel.least_step == 1
-        return converted(
-            self.steps(dtype if narrow else self.native, progress), dtype, self.travel.least_step
-        )
+        return converted(self.steps(dtype if narrow else self.native, progress), dtype, self.travel.least_step)
 
     def native_field(self) -> NDArray[Any]:
         return self.steps(self.native, None) if self.counts else self.costs(self.native, None)
@@ -78,9 +74,7 @@ class Spread:
             field = allocate(travel.shape, held, "This field", -1, FIELD_REMEDY)
             run(self._queue_kernel(seeds, min(wanted, most), field), travel.cells, progress)
         could_overflow = min(wanted, self.highest_start + travel.cells) > most
-        if could_overflow and (
-            self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))
-        ):
+        if could_overflow and (self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))):
             self._check_all_reached(field, self.reached(wanted, None), dtype)
         return field
 
@@ -89,9 +83,11 @@ class Spread:
         is_plain = travel.gait.neighbours == 4 and not self.highest_start and field.dtype == np.int32
         if not is_plain or travel.cells > _MOST_MAZE_CELLS:
             return QueueField(self.board, seeds, limit, self._unseen(), field)
-        unseen = allocate((travel.shape[0] + 2, travel.shape[1]), bool, "This field")
-        unseen[0] = unseen[-1] = False
-        bits.unpack_rows(travel.plane, 0, unseen[1:-1])
+        unseen = allocate((travel.shape[0] + 2, travel.shape[1]), np.uint8, "This field")
+        unseen[0] = unseen[-1] = 0
+        for rows in bands(travel.shape):
+            bits.unpack_rows(travel.plane, rows.start, unseen[1:-1][rows])
+            unseen[1:-1][rows] *= 15
         return MazeField(unseen, seeds, limit, field)
 
     def costs(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:

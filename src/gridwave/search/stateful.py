@@ -12,7 +12,7 @@ from gridwave._kernels.backward import Backward
 from gridwave._kernels.bits import get_bit
 from gridwave._kernels.slices import Progress, bands, run
 from gridwave._kernels.states import StateSearch, lineage
-from gridwave.errors import InputError, RangeError, TooLargeError
+from gridwave.errors import InputError, RangeError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray
@@ -51,7 +51,7 @@ def find_path(
         return None
     name = next(name for name in fits if fits[name]) if method == "auto" else method
     is_whole = book.travel.counts_steps and not search.fractional
-    nodes = np.frombuffer(search, _NODE)
+    nodes = np.frombuffer(search.node_bytes(), _NODE)
     return _trace(nodes, search.end, book.states, is_whole, name, search.explored, book.grid.frame)
 
 
@@ -119,8 +119,12 @@ class RuleRoutes:
             costs = [0] * len(self._sources) if initial is None else initial.tolist()
             seeds = zip(self._sources, costs, self._indices.tolist(), strict=True)
             search = _explore(book, seeds, None, self._limit, best, progress)
-            is_whole = book.travel.counts_steps and not search.fractional and (initial is None or initial.dtype.kind == "i")
-            self._explored = _Explored(np.frombuffer(search, _NODE), best, book.states, is_whole, book.grid.frame)
+            is_whole = (
+                book.travel.counts_steps and not search.fractional and (initial is None or initial.dtype.kind == "i")
+            )
+            self._explored = _Explored(
+                np.frombuffer(search.node_bytes(), _NODE), best, book.states, is_whole, book.grid.frame
+            )
         return self._explored
 
 
@@ -131,7 +135,7 @@ def mark_corridor(
     best = allocate(book.travel.shape, np.uint32, "This corridor", 0)
     # A dominated state may still lie on a good enough route, so none is dropped.
     search = _explore(book, [(start, 0, 0)], goals, limit, best, progress, prunes=False)
-    nodes = np.frombuffer(search, _NODE)
+    nodes = np.frombuffer(search.node_bytes(), _NODE)
     memory.require(2 * _EDGE.itemsize * len(nodes) * len(book.travel.gait.moves.offsets), "This corridor")
     listed = [search.list_edges(part.start, part.stop) for part in bands((len(nodes), 8))]
     edges = np.frombuffer(b"".join(edges for edges, _ in listed), _EDGE)

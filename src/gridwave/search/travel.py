@@ -11,6 +11,7 @@ from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, as_amount
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike, as_moves, check_fit
+from gridwave.regions.components import Components
 from gridwave.search.gait import Gait, gait_of
 
 # A bucket's width, their number, and whether every key is a multiple of the width. Width 0 is the heap.
@@ -25,13 +26,14 @@ class Travel:
         self.gait, self.shape, self.plane, self.costs = gait, grid._shape, grid._plane, grid._costs
         self.cells = self.shape[0] * self.shape[1]
         self.effort = 0  # spent on paths, toward the point where finding the regions pays
+        self.parts: Components | None = grid._cache["parts"].get(gait) if "parts" in grid._cache else None
         costs = self.costs
-        self.least_cost, greatest_cost = (
-            (min(costs.least, costs.greatest), costs.greatest) if costs else (1, 1)
-        )
+        greatest_cost = costs.greatest if costs else 1
+        self.least_cost = min(costs.least, greatest_cost) if costs else 1
         self.least_step, self.greatest_step = gait.shortest * self.least_cost, gait.longest * greatest_cost
         self.is_flat = 0 < self.least_cost == greatest_cost  # walls aside, every cell is alike
         self.is_even = self.is_flat and gait.is_even  # every step costs `least_step`
+        self.may_overflow = self.greatest_step * self.cells > NO_LIMIT
         self.counts_steps = costs is None and gait.counts_steps
         self.is_symmetric = gait.is_reversible and (
             costs is None or costs.charge == "mean" or self.least_cost == greatest_cost
@@ -61,12 +63,7 @@ class Travel:
         """Whether every step is free or costs one same amount."""
         if self.is_even or self.greatest_step == 0:
             return True
-        return (
-            self.gait.is_even
-            and self.costs is not None
-            and self.costs.charge == "enter"
-            and self.costs.is_two_level
-        )
+        return self.gait.is_even and self.costs is not None and self.costs.charge == "enter" and self.costs.is_two_level
 
     @cached_property
     def queue(self) -> Queue:
@@ -88,14 +85,14 @@ class Travel:
 def prepare(grid: GridLike, moves: MovesLike | None) -> tuple[Grid, Travel]:
     if not isinstance(grid, Grid):
         grid = Grid(grid)
-    key: Any = moves if moves is None or type(moves) in (int, str) else as_moves(moves)
-    travel: Travel | None = grid._cache.get((key,))
+    key: Any = moves if moves is None or type(moves) is int else as_moves(moves)
+    travel: Travel | None = grid._cache.get(key)
     if travel is None:
         moves = grid._moves if key is None else as_moves(key)
         if moves.wrap != (False, False):
             check_fit(moves, grid._shape)
         gait = gait_of(moves, grid._frame, grid._shape[0] if grid._frame else 1)
-        travel = grid._cache[key,] = Travel(grid, gait)
+        travel = grid._cache[key] = Travel(grid, gait)
     return grid, travel
 
 

@@ -1,0 +1,57 @@
+# Needs Python 3.11 or later and a C compiler. Everything else goes into a virtual environment.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+KERNELS := $(filter-out %.so %.py %.pyi,$(wildcard src/gridwave/_kernels/*.*))
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv -O1
+
+.PHONY: demo test lint sanitize fuzz packages bench pictures clean
+
+demo: $(VENV)/has-core
+	$(BIN)/gridwave path examples/maze.txt
+
+test: $(VENV)/has-dev
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS))
+	$(BIN)/mypy
+	$(BIN)/stubtest gridwave._kernels --mypy-config-file pyproject.toml
+	$(BIN)/lint-imports
+
+# The kernels run unchecked, so their tests also run on a build that checks every access. It needs GCC.
+sanitize: $(VENV)/has-dev
+	rm -rf build/sanitized
+	GRIDWAVE_CFLAGS="$(SANITIZE)" $(BIN)/python setup.py -q build --build-base build/sanitized --build-lib build/sanitized/lib
+	PYTHONPATH=build/sanitized/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 EXPECT_SANITIZED=1 \
+		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
+		$(BIN)/pytest -q -n 2 --capture=sys tests/grid tests/search tests/regions tests/rules tests/test_memory.py
+
+fuzz: $(VENV)/has-dev
+	FUZZ_EXAMPLES=$(or $(EXAMPLES),50000) $(BIN)/pytest -q -n 2 tests/formats/test_fuzz.py
+
+# The wheel is built from the sdist, so this tries both.
+packages: $(VENV)/has-dev
+	rm -rf dist
+	$(BIN)/python -m build --quiet
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && cd "$$folder" && $(PYTHON) -m venv env \
+		&& env/bin/pip install --quiet "$(CURDIR)"/dist/*.whl \
+		&& env/bin/gridwave path "$(CURDIR)/examples/maze.txt" --out maze.html
+
+# ONLY names some benchmarks, as in: make bench ONLY="field cost". ONLY=huge runs those at 20,000².
+bench: $(VENV)/has-bench
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+pictures: $(VENV)/has-core
+	$(BIN)/python examples/caves.py docs/caves.png
+
+clean:
+	rm -rf $(VENV) build dist src/*.egg-info src/gridwave/_kernels/*.so
+
+$(VENV)/has-%: pyproject.toml setup.py $(KERNELS)
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	@echo "Installing, and compiling the kernels. This takes a minute or two."
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(if $(filter core,$*),,[$*])'
+	touch $@ $(VENV)/has-core

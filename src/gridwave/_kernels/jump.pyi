@@ -1,0 +1,18 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.board import Board
+from gridwave._kernels.kernel import Kernel
+
+@final
+class JumpSearch(Kernel):
+    def __init__(
+        self, board: Board, turned: NDArray[np.uint64], start: tuple[int, int], goal: tuple[int, int], limit: float
+    ) -> None: ...
+    @property
+    def found(self) -> bool: ...
+    @property
+    def cost(self) -> float: ...
+    def cells(self) -> NDArray[np.int64]: ...

@@ -1,0 +1,13 @@
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.board import Board
+from gridwave._kernels.kernel import Kernel
+
+@final
+class QueueField(Kernel):
+    def __init__(
+        self, board: Board, seeds: NDArray[np.int64], limit: int, unseen: NDArray[np.uint64], field: NDArray[Any] | None
+    ) -> None: ...

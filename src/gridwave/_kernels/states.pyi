@@ -1,0 +1,33 @@
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.board import Board
+from gridwave._kernels.kernel import Kernel
+
+@final
+class StateSearch(Kernel):
+    def __init__(
+        self,
+        board: Board,
+        codes: NDArray[Any] | None,
+        book: object,
+        limit: float,
+        best: NDArray[np.uint32] | None,
+        prunes: bool,
+    ) -> None: ...
+    def node_bytes(self) -> memoryview: ...
+    @property
+    def fractional(self) -> bool: ...
+    @property
+    def overflowed(self) -> bool: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def step_costs(self) -> list[float]: ...
+    def add_source(self, row: int, col: int, state: int, cost: float, source: int) -> None: ...
+    def set_goals(self, goals: list[tuple[int, int]]) -> None: ...
+    def list_edges(self, first: int, last: int) -> tuple[bytes, list[int]]: ...
+
+def lineage(nodes: NDArray[Any], number: int) -> list[int]: ...

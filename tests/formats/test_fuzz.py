@@ -1,0 +1,93 @@
+"""Whatever is done to a file, reading it gives a grid or a GridwaveError. `make fuzz` runs this at length."""
+
+import contextlib
+import io
+import os
+
+import numpy as np
+import pytest
+import samples
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import gridwave as gw
+from gridwave.formats.movingai import read_scenario
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
+
+
+def npy():
+    file = io.BytesIO()
+    np.save(file, np.eye(2, dtype=np.int16))
+    return file.getvalue()
+
+
+FILES = {
+    "maze.txt": ("Title\nS.# \n #.G\n", {}),
+    "costs.csv": ('a;b\n1,5;2\n"3";inf\n', {"costs": "values"}),
+    "walls.tsv": ("0\t1\n1\t0\n", {"walls": "1"}),
+    "rows.json": ("[[0, 1.5], [1, 0]]", {"walls": [1]}),
+    "text.json": ('["S#", ".G"]', {}),
+    "yard.map": (samples.MOVING_AI, {}),
+    "yard.scen": (samples.SCENARIO, {}),
+    "hill.asc": (samples.ASC, {}),
+    "room.yaml": (samples.YAML + "mode: scale\n", {}),
+    "level.tmx": (samples.tmx(), {"property": "solid"}),
+    "level.tmj": (samples.tmj(), {"layer": "ground"}),
+    "plan.png": (samples.png([[0, 255]]), {}),
+    "plan.pgm": ("P2\n2 1\n255\n0 255\n", {}),
+    "mask.npy": (npy(), {"walls": [1]}),
+}
+WORDS = [
+    "",
+    "-",
+    "-1",
+    "0",
+    "nan",
+    "1e999",
+    "9" * 30,
+    "null",
+    "true",
+    "[]",
+    "{}",
+    '"',
+    ",",
+    ";",
+    " ",
+    "\n",
+    "\t",
+    "é",
+    "\\u0000",
+]
+EDITS = st.lists(
+    st.tuples(
+        st.floats(0, 1), st.integers(0, 6), st.sampled_from([word.encode() for word in WORDS]) | st.binary(max_size=3)
+    ),
+    min_size=1,
+    max_size=4,
+)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("name", FILES)
+@settings(
+    max_examples=EXAMPLES or 120,
+    derandomize=not EXAMPLES,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(edits=EDITS)
+def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
+    content, options = FILES[name]
+    data = bytearray(content.encode() if isinstance(content, str) else content)
+    for place, length, replacement in edits:
+        start = int(place * len(data))
+        data[start : start + length] = replacement
+    for file, body in (("room.png", FILES["plan.png"][0]), ("yard.map", samples.MOVING_AI.encode()), (name, data)):
+        (tmp_path / file).write_bytes(body)
+    with contextlib.suppress(gw.GridwaveError):
+        if name.endswith("scen"):
+            assert read_scenario(tmp_path / name)
+        else:
+            assert min(gw.load(tmp_path / name, **options).shape) > 0

@@ -1,0 +1,88 @@
+import json
+
+import numpy as np
+import pytest
+import rasterio
+import zarr
+
+import gridwave as gw
+from gridwave.formats import tables
+
+COST = [[1, 2, np.inf], [4, 5.5, 6]]
+
+
+def grid_with(transform=(2, 0, 10, 0, -3, 26)):
+    return gw.Grid.from_cost(COST, frame=gw.Frame(transform, crs="EPSG:32612"))
+
+
+@pytest.mark.parametrize(
+    ("name", "transform"),
+    [("a.tif", (2, 1, 10, 1, -3, 26)), ("a.asc", (2, 0, 10, 0, -2, 26)), ("a.ASC", (2, 0, 10, 0, -3, 26))],
+)
+def test_a_raster_keeps_its_place_and_marks_the_unreached(tmp_path, name, transform):
+    grid = grid_with(transform)
+    field, regions = gw.distance_field(grid, [(0, 0), (1, 2)]), gw.label(grid)
+    for result, part, values in (
+        (field, None, field.distance),
+        (field, "nearest", field.nearest),
+        (regions, None, regions.labels),
+    ):
+        gw.save(tmp_path / name, result, part=part)
+        with rasterio.open(tmp_path / name) as raster:
+            assert (raster.crs.to_epsg(), raster.transform[:6]) == (32612, transform)
+            np.testing.assert_array_equal(raster.read_masks(1) > 0, grid.passable)
+            np.testing.assert_allclose(raster.read(1)[grid.passable], values[grid.passable])
+    assert gw.load(tmp_path / name).frame.transform == transform
+
+
+def test_a_south_up_raster_is_written_north_first(tmp_path):
+    field = gw.distance_field(grid_with((2, 0, 10, 0, 2, 20)), (0, 0))
+    gw.save(tmp_path / "a.asc", field)
+    back = gw.load(tmp_path / "a.asc")
+    assert (back.cost[::-1].tolist(), back.frame.transform) == (field.distance.tolist(), (2, 0, 10, 0, -2, 24))
+
+
+def test_arrays_read_back_exactly(tmp_path):
+    field = gw.distance_field(grid_with(), (0, 0), moves="octile")
+    for name, read in (
+        ("a.npy", np.load),
+        ("a.csv", lambda file: np.loadtxt(file, delimiter=",")),
+        ("a.zarr", zarr.load),
+    ):
+        for _ in range(2):
+            gw.save(tmp_path / name, field)
+        np.testing.assert_array_equal(read(str(tmp_path / name)), field.distance)
+    gw.save(tmp_path / "a.json", field)
+    assert json.loads((tmp_path / "a.json").read_text())["distance"][0] == [0, 4, None]
+
+
+def test_a_path_in_each_format(tmp_path):
+    path = gw.shortest_path(grid_with(), (0, 0), (0, 1))
+    for name in ("a.csv", "a.json", "a.geojson"):
+        gw.save(tmp_path / name, path)
+    assert (tmp_path / "a.csv").read_text() == "row,col,x,y\n0,0,11.0,24.5\n0,1,13.0,24.5\n"
+    world, cells = [[11, 24.5], [13, 24.5]], [[0, 0], [0, 1]]
+    expected = {"found": True, "cost": 4, "steps": 1, "cells": cells, "world": world}
+    assert json.loads((tmp_path / "a.json").read_text()) == expected
+    document = json.loads((tmp_path / "a.geojson").read_text())
+    assert document["features"][0]["geometry"] == {"type": "LineString", "coordinates": world}
+    assert document["crs"]["properties"]["name"].endswith("32612")
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def fail(file, *_):
+        file.write("half")
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a.csv").write_text("old")
+    monkeypatch.setattr(tables, "write_rows", fail)
+    with pytest.raises(gw.GridwaveError, match=r"a\.csv: No space"):
+        gw.save(tmp_path / "a.csv", gw.label([[1]]))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_what_a_format_cannot_hold_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="rotated"):
+        gw.save(tmp_path / "a.asc", gw.label(grid_with((2, 1, 10, 1, -3, 26))))
+    with pytest.raises(ValueError, match=r"\.geojson"):
+        gw.save(tmp_path / "a.npy", gw.shortest_path([[True]], (0, 0), (0, 0)))

@@ -1,0 +1,128 @@
+"""The web page, in a real browser."""
+
+import os
+import shutil
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import grid_of
+
+import gridwave as gw
+from gridwave.cli import main
+from gridwave.render import page as pages
+
+GRID = grid_of("...#.../##.#.#./.....#.")
+FIELD = gw.distance_field(GRID, [(0, 0), (2, 6)])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a picture's page. Afterwards, there must have been no error and no request for anything else."""
+    page, troubles, file = browser.new_page(), [], tmp_path / "a.html"
+    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
+    page.on("pageerror", troubles.append)
+    page.on("request", lambda request: request.url.startswith((file.as_uri(), "blob:")) or troubles.append(request.url))
+
+    def open_page(picture=None):
+        if picture:
+            picture.save(file)
+        page.goto(file.as_uri())
+        page.wait_for_selector("body[data-ready]")
+        return page
+
+    yield open_page
+    page.close()
+    assert not troubles
+
+
+def view(page):
+    return [float(page.get_attribute("#map", f"data-{name}")) for name in ("scale", "x", "y")]
+
+
+def place(page, row, col):
+    (scale, x, y), box = view(page), page.locator("#map").bounding_box()
+    return box["x"] + x + (col + 0.5) * scale, box["y"] + y + (row + 0.5) * scale
+
+
+def test_hover_and_click_show_the_librarys_numbers(show):
+    page = show(gw.draw(GRID, field=FIELD))
+    for row, col in ((2, 0), (0, 5), (2, 4)):
+        page.mouse.move(*place(page, row, col))
+        numbers = f"distance {FIELD.distance[row, col]} · nearest source {FIELD.nearest[row, col]}"
+        expect(page.locator("#cell")).to_have_text(f"cell ({row}, {col}) · tile . · {numbers}")
+        page.mouse.click(*place(page, row, col))
+        path = FIELD.path_to((row, col))
+        expect(page.locator("#route")).to_contain_text(
+            f"{path[0]} and {path[-1]}: {path.steps} steps, cost {path.cost}"
+        )
+
+
+def test_float_costs(show):
+    grid = gw.Grid.from_cost([[1, 2.5, 7], [3, 0.1, 4]], moves="octile")
+    field = gw.distance_field(grid, (0, 0))
+    page = show(gw.draw(grid, field=field))
+    page.mouse.click(*place(page, 1, 2))
+    expect(page.locator("#route")).to_contain_text(f"2 steps, cost {field.distance[1, 2]:.6g}")
+
+
+def test_scrubbing_and_playing(show):
+    page = show(gw.draw(GRID, field=FIELD))
+    before = page.locator("#map").screenshot()
+    page.locator("#time").fill("2")
+    expect(page.locator("#now")).to_have_text(f"2: {(FIELD.reached & (FIELD.distance <= 2)).sum()} cells")
+    assert page.locator("#map").screenshot() != before
+    page.click("#play")
+    expect(page.locator("#now")).to_have_text(f"{FIELD.farthest[1]}: {FIELD.reached.sum()} cells")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_keyboard_zoom_and_pan_on_a_phone(show):
+    page = show(gw.draw(GRID, path=gw.shortest_path(GRID, (0, 0), (2, 6))))
+    page.set_viewport_size({"width": 340, "height": 640})
+    page.click("#fit")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    scale = view(page)[0]
+    for key in ("ArrowRight", "ArrowRight", "Enter", "+"):
+        page.locator("#map").press(key)
+    expect(page.locator("#route")).to_contain_text("(0, 1): 1 steps")
+    zoomed, x, _ = view(page)
+    page.mouse.move(100, 300)
+    page.mouse.down()
+    page.mouse.move(140, 300)
+    page.mouse.up()
+    assert (zoomed, view(page)[1]) == pytest.approx((1.5 * scale, x + 40))
+
+
+def test_names_and_tiles_stay_text(show, tmp_path):
+    tile, name = "</script><b>{{js}}", "<b>&amp;<!--<script>.json"
+    (tmp_path / name).write_text(f'[["S", "{tile}"]]')
+    with pytest.raises(SystemExit, match="0"):
+        main(["field", str(tmp_path / name), "--out", str(tmp_path / "a.html")])
+    page = show()
+    page.mouse.move(*place(page, 0, 1))
+    expect(page.locator("#cell")).to_contain_text(f"tile {tile}")
+    assert (page.title(), page.inner_text("h1"), page.locator("b").count()) == (name, name, 0)
+
+
+def test_a_larger_map_is_reduced_and_says_so(show, monkeypatch):
+    monkeypatch.setattr(pages, "LONGEST_SIDE", 4)
+    with pytest.warns(UserWarning, match="reduced"):
+        page = show(gw.draw(GRID, regions=gw.label(GRID)))
+    expect(page.locator("#notice")).to_contain_text("2 × 2")
+
+
+def test_the_page_for_a_million_cells_of_noise_is_under_5_mb(tmp_path):
+    rng = np.random.default_rng(0)
+    grid = gw.Grid.from_tiles(rng.integers(1, 200, (1024, 1024)), costs="values", moves="octile")
+    gw.draw(grid, field=gw.distance_field(grid, rng.integers(1024, size=(50, 2)))).save(tmp_path / "a.html")
+    assert (tmp_path / "a.html").stat().st_size < 5_000_000
