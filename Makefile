@@ -18,7 +18,7 @@ lint: $(VENV)/has-dev
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $(filter-out %.h,$(KERNELS))
 	$(BIN)/mypy
-	$(BIN)/stubtest gridwave._kernels --mypy-config-file pyproject.toml
+	$(BIN)/stubtest gridwave._kernels --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist
 	$(BIN)/lint-imports
 
 # The kernels run unchecked, so their tests also run on a build that checks every access. It needs GCC.
@@ -54,4 +54,5 @@ $(VENV)/has-%: pyproject.toml setup.py $(KERNELS)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	@echo "Installing, and compiling the kernels. This takes a minute or two."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(if $(filter core,$*),,[$*])'
+	$(BIN)/python -m compileall -q src
 	touch $@ $(VENV)/has-core

@@ -55,7 +55,9 @@ def measure(job, walls):
     if job == "field" and not walls:
         assert result.distance[0, 0] == SIDE
     assert "path" not in job or walls or np.isclose(result, (SIDE - 1) * (2**0.5 if "octile" in job else 2))
-    return peak, seconds
+    del result
+    # A virtual machine may be slow to hand out memory that it hasn't used lately, so take the best of several.
+    return peak, min(seconds, *race(lambda: JOBS[job](mask), rounds=3 * (job in ("field", "label"))))
 
 
 def memory():

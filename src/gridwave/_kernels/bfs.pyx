@@ -164,7 +164,8 @@ cdef class StepAStar(StepSearch):
                 toggle(marks, cell.row, cell.col, seen ^ (cell.note + 1))
                 return True
             self.explored += 1
-            count, to_come = hops_from(&self.board.terrain, cell.row, cell.col, hops), self.steps_to_come(cell.row, cell.col)
+            count = hops_from(&self.board.terrain, cell.row, cell.col, hops)
+            to_come = self.steps_to_come(cell.row, cell.col)
             for i in range(count):  # all the loads first: a store to a computed address would hold them up
                 seen = mark_at(marks, hops[i].row, hops[i].col)
                 rises[i] = 3 if 0 < seen < marks.goal else self.steps_to_come(hops[i].row, hops[i].col) + 1 - to_come
@@ -172,7 +173,8 @@ cdef class StepAStar(StepSearch):
             # Backward, since the newest comes first and the early moves are the straight ones.
             for i in range(count - 1, -1, -1):
                 if rises[i] < 3:
-                    (<Reached*>append(&stacks[rises[i]], sizeof(Reached)))[0] = Reached(hops[i].row, hops[i].col, hops[i].move)
+                    cell = Reached(hops[i].row, hops[i].col, hops[i].move)
+                    (<Reached*>append(&stacks[rises[i]], sizeof(Reached)))[0] = cell
         for i in range(3):
             self.exhausted |= stacks[i].tail - stacks[i].head > self.most_bytes
         return self.exhausted

@@ -46,7 +46,8 @@ def is_open_cell(cnp.ndarray words, int64_t cols, cell):
     down, right = <tuple>cell
     if type(down) is not int or type(right) is not int:
         return False
-    cdef int64_t row = PyLong_AsLongLongAndOverflow(down, &overflow), col = PyLong_AsLongLongAndOverflow(right, &overflow)
+    cdef int64_t row = PyLong_AsLongLongAndOverflow(down, &overflow)
+    cdef int64_t col = PyLong_AsLongLongAndOverflow(right, &overflow)
     return 0 <= row < cnp.PyArray_DIM(words, 0) - 2 and 0 <= col < cols and is_set(plane_of(words), row, col)
 
 

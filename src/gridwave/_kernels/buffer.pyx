@@ -12,7 +12,7 @@ from gridwave.errors import TooLargeError
 cdef int64_t UNCHECKED = memory.UNCHECKED_BYTES
 cdef int64_t LINE = 64  # pieces start on a cache line
 cdef int64_t LARGEST_SLAB = UNCHECKED
-REMEDY = "Set max_cost, use a smaller map, or free some memory."
+cdef str REMEDY = "Set max_cost, use a smaller map, or free some memory."
 
 
 cdef int check(int64_t size) except -1 with gil:

@@ -137,7 +137,9 @@ cdef class JumpSearch(Kernel):
     cdef inline uint32_t* best_at(self, int64_t row, int64_t col) except NULL nogil:
         return <uint32_t*>touch_page(self.pages, row, col) + place_in_page(row, col)
 
-    cdef inline int64_t record(self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way) except -1 nogil:
+    cdef inline int64_t record(
+        self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
+    ) except -1 nogil:
         """Make a point and return its number, or 0 if its cell has one as near."""
         cdef uint32_t* known = self.best_at(row, col)
         if known[0] and self.point(known[0]).length <= length:
@@ -177,13 +179,17 @@ cdef class JumpSearch(Kernel):
                 return to_goal
         return steps
 
-    cdef inline int go_straight(self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way) except -1 nogil:
+    cdef inline int go_straight(
+        self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
+    ) except -1 nogil:
         cdef int64_t steps = self.jump(row, col, way)
         if steps > 0:
             self.offer(row + steps * DOWN[way], col + steps * RIGHT[way], length + steps * STRAIGHT, parent, way)
         return 0
 
-    cdef inline int go_diagonal(self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way) except -1 nogil:
+    cdef inline int go_diagonal(
+        self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
+    ) except -1 nogil:
         """Walk a diagonal and scan from each cell of it. Those cells need no points of their own."""
         cdef int vertical = way >> 1 & 1, horizontal = 2 + (way & 1)
         cdef int64_t key

@@ -144,7 +144,9 @@ cdef class PatchField(Kernel):
                 j = lowest_bit(walls)
                 walls &= walls - 1
                 distance[j], leaving[j], entering[j] = INFINITY, 0, INFINITY
-        self.patch.corners = STRAIGHT_ONLY if terrain.moves.count == 4 else terrain.moves.sides_needed * (any_walls != 0)
+        self.patch.corners = terrain.moves.sides_needed if any_walls else 0
+        if terrain.moves.count == 4:
+            self.patch.corners = STRAIGHT_ONLY
 
     cdef int store(self, int64_t row, int64_t col) except -1 nogil:
         """Write the patch back, and wake each neighbour at the least of the shared cells that gained."""
@@ -199,14 +201,14 @@ cdef class PatchField(Kernel):
         cdef const Terrain* terrain = &self.terrain
         cdef Hop before
         cdef int i, move
-        cdef double step
+        cdef double step, distance = self.field[cell.row * terrain.cols + cell.col]
         for i in range(-1, terrain.moves.count):
             move = cell.move if i < 0 else i
             if try_move(terrain, cell.row, cell.col, move, &before):
                 step = step_cost(
                     terrain, 0, move, cell_cost(terrain, before.row, before.col), cell_cost(terrain, cell.row, cell.col)
                 )
-                if self.field[before.row * terrain.cols + before.col] + step == self.field[cell.row * terrain.cols + cell.col]:
+                if self.field[before.row * terrain.cols + before.col] + step == distance:
                     return before
         raise AssertionError("A settled cell has no step that leads to it.")
 

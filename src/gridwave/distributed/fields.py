@@ -6,6 +6,8 @@ neighbour improves one of its cells. Once nothing improves, one more search of e
 """
 
 import math
+import pickle
+import zlib
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -70,6 +72,10 @@ class _Window:
     costs: NDArray[np.float64]
     distances: NDArray[np.float64]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Every window travels in the task graph, and its arrays are very regular.
+        return _unpacked, (zlib.compress(pickle.dumps(vars(self)), 1),)
+
     def search(self, block: Any) -> NDArray[Any]:
         padded = np.pad(_costs(block, self.nodata) if self.charge else np.ma.filled(block, False), self.depth)
         if self.charge:
@@ -89,6 +95,10 @@ class _Window:
         return self.search(block)[self.depth : -self.depth, self.depth : -self.depth]
 
 
+def _unpacked(packed: bytes) -> _Window:
+    return _Window(**pickle.loads(zlib.decompress(packed)))
+
+
 class _Seams:
     """The seam cells and the sources, by flat index, with the cost and the best known distance of each."""
 
@@ -101,10 +111,11 @@ class _Seams:
         owners = chunks.owners(*sources.T)
         self._sources = [sources[owners == number] for number in range(len(chunks.boxes))]
         own = [self._own_cells(number) for number in range(len(chunks.boxes))]
-        prices = chunks.run(
-            lambda n: partial(_costs_at, own[n] - chunks.boxes[n][:2], self._nodata, chunks.boxes[n][:2]),
-            range(len(own)),
-        )
+
+        def pricing(number: int) -> Any:
+            return partial(_costs_at, chunks.boxes[number], self._depth, self._sources[number], self._nodata)
+
+        prices = chunks.run(pricing, range(len(own)))
         self._indices, first = np.unique(self._flat(np.concatenate(own)), return_index=True)
         self._costs, self._best = np.concatenate(prices)[first], np.full(len(first), math.inf)
         places = self._indices.searchsorted(self._flat(sources))
@@ -164,7 +175,9 @@ def _costs(block: Any, nodata: float | None) -> NDArray[Any]:
     return costs.values
 
 
-def _costs_at(cells: CellArray, nodata: float | None, corner: tuple[int, int], block: Any) -> NDArray[np.float64]:
+def _costs_at(box: Any, depth: int, sources: CellArray, nodata: float | None, block: Any) -> NDArray[np.float64]:
+    corner = box[:2]
+    cells = np.concatenate([_rim(box, depth), sources]) - corner
     if block.dtype == bool:
         return np.where(get_bits(Grid(block)._plane, cells), 1.0, math.inf)
     try:

@@ -44,7 +44,8 @@ class Tiles:
     @cached_property
     def distinct(self) -> NDArray[Any]:
         """The values that occur, sorted."""
-        return np.unique(np.concatenate([_distinct(self.values[rows]) for rows in bands(self.shape)]))
+        parts = [_distinct(self.values[rows]) for rows in bands(self.shape)]
+        return parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts))
 
     @property
     def legend(self) -> list[Tile]:

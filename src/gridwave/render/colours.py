@@ -32,7 +32,7 @@ def along(ramp: list[Colour], shares: NDArray[Any]) -> NDArray[np.uint8]:
     """The colours at shares, from 0 to 1, of the way along a ramp."""
     stops, places = np.linspace(0, 1, len(ramp)), np.linspace(0, 1, 256)
     table = np.stack([np.interp(places, stops, channel) for channel in np.transpose(ramp)], axis=1)
-    return np.asarray(table.round(), np.uint8).take(np.rint(np.clip(shares, 0, 1) * 255).astype(int), axis=0)
+    return np.asarray(table.round().astype(np.uint8)[np.rint(np.clip(shares, 0, 1) * 255).astype(int)])
 
 
 def terrain_shares(cost: NDArray[Any]) -> NDArray[np.float64]:

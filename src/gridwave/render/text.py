@@ -42,7 +42,7 @@ def _cells(scene: Scene, until: float) -> list[list[str]]:
         codes = tiles.codes(slice(None))
         # An edit leaves the tiles alone, so a tile is shown only where it is what most of its kind are.
         share_open = np.bincount(codes.ravel(), grid.passable.ravel()) / np.bincount(codes.ravel())
-        blocks = np.isin(shown, ["#", "█"]) | ((share_open == 0) & ~np.isin(shown, [".", " "]))
+        blocks = (shown == "#") | (shown == "█") | ((share_open == 0) & (shown != ".") & (shown != " "))
         keep = blocks[codes] != grid.passable
         if scene.field or scene.regions:
             keep &= ~grid.passable
