@@ -123,6 +123,15 @@ def test_distances_past_sixteen_bits(width, moves):
         gw.distance_field(mask, (0, 0), dtype=np.int16)
 
 
+@pytest.mark.parametrize(("initial", "dtype"), [([0, 64_990], None), ([7, 3], np.int16), ([0, 70_000], None)])
+def test_tiles_across_laps_and_types(initial, dtype):
+    mask, sources = np.ones((50, 70), bool), [(0, 0), (49, 69)]
+    mask[:, 40] = False
+    expected = gw.distance_field(mask, sources, initial=np.array(initial, float), dtype=np.float32).distance
+    field = gw.distance_field(mask, sources, initial=initial, dtype=dtype)
+    np.testing.assert_array_equal(as_float(field.distance), expected)
+
+
 def test_a_long_maze_equals_the_reference():
     grid = gw.Grid(snake(255, 520))
     assert gw.distance_field(grid, (0, 0)).distance.tolist() == reference.bfs_field(grid, [(0, 0)])

@@ -2,7 +2,7 @@
 
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 
-from gridwave._kernels.cpu cimport count_bits, vectors_enabled
+from gridwave._kernels.cpu cimport count_bits, lowest_bit, vectors_enabled
 
 cnp.import_array()
 
@@ -58,6 +58,21 @@ def get_bits(cnp.ndarray words, const int64_t[:, :] cells):
     for i in range(count):
         (<uint8_t*>cnp.PyArray_DATA(bits))[i] = is_set(plane, cells[i, 0], cells[i, 1])
     return bits
+
+
+def list_cells(const uint8_t[:, ::1] mask, int64_t[:, ::1] cells):
+    """Write the cells of a mask, as many as `cells` has room for."""
+    cdef int64_t row, word, found = 0, cols = mask.shape[1]
+    cdef uint64_t bits
+    cdef bint vectors = vectors_enabled()
+    with nogil:
+        for row in range(mask.shape[0]):
+            for word in range((cols + 63) >> 6):
+                bits = 0
+                gw_pack(vectors, &mask[row, 64 * word], min(64, cols - 64 * word), <uint8_t*>&bits)
+                while bits and found < cells.shape[0]:
+                    cells[found, 0], cells[found, 1] = row, 64 * word + lowest_bit(bits)
+                    bits, found = bits & (bits - 1), found + 1
 
 
 def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed):

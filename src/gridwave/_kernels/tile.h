@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     gw_tile *tile, *beside[4]; /* NULL off the map */
-    int32_t *cells;            /* the tile's 256 distances, by rows */
+    int32_t *cells;            /* the tile's part of the field */
+    int64_t stride;
     int blank;                 /* `cells` has never been written */
     int corners;
     int32_t base;              /* lanes count from here */

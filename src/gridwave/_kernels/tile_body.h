@@ -50,6 +50,7 @@ GW_TARGET GW_INLINE V(lanes) V(clip)(V(lanes) line, V(lanes) limit) {
 GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
     gw_tile *tile = visit->tile;
     int32_t *cells = visit->cells;
+    const int64_t stride = visit->stride;
     const int32_t base = visit->base;
     V(lanes) lines[2][16], walls[2][16]; /* by rows, and by columns */
     V(lanes) limit = V(splat)(visit->limit), at_limit = V(splat)(0);
@@ -58,7 +59,7 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
     const V(lanes) far = V(splat)((uint16_t)-visit->blank);
 
     for (int i = 0; i < 16; i++) {
-        lines[0][i] = visit->blank ? far : V(narrow)(cells + 16 * i, base);
+        lines[0][i] = visit->blank ? far : V(narrow)(cells + i * stride, base);
         walls[0][i] = V(row_walls)(tile, i);
         walls[1][i] = V(column_walls)(tile, i);
     }
@@ -81,7 +82,7 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
 
     for (int i = 0; i < 16; i++) {
         at_limit = V(either)(at_limit, V(equal)(lines[0][i], limit));
-        V(widen)(V(clip)(lines[0][i], limit), base, cells + 16 * i, !visit->blank);
+        V(widen)(V(clip)(lines[0][i], limit), base, cells + i * stride, !visit->blank);
     }
     visit->at_limit = V(any)(at_limit);
 

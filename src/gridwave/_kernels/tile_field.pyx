@@ -4,9 +4,6 @@ A tile is swept with vector instructions until it is settled (tile.h). It then o
 neighbours, and those that gain are queued by the distance offered. A tile may be visited again, so the
 order affects only the speed.
 
-While the wave runs, each strip of 16 rows of the field holds its tiles one after another, so that a visit
-touches one stretch of memory and not sixteen. At the end each strip is put into row order.
-
 Lanes hold 16 bits, so the wave runs in laps of LAP steps, each counted from its own base. Tiles that
 hold a cell at the end of one lap start the next.
 """
@@ -40,6 +37,7 @@ cdef extern from "tile.h" nogil:
         Tile* tile
         Tile* beside[4]
         int32_t* cells
+        int64_t stride
         bint blank
         int corners
         int32_t base
@@ -68,16 +66,18 @@ cdef int[4] RIGHT = [0, 0, -1, 1]
 
 @cython.final
 cdef class TileField(Kernel):
-    """Fills `field`, of int16 or int32, up to `limit`. `seeds` holds (row, col, distance), by distance."""
+    """Fills `field`, of int16 or int32, up to `limit`.
+
+    `seeds` holds (row, col, distance), by distance; or (row, col), which spares millions of sources a copy.
+    """
 
     cdef Board board
     cdef cnp.ndarray field, seeds
     cdef const Terrain* terrain
     cdef char* out
-    cdef char* strip
     cdef const int64_t* seed
     cdef const int64_t* last_seed
-    cdef int64_t cell_size, limit, down, across, filled
+    cdef int64_t seed_size, cell_size, limit, down, across, filled
     cdef int32_t lap
     cdef bint vectors
     cdef Tile* tiles
@@ -91,29 +91,26 @@ cdef class TileField(Kernel):
         self.terrain = &board.terrain
         self.out, self.cell_size = <char*>cnp.PyArray_DATA(field), cnp.PyArray_ITEMSIZE(field)
         self.seed = <int64_t*>cnp.PyArray_DATA(seeds)
+        self.seed_size = cnp.PyArray_DIM(seeds, 1)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         self.down, self.across = (self.terrain.rows + 15) >> 4, (self.terrain.cols + 15) >> 4
         self.vectors = vectors_enabled()
         self.visit.corners = self.terrain.moves.sides_needed if self.terrain.moves.count == 8 else NO_DIAGONALS
         self.tiles = <Tile*>allocate(self.down * self.across * sizeof(Tile), False)
         self.status = <Status*>allocate(self.down * self.across * sizeof(Status), True)
-        self.strip = <char*>allocate(min(16, self.terrain.rows) * self.terrain.cols * self.cell_size, False)
         open_frontier(&self.queue, BUCKET_WIDTH, BUCKETS, False)
 
     def __dealloc__(self):
         free(self.tiles)
         free(self.status)
-        free(self.strip)
         free(self.parked.start)
         close_frontier(&self.queue)
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Entry entry
         while self.explored < until:
-            if self.lap and self.seed != self.last_seed and self.seed[2] - self.visit.base <= self.visit.limit:
-                self.plant(self.seed[0], self.seed[1], self.seed[2])
-                self.seed += 3
-                self.explored += 1
+            if self.lap and self.seed != self.last_seed and self.distance() - self.visit.base <= self.visit.limit:
+                self.plant()
             elif self.queue.size:
                 entry = pop(&self.queue)
                 if self.status[entry.row * self.across + entry.col].waiting != FAR:
@@ -122,7 +119,7 @@ cdef class TileField(Kernel):
             elif self.seed != self.last_seed or self.parked.tail != self.parked.head:
                 self.start_lap()
             elif self.filled < self.down:
-                self.explored += self.arrange(self.filled)
+                self.explored += self.blank_unvisited(self.filled)
                 self.filled += 1
             else:
                 return True
@@ -130,7 +127,7 @@ cdef class TileField(Kernel):
 
     cdef int start_lap(self) except -1 nogil:
         cdef Entry* entry
-        self.visit.base = self.visit.base + LAP if self.parked.tail != self.parked.head else self.seed[2]
+        self.visit.base = self.visit.base + LAP if self.parked.tail != self.parked.head else self.distance()
         self.visit.limit = min(<int64_t>LAP, self.limit - self.visit.base)
         self.lap += 1
         restart_at(&self.queue, 0)
@@ -170,27 +167,27 @@ cdef class TileField(Kernel):
             push(&self.queue, key, row, col)
         return 0
 
-    cdef inline int64_t height(self, int64_t row) noexcept nogil:
-        return min(16, self.terrain.rows - 16 * row)
+    cdef inline int64_t distance(self) noexcept nogil:
+        return self.seed[2] if self.seed_size == 3 else 0
 
-    cdef inline int64_t width(self, int64_t col) noexcept nogil:
-        return min(16, self.terrain.cols - 16 * col)
-
-    cdef inline char* cells_of(self, int64_t row, int64_t col) noexcept nogil:
-        return self.out + 16 * (row * self.terrain.cols + col * self.height(row)) * self.cell_size
-
-    cdef int plant(self, int64_t row, int64_t col, int64_t distance) except -1 nogil:
+    cdef int plant(self) except -1 nogil:
+        """Write the next seed, and those after it that have the same row of a tile and the same distance."""
+        cdef int64_t at, row = self.seed[0], col = self.seed[1], distance = self.distance()
         cdef Status* status = &self.status[(row >> 4) * self.across + (col >> 4)]
-        cdef char* cells = self.cells_of(row >> 4, col >> 4)
-        cdef int64_t at = (row & 15) * self.width(col >> 4) + (col & 15)
         self.touch(row >> 4, col >> 4)
         if not status.written:
-            memset(cells, 0xFF, self.height(row >> 4) * self.width(col >> 4) * self.cell_size)
+            self.blank(row >> 4, col >> 4, (col >> 4) + 1)
             status.written = True
-        if self.cell_size == 2 and (<int16_t*>cells)[at] < 0:
-            (<int16_t*>cells)[at] = distance
-        elif self.cell_size == 4 and (<int32_t*>cells)[at] < 0:
-            (<int32_t*>cells)[at] = distance
+        while self.seed != self.last_seed and self.seed[0] == row and self.seed[1] >> 4 == col >> 4:
+            if self.distance() != distance:
+                break
+            at = row * self.terrain.cols + self.seed[1]
+            if self.cell_size == 2 and (distance == 0 or (<int16_t*>self.out)[at] < 0):
+                (<int16_t*>self.out)[at] = distance
+            elif self.cell_size == 4 and (distance == 0 or (<int32_t*>self.out)[at] < 0):
+                (<int32_t*>self.out)[at] = distance
+            self.seed += self.seed_size
+            self.explored += 1
         return self.enqueue(row >> 4, col >> 4, distance - self.visit.base)
 
     cdef int spread(self, int64_t row, int64_t col) except -1 nogil:
@@ -198,15 +195,19 @@ cdef class TileField(Kernel):
         cdef Status* status = &self.status[row * self.across + col]
         cdef int32_t[256] copy
         cdef int side
-        cdef bint in_place = self.cell_size == 4 and self.height(row) == self.width(col) == 16
+        cdef bint in_place = (
+            self.cell_size == 4 and 16 * row + 16 <= self.terrain.rows and 16 * col + 16 <= self.terrain.cols
+        )
         visit.tile, visit.blank = &self.tiles[row * self.across + col], not status.written
         status.waiting, status.written = FAR, True
         if in_place:
-            visit.cells = <int32_t*>self.cells_of(row, col)
+            visit.stride = self.terrain.cols
+            visit.cells = <int32_t*>self.out + 16 * (row * visit.stride + col)
             for side in range(16):
-                prefetch(visit.cells + 16 * side)
+                prefetch(visit.cells + side * visit.stride)
+                prefetch(visit.cells + side * visit.stride + 15)
         else:
-            visit.cells = copy
+            visit.cells, visit.stride = copy, 16
             if not visit.blank:
                 memset(copy, 0xFF, sizeof(copy))
                 self.transfer(row, col, copy, False)
@@ -245,43 +246,32 @@ cdef class TileField(Kernel):
 
     cdef void transfer(self, int64_t row, int64_t col, int32_t* copy, bint back) noexcept nogil:
         """Copy a tile that is cut off by the map's edge, or held in 16 bits, out of the field or back."""
-        cdef int64_t y, x, width = self.width(col)
-        cdef char* cells = self.cells_of(row, col)
-        for y in range(self.height(row)):
+        cdef int64_t y, x, at, width = min(16, self.terrain.cols - 16 * col)
+        cdef int16_t* narrow = <int16_t*>self.out
+        for y in range(min(16, self.terrain.rows - 16 * row)):
+            at = (16 * row + y) * self.terrain.cols + 16 * col
             if self.cell_size == 4 and back:
-                memcpy(cells + 4 * y * width, copy + 16 * y, 4 * width)
+                memcpy(self.out + 4 * at, copy + 16 * y, 4 * width)
             elif self.cell_size == 4:
-                memcpy(copy + 16 * y, cells + 4 * y * width, 4 * width)
+                memcpy(copy + 16 * y, self.out + 4 * at, 4 * width)
             elif back:
                 for x in range(width):
-                    (<int16_t*>cells)[y * width + x] = copy[16 * y + x]
+                    narrow[at + x] = copy[16 * y + x]
             else:
                 for x in range(width):
-                    copy[16 * y + x] = (<int16_t*>cells)[y * width + x]
+                    copy[16 * y + x] = narrow[at + x]
 
-    cdef int64_t arrange(self, int64_t row) noexcept nogil:
-        """Put a strip into row order, with -1 for the tiles never visited. Return a measure of the work."""
-        cdef const Status* status = &self.status[row * self.across]
-        cdef char* start = self.cells_of(row, 0)
-        cdef char* out
-        cdef int64_t y, col, size, first = 0, end = self.across, height = self.height(row)
-        cdef int64_t line = self.terrain.cols * self.cell_size, full = 16 * self.cell_size
-        while first < end and not status[first].written:
-            first += 1
-        while first < end and not status[end - 1].written:
-            end -= 1
-        cdef int64_t left = min(first * full, line), right = min(end * full, line)
-        memcpy(self.strip + left * height, start + left * height, (right - left) * height)
-        for y in range(height):
-            out = start + y * line
-            memset(out, 0xFF, left)
-            for col in range(first, end):
-                size = min(full, line - col * full)
-                if not status[col].written:
-                    memset(out + col * full, 0xFF, size)
-                elif size == 64:  # the usual size, which is copied without a call
-                    memcpy(out + col * 64, self.strip + (col * height + y) * 64, 64)
-                else:
-                    memcpy(out + col * full, self.strip + col * height * full + y * size, size)
-            memset(out + right, 0xFF, line - right)
-        return self.terrain.cols
+    cdef int64_t blank_unvisited(self, int64_t row) noexcept nogil:
+        cdef int64_t col, first = 0, cells = 0
+        for col in range(self.across + 1):
+            if col == self.across or self.status[row * self.across + col].written:
+                if first < col:
+                    self.blank(row, first, col)
+                    cells += 256 * (col - first)
+                first = col + 1
+        return cells
+
+    cdef void blank(self, int64_t row, int64_t first, int64_t end) noexcept nogil:
+        cdef int64_t y, cols = self.terrain.cols, width = min(16 * end, cols) - 16 * first
+        for y in range(16 * row, min(16 * row + 16, self.terrain.rows)):
+            memset(self.out + (y * cols + 16 * first) * self.cell_size, 0xFF, width * self.cell_size)

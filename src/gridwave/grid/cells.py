@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave import memory
+from gridwave._kernels.bits import list_cells
 from gridwave.errors import BoundsError, InputError, brief
 
 Cell: TypeAlias = tuple[int, int]
@@ -79,10 +80,10 @@ def as_pairs(cells: Any, name: str) -> NDArray[Any]:
 
 def cells_of(mask: NDArray[np.bool_]) -> CellArray:
     """`np.argwhere`, but quicker, and behind the memory check."""
-    memory.require(24 * int(np.count_nonzero(mask)), "A list of that many cells")
-    flat = np.flatnonzero(mask)
-    cells = np.empty((len(flat), 2), np.int64)
-    np.divmod(flat, mask.shape[1], out=(cells[:, 0], cells[:, 1]))
+    count = int(np.count_nonzero(mask))
+    memory.require(16 * count + mask.size * (not mask.flags.c_contiguous), "A list of that many cells")
+    cells = np.empty((count, 2), np.int64)
+    list_cells(np.ascontiguousarray(mask).view(np.uint8), cells)
     return cells
 
 

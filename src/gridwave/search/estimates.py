@@ -77,7 +77,7 @@ def estimate(
         parts += sizes.under_rules(job, states)
     else:
         parts += sizes.field(wanted) if job == "field" else getattr(sizes, job)()
-    parts.append(("working space", min(16 * sizes.cells, 4e6), 48e6 + 112 * cols))
+    parts.append(("working space", min(16 * sizes.cells, 4e6), 48e6 + 48 * cols))
     return Estimate((rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
 
 

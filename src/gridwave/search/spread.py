@@ -66,29 +66,30 @@ class Spread:
     def steps(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:
         travel, most = self.travel, np.iinfo(dtype).max
         wanted = travel.steps_within(self.limit)
-        seeds, held = self._seeds(np.int64, min(wanted, most)), np.promote_types(dtype, np.int16)
+        limit, held = min(wanted, most), np.promote_types(dtype, np.int16)
         if travel.gait.neighbours and (wanted < 100 or travel.roominess > _ROOM_FOR_TILES):
             field = allocate(travel.shape, held, "This field", remedy=FIELD_REMEDY)
-            run(TileField(self.board, seeds, min(wanted, most), field), travel.cells, progress)
+            seeds = self._seeds(np.int64, limit) if self.highest_start else np.ascontiguousarray(self.sources)
+            run(TileField(self.board, seeds, limit, field), travel.cells, progress)
         else:
             field = allocate(travel.shape, held, "This field", -1, FIELD_REMEDY)
-            run(self._queue_kernel(seeds, min(wanted, most), field), travel.cells, progress)
+            run(self._queue_kernel(limit, field), travel.cells, progress)
         could_overflow = min(wanted, self.highest_start + travel.cells) > most
         if could_overflow and (self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))):
             self._check_all_reached(field, self.reached(wanted, None), dtype)
         return field
 
-    def _queue_kernel(self, seeds: NDArray[np.int64], limit: int, field: NDArray[Any]) -> MazeField | QueueField:
+    def _queue_kernel(self, limit: int, field: NDArray[Any]) -> MazeField | QueueField:
         travel = self.travel
         is_plain = travel.gait.neighbours == 4 and not self.highest_start and field.dtype == np.int32
         if not is_plain or travel.cells > _MOST_MAZE_CELLS:
-            return QueueField(self.board, seeds, limit, self._unseen(), field)
+            return QueueField(self.board, self._seeds(np.int64, limit), limit, self._unseen(), field)
         unseen = allocate((travel.shape[0] + 2, travel.shape[1]), np.uint8, "This field")
         unseen[0] = unseen[-1] = 0
         for rows in bands(travel.shape):
             bits.unpack_rows(travel.plane, rows.start, unseen[1:-1][rows])
             unseen[1:-1][rows] *= 15
-        return MazeField(unseen, seeds, limit, field)
+        return MazeField(unseen, self.sources, limit, field)
 
     def costs(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:
         travel, most = self.travel, float(np.finfo(dtype).max)
@@ -126,7 +127,7 @@ class Spread:
 
     def _seeds_at_zero(self) -> NDArray[np.int64]:
         seeds = allocate((len(self.sources), 3), np.int64, "That many sources", 0)
-        seeds[:, :2] = self.sources
+        seeds[:, 0], seeds[:, 1] = self.sources.T
         return seeds
 
     def _seeds(self, dtype: type, limit: float) -> NDArray[Any]:
