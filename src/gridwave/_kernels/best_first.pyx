@@ -107,14 +107,14 @@ cdef class BestFirst(Kernel):
     """Searches from an open cell to the cheapest of the open `goals`.
 
     With `prices` (two pairs of least costs per row and per column) it is A*.
-    It gives up, with `exhausted` set, once it holds more than `most_bytes`.
+    It gives way once it holds more than `most_bytes`.
     """
 
     cdef Board board
     cdef Side side
     cdef Hop end
     cdef int64_t most_bytes
-    cdef readonly bint found, exhausted
+    cdef readonly bint found
     cdef readonly double cost
 
     def __init__(
@@ -162,7 +162,7 @@ cdef class BestFirst(Kernel):
             page.cost[place] = -cost
             expand(side, cell.row, cell.col, cost, gains)
             if (side.pages.used.tail - side.pages.used.head) // 8 * <int64_t>sizeof(Page) > self.most_bytes:
-                self.exhausted = True
+                self.gave_way = True
                 return True
         return False
 

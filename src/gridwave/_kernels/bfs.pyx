@@ -114,13 +114,12 @@ cdef class BreadthFirst(StepSearch):
 cdef class StepAStar(StepSearch):
     """A* on three stacks, since a step raises a key by 0, 1 or 2. A cell is marked as it leaves them.
 
-    It gives up, with `exhausted` set, once a stack holds more than `most_bytes`.
+    It gives way once a stack holds more than `most_bytes`.
     """
 
     cdef Bound bound
     cdef Buffer stacks[3]  # for the current key and the next two
     cdef int64_t key, most_bytes
-    cdef readonly bint exhausted
 
     def __init__(
         self, Board board, int32_t row, int32_t col, list goals, int64_t limit, tuple prices, int64_t most_bytes
@@ -176,5 +175,5 @@ cdef class StepAStar(StepSearch):
                     cell = Reached(hops[i].row, hops[i].col, hops[i].move)
                     (<Reached*>append(&stacks[rises[i]], sizeof(Reached)))[0] = cell
         for i in range(3):
-            self.exhausted |= stacks[i].tail - stacks[i].head > self.most_bytes
-        return self.exhausted
+            self.gave_way |= stacks[i].tail - stacks[i].head > self.most_bytes
+        return self.gave_way

@@ -54,7 +54,8 @@ def run(kernel: Kernel, total: int, progress: Progress | None = None) -> None:
         finished = kernel.advance(budget)
         quick = perf_counter() - began < _SLICE_SECONDS
         budget = min(2 * budget, _LARGEST_BUDGET) if quick else budget // 2 + 1
-    reporter.finish()
+    if not kernel.gave_way:
+        reporter.finish()
 
 
 def bands(shape: tuple[int, ...]) -> Iterator[slice]:

@@ -62,7 +62,6 @@ cdef class StateWave(Kernel):
     cdef Buffer nodes, states
     cdef Arena arena
     cdef readonly int64_t steps, end
-    cdef readonly bint gave_way
 
     def __init__(self, Board board, cnp.ndarray classes, list codes, book, int64_t limit, cnp.ndarray field):
         cdef int i

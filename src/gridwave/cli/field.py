@@ -7,6 +7,7 @@ import click
 import numpy as np
 
 import gridwave as gw
+from gridwave._kernels.bits import get_bits
 from gridwave._kernels.slices import bands
 from gridwave.cli import ends, options, output
 from gridwave.errors import InputError, brief
@@ -86,7 +87,13 @@ def _sources(grid: gw.Grid, source: Source, given: options.Options) -> CellArray
         if not len(places):
             raise InputError(f"--from-tile: the map has no {brief(tile)}.")
     sources = np.concatenate(found)
-    return np.array([grid.nearest_open(cell) for cell in sources]) if given["snap"] else sources
+    if given["snap"]:
+        return np.array([grid.nearest_open(cell) for cell in sources])
+    if not get_bits(grid._plane, sources).any():
+        raise InputError(
+            f"Every source is on a wall, the first at {tuple(sources[0].tolist())}. --snap moves them off."
+        )
+    return sources
 
 
 def _print_layers(scene: Scene, field: gw.Field) -> None:

@@ -33,6 +33,8 @@ def find_grid(text: str, sep: str | None) -> tuple[list[Line], str]:
     if sep is None:
         sep = _guess_separator([line.text[:4000] for line in lines[-_SAMPLE:] if line.text.strip()])
     lines = _trimmed(lines, sep)
+    if sep.strip(" "):  # even a row of empty cells has its separators
+        lines = [line for line in lines if line.text.strip(" ")]
     for _ in range(_LONGEST_TITLE):
         if not _is_title(lines, sep):
             break

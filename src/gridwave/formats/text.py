@@ -99,6 +99,10 @@ def _tiles(text: str, sep: str | None) -> Tiles:
 def _numbers(words: set[str]) -> dict[str, Any]:
     """The value of each word that is a number. Where commas don't separate cells, they are decimal commas."""
     commas = {word for word in words if "," in word and re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", word)}
+    if commas and (points := [word for word in words if re.fullmatch(r"[-+]?\d+\.\d+", word)]):
+        raise InputError(
+            f"Numbers have both commas, as in {brief(min(commas))}, and points, as in {brief(min(points))}. Use one decimal mark."
+        )
     if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", word) for word in commas):
         raise InputError(f"{brief(min(commas))} could be a decimal or a thousand. Write it with a point, or no comma.")
     values = {

@@ -38,6 +38,7 @@ class Book:
         self._states: list[tuple[Any, ...]] = []
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._groups: dict[tuple[Any, ...], int] = {}
+        self._moves: dict[tuple[int, ...], tuple[Move, int]] = {}
         self._replies: dict[tuple[Any, ...], Any] = {}
         self._lock = threading.RLock()
 
@@ -88,16 +89,16 @@ class Book:
         self, number: int, here: int, there: int, line: int, index: int, into_wall: int
     ) -> tuple[int, float, float, float] | None:
         """The next state, scale, extra and tiebreak of a move, or None if it is forbidden."""
-        offset, move = self.travel.gait.offsets[line][index], None
+        move, kind = self._moves.get((here, there, line, index, into_wall)) or self._move(
+            here, there, line, index, into_wall
+        )
         parts: list[Any] = []
         scale, extra, tiebreak, blocked = 1.0, 0.0, 0.0, into_wall
         with self._lock:
             for rule, state in zip(self._rules, self._states[number], strict=True):
-                question = (len(parts), state, here, there, offset, self._headings[line][offset], into_wall)
+                question = (len(parts), kind, state)
                 step = self._replies.get(question, _UNASKED)
                 if step is _UNASKED:
-                    tiles = self._legend[here], self._legend[there]
-                    move = move or Move(*tiles, offset, bool(into_wall), self._headings[line])
                     step = self._replies[question] = _checked(rule, rule.step(state, move))
                     self._watch_memory()
                 if step is None:
@@ -106,6 +107,13 @@ class Book:
                 scale, extra, tiebreak = scale * step.scale, extra + step.extra, tiebreak + step.tiebreak
                 blocked = blocked and not step.breaks_wall
             return None if blocked else (self._number(tuple(parts)), scale, extra, tiebreak)
+
+    def _move(self, here: int, there: int, line: int, index: int, into_wall: int) -> tuple[Move, int]:
+        """A move as the rules see it, and a number that stands for it."""
+        offset = self.travel.gait.offsets[line][index]
+        move = Move(self._legend[here], self._legend[there], offset, bool(into_wall), self._headings[line])
+        with self._lock:
+            return self._moves.setdefault((here, there, line, index, into_wall), (move, len(self._moves)))
 
     def _ask(self, index: int, method: str, *arguments: Any) -> Any:
         question = (index, method, arguments)
@@ -151,6 +159,8 @@ def _checked(rule: Rule, step: Step | None) -> Step | None:
     if not isinstance(step, Step):
         raise InputError(f"{type(rule).__name__}.step must return a Step or None; got {brief(step)}.")
     _hashable(rule, step.state)
+    if type(step.scale) is type(step.extra) is type(step.tiebreak) is int and step[1:4] == (1, 0, 0):
+        return step
     for name, amount in zip(("scale", "extra", "tiebreak"), step[1:4], strict=True):
         if type(amount) not in (int, float, bool, np.bool_) or not 0 <= amount < math.inf:
             as_amount(amount, f"A cost can't be negative: the {name} from {type(rule).__name__}.step", finite=True)

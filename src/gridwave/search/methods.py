@@ -98,7 +98,7 @@ def _astar(
         prices = tuple(price * travel.least_cost for price in travel.gait.length_bound)
         search = BestFirst(travel.board, *start, goals, limit, HEAP, prices, _ANY_MEMORY)
     path = _finish(search, "astar", grid, travel, progress)
-    if not search.exhausted:
+    if not search.gave_way:
         return path
     del search
     return _bfs(grid, travel, start, goals, limit, progress)
@@ -110,7 +110,7 @@ def _patches(
     """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
     nearby = BestFirst(travel.board, *start, goals, limit, travel.queue, None, travel.cells // 4 + 8192)
     path = _finish(nearby, "dijkstra", grid, travel, progress)
-    if not nearby.exhausted:
+    if not nearby.gave_way:
         return path
     del nearby
     field = allocate(travel.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
