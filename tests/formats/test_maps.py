@@ -81,6 +81,8 @@ def test_a_ros_map(load):
         ASC.replace("xllcorner 10", "XLLCENTER 11").replace("cellsize 2", "dy 2\ndx 2"),
         ASC.replace("NODATA_value -1\n", "").replace("-1", "-9999"),
         ASC.replace("-1", "nan"),
+        ASC.replace("value -1", "value 1e+20").replace("-1", "1.00000002004e+20"),
+        ASC.replace("value -1", "value -9999.9").replace("-1", "-9999.900390625"),
     ],
 )
 def test_an_ascii_grid(load, text):

@@ -35,6 +35,15 @@ def test_a_raster_keeps_its_place_and_marks_the_unreached(tmp_path, name, transf
     assert gw.load(tmp_path / name).frame.transform == transform
 
 
+def test_a_projection_follows_its_grid(tmp_path):
+    gw.save(tmp_path / "a.asc", gw.label(grid_with()))
+    (tmp_path / "a.prj").write_text("Projection UTM\nZone 17\nDatum NAD83\nUnits METERS\nParameters\n")
+    gw.save(tmp_path / "a.tif", gw.label(gw.load(tmp_path / "a.asc")))
+    assert gw.load(tmp_path / "a.tif").frame.crs.to_epsg() == 26917
+    gw.save(tmp_path / "a.asc", gw.label([[1]]))
+    assert gw.load(tmp_path / "a.asc").frame.crs is None
+
+
 def test_a_south_up_raster_is_written_north_first(tmp_path):
     field = gw.distance_field(grid_with((2, 0, 10, 0, 2, 20)), (0, 0))
     gw.save(tmp_path / "a.asc", field)

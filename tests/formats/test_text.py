@@ -50,10 +50,10 @@ def test_a_maze_however_it_was_saved(tmp_path, content):
     assert load(tmp_path, content).tiles.tolist() == list(map(list, ROWS))
 
 
-@pytest.mark.parametrize("title", ["My first maze\n", "Level 1\n\n", "# The cellar\n", "Maze1\n"])
+@pytest.mark.parametrize("title", ["My first maze\n", "Level 1\n\n", "# The cellar\n", "Maze1\n", "Puzzle #3\n"])
 @pytest.mark.parametrize("body", [CLEAN, separated(","), separated(" ")])
 def test_a_title_is_skipped_with_a_warning(title, body):
-    with pytest.warns(UserWarning, match="line 1.*title"):
+    with pytest.warns(UserWarning, match="line 1"):
         assert gw.parse(title + body).tiles.tolist() == list(map(list, ROWS))
 
 
@@ -65,6 +65,9 @@ def test_a_title_is_skipped_with_a_warning(title, body):
         ("S#\n\n #G", ["S# ", "   ", " #G"]),
         ("# # #\nS   #\n# # G", ["###", "S #", "##G"]),
         ("S,,#\n#,,G", ["S #", "# G"]),
+        ("S\t\t\n\t#\t#\n\t\tG", ["S  ", " ##", "  G"]),
+        ("  S\n## ##\n#   #\n###G#", ["  S  ", "## ##", "#   #", "###G#"]),
+        ("~~~~\nS##G", ["~~~~", "S##G"]),
         ("S.,#\n,,.G", ["S.,#", ",,.G"]),
         ("Sabc\n#..#", ["Sabc", "#..#"]),
         ("Sabqponm\nabcryxxl", ["Sabqponm", "abcryxxl"]),
@@ -75,11 +78,63 @@ def test_floors_of_spaces_commas_and_letters(text, rows):
     assert gw.parse(text).tiles.tolist() == list(map(list, rows))
 
 
-@pytest.mark.parametrize(
-    "text", ["1.5,20\n3,nan", "1,5;20\n3;nan", " 1.5  20\n 3   NaN", ",0,1\n0,1.5,20\n1,3,inf", "1.5\t2e1\n3\t#"]
-)
+@pytest.mark.parametrize("text", ["1.5,20\n3,nan", "1,5;20\n3;nan", " 1.5  20\n 3   NaN", "1.5\t2e1\n3\t#"])
 def test_tables_of_costs(text):
     assert gw.parse(text, costs="values").cost.tolist() == [[1.5, 20], [3, math.inf]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(caption + CLEAN for caption in ("4 5\n", "; 1\n", "// v2\n", "Cellar\n======\n", "Crypt\n")),
+        *(CLEAN + footer for footer in ("by me", "\nS = start\nG = goal\n")),
+        *(header + separated(",") for header in ("0,1,2,3,4\n", "A,B,C,D,E\n", "c1,c2,c3,c4,c5\n")),
+        ",1,2,3,4,5\n" + "".join(f"{n},{','.join(row)}\n" for n, row in enumerate(ROWS, 1)),
+        '"","V1","V2","V3","V4","V5"\n' + "".join(f'"{n}",{",".join(row)}\n' for n, row in enumerate(ROWS)),
+    ],
+)
+def test_what_surrounds_a_maze_is_never_floor(text):
+    with pytest.warns(UserWarning, match="Skipped line"):
+        assert gw.parse(text).tiles.tolist() == list(map(list, ROWS))
+
+
+def test_a_size_line_over_a_floor_of_spaces_and_a_header_over_numbers():
+    with pytest.warns(UserWarning, match="Skipped line 1"):
+        assert gw.parse("2 5\n#S# #\n#  G#").shape == (2, 5)
+    with pytest.warns(UserWarning, match="Skipped line 1"):
+        assert gw.parse("0,1,2\n0,1,0\n0,0,0", walls=[1]).shape == (2, 3)
+
+
+@pytest.mark.parametrize("text", ["S#G\n # \n   \n", "S,#,G\n,#,\n,,\n"])
+def test_a_blank_row_that_may_be_floor_gets_a_warning(text):
+    with pytest.warns(UserWarning, match="line 3.*margin"):
+        gw.parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```text\n{CLEAN}```",
+        "".join(f'"{row}",\n' for row in ROWS),
+        "maze = [\n" + "".join(f"    {list(row)},\n" for row in ROWS) + "]",
+        "".join(f"{{{', '.join(row)}}},\n" for row in ROWS),
+    ],
+)
+def test_rows_pasted_from_code(text):
+    assert gw.parse(text).tiles.tolist() == list(map(list, ROWS))
+
+
+@pytest.mark.parametrize("sep", ["", " ", ",", "\t"])
+@pytest.mark.parametrize(
+    "tiles", ["....##", "...##~T", "...##abcAB", "..#<>^v", "#123456789", "#abcdefgh", "   ##", "   ##ab"]
+)
+def test_an_ordinary_maze_is_read_as_it_stands(tiles, sep):
+    sep = "" if sep == " " and " " in tiles else sep
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        cells = rng.choice(list(tiles), rng.integers(3, 9, 2))
+        cells[0, 0], cells[-1, -1], cells[1, 1:3] = "S", "G", ("#", tiles[0])
+        assert gw.parse("\n".join(map(sep.join, cells))).tiles.tolist() == cells.tolist()
 
 
 def test_sep_overrides_the_guess():
@@ -98,6 +153,10 @@ def test_sep_overrides_the_guess():
         ("S01\n10G", {}, "'0', '1'.*--walls"),
         ("S.X\nX.G", {}, "'X'.*--walls"),
         ("+-+\nS G\n+-+", {}, r"'\+', '-'.*--walls"),
+        ("WWWWW\nWS.GW\nWWWWW", {}, "'W'.*--walls"),
+        (" ___\n|S G|", {}, "--walls"),
+        ("1,X,1\n1,X,1", {"costs": "values"}, "'X'.*--walls"),
+        ("S..#\n#. .#\n...G", {}, "line 2 has 5"),
         ("0,1\n1,0", {}, "--walls"),
         ("1,,3\n1,2,3", {"costs": "values"}, "line 1: value 2 is empty"),
         ("1,2\nN/A,3\n4,5", {"costs": "values"}, "'N/A'"),

@@ -37,6 +37,7 @@ def test_edits_return_new_grids_and_remember_costs():
     assert walled.without_walls([(0, 0), (0, 1)]).cost.tolist() == [[5, 1, 1]]
     repriced = grid.with_cost([(0, 1), (0, 2), (0, 1), (0, 0)], [3, 2, 0.1, INF])
     assert (repriced.cost.tolist(), repriced.tiles.tolist()) == ([[INF, 0.1, 2]], [["~", "#", "."]])
+    assert not grid.with_cost((0, 2), np.ma.masked).passable[0, 2]
     assert repriced.without_walls((0, 0)).cost[0, 0] == 5
     assert gw.shortest_path(grid_of("...").with_cost((0, 1), 0), (0, 0), (0, 2)).cost == 1
 

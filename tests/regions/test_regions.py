@@ -94,6 +94,8 @@ def test_flood_checks_every_channel_and_never_wraps():
     for row in ([2, 0, 255, 1], [253, 255, 0, 254]):
         assert gw.flood(np.array([row], np.uint8), (0, 0), tolerance=5).tolist() == [[True, True, False, False]]
     assert gw.flood([[math.nan, math.nan, 1]], (0, 0)).tolist() == [[True, True, False]]
+    assert gw.flood(np.full((1, 2), 255, np.uint8).view(bool), (0, 0), tolerance=0.5).all()
+    assert gw.flood(np.ma.array([[1, 1, 1]], mask=[[0, 1, 0]]), (0, 0)).sum() == 1
     with pytest.raises(IndexError, match=r"seed \(1, 0\).*\(1, 2\)"):
         gw.flood([[1, 1]], (1, 0))
 

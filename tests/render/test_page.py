@@ -114,6 +114,15 @@ def test_names_and_tiles_stay_text(show, tmp_path):
     assert (page.title(), page.inner_text("h1"), page.locator("b").count()) == (name, name, 0)
 
 
+def test_routes_keep_to_the_radius(show, tmp_path, examples):
+    ends = ["--from", "29,7", "--to", "29,52", "--radius", "0.2"]
+    with pytest.raises(SystemExit, match="0"):
+        main(["path", str(examples / "flat.yaml"), *ends, "--out", str(tmp_path / "a.html")])
+    page = show()
+    page.mouse.click(*place(page, 29, 52))
+    expect(page.locator("#route")).to_contain_text("cost 6.69411")
+
+
 def test_a_larger_map_is_reduced_and_says_so(show, monkeypatch):
     monkeypatch.setattr(pages, "LONGEST_SIDE", 4)
     with pytest.warns(UserWarning, match="reduced"):

@@ -74,8 +74,13 @@ class World:
             held = keys | {tile} if tile.islower() and "keys" in on else keys
             yield (row, col), (broken + (tile == "#"), held, move, length * ("runs" in on)), cost, turned
 
+    def is_key(self, tile):
+        return tile in "ab" or (tile == "v" and not set("<>^") & set(self.tiles.flat))
+
     def is_done(self, state):
-        if self.on.get("keys", (0, 0))[1] and any(tile.islower() and tile not in state[1] for tile in self.tiles.flat):
+        if self.on.get("keys", (0, 0))[1] and any(
+            self.is_key(tile) and tile not in state[1] for tile in self.tiles.flat
+        ):
             return False
         return "runs" not in self.on or state[2] is None or state[3] >= self.on["runs"][0]
 

@@ -39,6 +39,19 @@ def test_keys_by_name_and_collected_without_a_goal():
     assert gw.shortest_path(grid_of("g.SG"), (0, 2), (0, 3), rules=rules.Keys()).cost == 5
 
 
+def test_walls_and_conveyors_are_not_keys_to_collect():
+    for grid in (grid_of("S.a/xxx", walls="x"), grid_of("S.a/v.<")):
+        assert gw.shortest_path(grid, (0, 0), None, rules=rules.Keys(collect_all=True)).cost == 2
+
+
+def test_amounts_add_in_float64_and_a_known_fraction_makes_floats():
+    both = [
+        rule_of(lambda state, move, extra=extra: rules.Step(state, extra=extra)) for extra in (np.float32(2048), 1e-5)
+    ]
+    assert gw.shortest_path(OPEN, (0, 0), (0, 1), rules=both).cost == pytest.approx(2049.00001, rel=1e-14)
+    assert gw.distance_field(OPEN, (0, 0), rules=rules.WallBreaks(1, 0.5)).distance.dtype == float
+
+
 def test_turns_make_one_corner_rather_than_a_staircase():
     path = gw.shortest_path(OPEN, (0, 0), (2, 2), rules=rules.Turns(1))
     assert (path.cost, len(set(path.states[1:]))) == (5, 2)
@@ -124,6 +137,7 @@ def test_what_rules_cannot_honour_is_refused():
         lambda: gw.shortest_path(OPEN, (0, 0), (2, 2), rules=turns, method="jps"),
         lambda: gw.shortest_path(OPEN, (0, 0), (2, 2), rules=turns, method="bfs"),
         lambda: gw.shortest_path(OPEN, (0, 0), None),
+        lambda: gw.shortest_path(grid_of("Sa"), (0, 0), None, rules=rules.Keys()),
         lambda: rules.WallBreaks(-1),
         lambda: rules.Momentum(3, 2),
     ):

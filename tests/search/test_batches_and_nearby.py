@@ -47,6 +47,13 @@ def test_approach_equals_brute_force(seed):
     assert (math.dist(path[-1], goal), path.cost) == best
 
 
+@pytest.mark.parametrize("moves", [4, "hex"])
+def test_approach_to_an_area(moves):
+    mask, area = np.ones((30, 30), bool), np.zeros((30, 30), bool)
+    mask[:, 15], area[20:, 16:] = False, True
+    assert gw.approach(mask, (0, 0), area, moves=moves)[-1] == ((20, 14) if moves == 4 else (19, 14))
+
+
 def test_corridor_counts_float_ties():
     assert gw.corridor(np.ones((40, 100), bool), (0, 0), (39, 99), moves="octile").sum() == 2440
 

@@ -181,6 +181,19 @@ def test_fresh_queried_and_edited_grids_give_the_same_cells(moves):
             assert gw.shortest_path(grid, start, goal) == gw.shortest_path(fresh, start, goal)
 
 
+@seeds(60)
+def test_equal_costs_are_searched_alike_however_they_came_about(seed):
+    rng = np.random.default_rng(seed)
+    grid = random_grid(rng)
+    mask = rng.random(grid.shape) < 0.2
+    if grid.cost is None or not (grid.passable & ~mask).any():
+        grid, mask = gw.Grid.from_cost([[5, 5], [5, 5], [5, 9], [math.inf, 5]]), np.eye(4, 2, dtype=bool)[::-1]
+    for edited in (grid.with_walls(mask), grid.without_walls(mask).with_walls(~grid.passable)):
+        fresh = gw.Grid.from_cost(edited.cost, charge=grid._costs.charge, moves=grid.moves, frame=grid.frame)
+        start, goal = open_cells(rng, edited, 2)
+        assert gw.shortest_path(edited, start, goal) == gw.shortest_path(fresh, start, goal)
+
+
 def test_a_much_queried_grid_refuses_an_unreachable_goal_without_searching(monkeypatch):
     mask = np.ones((200, 200), bool)
     mask[:, 150] = False

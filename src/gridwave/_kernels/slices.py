@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import TypeAlias
 
 from gridwave._kernels.kernel import Kernel
+from gridwave.errors import InputError, brief
 
 Progress: TypeAlias = Callable[[int, int], object]
 
@@ -27,6 +28,8 @@ class Reporter:
     """Passes progress on a few times a second, and once more at the end."""
 
     def __init__(self, progress: Progress | None, total: int) -> None:
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function of (done, total); got {brief(progress)}.")
         self._progress, self._total, self._due = progress, total, 0.0
 
     def update(self, done: int) -> None:

@@ -55,6 +55,8 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         search = {name: given[name] for name in ("toward", "max_cost", "dtype")}
         sources = _sources(grid, source, given)
         field = gw.distance_field(grid, sources, rules=options.chosen_rules(given), progress=progress, **search)
+    if given["layers"]:
+        field.layers()  # which refuses a field of floats, before anything is written
     scene = Scene(drawn, field=field, part=part, title=output.title_of(source))
     if out and not output.save_picture(out, scene):
         gw.save(out, field, part=part)

@@ -1,6 +1,8 @@
 """gridwave fill"""
 
+import re
 import sys
+import warnings
 from typing import Any
 
 import click
@@ -19,9 +21,9 @@ _FORMATS = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pgm", ".ppm")
 
 
 def _colour(text: str) -> tuple[int, ...]:
-    if not text.replace(",", "").replace(" ", "").isdecimal():
-        return tuple(ImageColor.getcolor(text, "RGBA"))  # type: ignore[arg-type]
-    levels = [int(level) for level in text.split(",")]
+    text = "#" + text if re.fullmatch("[0-9a-fA-F]{6}", text) else text
+    is_levels = text.replace(",", "").replace(" ", "").isdecimal()
+    levels = list(map(int, text.split(","))) if is_levels else list(ImageColor.getrgb(text))
     if len(levels) not in (1, 3, 4) or max(levels) > 255:
         raise ValueError(text)
     return (*(levels * 3 if len(levels) == 1 else levels), 255)[:4]
@@ -62,6 +64,8 @@ def _with_room_for(picture: Pixels, colour: tuple[int, ...]) -> tuple[Any, Any, 
     has_alpha = opacity is not None or colour[3] < 255
     channels = 4 if has_alpha else 1 if colours.shape[2] == 1 and len(set(colour[:3])) == 1 else 3
     unit = 257 if channels == 1 and colours.dtype.kind == "f" else 1
+    if picture.depth > 8 and unit == 1:
+        warnings.warn("The filled picture has 8 bits a channel, where this one had 16.", stacklevel=1)
     pixels = allocate((*picture.shape, channels), np.uint16 if unit > 1 else np.uint8, "This picture")
     for rows in bands(picture.shape):
         colours, opacity = picture.band(rows)

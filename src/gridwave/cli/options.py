@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from gridwave import rules
 from gridwave.errors import brief
 from gridwave.formats.files import Source
 from gridwave.formats.loading import read
-from gridwave.grid import Grid
+from gridwave.grid import Grid, planes
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -143,7 +144,10 @@ def reading_options(options: Options) -> Options:
 
 
 def load_map(map_file: str, options: Options) -> tuple[Grid, Source]:
-    return read(map_file, reading_options(options))
+    grid, source = read(map_file, reading_options(options))
+    if options["walls"] and planes.count(grid._plane) == math.prod(grid.shape):
+        warnings.warn(f"--walls {brief(options['walls'])} matches no tile, so the map has no walls.", stacklevel=1)
+    return grid, source
 
 
 def chosen_rules(options: Options) -> list[rules.Rule]:

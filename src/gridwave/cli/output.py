@@ -34,8 +34,17 @@ def check_out(out: str | None, formats: tuple[str, ...], source: Source) -> None
         inside = os.path.realpath(out).startswith(os.path.realpath(path) + os.sep)
         if inside or (os.path.exists(out) and os.path.exists(path) and os.path.samefile(out, path)):
             raise InputError(f"--out would write over the input, {printable(path)}. Choose another name.")
+    if source.path == "-" and _is_standard_input(out):
+        raise InputError("--out would write over the input. Choose another name.")
     if not os.path.isdir(os.path.dirname(out) or "."):
         raise FileError(f"--out: there is no folder {printable(os.path.dirname(out))}.")
+
+
+def _is_standard_input(path: str) -> bool:
+    try:
+        return os.path.samestat(os.stat(path), os.fstat(sys.stdin.fileno()))
+    except OSError:
+        return False
 
 
 def save_picture(out: str, scene: Scene) -> bool:

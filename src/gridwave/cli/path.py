@@ -48,7 +48,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
         return 1
     waypoints = gw.smooth(grid, path) if given["smooth"] else None
     extras = _extras(grid, path, waypoints, given)
-    scene = Scene(drawn, path, waypoints=waypoints, title=output.title_of(source))
+    scene = Scene(drawn, path, waypoints=waypoints, searched=grid, title=output.title_of(source))
     if out and not output.save_picture(out, scene):
         save_path(out, path, waypoints, extras)
     if as_json:

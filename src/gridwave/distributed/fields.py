@@ -28,6 +28,8 @@ from gridwave.search.numbers import reached_in
 from gridwave.search.spread import Spread
 from gridwave.search.travel import as_limit, prepare
 
+_LONGEST_MOVE = 64  # the seams are as deep as the longest move
+
 
 def distance_field(
     grid: Any,
@@ -107,6 +109,8 @@ class _Seams:
         self._charge = costs.charge if costs else None
         self._nodata = costs.nodata if costs else None
         self._depth = int(np.abs(moves.offsets).max())
+        if self._depth > _LONGEST_MOVE:
+            raise InputError(f"Over chunks, a move may span {_LONGEST_MOVE} cells at most; one spans {self._depth:,}.")
         self.dtype = np.dtype(np.int32 if not costs and gait_of(moves, None, 1).counts_steps else np.float64)
         owners = chunks.owners(*sources.T)
         self._sources = [sources[owners == number] for number in range(len(chunks.boxes))]

@@ -1,5 +1,6 @@
 """ESRI ASCII grids."""
 
+import contextlib
 import os
 import re
 from typing import Any
@@ -41,7 +42,10 @@ def read_ascii_grid(
     values = _values(text, start, rows * cols).reshape(rows, cols)
     declared = header.get("nodata_value", header.get("nodata", NODATA))
     # A float32 raster's nodata is often printed to other digits in the header than in the cells.
-    missing = np.abs(values) >= 3.39e38 if 3.39e38 <= abs(declared) < 3.41e38 else values == declared
+    missing = values == declared
+    if abs(declared) > 2**24 or not float(declared).is_integer():
+        low, high = sorted(declared * (1 + error) for error in (-2e-6, 2e-6))
+        missing |= (values > low) & (values < high)
     if nodata is not None:
         missing |= values == nodata
     return raster_grid(source, values, missing, frame, walls, costs, charge)
@@ -90,11 +94,18 @@ def _values(text: str, start: int, count: int) -> NDArray[np.float64]:
     return values
 
 
-def _projection(source: Source) -> str | None:
+def _projection(source: Source) -> Any:
     stem = os.path.splitext(source.path)[0]
     for name in (f"{stem}.prj", f"{stem}.PRJ"):
         if source.data is None and os.path.isfile(name):
-            return source.beside(os.path.basename(name)).text().strip() or None
+            text = source.beside(os.path.basename(name)).text().strip()
+            if text.lower().startswith("projection"):  # ArcInfo's older form, which GDAL reads only beside its grid
+                with contextlib.suppress(ImportError, OSError):
+                    import rasterio
+
+                    with rasterio.open(os.path.abspath(source.path), driver="AAIGrid") as raster:
+                        return raster.crs or text
+            return text or None
     return None
 
 
@@ -106,6 +117,7 @@ def write_ascii_grid(path: str, values: NDArray[Any], nodata: float, frame: Fram
     values = values[::-1] if step > 0 else values  # the north row comes first
     sizes = {"cellsize": width} if width == abs(step) else {"dx": width, "dy": abs(step)}
     header = {"ncols": cols, "nrows": rows, "xllcorner": left, "yllcorner": min(top, top + rows * step)}
+    projection, replaces = os.path.splitext(path)[0] + ".prj", os.path.exists(path)
     with replacing(path) as scratch:
         with open(scratch, "w", encoding="ascii", newline="\n") as file:
             file.writelines(f"{key} {value}\n" for key, value in (header | sizes | {"NODATA_value": nodata}).items())
@@ -113,10 +125,12 @@ def write_ascii_grid(path: str, values: NDArray[Any], nodata: float, frame: Fram
                 write_rows(file, with_nodata(values[part], nodata), " ")
         if frame and frame.crs is not None:
             with (
-                replacing(os.path.splitext(path)[0] + ".prj") as beside,
+                replacing(projection) as beside,
                 open(beside, "w", encoding="utf-8") as file,
             ):
                 file.write(_well_known_text(frame.crs))
+        elif replaces and os.path.isfile(projection):
+            os.remove(projection)  # it was the old grid's, and would misplace this one
 
 
 def _well_known_text(crs: Any) -> str:

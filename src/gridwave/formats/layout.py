@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from gridwave import memory
 from gridwave.errors import InputError, brief
+from gridwave.formats import captions
+from gridwave.formats.captions import ATOM, MARKERS, NUMBER
 from gridwave.grid.tiles import DEFAULT_WALLS
 
-MARKERS = "SGE@"
-_SAMPLE = 60  # lines are enough to guess from
-_LONGEST_TITLE = 5
-_LETTERS = r"[^\W\d_]{3}"
-_NUMBER = r"[-+\u2212]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?|[-+]?(?i:inf|infinity|nan|true|false)"
-_ATOM = re.compile(rf".?|{_NUMBER}")
-_WORD = re.compile(rf"[\w/ -]*|{_NUMBER}")
+_SAMPLE, _SAMPLE_WIDTH = 60, 4000  # lines and characters are enough to guess from
+_LONGEST_CAPTION = 8
+_WORD = re.compile(r"[\w/ -]*")
 
 
 class Line(NamedTuple):
@@ -27,19 +25,17 @@ class Line(NamedTuple):
 
 def find_grid(text: str, sep: str | None) -> tuple[list[Line], str]:
     """The grid's lines, and what separates their cells: "" if they are packed."""
-    lines = _trimmed([Line(*line) for line in enumerate(text.replace("\xa0", " ").split("\n"), 1)], "")
+    numbered = enumerate(text.replace("\xa0", " ").split("\n"), 1)
+    given = [Line(number, line) for number, line in numbered if not line.startswith("```")]
+    lines = _without_code(_trimmed(given, "")) if sep != "" else _trimmed(given, "")
     if len(lines) > 1 and re.fullmatch("sep=.", lines[0].text):  # a spreadsheet's hint
         sep, lines = sep or lines[0].text[-1], lines[1:]
     if sep is None:
-        sep = _guess_separator([line.text[:4000] for line in lines[-_SAMPLE:] if line.text.strip()])
-    lines = _trimmed(lines, sep)
+        sep = _guess_separator([row[:_SAMPLE_WIDTH] for row in _sample(lines)])
     if sep.strip(" "):  # even a row of empty cells has its separators
         lines = [line for line in lines if line.text.strip(" ")]
-    for _ in range(_LONGEST_TITLE):
-        if not _is_title(lines, sep):
-            break
-        warnings.warn(f"Skipped line {lines[0].number}, {brief(lines[0].text)}, as a title.", stacklevel=5)
-        lines = _trimmed(lines[1:], sep)
+    lines = _without_captions(_trimmed(lines, sep), sep)
+    _warn_of_blank_edges(given, lines, sep)
     return lines, sep
 
 
@@ -47,10 +43,11 @@ def packed_rows(lines: list[Line]) -> list[str]:
     rows = textwrap.dedent("\n".join(line.text.rstrip() for line in lines)).split("\n")
     for line, row in zip(lines, rows, strict=True):
         if "\t" in row:
-            raise InputError(f"line {line.number} has a tab among packed cells, so its columns can't be told.")
-    # An editor may have trimmed a floor of spaces. Beside a floor of dots, though, a stray space is a slip.
-    has_dots = any("." in row for row in rows)
-    if not any(" " in (row.strip() if has_dots else row) or not (row or has_dots) for row in rows):
+            raise InputError(f"line {line.number} has a tab among packed cells. If tabs separate them, pass --sep tab.")
+    # An editor may have trimmed a floor of spaces. Where the floor is dots, a short row is a slip.
+    spaces, dots = sum(row.strip().count(" ") for row in rows), sum(row.count(".") for row in rows)
+    is_untrimmed = len({len(line.text) for line in lines}) == 1
+    if spaces < dots if dots else not is_untrimmed and not any(" " in row or not row for row in rows):
         _check_widths(lines, list(map(len, rows)))
         return rows
     width = max(map(len, rows))
@@ -62,98 +59,113 @@ def packed_rows(lines: list[Line]) -> list[str]:
     return rows
 
 
-def table_rows(lines: list[Line], sep: str) -> list[list[str]]:
+def table_rows(lines: list[Line], sep: str) -> tuple[list[Line], list[list[str]]]:
+    """The lines that hold cells, and those cells."""
     memory.require(40 * sum(len(line.text) for line in lines), "Reading this table")
-    rows = [_split(line, sep) for line in lines]
+    rows = [_split(line.text, sep) for line in lines]
     # Spreadsheets save empty columns beside a table, and sometimes only for some of its rows.
-    filled = [max((index + 1 for index, cell in enumerate(row) if cell), default=0) for row in rows]
-    rows = [row[: max(filled)] for row in rows]
-    _check_widths(lines, list(map(len, rows)))
+    width = max(max((index + 1 for index, cell in enumerate(row) if cell), default=0) for row in rows)
     margin = min(next((index for index, cell in enumerate(row) if cell), len(row)) for row in rows)
-    rows = [row[margin:] for row in rows]
+    rows = [row[margin:width] for row in rows]
+    if len(rows) > 1 and all(rows[:2]) and captions.is_header(rows[0], rows[1:]):
+        captions.warn_of(*lines[0], "the names of columns")
+        has_labels = not rows[0][0] or len(rows[0]) == len(rows[1]) - 1
+        lines, rows = lines[1:], [row[has_labels:] for row in rows[1:]]
+    elif sep != " " and captions.may_be_header(rows[0]):
+        warnings.warn(f"Line {lines[0].number} counts up from 0. If it names the columns, remove it.", stacklevel=5)
+    _check_widths(lines, list(map(len, rows)))
     if not rows[0]:
         raise InputError("The map is empty: it has no cells.")
-    across, down = rows[0][1:], [row[0] for row in rows[1:]]
-    if not rows[0][0] and across and down and all(_counts_up(names) for names in (across, down)):
-        return [row[1:] for row in rows[1:]]  # a data frame's header and index
-    return rows
+    return lines, rows
 
 
-def _counts_up(names: list[str]) -> bool:
-    return names == list(map(str, range(len(names))))
-
-
-def _split(line: Line, sep: str) -> list[str]:
+def _split(text: str, sep: str) -> list[str]:
     if sep == " ":
-        return line.text.split()
+        return text.split()
     try:
-        cells = next(csv.reader([line.text], delimiter=sep, skipinitialspace=True)) if '"' in line.text else None
+        cells = next(csv.reader([text], delimiter=sep, skipinitialspace=True)) if '"' in text else None
     except csv.Error as error:
-        raise InputError(f"line {line.number} isn't a row of a table: {error}.") from None
-    return [cell.strip() for cell in cells or line.text.split(sep)]
+        raise InputError(f"{brief(text)} isn't a row of a table: {error}.") from None
+    return [cell.strip() for cell in cells or text.split(sep)]
+
+
+def _is_blank(line: Line, sep: str) -> bool:
+    return not line.text.strip(" \t\f\v" + (sep + '"' if sep.strip() else ""))
 
 
 def _trimmed(lines: list[Line], sep: str) -> list[Line]:
-    blank = " \t\f\v" + (sep + '"' if sep.strip() else "")
-    used = [index for index, line in enumerate(lines) if line.text.strip(blank)]
+    used = [index for index, line in enumerate(lines) if not _is_blank(line, sep)]
     if not used:
         raise InputError("The map is empty: it has no cells.")
     return lines[used[0] : used[-1] + 1]
 
 
+def _sample(lines: list[Line], sep: str = "") -> list[str]:
+    return [line.text for line in lines[-_SAMPLE:] if not _is_blank(line, sep)]
+
+
+def _without_code(lines: list[Line]) -> list[Line]:
+    """Rows pasted from a program, as strings or as lists, without their brackets and quotes."""
+    rows = [line for line in lines if not re.fullmatch(r"\s*(\w+\s*=\s*)?[\[\]{}(),;\s]*", line.text)]
+    opening, closing = r"\s*(?:\w+\s*=\s*)?[\[{(\s]*", r"[\]}),;\s]*"
+    strings = [re.fullmatch(rf"""{opening}(["'])([^"']*)\1{closing}""", line.text) for line in rows]
+    if rows and all(strings):
+        return [Line(line.number, found[2]) for line, found in zip(rows, strings, strict=True) if found]
+    if rows and all(re.fullmatch(r"\s*(\w+\s*=\s*)?([\[{(].*[, ].*[\]})]|'.*,.*')[,;\s]*", line.text) for line in rows):
+        inside = (re.sub(rf"^{opening}", "", text).rstrip("]}),; \t") for _, text in rows)
+        return [Line(line.number, text.replace("'", '"')) for line, text in zip(rows, inside, strict=True)]
+    return lines
+
+
+def _without_captions(lines: list[Line], sep: str) -> list[Line]:
+    for end, reading in ((0, "a title"), (-1, "a footer")):
+        for _ in range(_LONGEST_CAPTION):
+            rest = lines[1:] if end == 0 else lines[:-1]
+            body = _sample(rest, sep)
+            if not body or not _is_caption(lines[end].text, body, sep):
+                break
+            captions.warn_of(*lines[end], reading)
+            lines = _trimmed(rest, sep)
+    return lines
+
+
+def _is_caption(text: str, body: list[str], sep: str) -> bool:
+    if not sep:
+        return captions.is_drawing_caption(text[:_SAMPLE_WIDTH], [row[:_SAMPLE_WIDTH] for row in body])
+    return captions.is_table_caption(_split(text, sep), _split(body[len(body) // 2], sep))
+
+
+def _warn_of_blank_edges(given: list[Line], lines: list[Line], sep: str) -> None:
+    """Where blank is the floor, a blank line of the map's full width may have been meant as a row."""
+    cells = [_split(row, sep) if sep else list(row) for row in _sample(lines)]
+    blanks, used = sum(not cell.strip() for row in cells for cell in row), {cell for row in cells for cell in row}
+    if sep == " " or not blanks or "." in used or any(map(NUMBER.fullmatch, used)):
+        return
+    for line in given:
+        is_beside = line.number in (lines[0].number - 1, lines[-1].number + 1) and line.text and _is_blank(line, sep)
+        if is_beside and (len(_split(line.text, sep)) if sep else len(line.text)) == max(map(len, cells)):
+            captions.warn_of(*line, "a margin. If it is a row of floor, put a dot in each of its cells")
+
+
 def _guess_separator(rows: list[str]) -> str:
     for sep in "\t;,":
-        # Tabs that only indent or trail separate nothing.
-        tables = [_split(Line(0, row), sep) for row in rows if sep in (row.strip() if sep == "\t" else row)]
-        if 2 * len(tables) >= len(rows) and tables:
-            atoms = sum(all(map(_ATOM.fullmatch, cells)) for cells in tables)
-            words = all(_ATOM.fullmatch(cell) or _WORD.fullmatch(cell) for cells in tables for cell in cells)
+        tables = [_split(row, sep) for row in rows if sep in row]
+        atoms = sum(all(map(ATOM.fullmatch, cells)) for cells in tables)
+        # Tabs that only indent or trail a drawing separate nothing.
+        if 2 * len(tables) >= len(rows) and (any(sep in row.strip("\t ") for row in rows) or atoms == len(rows)):
+            words = all(ATOM.fullmatch(cell) or _WORD.fullmatch(cell) for cells in tables for cell in cells)
             if 2 * atoms > len(tables) or words or sep == "\t":
                 return sep
     tables = [row.split() for row in rows]
-    spaced = [cells for cells in tables if len(cells) > 1 and all(map(_ATOM.fullmatch, cells))]
+    spaced = [cells for cells in tables if len(cells) > 1 and all(map(ATOM.fullmatch, cells))]
     if 2 * len(spaced) < len(rows) + (len(rows) > 2):
-        is_column = all(len(cells) == 1 and re.fullmatch(_NUMBER, cells[0]) for cells in tables)
-        return " " if is_column and any(re.search(r"\d\.\d", row) for row in rows) and "#" not in "".join(rows) else ""
+        is_column = all(len(cells) == 1 and NUMBER.fullmatch(cells[0]) for cells in tables)
+        return " " if is_column and any(re.search(r"\d\.\d", row) for row in rows) else ""
     # Lone characters between spaces are separate cells only if something else can be the floor.
     floors = {cell for cells in spaced for cell in cells} - set(DEFAULT_WALLS + MARKERS + "*+-|")
-    has_runs = any(re.search(f"[{DEFAULT_WALLS}X*+|-]{{2}}", row) for row in rows)
     is_regular = len({len(gap) for row in rows for gap in re.findall(" +", row.strip())}) == 1
-    has_floor = any(cell == "." or re.fullmatch(_NUMBER, cell) for cell in floors)
-    return " " if has_floor or (floors and is_regular and not has_runs) else ""
-
-
-def _is_table_title(first: Line, body: list[Line], sep: str) -> bool:
-    cells = [cell for cell in _split(first, sep) if cell]
-    below = [cell for line in body for cell in _split(line, sep) if cell]
-    names = [cell for cell in cells if cell[0].isalpha() and not re.fullmatch(_NUMBER, cell)]
-    if names == cells and len(set(names) - set(MARKERS)) == len(cells) > 1:  # the names of columns
-        return all(re.fullmatch(_NUMBER, cell) for cell in below) or (
-            all(len(name) > 1 for name in names) and all(map(_ATOM.fullmatch, below[-len(cells) :]))
-        )
-    is_prose = any(re.search(_LETTERS, cell) and not re.fullmatch(_NUMBER, cell) for cell in cells) and (
-        len(cells) == 1 or 2 * len(names) >= len(cells)
-    )
-    return is_prose and all(map(_ATOM.fullmatch, _split(body[-1], sep)))
-
-
-def _is_drawing_title(first: Line, body: list[Line]) -> bool:
-    text, wall = first.text.strip(), f"[{DEFAULT_WALLS}]"
-    if not re.search(_LETTERS, text) or re.search(rf"{wall}{{2}}|\.\.|^{wall}.*{wall}$", text):
-        return False
-    if len(set(text) - set("".join(line.text for line in body[-2:]))) < 3:
-        return False
-    # A first row of keys or heights has letters too, but it is as wide as the rest, or the rest are letters.
-    stands_out = len(text) != len(body[-1].text.strip()) and not body[-1].text.strip().isalpha()
-    is_named = re.search(r"(?i)maze|map\b|level|title|[a-z]{3} \w", text)
-    return bool(is_named or (stands_out and not re.search(rf"{wall}|\.", text)))
-
-
-def _is_title(lines: list[Line], sep: str) -> bool:
-    body = [line for line in lines[1:][-_SAMPLE:] if line.text.strip(" \t" + sep)]
-    if not body:
-        return False
-    return _is_table_title(lines[0], body, sep) if sep else _is_drawing_title(lines[0], body)
+    has_floor = any(cell == "." or NUMBER.fullmatch(cell) for cell in floors)
+    return " " if has_floor or (floors and is_regular and len(spaced) == len(rows)) else ""
 
 
 def _check_widths(lines: list[Line], widths: list[int]) -> None:

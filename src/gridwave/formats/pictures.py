@@ -47,7 +47,7 @@ class Pixels:
             except (*_DAMAGE, Image.DecompressionBombError) as error:
                 raise InputError(f"The picture is cut short or damaged: {printable(str(error))}.") from None
         self.shape = self._image.height, self._image.width
-        self._depth = head[24] if kind is PngImagePlugin.PngImageFile else 8
+        self.depth = head[24] if kind is PngImagePlugin.PngImageFile else 8
 
     def band(self, rows: slice) -> tuple[NDArray[Any], NDArray[Any] | None]:
         """Colours as (rows, cols, 1 or 3) and opacity or None, all from 0 to 255."""
@@ -56,9 +56,9 @@ class Pixels:
         if part.mode in ("1", "L", "I", "I;16", "RGB"):
             raw = np.atleast_3d(np.asarray(part.convert("L") if part.mode == "1" else part))
             # Pillow widens or narrows the pixels to 8 bits, but may leave the transparent colour as stored.
-            if key is not None and self._depth < 8 and key < 1 << self._depth:
-                key = key * 255 // ((1 << self._depth) - 1)
-            elif key is not None and self._depth == 16 and part.mode == "RGB":
+            if key is not None and self.depth < 8 and key < 1 << self.depth:
+                key = key * 255 // ((1 << self.depth) - 1)
+            elif key is not None and self.depth == 16 and part.mode == "RGB":
                 key = np.right_shift(key, 8)
             opacity = None if key is None else np.where((raw == key).all(axis=2), 0, 255)
             return (raw / 257 if part.mode.startswith("I") else raw), opacity

@@ -44,6 +44,8 @@ def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, cos
             stacklevel=5,
         )
     tiles = Tiles(values)
+    if unknown == "wall" and isinstance(costs, dict) and _UNKNOWN in map(tiles.stored, costs):
+        raise InputError('To give unknown cells a cost, open them too: --unknown free (unknown="free").')
     blocked = [_OCCUPIED, *[_UNKNOWN] * (unknown == "wall"), *([] if walls is None else tiles.names(walls))]
     return of_tiles(tiles, blocked, costs, "octile", settings.frame(pixels.shape[0]))
 

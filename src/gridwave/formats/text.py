@@ -1,17 +1,19 @@
 """Maps drawn in characters, and tables of tiles or numbers."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from gridwave.errors import InputError, brief
 from gridwave.formats import layout
+from gridwave.formats.captions import MARKERS
 from gridwave.formats.files import Source, plain_newlines
 from gridwave.grid import Grid
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.moves import MovesLike
-from gridwave.grid.tiles import DEFAULT_WALLS, CostsLike, Tiles, WallsLike, as_number, from_rows, read_tiles
+from gridwave.grid.tiles import DEFAULT_WALLS, CostsLike, Tiles, WallsLike, as_number, from_rows, name_of, read_tiles
 
 
 def parse(
@@ -49,7 +51,7 @@ def read_text(
 
 def grid_of(tiles: Tiles, walls: WallsLike, costs: CostsLike, moves: MovesLike = 4, charge: str | None = None) -> Grid:
     """As `Grid.from_tiles`, but it refuses to guess where the walls are plainly something other than "#"."""
-    if walls is None and costs is None and tiles.is_text and (drawn := _other_walls(set(map(str, tiles.legend)))):
+    if walls is None and not isinstance(costs, Mapping) and tiles.is_text and (drawn := _other_walls(tiles, costs)):
         raise InputError(
             f"The map has no '#', and seems to be drawn with {', '.join(map(brief, drawn[:8]))}. Name the walls, "
             f"as in --walls {brief(_likely_walls(drawn))} (walls= in Python), or pass --walls '' if it has none."
@@ -59,17 +61,28 @@ def grid_of(tiles: Tiles, walls: WallsLike, costs: CostsLike, moves: MovesLike =
     return of_tiles(tiles, walls, costs, moves, charge=charge or "enter")
 
 
-def _other_walls(used: set[str]) -> list[str]:
+def _other_walls(tiles: Tiles, costs: CostsLike) -> list[str]:
+    used = set(map(str, tiles.legend))
     if used & set(DEFAULT_WALLS):
         return []
     numbers = {tile for tile in used if as_number(tile) is not None}
-    if {"0", "1"} <= used or (numbers and used - numbers <= set(layout.MARKERS)):
+    if costs is None and ({"0", "1"} <= used or (numbers and used - numbers <= set(MARKERS))):
         return sorted(numbers)
-    lines = {tile for tile in used if re.fullmatch("[-+|\u2500-\u257f]", tile)}
-    solid = {tile for tile in used if re.fullmatch("[*■▓▒⬛]|wall", tile, re.IGNORECASE)}
+    lines = {tile for tile in used if re.fullmatch("[-+|_\u2500-\u257f]", tile)}
+    solid = {tile for tile in used if re.fullmatch("[*%■▓▒⬛\uff03]|wall", tile, re.IGNORECASE)}
     # X beside x is a door with its key, and beside many letters it is just one more.
-    crosses = used & set("Xx") if len(used & set("Xx")) == 1 and len(used) < 12 else set()
-    return sorted(solid | crosses | (lines if len(lines) > 1 else set()))
+    crosses = used & set("Xx") if len(used & set("Xx")) == 1 and len(used - numbers) < 12 else set()
+    return sorted(solid | crosses | (lines if len(lines) > 1 else set())) or (_fence(tiles) if costs is None else [])
+
+
+def _fence(tiles: Tiles) -> list[str]:
+    """The tile that makes up most of the border around a floor of dots or spaces, if one does."""
+    values = tiles.values
+    if min(tiles.shape) < 3 or not {".", " "} & set(tiles.legend):
+        return []
+    kinds, counts = np.unique(np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]]), return_counts=True)
+    tile = str(tiles.legend[tiles.distinct.searchsorted(kinds[counts.argmax()])])
+    return [tile] if counts.max() > 0.75 * counts.sum() and tile not in ". <>^v" else []
 
 
 def _likely_walls(drawn: list[str]) -> str:
@@ -82,15 +95,15 @@ def _tiles(text: str, sep: str | None) -> Tiles:
     lines, sep = layout.find_grid(text, sep)
     if not sep:
         return from_rows(layout.packed_rows(lines))
-    rows = layout.table_rows(lines, sep)
+    lines, rows = layout.table_rows(lines, sep)
     words = set().union(*rows)
     numbers = _numbers(words)
     if len(numbers) < len(words - {""}):
-        spelt = {word: f"{numbers[word]:.17g}" if word in numbers else word or " " for word in words}
+        spelt = {word: name_of(numbers[word]) if word in numbers else word or " " for word in words}
         return read_tiles([[spelt[word] for word in row] for row in rows])
     if "" in words:
         row = next(index for index, row in enumerate(rows) if "" in row)
-        number, col = lines[len(lines) - len(rows) + row].number, rows[row].index("") + 1
+        number, col = lines[row].number, rows[row].index("") + 1
         raise InputError(f"line {number}: value {col} is empty. Write a number there, or nan for a wall.")
     whole = all(abs(number) < 2**53 and number == int(number) for number in numbers.values())
     return Tiles(np.array([[numbers[word] for word in row] for row in rows], np.int64 if whole else np.float64))
@@ -99,10 +112,8 @@ def _tiles(text: str, sep: str | None) -> Tiles:
 def _numbers(words: set[str]) -> dict[str, Any]:
     """The value of each word that is a number. Where commas don't separate cells, they are decimal commas."""
     commas = {word for word in words if "," in word and re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", word)}
-    if commas and (points := [word for word in words if re.fullmatch(r"[-+]?\d+\.\d+", word)]):
-        raise InputError(
-            f"Numbers have both commas, as in {brief(min(commas))}, and points, as in {brief(min(points))}. Use one decimal mark."
-        )
+    if commas and any(re.fullmatch(r"[-+]?\d+\.\d+", word) for word in words):
+        raise InputError(f"Numbers have both commas, as in {brief(min(commas))}, and points. Use one decimal mark.")
     if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", word) for word in commas):
         raise InputError(f"{brief(min(commas))} could be a decimal or a thousand. Write it with a point, or no comma.")
     values = {

@@ -15,7 +15,7 @@ from gridwave.grid.grid import of_tiles
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 
 _Node = dict[str, Any]
-_FALSE = (False, None, "", "0", "false")
+_FALSE = (False, None, "", "0", "false", "False", "FALSE")
 
 
 def read_tiled(

@@ -54,6 +54,14 @@ def is_masked(value: object) -> bool:
     return isinstance(value, np.ndarray) and hasattr(value, "filled")
 
 
+def as_numbers(value: Any) -> NDArray[Any]:
+    """An array, with NaN for masked numbers. What can't be one comes back as objects, for the caller to refuse."""
+    try:
+        return np.asarray(value.astype(float).filled(np.nan) if is_masked(value) else value)
+    except ValueError:
+        return np.asarray(None)
+
+
 def as_amount(value: Any, name: str, *, finite: bool = False) -> float:
     """A number that is zero or more. An integer stays one."""
     if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):

@@ -44,7 +44,9 @@ def as_cell_list(cells: Any, shape: Shape, name: str = "cells") -> list[Cell]:
     """As `as_cells`, but a list, and quicker for a single cell."""
     if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is int:
         return [as_cell(cells, shape, name)]
-    rows, cols = as_cells(cells, shape, name).T.tolist()
+    checked = as_cells(cells, shape, name)
+    memory.require(140 * len(checked), f"A list of {len(checked):,} cells")
+    rows, cols = checked.T.tolist()
     return list(zip(rows, cols, strict=True))
 
 

@@ -1,8 +1,8 @@
 """The cost of each cell, and the few figures about them that choose a search's queue."""
 
 import math
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,8 @@ from gridwave.grid.cells import CellArray, Shape
 class Costs:
     """`values` is float32 where that is exact, else float64, and is inf where a cell has no cost.
 
-    A cell that an edit walls off keeps its cost here, ready for `without_walls`.
+    A cell that an edit walls off keeps its cost here, ready for `without_walls`. `least` and `greatest`
+    are of the open cells alone, so that equal maps are searched alike, however they came about.
     """
 
     def __init__(self, values: NDArray[Any], charge: str) -> None:
@@ -44,19 +45,34 @@ class Costs:
         self.least, self.greatest = min(self.least, abs(float(least))), max(self.greatest, float(greatest))
         return is_open
 
-    @cached_property
-    def is_two_level(self) -> bool:
-        """Whether every cell is free or costs `greatest`."""
-        return not any(
-            ((self.values[rows] > 0) & (self.values[rows] < self.greatest)).any() for rows in bands(self.values.shape)
-        )
+    def sample(self, plane: planes.Plane) -> NDArray[Any]:
+        """The costs of up to a thousand open cells, evenly spread."""
+        cells = _lattice(*self.values.shape)
+        return np.asarray(self.values[cells[:, 0], cells[:, 1]][bits.get_bits(plane, cells)])
 
-    @cached_property
-    def typical(self) -> float:
-        """About the mean cost, from a sample of the cells."""
-        sample = self.values[:: len(self.values) // 31 + 1, :: self.values.shape[1] // 31 + 1]
-        sample = sample[sample != math.inf]
-        return float((sample / np.float64(sample.size)).sum()) if sample.size else self.greatest
+    def open_values(self, plane: planes.Plane) -> Iterator[NDArray[Any]]:
+        for rows in bands(self.values.shape):
+            yield self.values[rows][planes.unpack_band(plane, rows, self.values.shape[1])]
+
+    def edited(self, plane: planes.Plane, cells: CellArray, opened: bool) -> "Costs":
+        """These costs, with the range that the open cells have now that `cells` were opened or closed."""
+        changed, copy = self.values[cells[:, 0], cells[:, 1]], Costs(self.values, self.charge)
+        if opened:
+            copy.least = min(self.least, abs(float(changed.min(initial=math.inf))))
+            copy.greatest = max(self.greatest, float(changed.max(initial=0)))
+            return copy
+        lost = [extreme for extreme in (self.least, self.greatest) if extreme in changed]
+        return self if all(extreme in self.sample(plane) for extreme in lost) else copy.resurveyed(plane)
+
+    def resurveyed(self, plane: planes.Plane) -> "Costs":
+        ranges = [(part.min(initial=math.inf), part.max(initial=0)) for part in self.open_values(plane)]
+        self.least, self.greatest = abs(float(min(low for low, _ in ranges))), float(max(high for _, high in ranges))
+        return self
+
+
+@lru_cache(maxsize=8)
+def _lattice(rows: int, cols: int) -> CellArray:
+    return np.asarray(np.mgrid[: rows : rows // 31 + 1, : cols : cols // 31 + 1].reshape(2, -1).T, np.int64)
 
 
 def build_costs(
@@ -103,7 +119,9 @@ def equals(values: NDArray[Any], number: Any) -> planes.Mask:
     return found
 
 
-def repriced(costs: Costs | None, shape: Shape, cells: CellArray, prices: NDArray[np.float64]) -> Costs:
+def repriced(
+    costs: Costs | None, plane: planes.Plane, shape: Shape, cells: CellArray, prices: NDArray[np.float64]
+) -> Costs:
     """A copy with new prices for some cells. Where there were no costs, the other cells cost 1."""
     with np.errstate(over="ignore"):
         fits = bool((prices.astype(np.float32) == prices).all())
@@ -112,6 +130,4 @@ def repriced(costs: Costs | None, shape: Shape, cells: CellArray, prices: NDArra
     for rows in bands(shape):
         copy.values[rows] = costs.values[rows] if costs else 1
     copy.values[cells[:, 0], cells[:, 1]] = prices
-    for rows in bands(shape):
-        copy.survey(copy.values[rows], rows.start)
-    return copy
+    return copy.resurveyed(plane)

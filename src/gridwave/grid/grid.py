@@ -12,7 +12,7 @@ from gridwave._kernels import bits
 from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate, as_table, frozen, is_masked
+from gridwave.grid.arrays import allocate, as_numbers, as_table, frozen, is_masked
 from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, Shape, as_cell, as_cells
 from gridwave.grid.costs import Costs, read_costs, repriced
 from gridwave.grid.frame import Frame, fitted
@@ -162,25 +162,28 @@ class Grid:
         opened, costs = as_cells(cells, self._shape), self._costs
         if costs is not None:
             unpriced = opened[costs.values[opened[:, 0], opened[:, 1]] == math.inf]
-            costs = repriced(costs, self._shape, unpriced, np.ones(1)) if len(unpriced) else costs
+            costs = repriced(costs, self._plane, self._shape, unpriced, np.ones(1)) if len(unpriced) else costs
         return self._edited(opened, True, costs)
 
     def with_cost(self, cells: CellsLike, cost: ArrayLike) -> "Grid":
         """A copy in which these cells have a new cost: one for all, or one each. inf blocks a cell."""
-        changed, prices = as_cells(cells, self._shape), np.asarray(cost)
+        changed, prices = as_cells(cells, self._shape), as_numbers(cost)
         if prices.dtype.kind not in "iuf" or prices.shape not in ((), (len(changed),)):
             raise InputError(f"cost must be a number, or one for each of {len(changed)} cells; got {brief(cost)}.")
         prices = np.broadcast_to(prices.astype(float), len(changed))
+        if (prices < 0).any():
+            raise InputError(f"A cost can't be negative; got {brief(cost)}.")
         # The last price given for a cell stands.
         last = len(changed) - 1 - np.unique((changed @ (self._shape[1], 1))[::-1], return_index=True)[1]
         closed = np.isnan(prices[last]) | (prices[last] == math.inf)
         opened = last[~closed]
-        costs = repriced(self._costs, self._shape, changed[opened], prices[opened])
+        costs = repriced(self._costs, self._plane, self._shape, changed[opened], prices[opened])
         return self._edited(changed[opened], True, costs).with_walls(changed[last[closed]])
 
     def _edited(self, cells: CellArray, is_open: bool, costs: Costs | None) -> "Grid":
         memory.require(2 * self._plane.nbytes, "An edited copy of this map")
         plane = bits.with_bits(self._plane, cells, is_open, False)
+        costs = costs and costs.edited(plane, cells, is_open)
         edited = _restore(self._shape, plane, costs, self._tiles, self._moves, self._frame)
         if "turned" in self._cache:
             edited._cache["turned"] = bits.with_bits(self._cache["turned"], cells, is_open, True)

@@ -69,7 +69,7 @@ class Tiles:
             raise InputError(f"A tile is a character or a number; got {brief(tile)}.")
         if not self.is_text:
             return as_number(tile) if isinstance(tile, str) else np.asarray(tile).item()
-        text = tile if isinstance(tile, str) else f"{tile:.17g}"
+        text = name_of(tile)
         if self.characters:
             return ord(text) if len(text) == 1 else None
         return text
@@ -106,6 +106,12 @@ def _distinct(band: NDArray[Any]) -> NDArray[Any]:
     return np.unique(band)
 
 
+def name_of(tile: Any) -> str:
+    """A tile as text, so that 1, 1.0 and "1" have one name."""
+    tile = tile.item() if isinstance(tile, np.generic) else tile
+    return str(int(tile)) if isinstance(tile, int) or (isinstance(tile, float) and tile.is_integer()) else str(tile)
+
+
 def as_number(text: str) -> int | float | None:
     for kind in (int, float):
         try:
@@ -140,7 +146,9 @@ def read_tiles(tiles: Any) -> Tiles:
     if is_masked(source) and np.ma.is_masked(source):
         raise InputError("tiles has masked cells. Fill them with a wall's value first: tiles.filled(value).")
     if source.dtype.kind in "OST":
-        source = as_table(source.astype(str) if source.dtype.kind == "S" else source.tolist(), "tiles")
+        source = as_table(
+            np.strings.decode(source, "latin-1") if source.dtype.kind == "S" else source.tolist(), "tiles"
+        )
     if source.dtype.kind not in "biufU":
         raise InputError(f"tiles must be characters or numbers; got {brief(source[0].tolist())}.")
     if source.dtype.kind == "U" and (np.strings.str_len(source) == 1).all():

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from gridwave._kernels.slices import Progress
 from gridwave.errors import InputError
 from gridwave.grid import Grid, planes
-from gridwave.grid.arrays import TOLERANCE, as_amount, as_table
+from gridwave.grid.arrays import TOLERANCE, as_amount, as_table, is_masked
 from gridwave.grid.cells import CellLike, as_cell
 from gridwave.grid.tiles import read_tiles
 from gridwave.regions.components import Components
@@ -36,12 +36,14 @@ def flood(
     channels = _channels(image, tolerance)
     shape = channels[0].shape[0], channels[0].shape[1]
     start = as_cell(seed, shape, "seed")
+    # Masked cells are like each other, and like nothing else.
+    hidden: Any = np.atleast_3d(np.ma.getmaskarray(np.asanyarray(image))).max(axis=2) if is_masked(image) else None
 
     def close(rows: slice) -> planes.Mask:
         found = _within(channels[0][rows], channels[0][start], tolerance)
         for channel in channels[1:]:
             found &= _within(channel[rows], channel[start], tolerance)
-        return found
+        return found if hidden is None else np.where(hidden[start], hidden[rows], found & ~hidden[rows])
 
     parts = Components(planes.pack(shape, close), shape, moves, progress=progress)
     return parts.select(parts.labels_at(np.array([start])))
@@ -78,6 +80,6 @@ def _within(band: NDArray[Any], seed: Any, tolerance: float) -> planes.Mask:
     else:
         # Python's integers don't wrap, and NumPy compares them truly even past the image's range.
         whole = math.floor(min(tolerance, 2**65))
-        band = band.view(np.uint8) if band.dtype == bool else band
+        band = band.astype(np.uint8) if band.dtype == bool else band
         close = (band >= int(seed) - whole) & (band <= int(seed) + whole)
     return close

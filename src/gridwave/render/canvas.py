@@ -127,14 +127,19 @@ class Canvas:
         """Each cell's arrow, number or letter, where there is room."""
         field, pen = self.scene.field, ImageDraw.Draw(image)
         flow = field.flow if field is not None and self.scene.part == "flow" else None
-        if self.layers.factor > 1 or not (self._has_numbers or (flow is not None and self.scale >= 10)):
+        if flow is None and not self._has_numbers:
             return
+        # Where cells are too small for an arrow each, every few get one.
+        every = 1 if self.scale >= 10 else math.ceil(20 / self.scale)
         cells = np.stack(np.divmod(np.unique(self._cell_at[self._cell_at >= 0]), self.layers.shape[1]), axis=1)
-        for (row, col), centre in zip(cells.tolist(), self.centres(cells), strict=True):
-            back, value = tuple(cell_colours[row, col].tolist()), self._value(row, col, shown)
-            if flow is not None and value is not None:
-                self._arrow(pen, centre, (row, col), flow[row, col], colours.ink_on(back))
-            elif flow is None and (text := self._letter(row, col) if value is None else number(value)):
+        cells = cells[(cells % every == every // 2).all(axis=1)]
+        for (row, col), centre in zip(cells.tolist(), self.centres(cells * self.layers.factor), strict=True):
+            back = tuple(cell_colours[row, col].tolist())
+            if flow is not None and field is not None:
+                cell = row * self.layers.factor, col * self.layers.factor
+                if 0 <= field.distance[cell] < math.inf and (shown is None or shown[row, col]):
+                    self._arrow(pen, centre, every * self.scale, cell, flow[cell], colours.ink_on(back))
+            elif text := self._letter(row, col) if (value := self._value(row, col, shown)) is None else number(value):
                 font = _font(round(self.scale * min(0.4, 1.45 / len(text))))
                 pen.text(tuple(centre), text, colours.ink_on(back), font, "mm", stroke_width=2, stroke_fill=back)
 
@@ -154,13 +159,15 @@ class Canvas:
         tile = str(tiles.at(row, col)) if tiles and tiles.characters and self.layers.open[row, col] else ""
         return tile.strip(". ") if tile.isascii() and tile.isprintable() and not is_end else ""
 
-    def _arrow(self, pen: ImageDraw.ImageDraw, centre: Any, cell: Any, move: Any, ink: colours.Colour) -> None:
+    def _arrow(
+        self, pen: ImageDraw.ImageDraw, centre: Any, size: int, cell: Any, move: Any, ink: colours.Colour
+    ) -> None:
         if not move.any():
-            pen.circle(tuple(centre), self.scale / 6, ink)
+            pen.circle(tuple(centre), size / 6, ink)
             return
-        way = complex(*(self.centres(np.array([cell]) + move)[0] - centre))
+        way = complex(*(self.centres(np.array([cell]) + move.astype(int) * self.layers.factor)[0] - centre))
         outline = [0.3, -0.05 + 0.2j, 0.05j, -0.3 + 0.05j, -0.3 - 0.05j, -0.05j, -0.05 - 0.2j]
-        points = [complex(*centre) + point * way / abs(way) * self.scale for point in outline]
+        points = [complex(*centre) + point * way / abs(way) * size for point in outline]
         pen.polygon([(point.real, point.imag) for point in points], ink)
 
     def framed(self, image: Image.Image) -> Image.Image:

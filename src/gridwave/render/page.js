@@ -129,12 +129,19 @@ function drawCells() {
   }
 }
 
+function arrowAt(cell) {
+  const [down, right] = data.offsets[arrays.back[cell[0] * cols + cell[1]]];
+  const [from, to] = [centre(cell), centre([cell[0] + down, cell[1] + right])];
+  return down || right ? "→↘↓↙←↖↑↗".at(Math.round((Math.atan2(to[1] - from[1], to[0] - from[0]) * 4) / Math.PI)) : "o";
+}
+
 function drawNumbers() {
   [pen.textAlign, pen.textBaseline, pen.lineWidth] = ["center", "middle", 4];
   for (const cell of view.scale >= 24 ? visibleCells() : []) {
     const at = cell[0] * cols + cell[1], colour = picture.data.slice(4 * at, 4 * at + 3);
     if (!(wave?.[at] >= first && wave[at] <= view.time)) continue;
-    const text = isWhole ? format(wave[at]) : String(Number(wave[at].toPrecision(4)));
+    const amount = isWhole ? format(wave[at]) : String(Number(wave[at].toPrecision(4)));
+    const text = data.part === "flow" && arrays.back ? arrowAt(cell) : amount;
     pen.font = `${view.scale * Math.min(0.36, 1.4 / text.length)}px system-ui, sans-serif`;
     [pen.strokeStyle, pen.fillStyle] = [css(colour), colour[1] > 150 ? css(palette.wall) : "#fff"];
     pen.strokeText(text, ...onScreen(cell));

@@ -56,6 +56,8 @@ def _data(layers: Layers) -> dict[str, Any]:
         arrays["route"] = np.diff(scene.route // layers.factor, axis=0, prepend=0).astype(np.int32)
     if field is not None:
         data["sources"] = (field.sources[:200] // layers.factor).tolist() if len(field.sources) <= 200 else []
+        if scene.part == "flow":
+            field.flow  # noqa: B018 - it refuses a field that runs the wrong way
         data["offsets"], arrays["back"] = _steps_back(layers)
     data["arrays"] = {name: _packed(array) for name, array in arrays.items() if array is not None}
     # These only decorate, so they go in while there is room.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +28,7 @@ class Scene:
     regions: Regions | None = None
     part: str = "distance"
     waypoints: CellArray | None = None
+    searched: Grid | None = None  # if that isn't the grid drawn, as when it was inflated
     title: str = ""
 
     @property
@@ -42,10 +43,10 @@ class Scene:
         """The scene with a field to play: if it has only a path, the wave from the start of that."""
         if self.field is not None or self.regions is not None or self.path is None:
             return self
-        if self.path.states is not None or not self.grid.passable[self.path[0]]:
+        grid = self.searched or self.grid
+        if self.path.states is not None or not grid.passable[self.path[0]]:
             return self  # a plain wave would not be the one that found this path
-        field = distance_field(self.grid, self.path[0], max_cost=None if whole else self.path.cost)
-        return Scene(self.grid, self.path, field, None, "distance", self.waypoints, self.title)
+        return replace(self, field=distance_field(grid, self.path[0], max_cost=None if whole else self.path.cost))
 
 
 class Layers:

@@ -67,8 +67,9 @@ def _mark_route(scene: Scene, cells: NDArray[Any], keeps_tiles: bool) -> None:
     route = list(scene.path)
     letters = {cell: cells[cell] for cell in route if keeps_tiles and cells[cell].isalpha()}
     marker = cells[route[0]] if keeps_tiles and cells[route[0]] == "@" else "S"
+    trail = "+" if (cells == "*").any() else "*"
     for cell in route:
-        cells[cell] = "X" if not scene.grid.passable[cell] else letters.get(cell, "*") if scene.path.states else "*"
+        cells[cell] = "X" if not scene.grid.passable[cell] else letters.get(cell, trail) if scene.path.states else trail
     for cell in map(tuple, [] if scene.waypoints is None else scene.waypoints.tolist()):
         cells[cell] = "o"
     cells[route[-1]] = "X" if cells[route[-1]] == "X" else letters.get(route[-1], "G")

@@ -34,6 +34,10 @@ class Turns(Rule):
                 raise InputError(f"facing must be an offset, such as (0, 1) for right; got {brief(self.facing)}.")
             object.__setattr__(self, "facing", tuple(pairs[0].tolist()))
 
+    @property
+    def _adds_fractions(self) -> bool:
+        return self.cost % 1 != 0
+
     def start(self, tile: object) -> Offset | None:
         return self.facing
 

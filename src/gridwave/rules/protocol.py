@@ -51,6 +51,11 @@ class Rule(ABC):
     methods must be pure.
     """
 
+    @property
+    def _adds_fractions(self) -> bool:
+        """Whether that is known beforehand. If not, costs are integers until a step with a fraction turns up."""
+        return False
+
     @abstractmethod
     def step(self, state: Any, move: Move) -> Step | None:
         """What a move does from this state. None forbids it."""

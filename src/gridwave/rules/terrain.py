@@ -9,6 +9,7 @@ import numpy as np
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import as_amount, as_count
+from gridwave.grid.tiles import name_of
 from gridwave.rules.protocol import Move, Rule, Step
 
 _ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
@@ -27,6 +28,10 @@ class WallBreaks(Rule):
     def __post_init__(self) -> None:
         as_count(self.k, "The number of wall breaks")
         as_amount(self.cost, "The cost of a break", finite=True)
+
+    @property
+    def _adds_fractions(self) -> bool:
+        return self.cost % 1 != 0
 
     def start(self, tile: object) -> int:
         return 0
@@ -60,13 +65,16 @@ class Keys(Rule):
         tiles = _tiles_on(grid, "Keys")
         if self.doors is None:
             keys = {tile for tile in tiles if len(tile) == 1 and tile.islower()}
+            # A wall is no key, and nor is a conveyor's v.
+            keys &= set(map(name_of, np.unique(np.asarray(grid.tiles)[grid.passable]).tolist()))
+            keys -= {"v"} if tiles & set("<>^") and "V" not in tiles else set()
             capitals = [tile for tile in tiles if len(tile) == 1 and tile.isupper()]
             doors = {door: door.lower() for door in capitals if door not in "SGE" or door.lower() in keys}
         else:
-            keys = {_name(key) for key in self.doors.values()} & tiles
-            doors = {_name(door): _name(key) for door, key in self.doors.items() if _name(door) in tiles}
+            keys = {name_of(key) for key in self.doors.values()} & tiles
+            doors = {name_of(door): name_of(key) for door, key in self.doors.items() if name_of(door) in tiles}
         # A key that opens nothing would only double the states.
-        return _Locks(doors, frozenset(keys if self.collect_all else doors.values()), self.collect_all)
+        return _Collection(doors, frozenset(keys)) if self.collect_all else _Locks(doors, frozenset(doors.values()))
 
     def step(self, state: frozenset[str], move: Move) -> Step | None:
         raise InputError("Keys must see the map first: use Keys().for_grid(grid).")
@@ -76,19 +84,20 @@ class Keys(Rule):
 class _Locks(Rule):
     doors: Mapping[str, str]
     keys: frozenset[str]
-    collect_all: bool
 
     def start(self, tile: object) -> frozenset[str]:
-        return self.keys & {_name(tile)}
+        return self.keys & {name_of(tile)}
 
     def step(self, state: frozenset[str], move: Move) -> Step | None:
-        tile = _name(move.there)
+        tile = name_of(move.there)
         if tile in self.doors and self.doors[tile] not in state:
             return None
         return Step(state | {tile} if tile in self.keys and tile not in state else state)
 
+
+class _Collection(_Locks):
     def done(self, state: frozenset[str]) -> bool:
-        return not self.collect_all or state == self.keys
+        return state == self.keys
 
 
 @dataclass(frozen=True)
@@ -110,9 +119,4 @@ class Conveyors(Rule):
 def _tiles_on(grid: Grid, rule: str) -> set[str]:
     if grid.tiles is None:
         raise InputError(f"{rule} reads the map's tiles, and this grid has none. Use parse or Grid.from_tiles.")
-    return set(map(_name, np.unique(grid.tiles).tolist()))
-
-
-def _name(tile: object) -> str:
-    """1, 1.0 and "1" name the same tile."""
-    return f"{tile:.17g}" if isinstance(tile, float) else str(tile)
+    return set(map(name_of, np.unique(grid.tiles).tolist()))

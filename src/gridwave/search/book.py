@@ -32,6 +32,8 @@ class Book:
         if not all(isinstance(rule, Rule) for rule in self._rules):
             raise InputError("A rule's for_grid must return a rule: itself, or another.")
         self._compares = [type(rule).dominates is not Rule.dominates for rule in self._rules]
+        self.may_be_whole = travel.counts_steps and not any(rule._adds_fractions for rule in self._rules)
+        self.has_own_end = any(type(rule).done is not Rule.done for rule in self._rules)
         self.compares = any(self._compares)
         self._headings = [headings(travel.gait.moves, line) for line in (0, 1)]
         self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault("codes", _number(grid._tiles))
@@ -76,14 +78,14 @@ class Book:
         """The group within which a state can be dominated, or -1, and whether a path may end in it."""
         parts = self._states[number]
         with self._lock:
-            done = all(self._ask(index, "done", part) for index, part in enumerate(parts))
+            done = False not in [bool(self._ask(index, "done", part)) for index, part in enumerate(parts)]
             fixed = tuple(part for part, compares in zip(parts, self._compares, strict=True) if not compares)
             return self._groups.setdefault(fixed, len(self._groups)) if self.compares else -1, done
 
     def dominates(self, one: int, other: int) -> bool:
         pairs = enumerate(zip(self._states[one], self._states[other], strict=True))
         with self._lock:
-            return all(a == b or self._ask(index, "dominates", a, b) for index, (a, b) in pairs)
+            return False not in [bool(a == b or self._ask(index, "dominates", a, b)) for index, (a, b) in pairs]
 
     def answer(
         self, number: int, here: int, there: int, line: int, index: int, into_wall: int
@@ -148,7 +150,9 @@ def as_rule_list(rules: RulesLike) -> list[Rule]:
     return listed
 
 
-def open_book(grid: Grid, travel: Travel, rules: RulesLike) -> Book | None:
+def open_book(grid: Grid, travel: Travel, rules: RulesLike | Book) -> Book | None:
+    if isinstance(rules, Book):  # from a search that is made of several
+        return rules
     listed = as_rule_list(rules)
     return Book(grid, travel, listed) if listed else None
 
@@ -164,7 +168,7 @@ def _checked(rule: Rule, step: Step | None) -> Step | None:
     for name, amount in zip(("scale", "extra", "tiebreak"), step[1:4], strict=True):
         if type(amount) not in (int, float, bool, np.bool_) or not 0 <= amount < math.inf:
             as_amount(amount, f"A cost can't be negative: the {name} from {type(rule).__name__}.step", finite=True)
-    return step
+    return Step(step.state, float(step.scale), float(step.extra), float(step.tiebreak), step.breaks_wall)
 
 
 def _hashable(rule: Rule, state: Any) -> Any:

@@ -10,6 +10,7 @@ from gridwave._kernels import bits
 from gridwave._kernels.slices import Progress
 from gridwave.errors import InputError, RangeError, brief
 from gridwave.grid import planes
+from gridwave.grid.arrays import as_numbers
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
@@ -109,10 +110,7 @@ def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
 def _as_initial(initial: ArrayLike | None, count: int) -> NDArray[Any] | None:
     if initial is None:
         return None
-    try:
-        costs = np.asarray(initial)
-    except ValueError:
-        costs = np.asarray(None)
+    costs = as_numbers(initial)
     if costs.dtype.kind not in "iuf" or costs.shape not in ((), (count,)):
         raise InputError(f"initial must be a number, or one for each of {count} sources; got {brief(initial)}.")
     if not (np.isfinite(costs) & (costs >= 0)).all():

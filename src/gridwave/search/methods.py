@@ -39,7 +39,7 @@ def choose(travel: Travel, method: str, goals: int) -> Method:
         if travel.is_flat and travel.gait.is_octile and goals == 1:
             return _jps
         # A* knows only the cheapest cell's cost, so it pays only where most cells are nearly as cheap.
-        if travel.costs is None or travel.costs.typical < 1.5 * travel.least_cost:
+        if travel.typical_cost < 1.5 * travel.least_cost:
             return _astar
         if travel.least_step == 0 and travel.is_zero_one:
             return _zero_one

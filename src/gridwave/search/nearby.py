@@ -1,24 +1,32 @@
 """Routes that come close: to a goal that can't be reached, or to the best cost."""
 
+import contextlib
+from typing import Any
+
 import numpy as np
 
 from gridwave._kernels import bits
-from gridwave._kernels.slices import Progress, bands
+from gridwave._kernels.slices import Progress, Reporter, bands
+from gridwave.errors import InputError
+from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
-from gridwave.grid.cells import CellLike, CellsLike, as_cell, as_cell_list
+from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.planes import Mask
 from gridwave.rules.protocol import RulesLike
 from gridwave.search import stateful
-from gridwave.search.book import as_rule_list, open_book
+from gridwave.search.book import open_book
+from gridwave.search.clearance import clearance
 from gridwave.search.fields import reachable
 from gridwave.search.numbers import reached_in
 from gridwave.search.path import Path
 from gridwave.search.paths import shortest_path
 from gridwave.search.spread import Spread
 from gridwave.search.travel import as_limit, prepare
+
+_FEW_GOALS = 8
 
 
 def approach(
@@ -38,15 +46,29 @@ def approach(
     """
     grid, travel = prepare(grid, moves)
     start, goals = as_cell(start, travel.shape, "start"), as_cell_list(goal, travel.shape, "goal")
-    moves, rules = travel.gait.moves, as_rule_list(rules)
-    path = shortest_path(grid, start, goals, moves=moves, rules=rules, max_cost=max_cost, progress=progress)
+    shared: dict[str, Any] = {"moves": travel.gait.moves, "max_cost": max_cost, "progress": progress}
+    shared["rules"] = open_book(grid, travel, rules)
+    path = shortest_path(grid, start, goals, **shared)
     if path or not goals or not bits.get_bit(travel.plane, *start):
         return path
-    within = reachable(grid, start, moves=moves, rules=rules, max_cost=max_cost, progress=progress)
-    found = [nearest_cells(travel.shape, grid.frame, moves, goal, within.__getitem__) for goal in goals]
+    within = Grid(reachable(grid, start, **shared), moves=travel.gait.moves, frame=grid.frame)
+    return shortest_path(grid, start, _nearest_open(within, goals, progress), **shared)
+
+
+def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> CellsLike:
+    """The open cells that come nearest to any of the goals."""
+    if len(goals) > _FEW_GOALS:
+        with contextlib.suppress(InputError):  # it takes only rectangular cells
+            all_open = Grid(np.broadcast_to(True, grid.shape), moves=grid.moves, frame=grid.frame)
+            gaps = clearance(all_open.with_walls(goals), progress=progress)
+            least = gaps.min(where=grid.passable, initial=np.inf)
+            return np.argwhere(grid.passable & (gaps <= least * (1 + TOLERANCE)))
+    reporter, found = Reporter(progress, len(goals)), []
+    for index, goal in enumerate(goals):
+        reporter.update(index)
+        found.append(nearest_cells(grid.shape, grid.frame, grid.moves, goal, grid.passable.__getitem__))
     least = min(gap for gap, _ in found)
-    ends = np.concatenate([cells for gap, cells in found if gap <= least * (1 + TOLERANCE)])
-    return shortest_path(grid, start, ends, moves=moves, rules=rules, max_cost=max_cost, progress=progress)
+    return np.concatenate([cells for gap, cells in found if gap <= least * (1 + TOLERANCE)])
 
 
 def corridor(
@@ -69,13 +91,13 @@ def corridor(
     grid, travel = prepare(grid, moves)
     start, slack = as_cell(start, travel.shape, "start"), as_amount(slack, "slack")
     goals = None if goal is None else as_cell_list(goal, travel.shape, "goal")
-    rules = as_rule_list(rules)
-    best = shortest_path(grid, start, goals, moves=travel.gait.moves, rules=rules, max_cost=max_cost, progress=progress)
+    book: Any = open_book(grid, travel, rules)
+    best = shortest_path(grid, start, goals, moves=travel.gait.moves, rules=book, max_cost=max_cost, progress=progress)
     mask: Mask = allocate(travel.shape, bool, "This corridor", 0)
     if best is None:
         return mask
     limit = min(as_limit(best.cost + slack), as_limit(max_cost))
-    if book := open_book(grid, travel, rules):
+    if book:
         stateful.mark_corridor(book, start, goals, limit, mask, progress)
         return mask
     ends = np.array(goals, np.int64)

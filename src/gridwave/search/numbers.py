@@ -21,10 +21,8 @@ def as_dtype(dtype: DTypeLike | None) -> np.dtype[Any] | None:
         checked = np.dtype(dtype)
     except (TypeError, ValueError):
         checked = np.dtype(object)
-    if checked.kind not in "if":
-        raise InputError(
-            f"dtype must be a signed integer or a float, since -1 or inf marks the unreached; got {brief(dtype)}."
-        )
+    if checked.kind not in "if" or checked.itemsize > 8:
+        raise InputError(f"dtype must be a signed integer or a float, of up to 64 bits; got {brief(dtype)}.")
     return checked.newbyteorder("=")
 
 

@@ -46,10 +46,11 @@ def shortest_path(
         return _search(grid, travel, start, [goal], limit, choose(travel, method, 1), progress)  # type: ignore[arg-type,list-item]
     start = as_cell(start, travel.shape, "start")
     goals = None if goal is None else as_cell_list(goal, travel.shape, "goal")
-    if rules is not None and (book := open_book(grid, travel, rules)):
+    book = open_book(grid, travel, rules)
+    if book and (goals is not None or book.has_own_end):
         return stateful.find_path(book, start, goals, limit, method, progress)
     if goals is None:
-        raise InputError("goal may be None only under a rule that says when to stop, such as collect_all.")
+        raise InputError("goal may be None only under a rule that says when to stop, such as Keys(collect_all=True).")
     return find_path(grid, travel, start, goals, limit, method, progress)
 
 

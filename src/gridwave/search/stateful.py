@@ -50,7 +50,7 @@ def find_path(
     if not search.end:
         return None
     name = next(name for name in fits if fits[name]) if method == "auto" else method
-    is_whole = book.travel.counts_steps and not search.fractional
+    is_whole = book.may_be_whole and not search.fractional
     nodes = np.frombuffer(search.node_bytes(), _NODE)
     return _trace(nodes, search.end, book.states, is_whole, name, search.explored, book.grid.frame)
 
@@ -89,7 +89,7 @@ class RuleRoutes:
         book, values = self._book, None
         if self._initial is None and waves.applies(book):
             values = waves.steps_from(book, self._sources, self._limit, progress)
-        is_whole, scale = book.travel.counts_steps, book.travel.least_step
+        is_whole, scale = book.may_be_whole, book.travel.least_step
         if values is None:
             explored = self._explore(progress)
             values, is_whole, scale = explored.gather("cost", np.float64, math.inf), explored.is_whole, 1
@@ -119,9 +119,7 @@ class RuleRoutes:
             costs = [0] * len(self._sources) if initial is None else initial.tolist()
             seeds = zip(self._sources, costs, self._indices.tolist(), strict=True)
             search = _explore(book, seeds, None, self._limit, best, progress)
-            is_whole = (
-                book.travel.counts_steps and not search.fractional and (initial is None or initial.dtype.kind == "i")
-            )
+            is_whole = book.may_be_whole and not search.fractional and (initial is None or initial.dtype.kind == "i")
             self._explored = _Explored(
                 np.frombuffer(search.node_bytes(), _NODE), best, book.states, is_whole, book.grid.frame
             )

@@ -5,6 +5,8 @@ import sys
 from functools import cached_property
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from gridwave._kernels.bits import roominess
 from gridwave._kernels.board import Board
 from gridwave.grid import Grid
@@ -58,12 +60,21 @@ class Travel:
         """Near 1 on open ground, and 0 in a maze, whose front is too thin to fill a tile of cells."""
         return roominess(self.plane)
 
-    @property
+    @cached_property
+    def typical_cost(self) -> float:
+        """About the mean cost of an open cell."""
+        sample = self.costs.sample(self.plane).astype(np.float64) if self.costs else np.ones(1)
+        return float((sample / max(sample.size, 1)).sum())
+
+    @cached_property
     def is_zero_one(self) -> bool:
         """Whether every step is free or costs one same amount."""
         if self.is_even or self.greatest_step == 0:
             return True
-        return self.gait.is_even and self.costs is not None and self.costs.charge == "enter" and self.costs.is_two_level
+        costs = self.costs
+        if not (self.gait.is_even and costs and costs.charge == "enter" and costs.least == 0):
+            return False
+        return not any(((part > 0) & (part < costs.greatest)).any() for part in costs.open_values(self.plane))
 
     @cached_property
     def queue(self) -> Queue:

@@ -47,7 +47,7 @@ def path_of(wave: StateWave, book: Book, method: str) -> Path | None:
         return None
     places, numbers = zip(*wave.route(), strict=True)
     cells = np.stack(np.divmod(places, book.travel.shape[1] + 2), axis=1).astype(np.int64) - 1
-    cost, states = wave.steps if book.travel.counts_steps else wave.steps * book.travel.least_step, book.states
+    cost, states = wave.steps if book.may_be_whole else float(wave.steps * book.travel.least_step), book.states
     return Path(cells, cost, method, wave.explored, book.grid.frame, [states[number] for number in numbers])
 
 
