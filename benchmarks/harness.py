@@ -25,24 +25,26 @@ def duration(seconds):
     return f"{seconds * 1e9:.3g} ns"
 
 
-def judge(name, figure, *, least=None, most=None, unit="×", detail=""):
-    """Print a figure, beside its bar if it has one."""
+def judge(name, figure, *, least=None, most=None, goal=None, unit="×", detail=""):
+    """Print a figure, beside its bar if it has one. Missing a bar fails the run; a `goal` is only aimed at."""
     bar = ""
     if least is not None or most is not None:
         met = figure >= least if most is None else figure <= most
         bar = f"at {'least' if most is None else 'most'} {least if most is None else most:g}{unit}"
         bar += "" if met else "  MISSED"
         missed.extend([] if met else [name])
+    if goal is not None:
+        bar += f"  (goal {goal:g}{unit}{'' if figure >= goal else ', not met'})"
     print(f"  {name:<40} {detail:<44} {figure:>8.2f}{unit:<3} {bar}", flush=True)
     return figure
 
 
-def compare(name, ours, peers, *, least=None, rounds=5, calls=1):
+def compare(name, ours, peers, *, least=None, goal=None, rounds=5, calls=1):
     """Race our call against each of `peers`, a dict by name, and report against the fastest."""
     mine, *theirs = (time / calls for time in race(ours, *peers.values(), rounds=rounds))
     best, peer = min(zip(theirs, peers, strict=True))
-    return judge(name, best / mine, least=least, detail=f"{duration(mine)} against {duration(best)}, {peer}")
+    return judge(name, best / mine, least=least, goal=goal, detail=f"{duration(mine)} against {duration(best)}, {peer}")
 
 
-def overall(ratios, least):
-    judge("geometric mean", statistics.geometric_mean(ratios), least=least)
+def overall(ratios, least, goal=None):
+    judge("geometric mean", statistics.geometric_mean(ratios), least=least, goal=goal)

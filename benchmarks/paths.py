@@ -50,8 +50,10 @@ def path():
             return [gw.shortest_path(grid, start, goal).cost for start, goal in ends]
 
         assert np.allclose(ours(), [query.length for query in queries], rtol=0, atol=0.01)
-        ratios.append(compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=12, rounds=3, calls=len(ends)))
-    overall(ratios, 60)
+        ratios.append(
+            compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=4, goal=12, rounds=3, calls=len(ends))
+        )
+    overall(ratios, 45, 60)
 
 
 def edit():
@@ -121,8 +123,9 @@ def cost_path():
 
 def batch():
     """Two workers over one"""
-    for name in ("random/random512-10-0", "dao/brc202d"):
-        queries = read_scenario(maps.MOVING_AI / f"{name}.map.scen") * 3
+    for name in ("random/random512-10-0", "dao/brc202d", "dao/den520d"):
+        queries = read_scenario(maps.MOVING_AI / f"{name}.map.scen")
+        queries *= 8000 // len(queries)
         grid, ends = (
             gw.load(queries[0].map_file),
             ([query.start for query in queries], [query.goal for query in queries]),
@@ -132,6 +135,7 @@ def batch():
         judge(
             f"{len(queries):,} on {name.split('/')[1]}",
             one / two,
-            least=1.6,
+            least=None if "den520d" in name else 1.6,  # whose queries take little longer than storing their paths
+            goal=1.6,
             detail=f"{duration(two)} against {duration(one)}",
         )

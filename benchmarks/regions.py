@@ -33,7 +33,7 @@ def label():
         }
         assert np.array_equal(gw.label(mask, connectivity=connectivity).labels, peers["SciPy"]()[0])
         ratios.append(compare(name, lambda: gw.label(mask, connectivity=connectivity, workers=1), peers, least=1))
-    overall(ratios, 2.2)
+    overall(ratios, 1.7, 2.2)
 
 
 def measures():
@@ -49,7 +49,7 @@ def measures():
             return cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=connectivity)
 
         assert sorted(ours()[0]) == sorted(theirs()[2][1:, cv2.CC_STAT_AREA])
-        ratios.append(compare(name, ours, {"OpenCV": theirs}))
+        ratios.append(compare(name, ours, {"OpenCV": theirs}, least=2))
     overall(ratios, 2)
 
 

@@ -21,6 +21,18 @@ def test_batches_equal_single_searches(seed):
         np.testing.assert_allclose(gw.distance_matrix(grid, sources, targets, workers=workers), costs)
 
 
+@pytest.mark.parametrize("limit", [None, 30])
+def test_lots_of_jump_searches_equal_single_ones(limit):
+    rng = np.random.default_rng(0)
+    grid = gw.Grid(rng.random((150, 170)) > 0.36, moves="octile", frame=gw.Frame((2, 0, 0, 0, -2, 0)))
+    starts, goals = rng.integers(150, size=(2, 700, 2))
+    singles = [gw.shortest_path(grid, *pair, max_cost=limit) for pair in zip(starts, goals, strict=True)]
+    for workers in (1, 3):
+        fresh = gw.Grid(grid.passable, moves="octile", frame=grid.frame)
+        assert gw.shortest_paths(fresh, starts, goals, workers=workers, max_cost=limit) == singles
+    assert gw.shortest_paths(grid, [], []) == []
+
+
 def test_empty_and_unequal_batches():
     grid = grid_of("...")
     assert gw.shortest_paths(grid, [], []) == []

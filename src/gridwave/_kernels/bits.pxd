@@ -2,7 +2,7 @@
 # below, and a word of zeros at each side, block the border: no loop needs a bounds test.
 
 cimport numpy as cnp
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from gridwave._kernels.cpu cimport load16
 
@@ -10,6 +10,9 @@ from gridwave._kernels.cpu cimport load16
 cdef struct Plane:
     uint8_t* origin  # the byte of cell (0, 0)
     int64_t stride  # bytes from a row to the next
+
+
+cdef int64_t list_set(bint vectors, const uint8_t* flags, int64_t count, int32_t* places) noexcept nogil
 
 
 cdef inline Plane plane_of(cnp.ndarray words) noexcept:

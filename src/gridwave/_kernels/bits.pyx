@@ -60,19 +60,28 @@ def get_bits(cnp.ndarray words, const int64_t[:, :] cells):
     return bits
 
 
-def list_cells(const uint8_t[:, ::1] mask, int64_t[:, ::1] cells):
-    """Write the cells of a mask, as many as `cells` has room for."""
-    cdef int64_t row, word, found = 0, cols = mask.shape[1]
+cdef int64_t list_set(bint vectors, const uint8_t* flags, int64_t count, int32_t* places) noexcept nogil:
+    """Write the places of the flags that aren't zero, and return their number."""
+    cdef int64_t word, found = 0
     cdef uint64_t bits
+    for word in range((count + 63) >> 6):
+        bits = 0
+        gw_pack(vectors, flags + 64 * word, min(64, count - 64 * word), <uint8_t*>&bits)
+        while bits:
+            places[found] = 64 * word + lowest_bit(bits)
+            bits, found = bits & (bits - 1), found + 1
+    return found
+
+
+def list_cells(const uint8_t[:, ::1] mask, int64_t[:, ::1] cells, int32_t[::1] places):
+    """Write the cells of a mask, as many as `cells` has room for. `places` has room for a row."""
+    cdef int64_t row, i, found = 0
     cdef bint vectors = vectors_enabled()
     with nogil:
         for row in range(mask.shape[0]):
-            for word in range((cols + 63) >> 6):
-                bits = 0
-                gw_pack(vectors, &mask[row, 64 * word], min(64, cols - 64 * word), <uint8_t*>&bits)
-                while bits and found < cells.shape[0]:
-                    cells[found, 0], cells[found, 1] = row, 64 * word + lowest_bit(bits)
-                    bits, found = bits & (bits - 1), found + 1
+            for i in range(min(list_set(vectors, &mask[row, 0], mask.shape[1], &places[0]), cells.shape[0] - found)):
+                cells[found, 0], cells[found, 1] = row, places[i]
+                found += 1
 
 
 def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed):

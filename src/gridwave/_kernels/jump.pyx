@@ -12,14 +12,15 @@ cimport cython
 cimport numpy as cnp
 from libc.math cimport sqrt
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
-from libc.stdlib cimport llabs
+from libc.stdlib cimport free, llabs
+from libc.string cimport memcpy, memset
 
 from gridwave._kernels.bits cimport Plane, around, plane_of
 from gridwave._kernels.board cimport Board, new_cells
-from gridwave._kernels.buffer cimport append
+from gridwave._kernels.buffer cimport Buffer, append
 from gridwave._kernels.cpu cimport lowest_bit
 from gridwave._kernels.kernel cimport Kernel
-from gridwave._kernels.pages cimport Pages, borrow_pages, place_in_page, return_pages, touch_page
+from gridwave._kernels.pages cimport Pages, borrow_pages, clear_pages, place_in_page, return_pages, touch_page
 
 from gridwave.errors import TooLargeError
 
@@ -39,6 +40,7 @@ cdef enum:
     DETOUR = 48  # buckets that a diagonal may stray before the rest of it waits in the queue
     CORRIDOR = 600  # buckets that a corridor is followed without queuing
     ANY_WAY = 8
+    OUTDONE = -1  # in place of a way, once a nearer point has the same cell
 
 
 cdef struct Point:
@@ -109,16 +111,21 @@ cdef class JumpSearch(Kernel):
     cdef readonly double cost
 
     def __init__(self, Board board, cnp.ndarray turned, tuple start, tuple goal, double limit):
-        cdef int64_t row = start[0], col = start[1]
         self.owners, self.by_rows, self.by_cols = (board, turned), board.terrain.open, plane_of(turned)
         self.onward = &ONWARD[board.terrain.moves.sides_needed][0][0]
         self.cut = board.terrain.moves.sides_needed < 2
-        self.goal_row, self.goal_col = goal
-        self.best = <int64_t>(min(limit, 6e9) * STRAIGHT) + 1
         self.pages = borrow_pages(board.terrain.rows, board.terrain.cols, 32)
+        self.begin(start[0], start[1], goal[0], goal[1], limit)
+
+    cdef int begin(self, int64_t row, int64_t col, int64_t goal_row, int64_t goal_col, double limit) except -1 nogil:
+        if self.pages.scratch.tail != self.pages.scratch.start:
+            clear_pages(self.pages)
+            memset(self.ring, 0, sizeof(self.ring))
+        self.goal_row, self.goal_col, self.explored, self.waiting, self.end = goal_row, goal_col, 0, 0, 0
+        self.best = <int64_t>(min(limit, 6e9) * STRAIGHT) + 1
         append(&self.pages.scratch, sizeof(Point))  # number 0 means no point
         self.bucket = self.length_to_come(row, col) >> BUCKET_SHIFT
-        self.offer(row, col, 0, 0, ANY_WAY)
+        return self.offer(row, col, 0, 0, ANY_WAY)
 
     def __dealloc__(self):
         return_pages(self.pages)
@@ -134,16 +141,15 @@ cdef class JumpSearch(Kernel):
         cdef int64_t rows = llabs(row - self.goal_row), cols = llabs(col - self.goal_col)
         return (rows + cols) * STRAIGHT - min(rows, cols) * (2LL * STRAIGHT - DIAGONAL)
 
-    cdef inline uint32_t* best_at(self, int64_t row, int64_t col) except NULL nogil:
-        return <uint32_t*>touch_page(self.pages, row, col) + place_in_page(row, col)
-
     cdef inline int64_t record(
         self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
     ) except -1 nogil:
         """Make a point and return its number, or 0 if its cell has one as near."""
-        cdef uint32_t* known = self.best_at(row, col)
-        if known[0] and self.point(known[0]).length <= length:
-            return 0
+        cdef uint32_t* known = <uint32_t*>touch_page(self.pages, row, col) + place_in_page(row, col)
+        if known[0]:
+            if self.point(known[0]).length <= length:
+                return 0
+            self.point(known[0]).way = OUTDONE
         known[0] = self.add(Point(length, row, col, parent, 0, way))
         return known[0]
 
@@ -249,16 +255,16 @@ cdef class JumpSearch(Kernel):
             point = self.point(number)
             self.ring[self.bucket & (BUCKETS - 1)] = point.next
             self.waiting -= 1
-            if self.best_at(point.row, point.col)[0] != number:
+            if point.way == OUTDONE:
                 continue
             if not self.end or point.length + self.length_to_come(point.row, point.col) < self.best:
                 self.explored += 1
                 self.expand(number)
         return False
 
-    def cells(self):
-        """The path, with every cell between the points. It also sets `cost`."""
-        cdef int64_t i, rows, cols, row, col, steps = 0, diagonals = 0
+    cdef int64_t measure(self) noexcept nogil:
+        """Set `cost`, and return the number of cells in the path."""
+        cdef int64_t rows, cols, steps = 0, diagonals = 0
         cdef Point* point = self.point(self.end)
         cdef Point* parent
         while point.parent:
@@ -267,18 +273,80 @@ cdef class JumpSearch(Kernel):
             steps, diagonals = steps + max(rows, cols), diagonals + min(rows, cols)
             point = parent
         self.cost = (steps - diagonals) + diagonals * sqrt(2)
-        cells = new_cells(steps + 1)
-        cdef int64_t* out = <int64_t*>cnp.PyArray_DATA(cells)
-        out[0], out[1] = point.row, point.col
-        out, point = out + 2 * steps, self.point(self.end)
-        cdef int64_t down, right
+        return steps + 1
+
+    cdef void write(self, int64_t* cells, int64_t count) noexcept nogil:
+        """Write the path from its end. Between two points, the diagonal steps come first."""
+        cdef int64_t i, row, col, rows, cols, down, right
+        cdef int64_t* out = cells + 2 * (count - 1)
+        cdef Point* point = self.point(self.end)
         while point.parent:
-            parent = self.point(point.parent)
-            row, col = parent.row, parent.col
+            row, col = self.point(point.parent).row, self.point(point.parent).col
             rows, cols = llabs(point.row - row), llabs(point.col - col)
             down, right = 1 if point.row > row else -1, 1 if point.col > col else -1
             for i in range(max(rows, cols), 0, -1):
                 out[0], out[1] = row + down * min(i, rows), col + right * min(i, cols)
                 out -= 2
-            point = parent
+            point = self.point(point.parent)
+        out[0], out[1] = point.row, point.col
+
+    def cells(self):
+        """The path, with every cell between the points. It also sets `cost`."""
+        cdef int64_t count = self.measure()
+        cells = new_cells(count)
+        self.write(<int64_t*>cnp.PyArray_DATA(cells), count)
         return cells
+
+
+cdef struct Outcome:
+    int64_t count, explored  # of the cells that follow it in the buffer; 0 for no path
+    double cost
+
+
+@cython.final
+cdef class JumpBatch(Kernel):
+    """Many searches, so that threads needn't pass the GIL between them for each. A row of `ends` is two open cells."""
+
+    cdef JumpSearch search
+    cdef const int64_t[:, :] ends
+    cdef int64_t solved
+    cdef double limit
+    cdef Buffer outcomes
+
+    def __init__(self, Board board, cnp.ndarray turned, ends, double limit):
+        self.ends, self.limit = ends, limit
+        self.search = JumpSearch(board, turned, tuple(ends[0, :2]), tuple(ends[0, 2:]), limit)
+
+    def __dealloc__(self):
+        free(self.outcomes.start)
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef int64_t i, count, before
+        cdef Outcome* outcome
+        cdef bint finished
+        while self.explored < until:
+            before = self.search.explored
+            finished = self.search.run(before + until - self.explored)
+            self.explored += self.search.explored - before
+            if finished:
+                count = self.search.measure() if self.search.end else 0
+                outcome = <Outcome*>append(&self.outcomes, sizeof(Outcome) + 16 * count)
+                outcome[0] = Outcome(count, self.search.explored, self.search.cost)
+                if count:
+                    self.search.write(<int64_t*>(outcome + 1), count)
+                i = self.solved = self.solved + 1
+                if i == self.ends.shape[0]:
+                    return True
+                self.search.begin(self.ends[i, 0], self.ends[i, 1], self.ends[i, 2], self.ends[i, 3], self.limit)
+        return False
+
+    def paths(self):
+        """For each search, its cells, cost and points explored; or None."""
+        cdef Outcome* outcome = <Outcome*>self.outcomes.head
+        paths = []
+        while <char*>outcome != self.outcomes.tail:
+            cells = new_cells(outcome.count)
+            memcpy(cnp.PyArray_DATA(cells), outcome + 1, 16 * outcome.count)
+            paths.append((cells, outcome.cost, outcome.explored) if outcome.count else None)
+            outcome = <Outcome*>(<char*>(outcome + 1) + 16 * outcome.count)
+        return paths

@@ -1,9 +1,11 @@
 """Measures regions from their labels, a band of rows at a time. Row 0 of each table is the background's."""
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
+from gridwave._kernels.bits cimport list_set
 from gridwave._kernels.buffer cimport allocate
+from gridwave._kernels.cpu cimport vectors_enabled
 
 
 cdef struct Tally:
@@ -14,26 +16,39 @@ cdef struct Tally:
 
 def tally_rows(const int32_t[:, ::1] labels, int64_t top, int64_t bottom, Tally[::1] tallies):
     """Add these rows to `tallies`, which start zeroed. `top` and `left` hold their complements."""
-    cdef int64_t row, col, i, count, start, end, cols = labels.shape[1]
-    cdef int32_t* edges = <int32_t*>allocate((cols + 1) * sizeof(int32_t), True)
+    cdef int64_t row, col, i, count, label, start, area, doubled_sum, end = 0, cols = labels.shape[1]
+    cdef int32_t* starts = <int32_t*>allocate(10 * cols, False)
+    cdef int32_t* ends = starts + cols
+    cdef uint8_t* is_start = <uint8_t*>(ends + cols)
+    cdef uint8_t* is_end = is_start + cols
     cdef const int32_t* line
     cdef Tally* tally
+    cdef bint vectors = vectors_enabled()
     with nogil:
         for row in range(top, bottom):
-            line, count = &labels[row, 0], 1
-            for col in range(1, cols):  # without a branch, which noise would mispredict
-                edges[count] = col
-                count += line[col] != line[col - 1]
-            edges[count] = cols
-            for i in range(count):
-                start, end = edges[i], edges[i + 1]
-                tally = &tallies[line[start]]
-                tally.area += end - start
-                tally.row_sum += row * (end - start)
-                tally.col_sum += (start + end - 1) * (end - start) >> 1
+            line = &labels[row, 0]
+            is_start[0], is_end[cols - 1] = line[0] != 0, line[cols - 1] != 0
+            for col in range(1, cols):
+                is_start[col] = (line[col] != line[col - 1]) & (line[col] != 0)
+            for col in range(cols - 1):
+                is_end[col] = (line[col] != line[col + 1]) & (line[col] != 0)
+            count = list_set(vectors, is_start, cols, starts)
+            list_set(vectors, is_end, cols, ends)
+            i = 0
+            while i < count:
+                # One region's runs in a row add up in registers.
+                label, start, area, doubled_sum = line[starts[i]], starts[i], 0, 0
+                while i < count and line[starts[i]] == label:
+                    end = ends[i] + 1
+                    area, doubled_sum = area + end - starts[i], doubled_sum + (starts[i] + end - 1) * (end - starts[i])
+                    i += 1
+                tally = &tallies[label]
+                tally.area += area
+                tally.row_sum += row * area
+                tally.col_sum += doubled_sum >> 1
                 tally.top, tally.left = max(tally.top, 0x7FFFFFFF - row), max(tally.left, 0x7FFFFFFF - start)
                 tally.bottom, tally.right = row + 1, max(tally.right, end)
-    free(edges)
+    free(starts)
 
 
 def count_edges(const int32_t[:, ::1] labels, int64_t top, int64_t bottom, int64_t[::1] perimeters):

@@ -18,6 +18,7 @@ cdef struct Pages:
 
 cdef Pages* borrow_pages(int64_t rows, int64_t cols, int bits_per_cell) except NULL
 cdef void return_pages(Pages* pages) noexcept
+cdef void clear_pages(Pages* pages) noexcept nogil
 cdef char* add_page(Pages* pages, int64_t entry) except NULL nogil
 
 

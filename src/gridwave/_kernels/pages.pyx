@@ -46,13 +46,17 @@ cdef void return_pages(Pages* pages) noexcept:
         free_arena(&pages.arena)
         free(pages)
         return
+    clear_pages(pages)
+    idle[idle_count] = pages
+    idle_count += 1
+
+
+cdef void clear_pages(Pages* pages) noexcept nogil:
     while pages.used.tail != pages.used.head:
         pages.used.tail -= sizeof(int64_t)
         pages.directory[(<int64_t*>pages.used.tail)[0]] = NULL
     reset_arena(&pages.arena)
     pages.scratch.head = pages.scratch.tail = pages.scratch.start
-    idle[idle_count] = pages
-    idle_count += 1
 
 
 cdef char* add_page(Pages* pages, int64_t entry) except NULL nogil:

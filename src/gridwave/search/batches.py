@@ -6,22 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import bits
-from gridwave._kernels.slices import Progress
+from gridwave._kernels.jump import JumpBatch
+from gridwave._kernels.slices import Progress, run
 from gridwave._kernels.threads import in_threads
 from gridwave.errors import InputError
+from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_workers
-from gridwave.grid.cells import CellsLike, as_cell_list, as_cells
-from gridwave.grid.grid import GridLike
+from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.grid import GridLike, turned_plane
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.search import stateful
 from gridwave.search.book import open_book
-from gridwave.search.methods import choose
+from gridwave.search.methods import METHODS, choose
 from gridwave.search.numbers import reached_in
 from gridwave.search.path import Path
-from gridwave.search.paths import find_path
+from gridwave.search.paths import find_parts, find_path
 from gridwave.search.spread import Spread
-from gridwave.search.travel import as_limit, prepare
+from gridwave.search.travel import Travel, as_limit, prepare
+
+_LARGEST_LOT = 64
 
 
 def shortest_paths(
@@ -42,22 +46,57 @@ def shortest_paths(
     [3, 1]
     """
     built, travel = prepare(grid, moves)
-    froms, tos = as_cell_list(starts, travel.shape, "start"), as_cell_list(goals, travel.shape, "goal")
+    froms, tos = as_cells(starts, travel.shape, "start"), as_cells(goals, travel.shape, "goal")
     if len(froms) != len(tos):
         raise InputError(
             f"starts and goals pair up, but there are {len(froms)} starts and {len(tos)} goals. "
             "For every start to every goal, use distance_matrix."
         )
     limit, book = as_limit(max_cost), open_book(built, travel, rules)
-    if not book:
-        choose(travel, method, 1)
+    if not book and choose(travel, method, 1) is METHODS["jps"] and not travel.may_overflow:
+        return _jump_paths(built, travel, froms, tos, limit, as_workers(workers), progress)
 
     def solve(index: int) -> Path | None:
+        start, goal = tuple(froms[index].tolist()), tuple(tos[index].tolist())
         if book:
-            return stateful.find_path(book, froms[index], [tos[index]], limit, method, None)
-        return find_path(built, travel, froms[index], [tos[index]], limit, method)
+            return stateful.find_path(book, start, [goal], limit, method, None)
+        return find_path(built, travel, start, [goal], limit, method)
 
     return in_threads(solve, len(froms), as_workers(workers), progress)
+
+
+def _jump_paths(
+    grid: Grid,
+    travel: Travel,
+    starts: CellArray,
+    goals: CellArray,
+    limit: float,
+    workers: int,
+    progress: Progress | None,
+) -> list[Path | None]:
+    """These searches are so short that they are handed out in lots."""
+    paths: list[Path | None] = [None] * len(starts)
+    ends, scale, turned = np.hstack([starts, goals]), travel.least_step, turned_plane(grid)
+    wanted = np.flatnonzero(bits.get_bits(travel.plane, starts) & bits.get_bits(travel.plane, goals))
+    size = min(_LARGEST_LOT, len(wanted) // (8 * workers) + 1)
+
+    def solve(lot: int) -> None:
+        indices = wanted[lot * size : (lot + 1) * size]
+        find_parts(grid, travel)
+        if parts := travel.parts:
+            indices = indices[parts.labels_at(starts[indices]) == parts.labels_at(goals[indices])]
+        if len(indices):
+            batch = JumpBatch(travel.board, turned, ends[indices], limit / scale)
+            run(batch, travel.cells)
+            travel.effort += batch.explored
+            for index, found in zip(indices.tolist(), batch.paths(), strict=True):
+                paths[index] = Path(found[0], found[1] * scale, "jps", found[2], grid.frame) if found else None
+
+    lots = math.ceil(len(wanted) / size)
+    in_threads(
+        solve, lots, workers, progress and (lambda done, _: progress(done * len(paths) // max(lots, 1), len(paths)))
+    )
+    return paths
 
 
 def distance_matrix(

@@ -74,7 +74,7 @@ def _search(
     grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, search: Method, progress: Progress | None
 ) -> Path | None:
     if travel.parts is None or travel.parts.plane is not travel.plane:
-        _find_parts(grid, travel)
+        find_parts(grid, travel)
     # All goals stay unless all go: dropping some could change which of equal paths is found.
     if travel.parts and not travel.parts.joins(start, goals):
         return None
@@ -86,9 +86,10 @@ def _search(
     return path
 
 
-def _find_parts(grid: Grid, travel: Travel) -> None:
+def find_parts(grid: Grid, travel: Travel) -> None:
     """The grid's regions refuse an unreachable goal at once. They are found once searches have cost as much."""
-    if 1024 < travel.cells <= min(16 * travel.effort, _MOST_CELLS_TO_LABEL):
+    is_own = travel.parts and travel.parts.plane is travel.plane  # and not handed down by `with_walls`
+    if not is_own and 1024 < travel.cells <= min(16 * travel.effort, _MOST_CELLS_TO_LABEL):
         travel.parts = of_grid(grid, travel.gait.moves)
         grid._cache["parts"] = {**grid._cache.get("parts", {}), travel.gait: travel.parts}
 
