@@ -108,9 +108,9 @@ cdef class StateWave(Kernel):
     cdef State* state_of(self, int32_t number) except NULL:
         cdef State* state
         if number not in self.indices:
-            # A bit a cell for each state is cheap only while the states have many cells each.
+            # Dense tables are cheap only while each state has many cells. The general search takes 5 times a Node.
             self.held += self.size // 8
-            self.gave_way |= self.held > (64 << 20) + (self.nodes.tail - self.nodes.start)
+            self.gave_way |= self.held > (192 << 20) + 4 * (self.nodes.tail - self.nodes.start)
             self.gave_way |= self.front != NULL and len(self.indices) + 1 == COMPARED
             if self.gave_way:
                 return &self.nowhere

@@ -108,6 +108,8 @@ def _distinct(band: NDArray[Any]) -> NDArray[Any]:
 
 def name_of(tile: Any) -> str:
     """A tile as text, so that 1, 1.0 and "1" have one name."""
+    if type(tile) is str:
+        return tile
     tile = tile.item() if isinstance(tile, np.generic) else tile
     return str(int(tile)) if isinstance(tile, int) or (isinstance(tile, float) and tile.is_integer()) else str(tile)
 

@@ -137,5 +137,5 @@ class _Sizes:
 
     def under_rules(self, job: str, states: int) -> list[_Part]:
         pairs, moves = self.cells * states, len(self.gait.moves.offsets)
-        nodes = ("cells in each state", 48 * pairs, (80 + 16 * moves) * pairs + 4096 * states)
+        nodes = ("cells in each state", 48 * pairs, (80 + 16 * moves) * pairs + min(200e6, (self.cells + 1e6) * states))
         return [nodes] if job == "path" else [nodes, ("distances", 16 * self.cells, 20 * self.cells)]
