@@ -13,7 +13,7 @@ for _ in range(6):  # a cell turns to rock if most of those around it are
 
 caves = gw.label(~rock)
 grid = gw.Grid(caves.labels == caves.areas.argmax() + 1, moves="octile")
-start = grid.nearest_open((10, 0))
+start = grid.nearest_open((4, 6))
 field = gw.distance_field(grid, start)
 path = gw.shortest_path(grid, start, field.farthest[0])
 gw.draw(grid, field=field, path=path).save(sys.argv[1] if len(sys.argv) > 1 else "caves.png")
