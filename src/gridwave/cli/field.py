@@ -8,7 +8,6 @@ import numpy as np
 
 import gridwave as gw
 from gridwave._kernels.bits import get_bits
-from gridwave._kernels.slices import bands
 from gridwave.cli import ends, options, output
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source, extension
@@ -17,7 +16,7 @@ from gridwave.grid import planes
 from gridwave.grid.cells import CellArray
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
 from gridwave.render.scene import Scene
-from gridwave.search.numbers import reached_in
+from gridwave.search.numbers import count_reached
 
 _FORMATS = ARRAY_FORMATS + PICTURE_FORMATS
 _MOST_LAYERS = 200
@@ -69,7 +68,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         _print_layers(scene, field)
     elif not out or output.fits(scene):
         output.show(scene)
-    reached = sum(int(np.count_nonzero(reached_in(field.distance[rows]))) for rows in bands(grid.shape))
+    reached = count_reached(field.distance)
     summarise(reached, planes.count(grid._plane), field.farthest)
 
 

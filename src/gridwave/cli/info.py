@@ -40,14 +40,14 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
     facts["unknown"] = source.unknown and f"{source.unknown}, taken as {'open' if unknown_open else 'walls'}"
     facts["cost"] = cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
     facts["tiles"] = tiles and " ".join(map(repr, tiles[:_MOST_TILES])) + " ..." * (len(tiles) > _MOST_TILES)
-    for name, value in (facts | _placing(frame)).items():
+    for name, value in (facts | _placing(frame, grid.shape)).items():
         if value is not None:
             print(f"{name:<8} {printable(str(value))}")
 
 
-def _placing(frame: Frame | None) -> dict[str, str | None]:
+def _placing(frame: Frame | None, shape: tuple[int, int]) -> dict[str, str | None]:
     if frame is None:
         return {}
     numbers = ", ".join(f"{number + 0:.10g}" for number in frame.transform)
     crs = None if frame.crs is None else " ".join(str(frame.crs).split())[:100]
-    return {"frame": f"({numbers}){frame._extent()}".replace(", which lies within", ", within"), "crs": crs}
+    return {"frame": f"({numbers}), within {frame._extent(shape)}", "crs": crs}

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from gridwave import memory
 from gridwave.errors import InputError, TooLargeError, brief
+from gridwave.grid.cells import is_integer
 
 LONGEST_SIDE = 2**31 - 1024  # a row or column number, plus a scan or a tile, fits in 32 bits
 TOLERANCE = 1e-9  # relative, for limits and for ties between floats
@@ -75,7 +76,7 @@ def as_amount(value: Any, name: str, *, finite: bool = False) -> float:
 
 
 def as_count(value: Any, name: str, least: int = 0) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+    if not is_integer(value) or value < least:
         raise InputError(f"{name} must be a whole number, {least} or more; got {brief(value)}.")
     return int(value)
 

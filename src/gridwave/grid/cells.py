@@ -41,9 +41,7 @@ def as_cell(cell: Any, shape: Shape, name: str = "cell") -> Cell:
 
 
 def as_cell_list(cells: Any, shape: Shape, name: str = "cells") -> list[Cell]:
-    """As `as_cells`, but a list, and quicker for a single cell."""
-    if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is int:
-        return [as_cell(cells, shape, name)]
+    """As `as_cells`, but a list."""
     checked = as_cells(cells, shape, name)
     memory.require(140 * len(checked), f"A list of {len(checked):,} cells")
     rows, cols = checked.T.tolist()

@@ -70,7 +70,8 @@ class Frame:
         outside = ~((cells >= low) & (cells < high)).all(axis=1)
         if outside.any():
             point = f"({xs.flat[outside.argmax()]:.10g}, {ys.flat[outside.argmax()]:.10g})"
-            raise BoundsError(f"The point {point} is outside the map{self._extent()}.")
+            where = f", which lies within {self._extent(self._shape)}" if self._shape else ""
+            raise BoundsError(f"The point {point} is outside the map{where}.")
         return cells.astype(np.int64) if xs.ndim else (int(cells[0, 0]), int(cells[0, 1]))
 
     def to_world(self, cells: CellsLike) -> NDArray[np.float64]:
@@ -81,16 +82,14 @@ class Frame:
         points = np.stack([a * cols + b * rows + c, d * cols + e * rows + f], axis=1)
         return points[0] if np.shape(cells) == (2,) else points  # type: ignore[arg-type]
 
-    def _extent(self) -> str:
-        if self._shape is None:
-            return ""
+    def _extent(self, shape: Shape) -> str:
         a, b, c, d, e, f = self._transform
-        corners = [(row, col) for row in (0, self._shape[0]) for col in (0, self._shape[1])]
+        corners = [(row, col) for row in (0, shape[0]) for col in (0, shape[1])]
         xs, ys = (
             [a * col + b * row + c for row, col in corners],
             [d * col + e * row + f for row, col in corners],
         )
-        return f", which lies within x {min(xs):.10g} to {max(xs):.10g} and y {min(ys):.10g} to {max(ys):.10g}"
+        return f"x {min(xs):.10g} to {max(xs):.10g} and y {min(ys):.10g} to {max(ys):.10g}"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Frame):

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwave._kernels.board import MOST_MOVES
 from gridwave.errors import InputError, brief
-from gridwave.grid.cells import is_integer
+from gridwave.grid.cells import CellArray, Shape, is_integer
 
 Offset: TypeAlias = tuple[int, int]
 Offsets: TypeAlias = tuple[Offset, ...]
@@ -101,10 +102,15 @@ def offsets_by_line(moves: Moves) -> tuple[Offsets, Offsets]:
     return _KINDS[moves.kind] if moves.kind else (moves.offsets, moves.offsets)
 
 
+def line_shift(moves: Moves, line: int) -> float:
+    """How far a row or column of hexes sits along its line, in cells."""
+    return 0.5 * (any(stagger(moves)) and line % 2 == ("odd" in str(moves.kind)))
+
+
 def displacements(moves: Moves, line: int) -> list[tuple[float, float]]:
     """Where each move really goes, in rows and columns, once hexes are shifted by half a cell."""
     by_rows, by_cols = stagger(moves)
-    shift = 0.5 if (line == 1) != ("odd" in str(moves.kind)) else -0.5
+    shift = line_shift(moves, line + 1) - line_shift(moves, line)
     return [
         (down + shift * (by_cols and right != 0), right + shift * (by_rows and down != 0))
         for down, right in offsets_by_line(moves)[line]
@@ -115,6 +121,16 @@ def sides_needed(moves: Moves) -> int:
     """The open cells that a one-cell diagonal needs beside it."""
     has_corners = not any(stagger(moves)) and any(abs(down) == abs(right) == 1 for down, right in moves.offsets)
     return _SIDES_NEEDED[moves.corners] if has_corners else 0
+
+
+def neighbour_count(moves: Moves) -> int:
+    """4 or 8 if the offsets are just those neighbours, in any order; else 0."""
+    return len(moves.offsets) if set(moves.offsets) in (set(FOUR), set(EIGHT)) else 0
+
+
+def wrapped_steps(moves: Moves, shape: Shape, cells: CellArray) -> NDArray[np.bool_]:
+    """For each step of a path, whether it goes around a wrapped edge."""
+    return np.asarray(((2 * np.abs(np.diff(cells, axis=0)) > shape) & moves.wrap).any(axis=1))
 
 
 def is_reversible(moves: Moves) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridwave.grid import frame as frames
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell, CellArray, Shape, cells_of
-from gridwave.grid.moves import Moves, stagger
+from gridwave.grid.moves import Moves, line_shift, stagger
 from gridwave.grid.planes import Mask
 
 HEX_SPACING = math.sqrt(3) / 2  # between lines of hexes whose centres are 1 apart
@@ -52,7 +52,7 @@ def _distances(
     shape: Shape, frame: frames.Frame | None, moves: Moves, cell: Cell, cells: CellArray
 ) -> NDArray[np.float64]:
     by_rows, by_cols = stagger(moves)
-    shifts = (cells % 2 - np.array(cell) % 2) * (0.5 if "odd" in str(moves.kind) else -0.5)
+    shifts = (cells % 2 - np.array(cell) % 2) * (line_shift(moves, 1) - line_shift(moves, 0))
     down = _shortest(cells[:, 0] - cell[0] + shifts[:, 1] * by_cols, shape[0], moves.wrap[0])
     right = _shortest(cells[:, 1] - cell[1] + shifts[:, 0] * by_rows, shape[1], moves.wrap[1])
     return span(frame, moves, np.array(cell[0]), down, right)

@@ -14,7 +14,7 @@ from gridwave.errors import RangeError
 from gridwave.grid import Grid, Moves, planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, Shape
-from gridwave.grid.moves import EIGHT, FOUR, offsets_by_line, sides_needed, stagger
+from gridwave.grid.moves import neighbour_count, offsets_by_line, sides_needed, stagger
 
 # Given an array of row numbers, it returns those rows' values. Only equal values join.
 Values: TypeAlias = Callable[[NDArray[np.intp]], NDArray[Any]]
@@ -37,7 +37,7 @@ class Components:
         self.shape, self.plane, self._moves, self._values = shape, plane, moves, values
         self._bands = list(bands(shape))
         self._workers = min(workers, shape[0] * shape[1] // _CELLS_PER_WORKER + 1)
-        is_plain = values is None and set(moves.offsets) in (set(FOUR), set(EIGHT))
+        is_plain = values is None and neighbour_count(moves) > 0
         starts = None if is_plain else planes.pack(shape, self._starts)
         ranks = allocate((shape[0] * ((shape[1] + 63) // 64) + 1,), np.uint32, "Labelling this map")
         self._runs = runs = Runs(plane, starts, shape, ranks)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
-from gridwave.grid.moves import stagger
+from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import HEX_SPACING
 from gridwave.render import colours
 from gridwave.render.scene import Layers, Scene, number
@@ -112,7 +112,7 @@ class Canvas:
     def _stretches(self, route: CellArray) -> list[NDArray[np.float64]]:
         """The route's corners, split wherever it goes around a wrapped edge."""
         grid = self.scene.grid
-        wraps = ((2 * np.abs(np.diff(route, axis=0)) > grid.shape) & grid.moves.wrap).any(axis=1)
+        wraps = wrapped_steps(grid.moves, grid.shape, route)
         stretches = []
         for points in np.split(self.centres(route), np.flatnonzero(wraps) + 1):
             turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > 1e-6

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import open_band
-from gridwave.grid.moves import stagger
+from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
 from gridwave.search.field import Field
 from gridwave.search.fields import distance_field
@@ -36,8 +36,7 @@ class Scene:
         return self.waypoints if self.waypoints is not None or self.path is None else self.path.cells
 
     def shift(self, line: int) -> float:
-        """How far a row or column of hexes sits along its line, in cells."""
-        return 0.5 * (any(stagger(self.grid.moves)) and line % 2 == ("odd" in str(self.grid.moves.kind)))
+        return line_shift(self.grid.moves, line)
 
     def with_wave(self, *, whole: bool) -> "Scene":
         """The scene with a field to play: if it has only a path, the wave from the start of that."""

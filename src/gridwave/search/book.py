@@ -62,11 +62,7 @@ class Book:
             run(search, self.travel.cells, progress)
         except TooLargeError as error:
             count = f"{search.explored:,} pairs of a cell and a state, in {len(self._states):,} different states"
-            reason = f"The search stopped after {count}. {error}"
-        else:
-            return
-        del search  # or the traceback would hold on to all its memory
-        raise TooLargeError(reason)
+            raise TooLargeError(f"The search stopped after {count}. {error}") from None
 
     def start(self, cell: Cell) -> int:
         tile = self._legend[0 if self.codes is None else self.codes[cell]]
@@ -78,6 +74,7 @@ class Book:
         """The group within which a state can be dominated, or -1, and whether a path may end in it."""
         parts = self._states[number]
         with self._lock:
+            # A list, since a generator would turn a rule's StopIteration into a RuntimeError.
             done = False not in [bool(self._ask(index, "done", part)) for index, part in enumerate(parts)]
             fixed = tuple(part for part, compares in zip(parts, self._compares, strict=True) if not compares)
             return self._groups.setdefault(fixed, len(self._groups)) if self.compares else -1, done

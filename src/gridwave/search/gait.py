@@ -27,9 +27,7 @@ class Gait:
         self.shortest, self.longest = float(self.lengths.min()), float(self.lengths.max())
         self.is_even = self.longest <= self.shortest * (1 + 1e-14)
         # 4 or 8, if those are the offsets and the edges don't wrap
-        self.neighbours = 0
-        if not any(moves.wrap) and set(moves.offsets) in (set(kinds.FOUR), set(kinds.EIGHT)):
-            self.neighbours = len(moves.offsets)
+        self.neighbours = 0 if any(moves.wrap) else kinds.neighbour_count(moves)
         self.is_octile = self.neighbours == 8 and np.allclose(
             self.lengths, self.shortest * np.hypot(*np.transpose(moves.offsets)), rtol=1e-14, atol=0
         )
@@ -93,7 +91,7 @@ class Gait:
 def _prices(moves: list[tuple[int, int, float]]) -> tuple[float, float]:
     first = min((length / major for major, _, length in moves if major), default=0.0)
     second = min(((length - first * major) / minor for major, minor, length in moves if minor), default=0.0)
-    return first, max(second, 0.0) if math.isfinite(second) else 0.0
+    return first, max(second, 0.0)
 
 
 gait_of = lru_cache(maxsize=64)(Gait)

@@ -21,7 +21,7 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import turned_plane
 from gridwave.search.path import Path
-from gridwave.search.spread import ROOM_FOR_PATCHES
+from gridwave.search.spread import patch_lengths
 from gridwave.search.travel import HEAP, Travel
 
 Method: TypeAlias = Callable[[Grid, Travel, Cell, list[Cell], float, Progress | None], Path | None]
@@ -43,8 +43,7 @@ def choose(travel: Travel, method: str, goals: int) -> Method:
             return _astar
         if travel.least_step == 0 and travel.is_zero_one:
             return _zero_one
-        suits_patches = travel.gait.patch_lengths and travel.queue != HEAP
-        return _patches if suits_patches and goals == 1 and travel.roominess > ROOM_FOR_PATCHES else _bidirectional
+        return _patches if goals == 1 and travel.queue != HEAP and patch_lengths(travel) else _bidirectional
     check_name(method)
     if method == "bfs" and not travel.is_even:
         raise InputError(inexact(method, "every step to cost the same"))

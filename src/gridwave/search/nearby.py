@@ -10,7 +10,7 @@ from gridwave._kernels.slices import Progress, Reporter, bands
 from gridwave.errors import InputError
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
-from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list
+from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list, cells_of
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.grid.nearest import nearest_cells
@@ -62,7 +62,7 @@ def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> C
             all_open = Grid(np.broadcast_to(True, grid.shape), moves=grid.moves, frame=grid.frame)
             gaps = clearance(all_open.with_walls(goals), progress=progress)
             least = gaps.min(where=grid.passable, initial=np.inf)
-            return np.argwhere(grid.passable & (gaps <= least * (1 + TOLERANCE)))
+            return cells_of(grid.passable & (gaps <= least * (1 + TOLERANCE)))
     reporter, found = Reporter(progress, len(goals)), []
     for index, goal in enumerate(goals):
         reporter.update(index)

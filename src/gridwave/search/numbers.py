@@ -30,6 +30,10 @@ def reached_in(distance: NDArray[Any]) -> Mask:
     return distance >= 0 if distance.dtype.kind == "i" else distance != math.inf
 
 
+def count_reached(distance: NDArray[Any]) -> int:
+    return sum(int(np.count_nonzero(reached_in(distance[rows]))) for rows in bands(distance.shape))
+
+
 def too_narrow(dtype: np.dtype[Any]) -> RangeError:
     most = np.iinfo(dtype).max if dtype.kind == "i" else np.finfo(dtype).max
     return RangeError(f"A distance is past {most:,}, the most that {dtype} holds. Use a wider dtype, or max_cost.")

@@ -40,7 +40,7 @@ def shortest_path(
     (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
     """
     grid, travel = prepare(grid, moves)
-    limit, plane, cols = NO_LIMIT if max_cost is None else as_limit(max_cost), travel.plane, travel.shape[1]
+    limit, plane, cols = as_limit(max_cost), travel.plane, travel.shape[1]
     # The usual call is so quick that the full checks would be a good part of it.
     if rules is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
         return _search(grid, travel, start, [goal], limit, choose(travel, method, 1), progress)  # type: ignore[arg-type,list-item]
@@ -73,8 +73,7 @@ def find_path(
 def _search(
     grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, search: Method, progress: Progress | None
 ) -> Path | None:
-    if travel.parts is None or travel.parts.plane is not travel.plane:
-        find_parts(grid, travel)
+    find_parts(grid, travel)
     # All goals stay unless all go: dropping some could change which of equal paths is found.
     if travel.parts and not travel.parts.joins(start, goals):
         return None
@@ -95,6 +94,9 @@ def find_parts(grid: Grid, travel: Travel) -> None:
 
 
 def _check_overflow(grid: Grid, travel: Travel, start: Cell, goals: list[Cell], path: Path | None) -> None:
-    unpriced = Grid(grid.passable, moves=travel.gait.moves)
-    if path.cost > NO_LIMIT if path else shortest_path(unpriced, start, goals):
+    if path is None:  # either there is none, or its cost passed every limit
+        overflowed = shortest_path(Grid(grid.passable, moves=travel.gait.moves), start, goals) is not None
+    else:
+        overflowed = path.cost > NO_LIMIT
+    if overflowed:
         raise RangeError("The path's cost is too large for float64. Scale the costs down.")

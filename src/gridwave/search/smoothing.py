@@ -11,7 +11,7 @@ from gridwave.errors import InputError
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
-from gridwave.grid.moves import stagger
+from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import span
 from gridwave.search.path import Path
 from gridwave.search.travel import prepare
@@ -56,7 +56,7 @@ class _Sight:
         # A step that cuts a corner is priced by its two ends.
         ends = (self._cell_costs[:-1].astype(float) + self._cell_costs[1:]) / 2
         steps = lengths * np.where(np.isfinite(means), means, ends)
-        wraps = ((2 * np.abs(np.diff(cells, axis=0)) > travel.shape) & self._grid.moves.wrap).any(axis=1)
+        wraps = wrapped_steps(self._grid.moves, travel.shape, cells)
         is_open = bits.get_bits(travel.plane, cells)
         stays = np.flatnonzero(wraps | ~is_open[:-1] | ~is_open[1:])
         steps[stays] = 0

@@ -16,12 +16,18 @@ from gridwave._kernels.tile_field import TileField
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
-from gridwave.search.numbers import FIELD_REMEDY, converted, reached_in, too_narrow
+from gridwave.search.numbers import FIELD_REMEDY, converted, count_reached, too_narrow
 from gridwave.search.travel import HEAP, NO_LIMIT, Travel
 
 # The least roominess at which each kernel that works in squares of cells beats the plain queue.
 _ROOM_FOR_TILES, ROOM_FOR_PATCHES = 0.08, 0.75
 _MOST_MAZE_CELLS = 1 << 27  # that kernel takes a byte a cell
+
+
+def patch_lengths(travel: Travel) -> tuple[float, float, float] | None:
+    """The lengths for the patch kernel, if it suits these moves and this map."""
+    lengths = travel.gait.patch_lengths
+    return lengths if lengths and travel.roominess > ROOM_FOR_PATCHES else None
 
 
 class Spread:
@@ -98,9 +104,9 @@ class Spread:
             queue = HEAP
         field = allocate(travel.shape, dtype, "This field", math.inf, FIELD_REMEDY)
         limit = min(self.limit, most)
-        seeds, lengths = self._seeds(np.float64, limit), travel.gait.patch_lengths
+        seeds, lengths = self._seeds(np.float64, limit), patch_lengths(travel)
         # Patches would round a float32 field at every seam.
-        if lengths and travel.roominess > ROOM_FOR_PATCHES and dtype == np.float64:
+        if lengths and dtype == np.float64:
             run(PatchField(self.board, seeds, limit, lengths, field), travel.cells, progress)
         else:
             run(CostField(self.board, seeds, limit, queue, field), travel.cells, progress)
@@ -139,6 +145,5 @@ class Spread:
         return np.column_stack([self.sources[order], self.initial[order]]).astype(dtype)
 
     def _check_all_reached(self, field: NDArray[Any], reached: planes.Plane, dtype: np.dtype[Any]) -> None:
-        held = sum(np.count_nonzero(reached_in(field[rows])) for rows in bands(field.shape))
-        if held < planes.count(reached):
+        if count_reached(field) < planes.count(reached):
             raise too_narrow(dtype)
