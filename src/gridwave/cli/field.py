@@ -66,8 +66,8 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         output.animate(scene)
     if given["layers"]:
         _print_layers(scene, field)
-    elif not out or output.fits(scene):
-        output.show(scene)
+    else:
+        output.show(scene, hint=not out)
     reached = count_reached(field.distance)
     summarise(reached, planes.count(grid._plane), field.farthest)
 
@@ -102,7 +102,6 @@ def _print_layers(scene: Scene, field: gw.Field) -> None:
     for distance, cells in enumerate(itertools.islice(layers, _MOST_LAYERS)):
         print(f"Distance {distance}: {output.counted(len(cells), 'cell')}")
         if fits:
-            output.show(scene, until=distance)
-            print()
+            print(output.drawing(scene, distance), end="\n\n")
     if next(layers, None) is not None:
         print(f"Only the first {_MOST_LAYERS} layers are printed. To watch them all, add --out FILE.gif.")

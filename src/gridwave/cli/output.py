@@ -74,23 +74,31 @@ def fits(scene: Scene) -> bool:
     return max(map(len, as_text(scene).split("\n"))) < width
 
 
-def show(scene: Scene, until: float = math.inf) -> None:
+def drawing(scene: Scene, until: float = math.inf) -> str:
+    return as_text(scene, colour=_wants_colour(), until=until)
+
+
+def show(scene: Scene, *, hint: bool) -> None:
+    """Print the scene if it fits. If not, `hint` says how else to see it."""
     if fits(scene):
-        print(as_text(scene, colour=_wants_colour(), until=until))
-    else:
+        print(drawing(scene))
+    elif hint:
         rows, cols = scene.grid.shape
         print(f"The map, {rows:,} × {cols:,}, is too big to print. To see it, add --out FILE.png or FILE.html.")
 
 
 def animate(scene: Scene) -> None:
     """Play the wave in place, and leave the cursor where it began. Off a terminal, there is nothing to play."""
-    scene, rows = scene.with_wave(whole=False), scene.grid.shape[0]
-    if scene.field is None or not sys.stdout.isatty() or rows >= shutil.get_terminal_size().lines or not fits(scene):
+    rows = scene.grid.shape[0]
+    if not sys.stdout.isatty() or rows >= shutil.get_terminal_size().lines:
+        return
+    scene = scene.with_wave(whole=False)
+    if scene.field is None or not fits(scene):
         return
     times = np.unique(scene.field.distance[scene.field.reached])
     times = times[np.linspace(0, len(times) - 1, min(len(times), _FRAMES)).astype(int)]
     for until in times:
-        lines = as_text(scene, colour=_wants_colour(), until=until).replace("\n", "\x1b[K\n")
+        lines = drawing(scene, until).replace("\n", "\x1b[K\n")
         print(f"{lines}\x1b[K", flush=True)
         time.sleep(min(0.15, 3 / len(times)))
         print(f"\x1b[{rows}F", end="")

@@ -56,8 +56,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
         return 0
     if given["animate"]:
         output.animate(scene)
-    if not out or output.fits(scene):
-        output.show(scene)
+    output.show(scene, hint=not out)
     _summarise(path, extras)
     return 0
 

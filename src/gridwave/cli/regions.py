@@ -53,8 +53,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
     if as_json:
         output.print_json(describe(regions))
         return
-    if output.fits(scene):
-        output.show(scene)
+    output.show(scene, hint=False)
     print(output.counted(regions.count, "enclosed region" if given["enclosed"] else "region"))
     _print_table(regions, grid if given["by_value"] else None)
 

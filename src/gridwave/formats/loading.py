@@ -59,11 +59,11 @@ def read(path: FilePath, options: dict[str, Any]) -> tuple[Grid, Source]:
             source.data = source.head(-1)  # a pipe can be read only once
         source.format = _identify(source)
         own = {name: value for name, value in options.items() if name not in _MOVE_OPTIONS and value is not None}
-        grid = call_reader(source, own)
+        grid = _call_reader(source, own)
         return with_moves(grid, *(options.get(name) for name in _MOVE_OPTIONS)), source
 
 
-def call_reader(source: Source, options: dict[str, Any]) -> Grid:
+def _call_reader(source: Source, options: dict[str, Any]) -> Grid:
     module, function = _READERS[source.format][0].split(".")
     reader: Callable[..., Grid] = getattr(import_module(f"gridwave.formats.{module}"), function)
     accepted = list(inspect.signature(reader).parameters)[1:]
@@ -84,15 +84,16 @@ def _identify(source: Source) -> str:
     head = source.head(4096)
     if not head:
         raise InputError("The file is empty.")
-    if named == "JSON" and _opening(head).startswith("{"):
-        return "Tiled"
+    if named:
+        return "Tiled" if named == "JSON" and _opening(head).startswith("{") else named
     for name, magic in _MAGIC.items():
-        if not named and re.match(magic, head, re.DOTALL):
+        if re.match(magic, head, re.DOTALL):
             return name
+    opening = _opening(head)
     for name, pattern in _OPENINGS.items():
-        if not named and re.match(pattern, opening := _opening(head), re.DOTALL | re.IGNORECASE):
+        if re.match(pattern, opening, re.DOTALL | re.IGNORECASE):
             return "Tiled" if opening.startswith("{") else name
-    return named or "text"
+    return "text"
 
 
 def _opening(head: bytes) -> str:

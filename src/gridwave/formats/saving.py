@@ -81,10 +81,8 @@ def save_path(file: str, path: Path, waypoints: CellArray | None = None, extras:
 def _geojson(path: Path, cells: CellArray) -> dict[str, Any]:
     frame = path._frame
     points = (frame.to_world(cells) if frame else cells[:, ::-1]).tolist()
-    line = {
-        "type": "LineString",
-        "coordinates": points * (2 if len(points) == 1 else 1),
-    }  # a line has two ends
+    points *= 2 if len(points) == 1 else 1  # a line has two ends
+    line = {"type": "LineString", "coordinates": points}
     feature = {"type": "Feature", "properties": {"cost": path.cost, "steps": path.steps}, "geometry": line}
     document: dict[str, Any] = {"type": "FeatureCollection", "features": [feature]}
     if frame and frame.crs is not None and not is_geographic(frame):
