@@ -10,7 +10,7 @@ import pytest
 from support import grid_of, snake
 
 import gridwave as gw
-from gridwave import memory
+from gridwave.runtime import memory
 
 needs_linux = pytest.mark.skipif(
     sys.platform != "linux" or "asan" in os.environ.get("LD_PRELOAD", ""), reason="it measures a plain Linux process"

@@ -3,9 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from gridwave import rules
+from gridwave import old_pickles, rules
 from gridwave.errors import GridwaveError
 from gridwave.formats import load, parse, save
+from gridwave.geometry.clearance import clearance, inflate
+from gridwave.geometry.smoothing import smooth
 from gridwave.grid import Frame, Grid, Moves
 from gridwave.regions.flooding import flood
 from gridwave.regions.islands import Islands
@@ -13,14 +15,12 @@ from gridwave.regions.labelling import enclosed, fill_holes, label
 from gridwave.regions.regions import Regions
 from gridwave.render import Picture, draw
 from gridwave.search.batches import distance_matrix, shortest_paths
-from gridwave.search.clearance import clearance, inflate
 from gridwave.search.estimates import Estimate, estimate
-from gridwave.search.field import Field
-from gridwave.search.fields import distance_field, reachable
+from gridwave.search.fields.distance import distance_field, reachable
+from gridwave.search.fields.result import Field
 from gridwave.search.nearby import approach, corridor
-from gridwave.search.path import Path
-from gridwave.search.paths import shortest_path
-from gridwave.search.smoothing import smooth
+from gridwave.search.paths.result import Path
+from gridwave.search.paths.shortest import shortest_path
 
 if TYPE_CHECKING:
     from gridwave import distributed as distributed
@@ -60,6 +60,8 @@ __all__ = [
     "shortest_paths",
     "smooth",
 ]
+
+old_pickles.install()
 
 if not TYPE_CHECKING:
 

@@ -76,7 +76,7 @@ def test_a_spiral_survives_the_death_of_a_worker(client, monkeypatch):
             killed.append(next(iter(client.run(os.getpid).values())))
             os.kill(killed[0], signal.SIGKILL)
 
-    monkeypatch.setattr("gridwave._kernels.slices._REPORT_SECONDS", 0)
+    monkeypatch.setattr("gridwave.runtime.slices._REPORT_SECONDS", 0)
     found = gw.distributed.distance_field(da.from_array(mask, 8), (0, 0), progress=kill_one_midway).compute()
     np.testing.assert_array_equal(found, gw.distance_field(mask, (0, 0)).distance)
     assert (len(killed), found.max() > 200) == (1, True)

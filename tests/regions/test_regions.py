@@ -8,8 +8,8 @@ from support import KINDS, SHAPES, digits, grid_of, layouts, pick, random_mask, 
 
 import gridwave as gw
 from gridwave import reference
-from gridwave._kernels import slices
-from gridwave.regions import components
+from gridwave.runtime import slices
+from gridwave.search import components
 
 STRUCTURE = {4: ndimage.generate_binary_structure(2, 1), 8: np.ones((3, 3))}
 DTYPES = [bool, np.uint8, np.int8, np.uint16, np.int64, np.float32, np.float64]

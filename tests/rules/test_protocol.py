@@ -7,7 +7,7 @@ from support import digits, grid_of, open_cells, random_grid, seeds
 
 import gridwave as gw
 from gridwave import rules
-from gridwave.search import book
+from gridwave.search.states import rule_table as book
 
 OPEN = gw.Grid(np.ones((3, 3), bool))
 

@@ -19,7 +19,8 @@ from support import (
 
 import gridwave as gw
 from gridwave import reference
-from gridwave.search import methods, spread
+from gridwave.search.fields import solvers as spread
+from gridwave.search.paths import solvers as methods
 
 METHODS = ["auto", "bfs", "zero_one", "dijkstra", "astar", "bidirectional", "jps"]
 ALWAYS_EXACT = ["auto", "dijkstra", "astar", "bidirectional"]

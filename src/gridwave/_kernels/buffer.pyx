@@ -6,7 +6,7 @@ from libc.string cimport memmove, memset
 
 from gridwave._kernels.cpu cimport advise_large
 
-from gridwave import memory
+from gridwave.runtime import memory
 from gridwave.errors import TooLargeError
 
 cdef int64_t UNCHECKED = memory.UNCHECKED_BYTES

@@ -19,7 +19,7 @@ from gridwave.grid import Grid
 from gridwave.grid.grid import with_moves
 from gridwave.grid.planes import unpack
 from gridwave.grid.tiles import Tiles, interpret
-from gridwave.search.numbers import reached_in
+from gridwave.search.dtypes import reached_in
 
 _ALWAYS = ("map_file", "out", "as_json", "scheduler", "walls")
 

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 import gridwave as gw
-from gridwave import memory
 from gridwave.cli import options, output
+from gridwave.runtime import memory
 from gridwave.search.estimates import JOBS
 
 

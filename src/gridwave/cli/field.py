@@ -16,7 +16,7 @@ from gridwave.grid import planes
 from gridwave.grid.cells import CellArray
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
 from gridwave.render.scene import Scene
-from gridwave.search.numbers import count_reached
+from gridwave.search.dtypes import count_reached
 
 _FORMATS = ARRAY_FORMATS + PICTURE_FORMATS
 _MOST_LAYERS = 200

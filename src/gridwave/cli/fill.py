@@ -10,12 +10,12 @@ import numpy as np
 from PIL import Image, ImageColor
 
 import gridwave as gw
-from gridwave._kernels.slices import bands
 from gridwave.cli import options, output
 from gridwave.errors import InputError
 from gridwave.formats.files import Source, extension, naming, replacing
 from gridwave.formats.pictures import Pixels
 from gridwave.grid.arrays import allocate
+from gridwave.runtime.slices import bands
 
 _FORMATS = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pgm", ".ppm")
 

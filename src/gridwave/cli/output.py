@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from gridwave._kernels.slices import Progress
 from gridwave.errors import FileError, InputError, printable
 from gridwave.formats.files import Source, extension
 from gridwave.formats.saving import check_format
@@ -19,6 +18,7 @@ from gridwave.formats.tables import write_json
 from gridwave.render.picture import PICTURE_FORMATS, Picture
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
+from gridwave.runtime.slices import Progress
 
 PATIENCE = 1.0  # seconds before a progress bar appears
 _MOST_ROWS = 200  # and columns, where there is no terminal to fit

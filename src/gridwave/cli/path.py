@@ -12,7 +12,7 @@ from gridwave.formats.saving import PATH_FORMATS, describe, save_path
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
-from gridwave.search.methods import METHODS
+from gridwave.search.paths.solvers import METHODS
 
 _FORMATS = PATH_FORMATS + PICTURE_FORMATS
 

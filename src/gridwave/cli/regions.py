@@ -6,7 +6,6 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave._kernels.slices import bands
 from gridwave.cli import options, output
 from gridwave.errors import InputError, printable
 from gridwave.formats.files import extension
@@ -15,6 +14,7 @@ from gridwave.formats.saving import ARRAY_FORMATS, describe
 from gridwave.grid.arrays import allocate
 from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
+from gridwave.runtime.slices import bands
 
 _FORMATS = ARRAY_FORMATS + PICTURE_FORMATS
 _MOST_LISTED = 20

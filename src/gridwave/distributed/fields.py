@@ -16,17 +16,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.bits import get_bits
-from gridwave._kernels.slices import Progress, Reporter
 from gridwave.distributed.chunks import Chunks, CostGrid, as_chunked
 from gridwave.errors import InputError
 from gridwave.grid import Grid, Moves
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.moves import MovesLike, as_moves, check_fit, stagger
-from gridwave.search.fields import open_sources
-from gridwave.search.gait import gait_of
-from gridwave.search.numbers import reached_in
-from gridwave.search.spread import Spread
-from gridwave.search.travel import as_limit, prepare
+from gridwave.runtime.slices import Progress, Reporter
+from gridwave.search.dtypes import reached_in
+from gridwave.search.fields.distance import open_sources
+from gridwave.search.fields.solvers import Spread
+from gridwave.search.graph import as_limit, prepare
+from gridwave.search.move_geometry import gait_of
 
 _LONGEST_MOVE = 64  # the seams are as deep as the longest move
 

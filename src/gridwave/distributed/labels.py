@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import Progress, Reporter
 from gridwave.distributed.chunks import Chunks, as_chunked
 from gridwave.regions import labelling
+from gridwave.runtime.slices import Progress, Reporter
 
 
 def label(image: Any, *, connectivity: int = 4, progress: Progress | None = None) -> Any:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from gridwave import memory
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import Source, need
 from gridwave.formats.text import grid_of
 from gridwave.grid import Grid
 from gridwave.grid.arrays import as_table
 from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
+from gridwave.runtime import memory
 
 
 def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:

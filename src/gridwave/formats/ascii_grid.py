@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source, need, replacing
 from gridwave.formats.rasters import NODATA, raster_grid, with_nodata
@@ -16,6 +15,7 @@ from gridwave.formats.tables import write_rows
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.tiles import CostsLike, WallsLike, as_number
+from gridwave.runtime.slices import bands
 
 _KEYS = "ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|dx|dy|nodata_value|nodata"
 _HEADER_LINE = re.compile(rf"\s*({_KEYS})[ \t]+(\S+)", re.IGNORECASE)

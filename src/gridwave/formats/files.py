@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, BinaryIO, TypeAlias
 
-from gridwave import memory
 from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, brief, printable
+from gridwave.runtime import memory
 
 FilePath: TypeAlias = str | os.PathLike[str]
 

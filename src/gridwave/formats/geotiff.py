@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import bands
 from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, need, replacing
 from gridwave.formats.rasters import raster_grid, with_nodata
@@ -18,6 +17,7 @@ from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_count
 from gridwave.grid.costs import equals
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
+from gridwave.runtime.slices import bands
 
 
 @contextlib.contextmanager

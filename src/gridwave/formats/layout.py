@@ -7,11 +7,11 @@ import warnings
 from collections import Counter
 from typing import NamedTuple
 
-from gridwave import memory
 from gridwave.errors import InputError, brief
 from gridwave.formats import captions
 from gridwave.formats.captions import ATOM, MARKERS, NUMBER
 from gridwave.grid.tiles import DEFAULT_WALLS
+from gridwave.runtime import memory
 
 _SAMPLE, _SAMPLE_WIDTH = 60, 4000  # lines and characters are enough to guess from
 _LONGEST_CAPTION = 8

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import BmpImagePlugin, GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin
 
-from gridwave import memory
 from gridwave.errors import GridwaveError, InputError, brief, printable
 from gridwave.formats.files import Source
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import as_amount, check_sides
 from gridwave.grid.grid import assemble
+from gridwave.runtime import memory
 
 # Image.open applies Pillow's size guard, which is a setting of the whole process. These classes don't.
 _KINDS: dict[bytes, Callable[[BinaryIO], Image.Image]] = {

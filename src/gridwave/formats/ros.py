@@ -8,7 +8,6 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import Source, naming
 from gridwave.formats.pictures import Pixels
@@ -16,6 +15,7 @@ from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
+from gridwave.runtime.slices import bands
 
 _UNKNOWN, _OCCUPIED, _UNKNOWN_GREY = -1, 100, 205
 

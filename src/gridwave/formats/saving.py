@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import FilePath, as_path, extension, need, replacing
 from gridwave.formats.rasters import NODATA
@@ -13,8 +12,9 @@ from gridwave.grid import Frame
 from gridwave.grid.cells import CellArray
 from gridwave.grid.frame import is_geographic
 from gridwave.regions.regions import Regions
-from gridwave.search.field import Field
-from gridwave.search.path import Path
+from gridwave.runtime.slices import bands
+from gridwave.search.fields.result import Field
+from gridwave.search.paths.result import Path
 
 PATH_FORMATS = (".csv", ".json", ".geojson")
 ARRAY_FORMATS = (".npy", ".csv", ".json", ".asc", ".tif", ".tiff", ".zarr")

@@ -10,10 +10,10 @@ from xml.parsers import expat
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import memory
 from gridwave.errors import InputError, brief
 from gridwave.formats.arrays import parse_json
 from gridwave.formats.files import Source, need
+from gridwave.runtime import memory
 
 _LAYER_TYPES = {
     "layer": "tilelayer",

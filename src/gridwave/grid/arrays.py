@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gridwave import memory
 from gridwave.errors import InputError, TooLargeError, brief
 from gridwave.grid.cells import is_integer
+from gridwave.runtime import memory
 
 LONGEST_SIDE = 2**31 - 1024  # a row or column number, plus a scan or a tile, fits in 32 bits
 TOLERANCE = 1e-9  # relative, for limits and for ties between floats

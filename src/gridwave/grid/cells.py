@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import memory
 from gridwave._kernels.bits import list_cells
 from gridwave.errors import BoundsError, InputError, brief
+from gridwave.runtime import memory
 
 Cell: TypeAlias = tuple[int, int]
 Shape: TypeAlias = tuple[int, int]

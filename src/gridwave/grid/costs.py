@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gridwave._kernels import bits
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_table, is_masked
 from gridwave.grid.cells import CellArray, Shape
+from gridwave.runtime.slices import bands
 
 
 class Costs:

@@ -7,9 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave import memory
 from gridwave._kernels import bits
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_numbers, as_table, frozen, is_masked
@@ -19,6 +17,8 @@ from gridwave.grid.frame import Frame, fitted
 from gridwave.grid.moves import Moves, MovesLike, as_moves, check_fit
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles
+from gridwave.runtime import memory
+from gridwave.runtime.slices import bands
 
 
 class Grid:

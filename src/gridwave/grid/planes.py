@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import bits
-from gridwave._kernels.slices import bands
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Shape
+from gridwave.runtime.slices import bands
 
 Plane: TypeAlias = NDArray[np.uint64]
 Mask: TypeAlias = NDArray[np.bool_]

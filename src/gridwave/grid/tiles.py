@@ -8,12 +8,12 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_amount, as_table, frozen, is_masked
 from gridwave.grid.cells import CellArray, cells_of
 from gridwave.grid.costs import Costs, build_costs, equals, storage_for
+from gridwave.runtime.slices import bands
 
 Tile: TypeAlias = str | int | float
 WallsLike: TypeAlias = Tile | Iterable[Tile] | None

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave._kernels.slices import Progress
 from gridwave.errors import InputError
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import TOLERANCE, as_amount, as_table, is_masked
 from gridwave.grid.cells import CellLike, as_cell
 from gridwave.grid.tiles import read_tiles
-from gridwave.regions.components import Components
 from gridwave.regions.images import joining
+from gridwave.runtime.slices import Progress
+from gridwave.search.components import Components
 
 
 def flood(

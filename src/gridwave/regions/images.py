@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, brief
 from gridwave.grid import Frame, Grid, Moves, planes
 from gridwave.grid.arrays import as_table, is_masked
@@ -15,6 +14,7 @@ from gridwave.grid.costs import equals
 from gridwave.grid.grid import open_band
 from gridwave.grid.moves import as_wrap, check_fit
 from gridwave.grid.tiles import Tiles, read_tiles
+from gridwave.runtime.slices import bands
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.land import add_land, find_root
-from gridwave._kernels.slices import bands
 from gridwave.grid.arrays import allocate, as_shape
 from gridwave.grid.cells import CellLike, CellsLike, as_cell, as_cells
 from gridwave.regions.images import joining
+from gridwave.runtime.slices import bands
 
 
 class Islands:

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from gridwave._kernels.slices import Progress, bands
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_workers
 from gridwave.grid.grid import GridLike
-from gridwave.regions.components import Components
 from gridwave.regions.images import Image, read_image
 from gridwave.regions.regions import Regions
+from gridwave.runtime.slices import Progress, bands
+from gridwave.search.components import Components
 
 
 def label(

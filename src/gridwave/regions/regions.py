@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.measures import count_edges, tally_rows
-from gridwave._kernels.slices import bands
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate, frozen
+from gridwave.runtime.slices import bands
 
 _TALLY = np.dtype(
     [

@@ -11,8 +11,8 @@ from gridwave.grid.grid import GridLike, as_grid
 from gridwave.regions.regions import Regions
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
-from gridwave.search.field import Field
-from gridwave.search.path import Path
+from gridwave.search.fields.result import Field
+from gridwave.search.paths.result import Path
 
 PICTURE_FORMATS = (".png", ".gif", ".html", ".txt")
 PARTS = ("distance", "nearest", "flow")

@@ -14,10 +14,10 @@ from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import open_band
 from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
-from gridwave.search.field import Field
-from gridwave.search.fields import distance_field
-from gridwave.search.numbers import reached_in
-from gridwave.search.path import Path
+from gridwave.search.dtypes import reached_in
+from gridwave.search.fields.distance import distance_field
+from gridwave.search.fields.result import Field
+from gridwave.search.paths.result import Path
 
 
 @dataclass(frozen=True)

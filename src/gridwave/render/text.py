@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import memory
 from gridwave.grid.moves import stagger
 from gridwave.render import colours
 from gridwave.render.scene import Layers, Scene, number
+from gridwave.runtime import memory
 
 _ARROWS = "↑↗→↘↓↙←↖"
 

@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 from gridwave._kernels import bits
 from gridwave._kernels.jump import JumpBatch
-from gridwave._kernels.slices import Progress, run
-from gridwave._kernels.threads import in_threads
 from gridwave.errors import InputError
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_workers
@@ -16,14 +14,16 @@ from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike, turned_plane
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
-from gridwave.search import stateful
-from gridwave.search.book import open_book
-from gridwave.search.methods import METHODS, choose
-from gridwave.search.numbers import reached_in
-from gridwave.search.path import Path
-from gridwave.search.paths import find_parts, find_path
-from gridwave.search.spread import Spread
-from gridwave.search.travel import Travel, as_limit, prepare
+from gridwave.runtime.slices import Progress, run
+from gridwave.runtime.threads import in_threads
+from gridwave.search.dtypes import reached_in
+from gridwave.search.fields.solvers import Spread
+from gridwave.search.graph import Travel, as_limit, prepare
+from gridwave.search.paths.result import Path
+from gridwave.search.paths.shortest import find_parts, find_path
+from gridwave.search.paths.solvers import METHODS, choose
+from gridwave.search.states import dijkstra as stateful
+from gridwave.search.states.rule_table import open_book
 
 _LARGEST_LOT = 64
 

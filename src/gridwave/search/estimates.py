@@ -9,10 +9,10 @@ from gridwave.errors import InputError, brief
 from gridwave.grid.arrays import as_count, as_shape
 from gridwave.grid.moves import MovesLike, as_moves
 from gridwave.grid.planes import plane_shape
-from gridwave.memory import format_size
-from gridwave.search.gait import Gait, gait_of
-from gridwave.search.methods import ASTAR_BYTES
-from gridwave.search.numbers import as_dtype
+from gridwave.runtime.memory import format_size
+from gridwave.search.dtypes import as_dtype
+from gridwave.search.move_geometry import Gait, gait_of
+from gridwave.search.paths.solvers import ASTAR_BYTES
 
 JOBS = ("path", "field", "reachable", "label")
 # A name, and its typical and worst size in bytes.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from gridwave._kernels import bits
-from gridwave._kernels.slices import Progress, Reporter, bands
 from gridwave.errors import InputError
+from gridwave.geometry.clearance import clearance
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
 from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list, cells_of
@@ -16,15 +16,15 @@ from gridwave.grid.moves import MovesLike
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.planes import Mask
 from gridwave.rules.protocol import RulesLike
-from gridwave.search import stateful
-from gridwave.search.book import open_book
-from gridwave.search.clearance import clearance
-from gridwave.search.fields import reachable
-from gridwave.search.numbers import reached_in
-from gridwave.search.path import Path
-from gridwave.search.paths import shortest_path
-from gridwave.search.spread import Spread
-from gridwave.search.travel import as_limit, prepare
+from gridwave.runtime.slices import Progress, Reporter, bands
+from gridwave.search.dtypes import reached_in
+from gridwave.search.fields.distance import reachable
+from gridwave.search.fields.solvers import Spread
+from gridwave.search.graph import as_limit, prepare
+from gridwave.search.paths.result import Path
+from gridwave.search.paths.shortest import shortest_path
+from gridwave.search.states import dijkstra as stateful
+from gridwave.search.states.rule_table import open_book
 
 _FEW_GOALS = 8
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from gridwave._kernels.slices import Abandoned, Progress, Reporter, worker
+from gridwave.runtime.slices import Abandoned, Progress, Reporter, worker
 
 _Result = TypeVar("_Result")
 

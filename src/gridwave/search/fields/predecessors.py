@@ -5,16 +5,16 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import bands, run
 from gridwave._kernels.tree import Tree, climb
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.grid import Grid
 from gridwave.grid.moves import Moves, stagger
-from gridwave.search.path import Path
-from gridwave.search.spread import Spread
-from gridwave.search.travel import prepare
+from gridwave.runtime.slices import bands, run
+from gridwave.search.fields.solvers import Spread
+from gridwave.search.graph import prepare
+from gridwave.search.paths.result import Path
 
 
 class Routes(Protocol):

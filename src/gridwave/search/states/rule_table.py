@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import memory
 from gridwave._kernels.kernel import Kernel
-from gridwave._kernels.slices import Progress, bands, run
 from gridwave.errors import InputError, TooLargeError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_amount
 from gridwave.grid.cells import Cell
 from gridwave.grid.tiles import Tiles
 from gridwave.rules.protocol import Move, Rule, RulesLike, Step, headings
-from gridwave.search.travel import Travel
+from gridwave.runtime import memory
+from gridwave.runtime.slices import Progress, bands, run
+from gridwave.search.graph import Travel
 
 MOST_STATES = 500_000
 _UNASKED: Any = object()

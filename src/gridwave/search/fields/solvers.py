@@ -11,13 +11,13 @@ from gridwave._kernels.cost_field import CostField
 from gridwave._kernels.maze_field import MazeField
 from gridwave._kernels.patch_field import PatchField
 from gridwave._kernels.queue_field import QueueField
-from gridwave._kernels.slices import Progress, bands, run
 from gridwave._kernels.tile_field import TileField
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
-from gridwave.search.numbers import FIELD_REMEDY, converted, count_reached, too_narrow
-from gridwave.search.travel import HEAP, NO_LIMIT, Travel
+from gridwave.runtime.slices import Progress, bands, run
+from gridwave.search.dtypes import FIELD_REMEDY, converted, count_reached, too_narrow
+from gridwave.search.graph import HEAP, NO_LIMIT, Travel
 
 # The least roominess at which each kernel that works in squares of cells beats the plain queue.
 _ROOM_FOR_TILES, ROOM_FOR_PATCHES = 0.08, 0.75

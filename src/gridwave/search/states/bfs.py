@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.slices import Progress, bands
 from gridwave._kernels.state_wave import StateWave
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import open_band
-from gridwave.search.book import Book
-from gridwave.search.path import Path
+from gridwave.runtime.slices import Progress, bands
+from gridwave.search.paths.result import Path
+from gridwave.search.states.rule_table import Book
 
 _MOST_CELLS, _MOST_TILES = 1 << 26, 127
 

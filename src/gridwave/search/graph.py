@@ -13,8 +13,8 @@ from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, as_amount
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike, as_moves, check_fit
-from gridwave.regions.components import Components
-from gridwave.search.gait import Gait, gait_of
+from gridwave.search.components import Components
+from gridwave.search.move_geometry import Gait, gait_of
 
 # A bucket's width, their number, and whether every key is a multiple of the width. Width 0 is the heap.
 Queue: TypeAlias = tuple[float, int, bool]

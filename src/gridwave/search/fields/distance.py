@@ -7,22 +7,22 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridwave._kernels import bits
-from gridwave._kernels.slices import Progress
 from gridwave.errors import InputError, RangeError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_numbers
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
-from gridwave.regions.components import of_grid
 from gridwave.rules.protocol import RulesLike
-from gridwave.search import stateful
-from gridwave.search.book import open_book
-from gridwave.search.field import Field
-from gridwave.search.numbers import as_dtype, reached_in
-from gridwave.search.routes import PlainRoutes
-from gridwave.search.spread import Spread
-from gridwave.search.travel import NO_LIMIT, as_limit, prepare
+from gridwave.runtime.slices import Progress
+from gridwave.search.components import of_grid
+from gridwave.search.dtypes import as_dtype, reached_in
+from gridwave.search.fields.predecessors import PlainRoutes
+from gridwave.search.fields.result import Field
+from gridwave.search.fields.solvers import Spread
+from gridwave.search.graph import NO_LIMIT, as_limit, prepare
+from gridwave.search.states import dijkstra as stateful
+from gridwave.search.states.rule_table import open_book
 
 
 def distance_field(

@@ -1,19 +1,19 @@
 """The shortest path between two cells."""
 
 from gridwave._kernels.bits import get_bit, is_open_cell
-from gridwave._kernels.slices import Progress
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
-from gridwave.regions.components import of_grid
 from gridwave.rules.protocol import RulesLike
-from gridwave.search import stateful
-from gridwave.search.book import open_book
-from gridwave.search.methods import Method, choose
-from gridwave.search.path import Path
-from gridwave.search.travel import NO_LIMIT, Travel, as_limit, prepare
+from gridwave.runtime.slices import Progress
+from gridwave.search.components import of_grid
+from gridwave.search.graph import NO_LIMIT, Travel, as_limit, prepare
+from gridwave.search.paths.result import Path
+from gridwave.search.paths.solvers import Method, choose
+from gridwave.search.states import dijkstra as stateful
+from gridwave.search.states.rule_table import open_book
 
 _MOST_CELLS_TO_LABEL = 1 << 27
 

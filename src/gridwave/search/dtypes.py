@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError, RangeError, brief
 from gridwave.grid.arrays import allocate
 from gridwave.grid.planes import Mask
+from gridwave.runtime.slices import bands
 
 FIELD_REMEDY = "Pass a narrower dtype (int16, float32), crop the map, or use gridwave.distributed."
 

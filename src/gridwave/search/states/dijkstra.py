@@ -7,22 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import memory
 from gridwave._kernels.backward import Backward
 from gridwave._kernels.bits import get_bit
-from gridwave._kernels.slices import Progress, bands, run
 from gridwave._kernels.states import StateSearch, lineage
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.planes import Mask
-from gridwave.search import waves
-from gridwave.search.book import Book
-from gridwave.search.methods import check_name, inexact
-from gridwave.search.numbers import converted
-from gridwave.search.path import Path
-from gridwave.search.travel import NO_LIMIT
+from gridwave.runtime import memory
+from gridwave.runtime.slices import Progress, bands, run
+from gridwave.search.dtypes import converted
+from gridwave.search.graph import NO_LIMIT
+from gridwave.search.paths.result import Path
+from gridwave.search.paths.solvers import check_name, inexact
+from gridwave.search.states import bfs as waves
+from gridwave.search.states.rule_table import Book
 
 # As in states.pyx.
 _NODE = np.dtype(

@@ -14,15 +14,15 @@ from gridwave._kernels.best_first import BestFirst, TwoEnded
 from gridwave._kernels.bfs import BreadthFirst, StepAStar, StepSearch
 from gridwave._kernels.jump import JumpSearch
 from gridwave._kernels.patch_field import PatchField
-from gridwave._kernels.slices import FIRST_BUDGET, Progress, run
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import turned_plane
-from gridwave.search.path import Path
-from gridwave.search.spread import patch_lengths
-from gridwave.search.travel import HEAP, Travel
+from gridwave.runtime.slices import FIRST_BUDGET, Progress, run
+from gridwave.search.fields.solvers import patch_lengths
+from gridwave.search.graph import HEAP, Travel
+from gridwave.search.paths.result import Path
 
 Method: TypeAlias = Callable[[Grid, Travel, Cell, list[Cell], float, Progress | None], Path | None]
 

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave import memory
-from gridwave._kernels.slices import bands
 from gridwave.errors import InputError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import TOLERANCE, allocate, frozen
 from gridwave.grid.cells import Cell, CellArray, CellLike, as_cell
 from gridwave.grid.planes import Mask
-from gridwave.search.numbers import reached_in
-from gridwave.search.path import Path
-from gridwave.search.routes import Routes
+from gridwave.runtime import memory
+from gridwave.runtime.slices import bands
+from gridwave.search.dtypes import reached_in
+from gridwave.search.fields.predecessors import Routes
+from gridwave.search.paths.result import Path
 
 
 class Field:

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from gridwave._kernels import bits
 from gridwave._kernels.runs import Runs
-from gridwave._kernels.slices import Progress, Reporter, bands
-from gridwave._kernels.threads import in_threads
 from gridwave.errors import RangeError
 from gridwave.grid import Grid, Moves, planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.moves import neighbour_count, offsets_by_line, sides_needed, stagger
+from gridwave.runtime.slices import Progress, Reporter, bands
+from gridwave.runtime.threads import in_threads
 
 # Given an array of row numbers, it returns those rows' values. Only equal values join.
 Values: TypeAlias = Callable[[NDArray[np.intp]], NDArray[Any]]

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.clearance import sweep_columns, sweep_rows
-from gridwave._kernels.slices import Progress, Reporter, bands
 from gridwave.errors import InputError
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
 from gridwave.grid.frame import is_geographic
 from gridwave.grid.grid import GridLike, as_grid, assemble, open_band
 from gridwave.grid.moves import stagger
+from gridwave.runtime.slices import Progress, Reporter, bands
 
 
 def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None = None) -> NDArray[np.float64]:

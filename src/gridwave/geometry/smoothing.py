@@ -13,8 +13,8 @@ from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import span
-from gridwave.search.path import Path
-from gridwave.search.travel import prepare
+from gridwave.search.graph import prepare
+from gridwave.search.paths.result import Path
 
 
 def smooth(grid: GridLike, path: Path | CellsLike) -> CellArray:

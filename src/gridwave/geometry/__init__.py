@@ -1,0 +1,1 @@
+"""Straight lines and room to move: clearance, inflation and smoothing."""

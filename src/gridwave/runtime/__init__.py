@@ -1,0 +1,1 @@
+"""What every long job needs: the memory check, slices, progress and threads."""

@@ -1,0 +1,1 @@
+"""Every cell's distance. `distance` is the entry point, and `result` what it returns."""
