@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
-KERNELS := $(filter-out %.so %.py %.pyi,$(wildcard src/gridwave/_kernels/*.*))
+KERNELS := $(foreach kind,pyx pxd pxi h,$(wildcard src/gridwave/_kernels/*.$(kind) src/gridwave/_kernels/*/*.$(kind)))
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv -O1
 
 .PHONY: demo test lint sanitize fuzz packages bench pictures clean

@@ -22,7 +22,7 @@ extensions = [
         f"gridwave._kernels.{source.stem}",
         [source.as_posix()],
         include_dirs=[KERNELS.as_posix(), numpy.get_include()],
-        depends=[header.as_posix() for header in KERNELS.glob("*.h")],
+        depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
         extra_compile_args=FLAGS + EXTRA_FLAGS,
         extra_link_args=EXTRA_FLAGS,

@@ -3,23 +3,23 @@ from pathlib import Path
 
 import pytest
 
-from gridwave._kernels import cpu
+from gridwave._kernels import core
 
 ROOT = Path(__file__).parent.parent
 
 
 def pytest_sessionstart():
-    if os.environ.get("EXPECT_SANITIZED") and b"__asan_report" not in Path(cpu.__file__).read_bytes():
-        pytest.exit(f"{cpu.__file__} was built without the sanitizers", returncode=1)
+    if os.environ.get("EXPECT_SANITIZED") and b"__asan_report" not in Path(core.__file__).read_bytes():
+        pytest.exit(f"{core.__file__} was built without the sanitizers", returncode=1)
 
 
 @pytest.fixture(params=[True, False], ids=["vector", "portable"])
 def either_kernel(request):
     """Runs a test with the vector code, and again with its portable twin."""
-    before = cpu.vectors_enabled()
-    cpu.enable_vectors(request.param)
+    before = core.vectors_enabled()
+    core.enable_vectors(request.param)
     yield
-    cpu.enable_vectors(before)
+    core.enable_vectors(before)
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.board import Board
-from gridwave._kernels.kernel import Kernel
+from gridwave._kernels.core import Board, Kernel
 
 @final
 class StateSearch(Kernel):
@@ -31,3 +30,33 @@ class StateSearch(Kernel):
     def list_edges(self, first: int, last: int) -> tuple[bytes, list[int]]: ...
 
 def lineage(nodes: NDArray[Any], number: int) -> list[int]: ...
+
+@final
+class StateWave(Kernel):
+    def __init__(
+        self,
+        board: Board,
+        classes: NDArray[np.uint8],
+        codes: list[Any],
+        book: object,
+        limit: int,
+        field: NDArray[np.int32] | None,
+    ) -> None: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    def add_source(self, at: int, number: int) -> None: ...
+    def set_goals(self, goals: list[int]) -> None: ...
+    def route(self) -> list[tuple[int, int]]: ...
+
+@final
+class Backward(Kernel):
+    def __init__(
+        self,
+        edges: NDArray[Any],
+        ends: list[int],
+        latest: NDArray[np.int64],
+        earlier: NDArray[np.int64],
+        remaining: NDArray[np.float64],
+    ) -> None: ...

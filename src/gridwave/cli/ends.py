@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gridwave._kernels.bits import get_bit, get_bits
+from gridwave._kernels.core import get_bit, get_bits
 from gridwave.errors import InputError
 from gridwave.formats.files import Source
 from gridwave.grid import Grid

@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave._kernels.bits import get_bits
+from gridwave._kernels.core import get_bits
 from gridwave.cli import ends, options, output
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source, extension

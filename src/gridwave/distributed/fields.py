@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.bits import get_bits
+from gridwave._kernels.core import get_bits
 from gridwave.distributed.chunks import Chunks, CostGrid, as_chunked
 from gridwave.errors import InputError
 from gridwave.grid import Grid, Moves

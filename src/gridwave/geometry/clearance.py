@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.clearance import sweep_columns, sweep_rows
+from gridwave._kernels.geometry import sweep_columns, sweep_rows
 from gridwave.errors import InputError
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount

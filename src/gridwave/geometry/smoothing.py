@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels import bits
-from gridwave._kernels.sight import mean_costs
+from gridwave._kernels import core
+from gridwave._kernels.geometry import mean_costs
 from gridwave.errors import InputError
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
@@ -57,7 +57,7 @@ class _Sight:
         ends = (self._cell_costs[:-1].astype(float) + self._cell_costs[1:]) / 2
         steps = lengths * np.where(np.isfinite(means), means, ends)
         wraps = wrapped_steps(self._grid.moves, travel.shape, cells)
-        is_open = bits.get_bits(travel.plane, cells)
+        is_open = core.get_bits(travel.plane, cells)
         stays = np.flatnonzero(wraps | ~is_open[:-1] | ~is_open[1:])
         steps[stays] = 0
         self._so_far = np.concatenate([[0], np.cumsum(steps)])

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.bits import list_cells
+from gridwave._kernels.core import list_cells
 from gridwave.errors import BoundsError, InputError, brief
 from gridwave.runtime import memory
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gridwave._kernels import bits
+from gridwave._kernels import core
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_table, is_masked
@@ -48,7 +48,7 @@ class Costs:
     def sample(self, plane: planes.Plane) -> NDArray[Any]:
         """The costs of up to a thousand open cells, evenly spread."""
         cells = _lattice(*self.values.shape)
-        return np.asarray(self.values[cells[:, 0], cells[:, 1]][bits.get_bits(plane, cells)])
+        return np.asarray(self.values[cells[:, 0], cells[:, 1]][core.get_bits(plane, cells)])
 
     def open_values(self, plane: planes.Plane) -> Iterator[NDArray[Any]]:
         for rows in bands(self.values.shape):
@@ -85,7 +85,7 @@ def build_costs(
     costs, plane = Costs(values, charge), planes.empty_plane(shape)
     for rows in bands(shape):
         fill(rows, values[rows])
-        bits.pack_rows(costs.survey(values[rows], rows.start), plane, rows.start)
+        core.pack_rows(costs.survey(values[rows], rows.start), plane, rows.start)
     return plane, costs
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave._kernels import bits
+from gridwave._kernels import core
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_numbers, as_table, frozen, is_masked
@@ -182,11 +182,11 @@ class Grid:
 
     def _edited(self, cells: CellArray, is_open: bool, costs: Costs | None) -> "Grid":
         memory.require(2 * self._plane.nbytes, "An edited copy of this map")
-        plane = bits.with_bits(self._plane, cells, is_open, False)
+        plane = core.with_bits(self._plane, cells, is_open, False)
         costs = costs and costs.edited(plane, cells, is_open)
         edited = _restore(self._shape, plane, costs, self._tiles, self._moves, self._frame)
         if "turned" in self._cache:
-            edited._cache["turned"] = bits.with_bits(self._cache["turned"], cells, is_open, True)
+            edited._cache["turned"] = core.with_bits(self._cache["turned"], cells, is_open, True)
         return edited
 
     def __reduce__(self) -> tuple[Any, ...]:

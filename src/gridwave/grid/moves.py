@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.board import MOST_MOVES
+from gridwave._kernels.core import MOST_MOVES
 from gridwave.errors import InputError, brief
 from gridwave.grid.cells import CellArray, Shape, is_integer
 

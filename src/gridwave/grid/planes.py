@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels import bits
+from gridwave._kernels import core
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Shape
 from gridwave.runtime.slices import bands
@@ -27,20 +27,20 @@ def pack(shape: Shape, mask_of: Callable[[slice], NDArray[Any]]) -> Plane:
     """Build a plane from a function that gives each band of rows as booleans, or bytes."""
     plane = empty_plane(shape)
     for rows in bands(shape):
-        bits.pack_rows(np.ascontiguousarray(mask_of(rows)), plane, rows.start)
+        core.pack_rows(np.ascontiguousarray(mask_of(rows)), plane, rows.start)
     return plane
 
 
 def unpack_band(plane: Plane, rows: slice, cols: int) -> Mask:
     band = np.empty((rows.stop - rows.start, cols), bool)
-    bits.unpack_rows(plane, rows.start, band)
+    core.unpack_rows(plane, rows.start, band)
     return band
 
 
 def unpack(plane: Plane, shape: Shape) -> Mask:
     mask: Mask = allocate(shape, bool, "A mask of this map")
     for rows in bands(shape):
-        bits.unpack_rows(plane, rows.start, mask[rows])
+        core.unpack_rows(plane, rows.start, mask[rows])
     return mask
 
 
@@ -51,5 +51,5 @@ def count(plane: Plane) -> int:
 def transposed(plane: Plane, shape: Shape) -> Plane:
     turned = empty_plane((shape[1], shape[0]))
     for top in range(0, shape[0], 64):
-        bits.transpose_rows(plane, top, turned)
+        core.transpose_rows(plane, top, turned)
     return turned

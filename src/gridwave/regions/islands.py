@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.land import add_land, find_root
+from gridwave._kernels.regions import add_land, find_root
 from gridwave.grid.arrays import allocate, as_shape
 from gridwave.grid.cells import CellLike, CellsLike, as_cell, as_cells
 from gridwave.regions.images import joining

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.measures import count_edges, tally_rows
+from gridwave._kernels.regions import count_edges, tally_rows
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate, frozen
 from gridwave.runtime.slices import bands

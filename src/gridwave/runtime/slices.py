@@ -5,7 +5,7 @@ from threading import local
 from time import perf_counter
 from typing import TypeAlias
 
-from gridwave._kernels.kernel import Kernel
+from gridwave._kernels.core import Kernel
 from gridwave.errors import InputError, brief
 
 Progress: TypeAlias = Callable[[int, int], object]

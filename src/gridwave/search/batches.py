@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels import bits
-from gridwave._kernels.jump import JumpBatch
+from gridwave._kernels import core
+from gridwave._kernels.paths import JumpBatch
 from gridwave.errors import InputError
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_workers
@@ -77,7 +77,7 @@ def _jump_paths(
     """These searches are so short that they are handed out in lots."""
     paths: list[Path | None] = [None] * len(starts)
     ends, scale, turned = np.hstack([starts, goals]), travel.least_step, turned_plane(grid)
-    wanted = np.flatnonzero(bits.get_bits(travel.plane, starts) & bits.get_bits(travel.plane, goals))
+    wanted = np.flatnonzero(core.get_bits(travel.plane, starts) & core.get_bits(travel.plane, goals))
     size = min(_LARGEST_LOT, len(wanted) // (8 * workers) + 1)
 
     def solve(lot: int) -> None:
@@ -123,7 +123,7 @@ def distance_matrix(
     # One field answers a whole row, or a whole column: take whichever needs fewer.
     toward = len(tos) < len(froms) and not book
     seeds, ends, lines = (tos, froms, matrix.T) if toward else (froms, tos, matrix)
-    used = np.flatnonzero(bits.get_bits(travel.plane, seeds)) if matrix.size else np.empty(0, np.intp)
+    used = np.flatnonzero(core.get_bits(travel.plane, seeds)) if matrix.size else np.empty(0, np.intp)
 
     def fill(index: int) -> None:
         seed = seeds[used[index], None]

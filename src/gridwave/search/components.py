@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels import bits
-from gridwave._kernels.runs import Runs
+from gridwave._kernels import core
+from gridwave._kernels.regions import Runs
 from gridwave.errors import RangeError
 from gridwave.grid import Grid, Moves, planes
 from gridwave.grid.arrays import allocate
@@ -121,7 +121,7 @@ class Components:
 
     def _open_rows(self, rows: NDArray[np.intp]) -> planes.Mask:
         band = np.empty((len(rows), self.shape[1]), bool)
-        bits.unpack_rows(self.plane[np.concatenate([[0], rows + 1])], 0, band)
+        core.unpack_rows(self.plane[np.concatenate([[0], rows + 1])], 0, band)
         return band
 
     def labels_at(self, cells: CellArray) -> NDArray[np.uint32]:

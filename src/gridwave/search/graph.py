@@ -7,8 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gridwave._kernels.bits import roominess
-from gridwave._kernels.board import Board
+from gridwave._kernels.core import Board, roominess
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, as_amount
 from gridwave.grid.grid import GridLike

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.board import MoveTable
+from gridwave._kernels.core import MoveTable
 from gridwave.errors import InputError
 from gridwave.grid import Frame, Moves
 from gridwave.grid import moves as kinds

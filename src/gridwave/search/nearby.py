@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gridwave._kernels import bits
+from gridwave._kernels import core
 from gridwave.errors import InputError
 from gridwave.geometry.clearance import clearance
 from gridwave.grid import Grid
@@ -49,7 +49,7 @@ def approach(
     shared: dict[str, Any] = {"moves": travel.gait.moves, "max_cost": max_cost, "progress": progress}
     shared["rules"] = open_book(grid, travel, rules)
     path = shortest_path(grid, start, goals, **shared)
-    if path or not goals or not bits.get_bit(travel.plane, *start):
+    if path or not goals or not core.get_bit(travel.plane, *start):
         return path
     within = Grid(reachable(grid, start, **shared), moves=travel.gait.moves, frame=grid.frame)
     return shortest_path(grid, start, _nearest_open(within, goals, progress), **shared)
@@ -102,7 +102,7 @@ def corridor(
         return mask
     ends = np.array(goals, np.int64)
     outward = Spread(travel, np.array([start]), None, limit, False).field(None, progress)
-    inward = Spread(travel, ends[bits.get_bits(travel.plane, ends)], None, limit, True).field(None, progress)
+    inward = Spread(travel, ends[core.get_bits(travel.plane, ends)], None, limit, True).field(None, progress)
     for rows in bands(travel.shape):
         through = np.add(outward[rows], inward[rows], dtype=np.float64)
         mask[rows] = reached_in(outward[rows]) & reached_in(inward[rows]) & (through <= limit)

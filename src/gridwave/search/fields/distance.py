@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave._kernels import bits
+from gridwave._kernels import core
 from gridwave.errors import InputError, RangeError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_numbers
@@ -49,7 +49,7 @@ def distance_field(
     grid, travel = prepare(grid, moves)
     cells, limit, wanted = as_cells(sources, travel.shape, "source"), as_limit(max_cost), as_dtype(dtype)
     starts = _as_initial(initial, len(cells))
-    used = open_sources(cells, bits.get_bits(travel.plane, cells))
+    used = open_sources(cells, core.get_bits(travel.plane, cells))
     seeds, starts = (
         (cells if len(used) == len(cells) else cells[used]),
         (None if starts is None else starts[used]),
@@ -79,7 +79,7 @@ def reachable(
     """
     grid, travel = prepare(grid, moves)
     cells, limit = as_cells(sources, travel.shape, "source"), as_limit(max_cost)
-    used = open_sources(cells, bits.get_bits(travel.plane, cells))
+    used = open_sources(cells, core.get_bits(travel.plane, cells))
     if book := open_book(grid, travel, rules):
         return reached_in(stateful.RuleRoutes(book, cells[used], used, None, limit).field(np.dtype(float), progress))
     if limit == NO_LIMIT and travel.gait.neighbours:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.tree import Tree, climb
+from gridwave._kernels.fields import Tree, climb
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray

@@ -6,12 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels import bits
-from gridwave._kernels.cost_field import CostField
-from gridwave._kernels.maze_field import MazeField
-from gridwave._kernels.patch_field import PatchField
-from gridwave._kernels.queue_field import QueueField
-from gridwave._kernels.tile_field import TileField
+from gridwave._kernels import core
+from gridwave._kernels.fields import CostField, MazeField, PatchField, QueueField, TileField
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
@@ -93,7 +89,7 @@ class Spread:
         unseen = allocate((travel.shape[0] + 2, travel.shape[1]), np.uint8, "This field")
         unseen[0] = unseen[-1] = 0
         for rows in bands(travel.shape):
-            bits.unpack_rows(travel.plane, rows.start, unseen[1:-1][rows])
+            core.unpack_rows(travel.plane, rows.start, unseen[1:-1][rows])
             unseen[1:-1][rows] *= 15
         return MazeField(unseen, self.sources, limit, field)
 

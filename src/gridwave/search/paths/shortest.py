@@ -1,6 +1,6 @@
 """The shortest path between two cells."""
 
-from gridwave._kernels.bits import get_bit, is_open_cell
+from gridwave._kernels.core import get_bit, is_open_cell
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list

@@ -10,10 +10,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gridwave._kernels.best_first import BestFirst, TwoEnded
-from gridwave._kernels.bfs import BreadthFirst, StepAStar, StepSearch
-from gridwave._kernels.jump import JumpSearch
-from gridwave._kernels.patch_field import PatchField
+from gridwave._kernels.fields import PatchField
+from gridwave._kernels.paths import BestFirst, BreadthFirst, JumpSearch, StepAStar, StepSearch, TwoEnded
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate

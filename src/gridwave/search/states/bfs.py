@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.state_wave import StateWave
+from gridwave._kernels.states import StateWave
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import open_band

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.backward import Backward
-from gridwave._kernels.bits import get_bit
-from gridwave._kernels.states import StateSearch, lineage
+from gridwave._kernels.core import get_bit
+from gridwave._kernels.states import Backward, StateSearch, lineage
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate

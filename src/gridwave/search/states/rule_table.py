@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.kernel import Kernel
+from gridwave._kernels.core import Kernel
 from gridwave.errors import InputError, TooLargeError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_amount

@@ -1,1 +1,0 @@
-# Its functions are for other kernels: see buffer.pxd.

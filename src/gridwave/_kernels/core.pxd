@@ -1,0 +1,8 @@
+include "core/cpu.pxd"
+include "core/buffer.pxd"
+include "core/kernel.pxd"
+include "core/bits.pxd"
+include "core/graph.pxd"
+include "core/pages.pxd"
+include "core/frontier.pxd"
+include "core/hash_table.pxd"

@@ -1,0 +1,12 @@
+"""What the kernels share: bit planes, the graph, queues and memory."""
+
+cimport numpy as cnp
+
+cnp.import_array()
+
+include "core/cpu.pxi"
+include "core/buffer.pxi"
+include "core/kernel.pxi"
+include "core/bits.pxi"
+include "core/graph.pxi"
+include "core/pages.pxi"

@@ -1,0 +1,135 @@
+# Whole-plane operations: packing, unpacking, editing and counting.
+
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+
+
+cdef extern from "core/bits.h" nogil:
+    void gw_pack(bint vectors, const uint8_t* cells, int64_t count, uint8_t* bits) noexcept
+    void gw_unpack(bint vectors, const uint8_t* bits, int64_t count, uint8_t* cells) noexcept
+
+
+def pack_rows(cnp.ndarray band, cnp.ndarray words, int64_t top):
+    """Set the plane's rows from `top` on where `band`, a C-ordered array of bytes, isn't zero."""
+    cdef Plane plane = plane_of(words)
+    cdef const uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(band)
+    cdef int64_t row, rows = cnp.PyArray_DIM(band, 0), cols = cnp.PyArray_DIM(band, 1)
+    cdef bint vectors = vectors_enabled()
+    with nogil:
+        for row in range(rows):
+            gw_pack(vectors, cells + row * cols, cols, <uint8_t*>row_words(plane, top + row))
+
+
+def unpack_rows(cnp.ndarray words, int64_t top, cnp.ndarray band):
+    """Fill `band`, a C-ordered boolean array, from the plane's rows from `top` on."""
+    cdef Plane plane = plane_of(words)
+    cdef uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(band)
+    cdef int64_t row, rows = cnp.PyArray_DIM(band, 0), cols = cnp.PyArray_DIM(band, 1)
+    cdef bint vectors = vectors_enabled()
+    with nogil:
+        for row in range(rows):
+            gw_unpack(vectors, <uint8_t*>row_words(plane, top + row), cols, cells + row * cols)
+
+
+def get_bit(cnp.ndarray words, int64_t row, int64_t col):
+    return is_set(plane_of(words), row, col)
+
+
+def is_open_cell(cnp.ndarray words, int64_t cols, cell):
+    """Whether this is a tuple of two plain ints that names a set cell. Anything else needs a closer look."""
+    cdef int overflow
+    if type(cell) is not tuple or len(<tuple>cell) != 2:
+        return False
+    down, right = <tuple>cell
+    if type(down) is not int or type(right) is not int:
+        return False
+    cdef int64_t row = PyLong_AsLongLongAndOverflow(down, &overflow)
+    cdef int64_t col = PyLong_AsLongLongAndOverflow(right, &overflow)
+    return 0 <= row < cnp.PyArray_DIM(words, 0) - 2 and 0 <= col < cols and is_set(plane_of(words), row, col)
+
+
+def get_bits(cnp.ndarray words, const int64_t[:, :] cells):
+    cdef Plane plane = plane_of(words)
+    cdef cnp.npy_intp i, count = cells.shape[0]
+    bits = cnp.PyArray_EMPTY(1, &count, cnp.NPY_BOOL, 0)
+    for i in range(count):
+        (<uint8_t*>cnp.PyArray_DATA(bits))[i] = is_set(plane, cells[i, 0], cells[i, 1])
+    return bits
+
+
+cdef int64_t list_set(bint vectors, const uint8_t* flags, int64_t count, int32_t* places) noexcept nogil:
+    """Write the places of the flags that aren't zero, and return their number."""
+    cdef int64_t word, found = 0
+    cdef uint64_t bits
+    for word in range((count + 63) >> 6):
+        bits = 0
+        gw_pack(vectors, flags + 64 * word, min(64, count - 64 * word), <uint8_t*>&bits)
+        while bits:
+            places[found] = 64 * word + lowest_bit(bits)
+            bits, found = bits & (bits - 1), found + 1
+    return found
+
+
+def list_cells(const uint8_t[:, ::1] mask, int64_t[:, ::1] cells, int32_t[::1] places):
+    """Write the cells of a mask, as many as `cells` has room for. `places` has room for a row."""
+    cdef int64_t row, i, found = 0
+    cdef bint vectors = vectors_enabled()
+    with nogil:
+        for row in range(mask.shape[0]):
+            for i in range(min(list_set(vectors, &mask[row, 0], mask.shape[1], &places[0]), cells.shape[0] - found)):
+                cells[found, 0], cells[found, 1] = row, places[i]
+                found += 1
+
+
+def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed):
+    """A copy of the plane with `cells`, a C-ordered int64 array, set or cleared."""
+    words = cnp.PyArray_Copy(words)
+    cdef Plane plane = plane_of(words)
+    cdef const int64_t* cell = <int64_t*>cnp.PyArray_DATA(cells)
+    cdef int64_t i, row, col
+    for i in range(cnp.PyArray_DIM(cells, 0)):
+        row, col = cell[2 * i + transposed], cell[2 * i + 1 - transposed]
+        if is_set(plane, row, col) != value:
+            flip(plane, row, col)
+    return words
+
+
+def transpose_rows(cnp.ndarray words, int64_t top, cnp.ndarray turned):
+    """Write the 64 rows from `top`, a multiple of 64, as columns of `turned`."""
+    cdef Plane source = plane_of(words), target = plane_of(turned)
+    cdef int64_t i, word, rows = cnp.PyArray_DIM(words, 0) - 2, cols = cnp.PyArray_DIM(turned, 0) - 2
+    cdef uint64_t[64] block
+    with nogil:
+        for word in range((cols + 63) >> 6):
+            for i in range(64):
+                block[i] = row_words(source, top + i)[word] if top + i < rows else 0
+            transpose_block(block)
+            for i in range(min(64, cols - 64 * word)):
+                row_words(target, 64 * word + i)[top >> 6] = block[i]
+
+
+cdef void transpose_block(uint64_t* block) noexcept nogil:
+    """Swap the two off-diagonal quarters of the block, then of each quarter, and so on."""
+    cdef uint64_t differ, low = 0xFFFFFFFFULL
+    cdef int i, half = 32
+    while half:
+        for i in range(64):
+            if not i & half:
+                differ = (block[i] >> half ^ block[i + half]) & low
+                block[i] ^= differ << half
+                block[i + half] ^= differ
+        half >>= 1
+        low ^= low << half
+
+
+def roominess(cnp.ndarray words):
+    """The share of set cells that are the corner of a set 2 x 2 block, judged from 32 rows or so."""
+    cdef Plane plane = plane_of(words)
+    cdef int64_t word, row = 0, cells = 0, blocks = 0, rows = cnp.PyArray_DIM(words, 0) - 2
+    cdef uint64_t both
+    while row < rows:
+        for word in range(plane.stride // 8 - 2):
+            both = row_words(plane, row)[word] & row_words(plane, row + 1)[word]
+            cells += count_bits(row_words(plane, row)[word], False)
+            blocks += count_bits(both & both >> 1, False)
+        row += rows // 32 | 1
+    return <double>blocks / max(cells, 1)

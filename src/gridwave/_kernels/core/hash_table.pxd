@@ -1,0 +1,42 @@
+# A hash table from a pair of words to a pointer. It is kept sparse, so that the first probe nearly always hits.
+
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport free
+
+
+cdef struct Slot:
+    uint64_t first, second
+    void* value  # NULL in an empty slot
+
+
+cdef struct Table:
+    Slot* slots
+    int64_t count, size
+    int shift
+
+
+cdef inline int open_table(Table* table, int bits) except -1 nogil:
+    table.slots = <Slot*>allocate(sizeof(Slot) << bits, True)
+    table.size, table.shift = <int64_t>1 << bits, 64 - bits
+    return 0
+
+
+cdef inline Slot* probe(Table* table, uint64_t first, uint64_t second) noexcept nogil:
+    cdef uint64_t at = (first * 0x9E3779B97F4A7C15ULL + second * 0xC2B2AE3D27D4EB4FULL) >> table.shift
+    while (table.slots[at].first ^ first) | (table.slots[at].second ^ second) and table.slots[at].value != NULL:
+        at = (at + 1) & (table.size - 1)
+    return table.slots + at
+
+
+cdef inline int insert(Table* table, uint64_t first, uint64_t second, void* value) except -1 nogil:
+    cdef Table old = table[0]
+    cdef int64_t i
+    if 3 * table.count >= table.size:
+        open_table(table, 65 - table.shift)
+        for i in range(old.size):
+            if old.slots[i].value != NULL:
+                probe(table, old.slots[i].first, old.slots[i].second)[0] = old.slots[i]
+        free(old.slots)
+    probe(table, first, second)[0] = Slot(first, second, value)
+    table.count += 1
+    return 0

@@ -1,0 +1,12 @@
+"""The kernels that fill a field, and that recover its routes."""
+
+cimport numpy as cnp
+
+cnp.import_array()
+
+include "fields/block_steps.pxi"
+include "fields/maze_steps.pxi"
+include "fields/queue_steps.pxi"
+include "fields/block_costs.pxi"
+include "fields/dijkstra.pxi"
+include "fields/predecessors.pxi"

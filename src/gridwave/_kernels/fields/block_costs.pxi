@@ -1,0 +1,224 @@
+# The float64 field of costs for 4 and 8 moves, a patch of cells at a time.
+#
+# A patch is swept with vector instructions until it is settled (patch.h). Neighbouring patches share a line
+# of cells, so every move lies within one, and a patch is queued whenever a cell that it shares gains. The
+# sums are those that Dijkstra's algorithm makes, so the field is the same to the last bit.
+
+cimport cython
+cimport numpy as cnp
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from gridwave._kernels.core cimport (
+    Board, Buffer, Entry, Hop, Kernel, Terrain, allocate, append, cell_cost, heap_pop, heap_push, load64, lowest_bit,
+    new_cells, step_cost, try_move, vectors_enabled,
+)
+
+
+cdef extern from "fields/block_costs.h" nogil:
+    enum:
+        SIDE "GW_SIDE"
+        PAD "GW_PAD"
+        STRAIGHT_ONLY "GW_STRAIGHT_ONLY"
+
+    ctypedef struct Patch "gw_patch":
+        double distance[2][SIDE + 1][SIDE + PAD]
+        double leaving[2][SIDE + 1][SIDE + PAD]
+        double entering[2][SIDE + 1][SIDE + PAD]
+        double straight[2]
+        double diagonal
+        int corners
+
+    void relax "gw_relax_patch"(bint vectors, Patch* patch) noexcept
+
+
+@cython.final
+cdef class PatchField(Kernel):
+    """Fills `field`, which is full of inf, up to `limit`. `seeds` holds (row, col, cost).
+
+    `lengths` are those of a move down, across and diagonally. With a `goal`, it stops once that is settled.
+    """
+
+    cdef tuple owners
+    cdef Terrain terrain
+    cdef double* field
+    cdef double* goal
+    cdef const double* seed
+    cdef const double* last_seed
+    cdef double limit
+    cdef int64_t down, across
+    cdef double* waiting  # the key that each patch is queued with, or inf
+    cdef Buffer heap
+    cdef bint vectors
+    cdef char* room
+    cdef Patch* patch
+
+    def __init__(self, Board board, cnp.ndarray seeds, double limit, lengths, cnp.ndarray field, goal=None):
+        cdef int64_t i, j, turned
+        self.owners, self.terrain, self.limit = (board, seeds, field), board.terrain, limit
+        self.field, self.vectors = <double*>cnp.PyArray_DATA(field), vectors_enabled()
+        self.goal = self.field + <int64_t>(goal[0] * self.terrain.cols + goal[1]) if goal else NULL
+        self.seed = <double*>cnp.PyArray_DATA(seeds)
+        self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
+        self.down = max(self.terrain.rows - 2, 0) // (SIDE - 1) + 1
+        self.across = max(self.terrain.cols - 2, 0) // (SIDE - 1) + 1
+        self.waiting = <double*>allocate(self.down * self.across * sizeof(double), False)
+        for i in range(self.down * self.across):
+            self.waiting[i] = INFINITY
+        self.room = <char*>allocate(sizeof(Patch) + 64, True)
+        self.patch = <Patch*>(self.room + (-<size_t>self.room & 63))  # on a cache line
+        self.patch.straight[0], self.patch.straight[1], self.patch.diagonal = lengths
+        for turned in range(2):
+            for i in range(SIDE + 1):
+                for j in range(PAD):
+                    self.patch.distance[turned][i][j] = self.patch.entering[turned][i][j] = INFINITY
+
+    def __dealloc__(self):
+        free(self.waiting)
+        free(self.room)
+        free(self.heap.start)
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef Entry entry
+        while self.explored < until:
+            if self.seed != self.last_seed:
+                self.plant(<int64_t>self.seed[0], <int64_t>self.seed[1], self.seed[2])
+                self.seed += 3
+                self.explored += 1
+                continue
+            if self.heap.head == self.heap.tail:
+                return True
+            entry = heap_pop(&self.heap)
+            if self.goal != NULL and entry.key >= self.goal[0]:
+                return True
+            if self.waiting[entry.row * self.across + entry.col] == entry.key:
+                self.waiting[entry.row * self.across + entry.col] = INFINITY
+                self.load(entry.row * (SIDE - 1), entry.col * (SIDE - 1))
+                relax(self.vectors, self.patch)
+                self.store(entry.row, entry.col)
+                self.explored += SIDE * SIDE // 3  # about three visits settle a patch
+        return False
+
+    cdef int plant(self, int64_t row, int64_t col, double cost) except -1 nogil:
+        cdef int64_t y, x
+        self.field[row * self.terrain.cols + col] = min(cost, self.field[row * self.terrain.cols + col])
+        for y in range(max(row - 1, 0) // (SIDE - 1), row // (SIDE - 1) + 1):
+            for x in range(max(col - 1, 0) // (SIDE - 1), col // (SIDE - 1) + 1):
+                self.wake(y, x, cost)
+        return 0
+
+    cdef inline int wake(self, int64_t row, int64_t col, double key) except -1 nogil:
+        if 0 <= row < self.down and 0 <= col < self.across and key < self.waiting[row * self.across + col]:
+            self.waiting[row * self.across + col] = key
+            heap_push(&self.heap, Entry(key, row, col))
+        return 0
+
+    cdef void load(self, int64_t top, int64_t left) noexcept nogil:
+        cdef const Terrain* terrain = &self.terrain
+        cdef int i, j, rows = min(<int64_t>SIDE, terrain.rows - top), cols = min(<int64_t>SIDE, terrain.cols - left)
+        cdef uint32_t walls, any_walls = 0
+        cdef int64_t at
+        cdef double* distance
+        cdef double* leaving
+        cdef double* entering
+        for i in range(SIDE):
+            distance, leaving = &self.patch.distance[0][i][PAD], &self.patch.leaving[0][i][PAD]
+            entering, at, walls = &self.patch.entering[0][i][PAD], (top + i) * terrain.cols + left, ~0U
+            if i < rows:
+                walls = ~(load64(terrain.open.origin + (top + i) * terrain.open.stride + (left >> 3)) >> (left & 7))
+                if cols == SIDE:
+                    copy_line(terrain, self.field, at, SIDE, distance, leaving, entering)
+                else:
+                    copy_line(terrain, self.field, at, cols, distance, leaving, entering)
+            walls &= (1ULL << SIDE) - 1
+            any_walls |= walls
+            while walls:
+                j = lowest_bit(walls)
+                walls &= walls - 1
+                distance[j], leaving[j], entering[j] = INFINITY, 0, INFINITY
+        self.patch.corners = terrain.moves.sides_needed if any_walls else 0
+        if terrain.moves.count == 4:
+            self.patch.corners = STRAIGHT_ONLY
+
+    cdef int store(self, int64_t row, int64_t col) except -1 nogil:
+        """Write the patch back, and wake each neighbour at the least of the shared cells that gained."""
+        cdef int64_t top = row * (SIDE - 1), left = col * (SIDE - 1), stride = self.terrain.cols
+        cdef int i, j, rows = min(<int64_t>SIDE, self.terrain.rows - top), cols = min(<int64_t>SIDE, stride - left)
+        cdef double* corner = self.field + top * stride + left
+        cdef double* line
+        cdef double limit = self.limit
+        cdef double[4] least = [INFINITY, INFINITY, INFINITY, INFINITY]
+        for j in range(cols):
+            least[0] = min(least[0], self.gain(corner, 0, j))
+            least[1] = min(least[1], self.gain(corner, rows - 1, j))
+        for i in range(rows):
+            least[2] = min(least[2], self.gain(corner, i, 0))
+            least[3] = min(least[3], self.gain(corner, i, cols - 1))
+        for i in range(2):
+            self.wake(row + 2 * i - 1, col, least[i])
+            self.wake(row, col + 2 * i - 1, least[2 + i])
+            for j in range(2):
+                self.wake(row + 2 * i - 1, col + 2 * j - 1, self.gain(corner, i * (rows - 1), j * (cols - 1)))
+        for i in range(rows):
+            line = &self.patch.distance[0][i][PAD]
+            for j in range(cols):
+                corner[i * stride + j] = line[j] if line[j] <= limit else INFINITY
+        return 0
+
+    cdef inline double gain(self, const double* corner, int i, int j) noexcept nogil:
+        cdef double value = self.patch.distance[0][i][PAD + j]
+        return value if (value < corner[i * self.terrain.cols + j]) & (value <= self.limit) else INFINITY
+
+    def descend(self, int64_t row, int64_t col):
+        """The cells from a seed of cost 0 to a settled cell. Every step must add to a distance."""
+        cdef const Terrain* terrain = &self.terrain
+        cdef Hop cell = Hop(row, col, 0)
+        cdef int64_t i, count
+        self.heap.tail = self.heap.head
+        while True:
+            (<Hop*>append(&self.heap, sizeof(Hop)))[0] = cell
+            if self.field[cell.row * terrain.cols + cell.col] == 0:
+                break
+            cell = self.step_back(cell)
+        count = <Hop*>self.heap.tail - <Hop*>self.heap.head
+        cells = new_cells(count)
+        for i in range(count):
+            cell = (<Hop*>self.heap.head)[count - 1 - i]
+            (<int64_t*>cnp.PyArray_DATA(cells))[2 * i] = cell.row
+            (<int64_t*>cnp.PyArray_DATA(cells))[2 * i + 1] = cell.col
+        return cells
+
+    cdef Hop step_back(self, Hop cell) except *:
+        """The neighbour that accounts for a cell's distance, straight on from the last step if it can be."""
+        cdef const Terrain* terrain = &self.terrain
+        cdef Hop before
+        cdef int i, move
+        cdef double step, distance = self.field[cell.row * terrain.cols + cell.col]
+        for i in range(-1, terrain.moves.count):
+            move = cell.move if i < 0 else i
+            if try_move(terrain, cell.row, cell.col, move, &before):
+                step = step_cost(
+                    terrain, 0, move, cell_cost(terrain, before.row, before.col), cell_cost(terrain, cell.row, cell.col)
+                )
+                if self.field[before.row * terrain.cols + before.col] + step == distance:
+                    return before
+        raise AssertionError("A settled cell has no step that leads to it.")
+
+
+cdef inline void copy_line(
+    const Terrain* terrain, const double* field, int64_t at, int count, double* distance, double* leaving,
+    double* entering,
+) noexcept nogil:
+    cdef double[SIDE] cost
+    cdef double here = terrain.share_here, there = terrain.share_there
+    cdef int j
+    memcpy(distance, field + at, count * sizeof(double))
+    if terrain.cost64 != NULL:
+        memcpy(cost, terrain.cost64 + at, count * sizeof(double))
+    else:
+        for j in range(count):
+            cost[j] = terrain.cost32[at + j] if terrain.cost32 != NULL else 1
+    for j in range(count):
+        leaving[j], entering[j] = here * cost[j], there * cost[j]

@@ -1,0 +1,43 @@
+/* Settles one 16 x 16 tile of a unit-step field. The body, in tile_body.h, is compiled once for each
+   kind of lanes. */
+#include "fields/lanes.h"
+
+enum { GW_TOP, GW_BOTTOM, GW_LEFT, GW_RIGHT };
+/* 0 to 2 are the open side cells that a diagonal needs. */
+enum { GW_NO_DIAGONALS = 3 };
+
+typedef struct {
+    uint16_t open[16];    /* a row of bits each */
+    uint16_t edge[4][16]; /* the best known along each side, offers from the neighbours included */
+} gw_tile;
+
+typedef struct {
+    gw_tile *tile, *beside[4]; /* NULL off the map */
+    int32_t *cells;            /* the tile's part of the field */
+    int64_t stride;
+    int blank;                 /* `cells` has never been written */
+    int corners;
+    int32_t base;              /* lanes count from here */
+    uint16_t limit;            /* and stop here */
+    uint16_t offered[4];       /* out: the least distance that improved each neighbour, or GW_FAR */
+    int at_limit;              /* out: some cell is at the limit */
+} gw_visit;
+
+static const uint16_t gw_lane_bits[16] = {
+    1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
+#define V(name) name##_portable
+#define GW_TARGET
+#include "fields/block_steps_body.h"
+#undef V
+#undef GW_TARGET
+
+#ifdef GW_X86
+#define V(name) name##_avx2
+#define GW_TARGET GW_AVX2
+#include "fields/block_steps_body.h"
+#undef V
+#undef GW_TARGET
+#endif
+
+#define gw_settle(vectors, visit) GW_CHOOSE(vectors, gw_settle)(visit)

@@ -1,0 +1,272 @@
+# The unit-step field for 4 and 8 moves, 256 cells at a time.
+#
+# A tile is swept with vector instructions until it is settled (tile.h). It then offers its edges to its
+# neighbours, and those that gain are queued by the distance offered. A tile may be visited again, so the
+# order affects only the speed.
+#
+# Lanes hold 16 bits, so the wave runs in laps of LAP steps, each counted from its own base. Tiles that
+# hold a cell at the end of one lap start the next.
+
+cimport cython
+cimport numpy as cnp
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from gridwave._kernels.core cimport (
+    Board, Buffer, Entry, Frontier, Kernel, Terrain, allocate, append, close_frontier, is_set, load16, open_frontier,
+    pop, prefetch, push, restart_at, vectors_enabled,
+)
+
+
+cdef extern from "fields/block_steps.h" nogil:
+    enum:
+        FAR "GW_FAR"
+        NO_DIAGONALS "GW_NO_DIAGONALS"
+
+    ctypedef struct Tile "gw_tile":
+        uint16_t open[16]
+        uint16_t edge[4][16]
+
+    ctypedef struct Visit "gw_visit":
+        Tile* tile
+        Tile* beside[4]
+        int32_t* cells
+        int64_t stride
+        bint blank
+        int corners
+        int32_t base
+        uint16_t limit
+        uint16_t offered[4]
+        bint at_limit
+
+    void settle "gw_settle"(bint vectors, Visit* visit) noexcept
+
+
+cdef enum:
+    LAP = 65000
+    BUCKET_WIDTH = 16
+    BUCKETS = 4096
+
+
+cdef struct Status:
+    int32_t lap  # the one that the tile's edges count from; 0 before it is first touched
+    uint16_t waiting  # the key that it is queued with, or FAR
+    uint8_t written  # whether its part of the field has been
+
+
+cdef int[4] DOWN = [-1, 1, 0, 0]
+cdef int[4] RIGHT = [0, 0, -1, 1]
+
+
+@cython.final
+cdef class TileField(Kernel):
+    """Fills `field`, of int16 or int32, up to `limit`.
+
+    `seeds` holds (row, col, distance), by distance; or (row, col), which spares millions of sources a copy.
+    """
+
+    cdef Board board
+    cdef cnp.ndarray field, seeds
+    cdef const Terrain* terrain
+    cdef char* out
+    cdef const int64_t* seed
+    cdef const int64_t* last_seed
+    cdef int64_t seed_size, cell_size, limit, down, across, filled
+    cdef int32_t lap
+    cdef bint vectors
+    cdef Tile* tiles
+    cdef Status* status
+    cdef Frontier queue
+    cdef Buffer parked
+    cdef Visit visit
+
+    def __init__(self, Board board, cnp.ndarray seeds, int64_t limit, cnp.ndarray field):
+        self.board, self.seeds, self.field, self.limit = board, seeds, field, limit
+        self.terrain = &board.terrain
+        self.out, self.cell_size = <char*>cnp.PyArray_DATA(field), cnp.PyArray_ITEMSIZE(field)
+        self.seed = <int64_t*>cnp.PyArray_DATA(seeds)
+        self.seed_size = cnp.PyArray_DIM(seeds, 1)
+        self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
+        self.down, self.across = (self.terrain.rows + 15) >> 4, (self.terrain.cols + 15) >> 4
+        self.vectors = vectors_enabled()
+        self.visit.corners = self.terrain.moves.sides_needed if self.terrain.moves.count == 8 else NO_DIAGONALS
+        self.tiles = <Tile*>allocate(self.down * self.across * sizeof(Tile), False)
+        self.status = <Status*>allocate(self.down * self.across * sizeof(Status), True)
+        open_frontier(&self.queue, BUCKET_WIDTH, BUCKETS, False)
+
+    def __dealloc__(self):
+        free(self.tiles)
+        free(self.status)
+        free(self.parked.start)
+        close_frontier(&self.queue)
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef Entry entry
+        while self.explored < until:
+            if self.lap and self.seed != self.last_seed and self.distance() - self.visit.base <= self.visit.limit:
+                self.plant()
+            elif self.queue.size:
+                entry = pop(&self.queue)
+                if self.status[entry.row * self.across + entry.col].waiting != FAR:
+                    self.spread(entry.row, entry.col)
+                    self.explored += 256
+            elif self.seed != self.last_seed or self.parked.tail != self.parked.head:
+                self.start_lap()
+            elif self.filled < self.down:
+                self.explored += self.blank_unvisited(self.filled)
+                self.filled += 1
+            else:
+                return True
+        return False
+
+    cdef int start_lap(self) except -1 nogil:
+        cdef Entry* entry
+        self.visit.base = self.visit.base + LAP if self.parked.tail != self.parked.head else self.distance()
+        self.visit.limit = min(<int64_t>LAP, self.limit - self.visit.base)
+        self.lap += 1
+        restart_at(&self.queue, 0)
+        while self.parked.tail != self.parked.head:
+            self.parked.tail -= sizeof(Entry)
+            entry = <Entry*>self.parked.tail
+            self.touch(entry.row, entry.col)
+            self.enqueue(entry.row, entry.col, 0)
+        return 0
+
+    cdef inline Tile* touch(self, int64_t row, int64_t col) noexcept nogil:
+        """A tile, ready for this lap; NULL off the map."""
+        if not (0 <= row < self.down and 0 <= col < self.across):
+            return NULL
+        if self.status[row * self.across + col].lap != self.lap:
+            self.prepare(row, col)
+        return &self.tiles[row * self.across + col]
+
+    cdef void prepare(self, int64_t row, int64_t col) noexcept nogil:
+        cdef Tile* tile = &self.tiles[row * self.across + col]
+        cdef Status* status = &self.status[row * self.across + col]
+        cdef int64_t i, stride = self.terrain.open.stride, height = self.terrain.rows - 16 * row
+        cdef const uint8_t* bits = self.terrain.open.origin + 16 * row * stride + 2 * col
+        if status.lap:  # whatever an earlier lap reached lies at or before this one's base
+            for i in range(64):
+                tile.edge[i >> 4][i & 15] = FAR if tile.edge[i >> 4][i & 15] == FAR else 0
+        else:
+            for i in range(16):
+                tile.open[i] = load16(bits + i * stride) if i < height else 0
+            memset(tile.edge, 0xFF, sizeof(tile.edge))
+        status.lap, status.waiting = self.lap, FAR
+
+    cdef inline int enqueue(self, int64_t row, int64_t col, uint16_t key) except -1 nogil:
+        cdef Status* status = &self.status[row * self.across + col]
+        if key // BUCKET_WIDTH < status.waiting // BUCKET_WIDTH:
+            status.waiting = key
+            push(&self.queue, key, row, col)
+        return 0
+
+    cdef inline int64_t distance(self) noexcept nogil:
+        return self.seed[2] if self.seed_size == 3 else 0
+
+    cdef int plant(self) except -1 nogil:
+        """Write the next seed, and those after it that have the same row of a tile and the same distance."""
+        cdef int64_t at, row = self.seed[0], col = self.seed[1], distance = self.distance()
+        cdef Status* status = &self.status[(row >> 4) * self.across + (col >> 4)]
+        self.touch(row >> 4, col >> 4)
+        if not status.written:
+            self.blank(row >> 4, col >> 4, (col >> 4) + 1)
+            status.written = True
+        while self.seed != self.last_seed and self.seed[0] == row and self.seed[1] >> 4 == col >> 4:
+            if self.distance() != distance:
+                break
+            at = row * self.terrain.cols + self.seed[1]
+            if self.cell_size == 2 and (distance == 0 or (<int16_t*>self.out)[at] < 0):
+                (<int16_t*>self.out)[at] = distance
+            elif self.cell_size == 4 and (distance == 0 or (<int32_t*>self.out)[at] < 0):
+                (<int32_t*>self.out)[at] = distance
+            self.seed += self.seed_size
+            self.explored += 1
+        return self.enqueue(row >> 4, col >> 4, distance - self.visit.base)
+
+    cdef int spread(self, int64_t row, int64_t col) except -1 nogil:
+        cdef Visit* visit = &self.visit
+        cdef Status* status = &self.status[row * self.across + col]
+        cdef int32_t[256] copy
+        cdef int side
+        cdef bint in_place = (
+            self.cell_size == 4 and 16 * row + 16 <= self.terrain.rows and 16 * col + 16 <= self.terrain.cols
+        )
+        visit.tile, visit.blank = &self.tiles[row * self.across + col], not status.written
+        status.waiting, status.written = FAR, True
+        if in_place:
+            visit.stride = self.terrain.cols
+            visit.cells = <int32_t*>self.out + 16 * (row * visit.stride + col)
+            for side in range(16):
+                prefetch(visit.cells + side * visit.stride)
+                prefetch(visit.cells + side * visit.stride + 15)
+        else:
+            visit.cells, visit.stride = copy, 16
+            if not visit.blank:
+                memset(copy, 0xFF, sizeof(copy))
+                self.transfer(row, col, copy, False)
+        for side in range(4):
+            visit.beside[side] = self.touch(row + DOWN[side], col + RIGHT[side])
+        settle(self.vectors, visit)
+        if not in_place:
+            self.transfer(row, col, copy, True)
+        for side in range(4):
+            self.enqueue_beside(row, col, side)
+            if visit.corners != NO_DIAGONALS:
+                self.offer_corner(row, col, side >> 1, side & 1)
+        if visit.at_limit and self.limit - visit.base > LAP:
+            (<Entry*>append(&self.parked, sizeof(Entry)))[0] = Entry(0, row, col)
+        return 0
+
+    cdef inline int enqueue_beside(self, int64_t row, int64_t col, int side) except -1 nogil:
+        if self.visit.offered[side] != FAR:
+            self.enqueue(row + DOWN[side], col + RIGHT[side], self.visit.offered[side])
+        return 0
+
+    cdef inline int offer_corner(self, int64_t row, int64_t col, int low, int far_right) except -1 nogil:
+        """Take the one diagonal move from a corner cell into the tile that touches only that corner."""
+        cdef int down = 2 * low - 1, right = 2 * far_right - 1
+        cdef int64_t y = 16 * row + 15 * low, x = 16 * col + 15 * far_right
+        cdef int offer = self.visit.tile.edge[low][15 * far_right] + 1
+        if offer > self.visit.limit or not is_set(self.terrain.open, y + down, x + right):
+            return 0
+        if is_set(self.terrain.open, y + down, x) + is_set(self.terrain.open, y, x + right) < self.visit.corners:
+            return 0
+        cdef uint16_t* known = &self.touch(row + down, col + right).edge[1 - low][15 - 15 * far_right]
+        if offer < known[0]:
+            known[0] = offer
+            self.enqueue(row + down, col + right, offer)
+        return 0
+
+    cdef void transfer(self, int64_t row, int64_t col, int32_t* copy, bint back) noexcept nogil:
+        """Copy a tile that is cut off by the map's edge, or held in 16 bits, out of the field or back."""
+        cdef int64_t y, x, at, width = min(16, self.terrain.cols - 16 * col)
+        cdef int16_t* narrow = <int16_t*>self.out
+        for y in range(min(16, self.terrain.rows - 16 * row)):
+            at = (16 * row + y) * self.terrain.cols + 16 * col
+            if self.cell_size == 4 and back:
+                memcpy(self.out + 4 * at, copy + 16 * y, 4 * width)
+            elif self.cell_size == 4:
+                memcpy(copy + 16 * y, self.out + 4 * at, 4 * width)
+            elif back:
+                for x in range(width):
+                    narrow[at + x] = copy[16 * y + x]
+            else:
+                for x in range(width):
+                    copy[16 * y + x] = narrow[at + x]
+
+    cdef int64_t blank_unvisited(self, int64_t row) noexcept nogil:
+        cdef int64_t col, first = 0, cells = 0
+        for col in range(self.across + 1):
+            if col == self.across or self.status[row * self.across + col].written:
+                if first < col:
+                    self.blank(row, first, col)
+                    cells += 256 * (col - first)
+                first = col + 1
+        return cells
+
+    cdef void blank(self, int64_t row, int64_t first, int64_t end) noexcept nogil:
+        cdef int64_t y, cols = self.terrain.cols, width = min(16 * end, cols) - 16 * first
+        for y in range(16 * row, min(16 * row + 16, self.terrain.rows)):
+            memset(self.out + (y * cols + 16 * first) * self.cell_size, 0xFF, width * self.cell_size)

@@ -1,0 +1,103 @@
+# Dijkstra's field, for any moves and any costs.
+
+cimport cython
+cimport numpy as cnp
+from libc.stdint cimport int64_t
+
+from gridwave._kernels.core cimport (
+    Block, Board, Entry, Frontier, Hop, Kernel, MAX_MOVES, Terrain, cell_cost, close_frontier, hops_from, open_frontier,
+    pop, prefetch, push, restart_at, step_cost,
+)
+
+
+@cython.final
+cdef class CostField(Kernel):
+    """Fills `field`, of float32 or float64 and full of inf. `seeds` holds (row, col, cost), by cost.
+
+    The queue carries float64 either way, so float32 rounds each sum once, not once a step.
+    """
+
+    cdef Board board
+    cdef tuple owners
+    cdef float* field32
+    cdef double* field64
+    cdef const double* seed
+    cdef const double* last_seed
+    cdef double limit
+    cdef Frontier queue
+
+    def __init__(self, Board board, cnp.ndarray seeds, double limit, queue, cnp.ndarray field):
+        self.board, self.owners, self.limit = board, (seeds, field), limit
+        self.seed = <double*>cnp.PyArray_DATA(seeds)
+        self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
+        if cnp.PyArray_ITEMSIZE(field) == 4:
+            self.field32 = <float*>cnp.PyArray_DATA(field)
+        else:
+            self.field64 = <double*>cnp.PyArray_DATA(field)
+        open_frontier(&self.queue, queue[0], queue[1], queue[2])
+
+    def __dealloc__(self):
+        close_frontier(&self.queue)
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        return spread(self, self.field32, until) if self.field32 != NULL else spread(self, self.field64, until)
+
+    cdef inline bint seed_is_due(self) noexcept nogil:
+        """Whether the next seed is within the ring's reach. A heap takes every seed at once."""
+        if self.seed == self.last_seed:
+            return False
+        if self.queue.size == 0:
+            restart_at(&self.queue, self.seed[2])
+        return not self.queue.width or self.seed[2] * self.queue.per_width < self.queue.current + self.queue.mask
+
+
+cdef int spread(CostField self, cython.floating* field, int64_t until) except -1 nogil:
+    cdef Terrain terrain = self.board.terrain
+    cdef Hop[MAX_MOVES] hops
+    cdef Entry cell
+    cdef int i
+    cdef int64_t at
+    cdef double here, cost
+    while self.explored < until:
+        if self.seed_is_due():
+            cell = Entry(self.seed[2], <int>self.seed[0], <int>self.seed[1])
+            self.seed += 3
+            self.explored += 1
+            at = cell.row * terrain.cols + cell.col
+            if <cython.floating>cell.key < field[at]:
+                field[at] = cell.key
+                push(&self.queue, cell.key, cell.row, cell.col)
+            continue
+        if self.queue.size == 0:
+            return True
+        cell = pop(&self.queue)
+        look_ahead(&self.queue, &terrain, field)
+        if <cython.floating>cell.key > field[cell.row * terrain.cols + cell.col]:
+            continue
+        self.explored += 1
+        here = cell_cost(&terrain, cell.row, cell.col)
+        for i in range(hops_from(&terrain, cell.row, cell.col, hops)):
+            at = hops[i].row * terrain.cols + hops[i].col
+            cost = cell.key + step_cost(
+                &terrain, cell.row, hops[i].move, here, cell_cost(&terrain, hops[i].row, hops[i].col)
+            )
+            if <cython.floating>cost < field[at] and cost <= self.limit:
+                field[at] = cost
+                push(&self.queue, cost, hops[i].row, hops[i].col)
+    return False
+
+
+cdef inline void look_ahead(Frontier* queue, const Terrain* terrain, cython.floating* field) noexcept nogil:
+    """Start loading the rows about a cell that is a few places down the queue."""
+    cdef Block* block = queue.ring[queue.current & queue.mask]
+    cdef int64_t row, at
+    if block == NULL or block.count < 4:
+        return
+    cdef Entry cell = block.entries[block.count - 4]
+    for row in range(max(cell.row - 1, 0), min(cell.row + 2, terrain.rows)):
+        at = row * terrain.cols + cell.col
+        prefetch(field + at)
+        if terrain.cost64 != NULL:
+            prefetch(terrain.cost64 + at)
+        elif terrain.cost32 != NULL:
+            prefetch(terrain.cost32 + at)

@@ -1,0 +1,8 @@
+"""The kernels of straight lines."""
+
+cimport numpy as cnp
+
+cnp.import_array()
+
+include "geometry/clearance.pxi"
+include "geometry/sight.pxi"

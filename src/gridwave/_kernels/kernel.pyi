@@ -1,9 +1,0 @@
-from typing_extensions import disjoint_base
-
-@disjoint_base
-class Kernel:
-    @property
-    def explored(self) -> int: ...
-    @property
-    def gave_way(self) -> bool: ...
-    def advance(self, budget: int) -> bool: ...

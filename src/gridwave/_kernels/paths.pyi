@@ -1,0 +1,84 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import disjoint_base
+
+from gridwave._kernels.core import Board, Kernel
+
+@disjoint_base
+class StepSearch(Kernel):
+    @property
+    def found(self) -> bool: ...
+    def cells(self) -> NDArray[np.int64]: ...
+
+@final
+class BreadthFirst(StepSearch):
+    def __init__(self, board: Board, row: int, col: int, goals: list[tuple[int, int]], limit: int) -> None: ...
+
+@final
+class StepAStar(StepSearch):
+    def __init__(
+        self,
+        board: Board,
+        row: int,
+        col: int,
+        goals: list[tuple[int, int]],
+        limit: int,
+        prices: tuple[float, ...],
+        most_bytes: int,
+    ) -> None: ...
+
+@final
+class BestFirst(Kernel):
+    def __init__(
+        self,
+        board: Board,
+        row: int,
+        col: int,
+        goals: list[tuple[int, int]],
+        limit: float,
+        queue: tuple[float, int, bool],
+        prices: tuple[float, ...] | None,
+        most_bytes: int,
+    ) -> None: ...
+    @property
+    def found(self) -> bool: ...
+    @property
+    def cost(self) -> float: ...
+    def cells(self) -> NDArray[np.int64]: ...
+
+@final
+class TwoEnded(Kernel):
+    def __init__(
+        self,
+        board: Board,
+        reverse: Board,
+        row: int,
+        col: int,
+        goals: list[tuple[int, int]],
+        limit: float,
+        queue: tuple[float, int, bool],
+        free_steps: bool,
+    ) -> None: ...
+    @property
+    def found(self) -> bool: ...
+    @property
+    def cost(self) -> float: ...
+    def cells(self) -> NDArray[np.int64]: ...
+
+@final
+class JumpSearch(Kernel):
+    def __init__(
+        self, board: Board, turned: NDArray[np.uint64], start: tuple[int, int], goal: tuple[int, int], limit: float
+    ) -> None: ...
+    @property
+    def found(self) -> bool: ...
+    @property
+    def cost(self) -> float: ...
+    def cells(self) -> NDArray[np.int64]: ...
+
+@final
+class JumpBatch(Kernel):
+    def __init__(self, board: Board, turned: NDArray[np.uint64], ends: NDArray[np.int64], limit: float) -> None: ...
+    def paths(self) -> list[tuple[NDArray[np.int64], float, int] | None]: ...

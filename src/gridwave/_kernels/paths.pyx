@@ -1,0 +1,10 @@
+"""The kernels that find one path."""
+
+cimport numpy as cnp
+
+cnp.import_array()
+
+include "paths/heuristic.pxi"
+include "paths/bfs.pxi"
+include "paths/best_first.pxi"
+include "paths/jump_points.pxi"

@@ -1,0 +1,247 @@
+# Cheapest-first paths. One step, `expand`, serves Dijkstra, 0-1 BFS, A* and the search from both ends.
+#
+# They differ in the queue (frontier.pxd), in whether a key includes a bound on the cost to come, and in
+# when they stop.
+
+cimport cython
+cimport numpy as cnp
+from libc.math cimport INFINITY, fabs, signbit
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from gridwave._kernels.core cimport (
+    Board, Entry, Frontier, Hop, Kernel, MAX_MOVES, Pages, Terrain, borrow_pages, cell_cost, close_frontier, find_page,
+    hops_from, new_cells, open_frontier, place_in_page, pop, push, restart_at, return_pages, step_cost, touch_page,
+    undo_move,
+)
+
+
+cdef enum:
+    ROOT = 255
+
+
+cdef struct Page:
+    double cost[256]  # negated once the cell is expanded, so that nothing improves on it
+    uint8_t parent[256]  # 0 for unseen, ROOT, or the arriving move's number plus one
+    uint8_t goal[256]
+
+
+cdef struct Side:
+    Terrain terrain
+    Pages* pages
+    Frontier queue
+    Bound bound
+    bint is_bounded
+    double limit
+
+
+cdef inline double key_of(const Side* side, double cost, int64_t row, int64_t col) noexcept nogil:
+    return cost + cost_to_come(&side.bound, &side.terrain, row, col) if side.is_bounded else cost
+
+
+cdef int open_side(Side* side, Board board, double limit, tuple queue) except -1:
+    side.terrain, side.limit = board.terrain, limit
+    side.pages = borrow_pages(side.terrain.rows, side.terrain.cols, sizeof(Page) // 32)
+    return open_frontier(&side.queue, queue[0], queue[1], queue[2])
+
+
+cdef void close_side(Side* side) noexcept:
+    return_pages(side.pages)
+    close_frontier(&side.queue)
+
+
+cdef int plant(Side* side, int32_t row, int32_t col) except -1:
+    cdef double key = key_of(side, 0, row, col)
+    (<Page*>touch_page(side.pages, row, col)).parent[place_in_page(row, col)] = ROOT
+    if key <= side.limit:
+        restart_at(&side.queue, key)
+        push(&side.queue, key, row, col)
+    return 0
+
+
+cdef inline int expand(Side* side, int32_t row, int32_t col, double so_far, Hop* gains) except -1 nogil:
+    """Relax the moves from a cell. List the cells that gained, and return their number."""
+    cdef const Terrain* terrain = &side.terrain
+    cdef Hop[MAX_MOVES] hops
+    cdef Hop hop
+    cdef Page* page
+    cdef int i, place, count = 0
+    cdef double cost, key, here = cell_cost(terrain, row, col)
+    # Backward, since the newest of equal keys comes first and the early moves are the straight ones.
+    for i in range(hops_from(terrain, row, col, hops) - 1, -1, -1):
+        hop = hops[i]
+        page, place = <Page*>touch_page(side.pages, hop.row, hop.col), place_in_page(hop.row, hop.col)
+        cost = so_far + step_cost(terrain, row, hop.move, here, cell_cost(terrain, hop.row, hop.col))
+        if cost < page.cost[place] or not page.parent[place]:
+            key = key_of(side, cost, hop.row, hop.col)
+            if key <= side.limit:
+                page.cost[place], page.parent[place] = cost, hop.move + 1
+                push(&side.queue, key, hop.row, hop.col)
+                gains[count] = hop
+                count += 1
+        elif cost == page.cost[place] and cost > so_far and hop.move + 1 < page.parent[place]:
+            page.parent[place] = hop.move + 1
+    return count
+
+
+cdef int64_t retrace(Side* side, Hop cell, int64_t* out, int64_t stride) noexcept:
+    """Count the steps from a cell back to its root, and write the cells if there is an `out`."""
+    cdef int64_t steps = 0
+    cdef int parent
+    while True:
+        if out != NULL:
+            out[steps * stride], out[steps * stride + 1] = cell.row, cell.col
+        parent = (<Page*>find_page(side.pages, cell.row, cell.col)).parent[place_in_page(cell.row, cell.col)]
+        if parent == ROOT:
+            return steps
+        cell = undo_move(&side.terrain, cell.row, cell.col, parent - 1)
+        steps += 1
+
+
+@cython.final
+cdef class BestFirst(Kernel):
+    """Searches from an open cell to the cheapest of the open `goals`.
+
+    With `prices` (two pairs of least costs per row and per column) it is A*.
+    It gives way once it holds more than `most_bytes`.
+    """
+
+    cdef Board board
+    cdef Side side
+    cdef Hop end
+    cdef int64_t most_bytes
+    cdef readonly bint found
+    cdef readonly double cost
+
+    def __init__(
+        self, Board board, int32_t row, int32_t col, goals, double limit, tuple queue, tuple prices,
+        int64_t most_bytes,
+    ):
+        cdef int32_t y, x
+        self.board, self.most_bytes = board, most_bytes
+        open_side(&self.side, board, limit, queue)
+        for y, x in goals:
+            (<Page*>touch_page(self.side.pages, y, x)).goal[place_in_page(y, x)] = True
+        if prices is not None:
+            set_bound(&self.side.bound, prices, goals)
+            self.side.is_bounded = True
+            self.side.queue.slop = 1 + 1e-13  # sums of the same steps in another order still tie
+        plant(&self.side, row, col)
+
+    def __dealloc__(self):
+        close_side(&self.side)
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef Side* side = &self.side
+        cdef Hop[MAX_MOVES] gains
+        cdef Entry cell
+        cdef Page* page
+        cdef int place
+        cdef double cost
+        while self.explored < until:
+            if side.queue.size == 0:
+                return True
+            cell = pop(&side.queue)
+            page, place = <Page*>find_page(side.pages, cell.row, cell.col), place_in_page(cell.row, cell.col)
+            cost = page.cost[place]
+            if signbit(cost):
+                continue
+            self.explored += 1
+            if page.goal[place]:
+                if not self.found or cost < self.cost:
+                    self.found, self.cost, self.end = True, cost, Hop(cell.row, cell.col, 0)
+                # An unsorted bucket may still hold a cheaper goal.
+                if not side.queue.width or side.queue.bias or side.queue.floor >= self.cost:
+                    return True
+            if self.found and side.queue.floor >= self.cost:
+                return True
+            page.cost[place] = -cost
+            expand(side, cell.row, cell.col, cost, gains)
+            if (side.pages.used.tail - side.pages.used.head) // 8 * <int64_t>sizeof(Page) > self.most_bytes:
+                self.gave_way = True
+                return True
+        return False
+
+    def cells(self):
+        cdef int64_t steps = retrace(&self.side, self.end, NULL, 0)
+        cells = new_cells(steps + 1)
+        retrace(&self.side, self.end, <int64_t*>cnp.PyArray_DATA(cells) + 2 * steps, -2)
+        return cells
+
+
+@cython.final
+cdef class TwoEnded(Kernel):
+    """Searches from an open cell on `board`, and from the open `goals` on its reverse, until they meet."""
+
+    cdef tuple boards
+    cdef Side sides[2]
+    cdef Hop start, goal, meeting
+    cdef double off_line
+    cdef bint free_steps
+    cdef readonly bint found
+    cdef readonly double cost
+
+    def __init__(
+        self, Board board, Board reverse, int32_t row, int32_t col, goals, double limit, tuple queue,
+        bint free_steps,
+    ):
+        cdef int32_t y, x
+        self.boards, self.start, self.cost = (board, reverse), Hop(row, col, 0), INFINITY
+        self.free_steps = free_steps
+        open_side(&self.sides[0], board, limit, queue)
+        open_side(&self.sides[1], reverse, limit, queue)
+        plant(&self.sides[0], row, col)
+        for y, x in goals:
+            plant(&self.sides[1], y, x)
+            self.goal = Hop(y, x, 0)
+        self.meet(self.start)
+
+    def __dealloc__(self):
+        close_side(&self.sides[0])
+        close_side(&self.sides[1])
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef Side* side
+        cdef Hop[MAX_MOVES] gains
+        cdef Entry cell
+        cdef double* cost
+        cdef int i
+        while self.explored < until:
+            side = &self.sides[self.sides[1].queue.floor < self.sides[0].queue.floor]
+            if side.queue.size == 0:
+                return True
+            cell = pop(&side.queue)
+            if self.sides[0].queue.floor + self.sides[1].queue.floor > side.limit:
+                return True
+            if self.sides[0].queue.floor + self.sides[1].queue.floor >= self.cost:
+                return True
+            cost = &(<Page*>find_page(side.pages, cell.row, cell.col)).cost[place_in_page(cell.row, cell.col)]
+            if not signbit(cost[0]):
+                self.explored += 1
+                cost[0] = -cost[0]
+                for i in range(expand(side, cell.row, cell.col, -cost[0], gains)):
+                    self.meet(gains[i])
+        return False
+
+    cdef inline void meet(self, Hop cell) noexcept nogil:
+        """Keep the cheapest cell that both sides have seen; of equals, the nearest to the straight line."""
+        cdef Page* near = <Page*>find_page(self.sides[0].pages, cell.row, cell.col)
+        cdef Page* far = <Page*>find_page(self.sides[1].pages, cell.row, cell.col)
+        cdef int place = place_in_page(cell.row, cell.col)
+        if near == NULL or far == NULL or not (near.parent[place] and far.parent[place]):
+            return
+        cdef double cost = fabs(near.cost[place]) + fabs(far.cost[place])
+        cdef double off_line = fabs(
+            <double>(cell.row - self.start.row) * (self.goal.col - self.start.col)
+            - <double>(cell.col - self.start.col) * (self.goal.row - self.start.row)
+        )
+        # Across free cells a later meeting of the same cost could close a loop, so the first one stands.
+        if cost < self.cost or cost == self.cost and off_line < self.off_line and not self.free_steps:
+            if cost <= self.sides[0].limit:
+                self.found, self.cost, self.off_line, self.meeting = True, cost, off_line, cell
+
+    def cells(self):
+        cdef int64_t steps = retrace(&self.sides[0], self.meeting, NULL, 0)
+        cells = new_cells(steps + retrace(&self.sides[1], self.meeting, NULL, 0) + 1)
+        retrace(&self.sides[0], self.meeting, <int64_t*>cnp.PyArray_DATA(cells) + 2 * steps, -2)
+        retrace(&self.sides[1], self.meeting, <int64_t*>cnp.PyArray_DATA(cells) + 2 * steps, 2)
+        return cells

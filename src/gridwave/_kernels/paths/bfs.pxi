@@ -1,0 +1,176 @@
+# Paths of even steps, in half a byte per cell explored (a whole byte past 13 moves): BFS, and A*.
+
+cimport cython
+cimport numpy as cnp
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdlib cimport free
+
+from gridwave._kernels.core cimport (
+    Board, Buffer, Hop, Kernel, MAX_MOVES, Pages, append, borrow_pages, hops_from, new_cells, place_in_page,
+    return_pages, touch_page, undo_move,
+)
+
+
+cdef struct Reached:
+    int32_t row, col
+    int64_t note  # for BFS, the steps so far; for A*, the move that arrives
+
+
+cdef struct Marks:
+    # A cell's mark is 0 if unseen, `goal` for an unseen goal, or else the arriving move's number plus one.
+    Pages* pages
+    int halves, goal
+
+
+cdef inline int mark_at(Marks marks, int64_t row, int64_t col) except -1 nogil:
+    cdef int place = place_in_page(row, col)
+    cdef uint8_t byte = touch_page(marks.pages, row, col)[place >> marks.halves]
+    return byte >> ((place & marks.halves) << 2) & marks.goal
+
+
+cdef inline int toggle(Marks marks, int64_t row, int64_t col, int bits) except -1 nogil:
+    cdef int place = place_in_page(row, col)
+    touch_page(marks.pages, row, col)[place >> marks.halves] ^= bits << ((place & marks.halves) << 2)
+    return 0
+
+
+cdef class StepSearch(Kernel):
+    """Searches from an open cell to the nearest of the open `goals`, for at most `limit` steps."""
+
+    cdef Board board
+    cdef Marks marks
+    cdef int64_t limit
+    cdef Reached end
+    cdef readonly bint found
+
+    cdef int prepare(self, Board board, list goals, int64_t limit) except -1:
+        cdef int32_t row, col
+        self.board, self.limit = board, limit
+        self.marks.halves = board.terrain.moves.count <= 13
+        self.marks.goal = 15 if self.marks.halves else 255
+        self.marks.pages = borrow_pages(board.terrain.rows, board.terrain.cols, 8 >> self.marks.halves)
+        for row, col in goals:
+            toggle(self.marks, row, col, self.marks.goal ^ mark_at(self.marks, row, col))
+        return 0
+
+    def __dealloc__(self):
+        return_pages(self.marks.pages)
+
+    def cells(self):
+        cdef Hop cell = Hop(self.end.row, self.end.col, 0)
+        cdef int64_t i
+        cells = new_cells(self.end.note + 1)
+        cdef int64_t* out = <int64_t*>cnp.PyArray_DATA(cells)
+        for i in range(self.end.note, -1, -1):
+            out[2 * i], out[2 * i + 1] = cell.row, cell.col
+            if i:
+                cell = undo_move(&self.board.terrain, cell.row, cell.col, mark_at(self.marks, cell.row, cell.col) - 1)
+        return cells
+
+
+@cython.final
+cdef class BreadthFirst(StepSearch):
+    """The textbook search: a cell is marked as it joins the queue."""
+
+    cdef Buffer queue
+
+    def __init__(self, Board board, int32_t row, int32_t col, list goals, int64_t limit):
+        self.prepare(board, goals, limit)
+        self.visit(Hop(row, col, 0), 0)
+
+    def __dealloc__(self):
+        free(self.queue.start)
+
+    cdef inline int visit(self, Hop hop, int64_t steps) except -1 nogil:
+        cdef int seen = mark_at(self.marks, hop.row, hop.col)
+        if seen == 0 or seen == self.marks.goal:
+            toggle(self.marks, hop.row, hop.col, seen ^ (hop.move + 1))
+            (<Reached*>append(&self.queue, sizeof(Reached)))[0] = Reached(hop.row, hop.col, steps)
+            if seen and not self.found:
+                self.found, self.end = True, Reached(hop.row, hop.col, steps)
+        return 0
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef Hop[MAX_MOVES] hops
+        cdef Reached cell
+        cdef int i
+        while self.explored < until:
+            if self.found or self.queue.head == self.queue.tail:
+                return True
+            cell = (<Reached*>self.queue.head)[0]
+            if cell.note == self.limit:
+                return True
+            self.queue.head += sizeof(Reached)
+            self.explored += 1
+            for i in range(hops_from(&self.board.terrain, cell.row, cell.col, hops)):
+                self.visit(hops[i], cell.note + 1)
+        return False
+
+
+@cython.final
+cdef class StepAStar(StepSearch):
+    """A* on three stacks, since a step raises a key by 0, 1 or 2. A cell is marked as it leaves them.
+
+    It gives way once a stack holds more than `most_bytes`.
+    """
+
+    cdef Bound bound
+    cdef Buffer stacks[3]  # for the current key and the next two
+    cdef int64_t key, most_bytes
+
+    def __init__(
+        self, Board board, int32_t row, int32_t col, list goals, int64_t limit, tuple prices, int64_t most_bytes
+    ):
+        self.prepare(board, goals, limit)
+        set_bound(&self.bound, prices, goals)
+        self.key, self.most_bytes = self.steps_to_come(row, col), most_bytes
+        (<Reached*>append(&self.stacks[0], sizeof(Reached)))[0] = Reached(row, col, 0)
+
+    def __dealloc__(self):
+        cdef int i
+        for i in range(3):
+            free(self.stacks[i].start)
+
+    cdef inline int64_t steps_to_come(self, int64_t row, int64_t col) noexcept nogil:
+        return <int64_t>(cost_to_come(&self.bound, &self.board.terrain, row, col) + (1 - 2.0**-20))
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef Marks marks = self.marks
+        cdef Buffer* stacks = self.stacks
+        cdef Hop[MAX_MOVES] hops
+        cdef Reached cell
+        cdef int[MAX_MOVES] rises
+        cdef int i, seen, count
+        cdef int64_t to_come
+        until = min(until, self.explored + 32768)  # so that the stacks are looked at often
+        while self.explored < until:
+            while stacks[0].head == stacks[0].tail:
+                if stacks[1].head == stacks[1].tail and stacks[2].head == stacks[2].tail:
+                    return True
+                stacks[0], stacks[1], stacks[2], self.key = stacks[1], stacks[2], stacks[0], self.key + 1
+            if self.key > self.limit:
+                return True
+            stacks[0].tail -= sizeof(Reached)
+            cell = (<Reached*>stacks[0].tail)[0]
+            seen = mark_at(marks, cell.row, cell.col)
+            if 0 < seen < marks.goal:
+                continue
+            if seen:
+                self.found, self.end = True, Reached(cell.row, cell.col, self.key)
+                toggle(marks, cell.row, cell.col, seen ^ (cell.note + 1))
+                return True
+            self.explored += 1
+            count = hops_from(&self.board.terrain, cell.row, cell.col, hops)
+            to_come = self.steps_to_come(cell.row, cell.col)
+            for i in range(count):  # all the loads first: a store to a computed address would hold them up
+                seen = mark_at(marks, hops[i].row, hops[i].col)
+                rises[i] = 3 if 0 < seen < marks.goal else self.steps_to_come(hops[i].row, hops[i].col) + 1 - to_come
+            toggle(marks, cell.row, cell.col, cell.note + 1)
+            # Backward, since the newest comes first and the early moves are the straight ones.
+            for i in range(count - 1, -1, -1):
+                if rises[i] < 3:
+                    cell = Reached(hops[i].row, hops[i].col, hops[i].move)
+                    (<Reached*>append(&stacks[rises[i]], sizeof(Reached)))[0] = cell
+        for i in range(3):
+            self.gave_way |= stacks[i].tail - stacks[i].head > self.most_bytes
+        return self.gave_way

@@ -1,0 +1,347 @@
+# Jump point search, for octile moves on a map of walls alone.
+#
+# Of the equal paths across open ground it follows only the one that takes its diagonals first, so it can run
+# along a line until a wall's corner offers a turn (scan.h). The scans read the wall bits: there is no table
+# to build, and none to mend after an edit.
+#
+# Lengths are whole multiples of a tiny unit, so equal paths tie exactly. The queue is a ring of unsorted
+# buckets; a point that is later reached more cheaply is simply queued again.
+
+cimport cython
+cimport numpy as cnp
+from libc.math cimport sqrt
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdlib cimport free, llabs
+from libc.string cimport memcpy, memset
+
+from gridwave._kernels.core cimport (
+    Board, Buffer, Kernel, Pages, Plane, append, around, borrow_pages, clear_pages, lowest_bit, new_cells,
+    place_in_page, plane_of, return_pages, touch_page,
+)
+
+from gridwave.errors import TooLargeError
+
+
+cdef extern from "paths/scan.h" nogil:
+    int scan "gw_scan"(const uint8_t* line, int64_t stride, int64_t at, int way, bint cut) noexcept
+
+
+cdef enum:
+    # Their ratio is within 3e-19 of the square root of two.
+    STRAIGHT = 1311738121
+    DIAGONAL = 1855077841
+    BUCKET_SHIFT = 29  # a bucket is 0.41 cells wide
+    BUCKETS = 2048  # and the ring spans more than a jump can add to a key
+    DETOUR = 48  # buckets that a diagonal may stray before the rest of it waits in the queue
+    CORRIDOR = 600  # buckets that a corridor is followed without queuing
+    ANY_WAY = 8
+    OUTDONE = -1  # in place of a way, once a nearer point has the same cell
+
+
+cdef struct Point:
+    int64_t length
+    int32_t row, col
+    uint32_t parent
+    uint32_t next  # in its bucket
+    int32_t way  # of the last step
+
+
+cdef int[8] DOWN = [1, -1, 0, 0, 1, 1, -1, -1]
+cdef int[8] RIGHT = [0, 0, 1, -1, 1, -1, 1, -1]
+# By open sides needed, way of arrival and 3 x 3 block: the ways on that no other path serves as well.
+cdef uint8_t[3][9][512] ONWARD
+
+
+cdef bint is_open(int block, int down, int right):
+    return block >> (4 + 3 * down + right) & 1
+
+
+cdef bint goes_on(int sides_needed, int came, int way, int block):
+    cdef int down = DOWN[way], right = RIGHT[way]
+    if not is_open(block, down, right):
+        return False
+    if way >= 4 and is_open(block, down, 0) + is_open(block, 0, right) < sides_needed:
+        return False
+    if came == ANY_WAY or came == way:
+        return True
+    cdef int ahead = down * DOWN[came] + right * RIGHT[came]
+    cdef int side_down = down - ahead * DOWN[came], side_right = right - ahead * RIGHT[came]
+    if came >= 4 and way < 4:
+        return ahead > 0
+    if came >= 4:
+        return sides_needed < 2 and ahead == 0 and not is_open(
+            block, (down - DOWN[came]) // 2, (right - RIGHT[came]) // 2
+        )
+    if sides_needed < 2:
+        return ahead > 0 and not is_open(block, side_down, side_right)
+    return ahead >= 0 and not is_open(block, side_down - DOWN[came], side_right - RIGHT[came])
+
+
+cdef void fill_onward() noexcept:
+    cdef int sides, came, way, block
+    for sides in range(3):
+        for came in range(9):
+            for block in range(512):
+                for way in range(8):
+                    ONWARD[sides][came][block] |= goes_on(sides, came, way, block) << way
+
+
+fill_onward()
+
+
+@cython.final
+cdef class JumpSearch(Kernel):
+    """Searches between two open cells, up to a length of `limit` cells. `turned` is the plane, transposed."""
+
+    cdef tuple owners
+    cdef Plane by_rows, by_cols
+    cdef Pages* pages  # each cell's best point, by number; the points lie in the scratch buffer
+    cdef uint8_t* onward
+    cdef bint cut
+    cdef int64_t goal_row, goal_col
+    cdef int64_t best  # only a path shorter than this is of use
+    cdef int64_t bucket, waiting
+    cdef uint32_t end
+    cdef uint32_t ring[BUCKETS]
+    cdef readonly double cost
+
+    def __init__(self, Board board, cnp.ndarray turned, tuple start, tuple goal, double limit):
+        self.owners, self.by_rows, self.by_cols = (board, turned), board.terrain.open, plane_of(turned)
+        self.onward = &ONWARD[board.terrain.moves.sides_needed][0][0]
+        self.cut = board.terrain.moves.sides_needed < 2
+        self.pages = borrow_pages(board.terrain.rows, board.terrain.cols, 32)
+        self.begin(start[0], start[1], goal[0], goal[1], limit)
+
+    cdef int begin(self, int64_t row, int64_t col, int64_t goal_row, int64_t goal_col, double limit) except -1 nogil:
+        if self.pages.scratch.tail != self.pages.scratch.start:
+            clear_pages(self.pages)
+            memset(self.ring, 0, sizeof(self.ring))
+        self.goal_row, self.goal_col, self.explored, self.waiting, self.end = goal_row, goal_col, 0, 0, 0
+        self.best = <int64_t>(min(limit, 6e9) * STRAIGHT) + 1
+        append(&self.pages.scratch, sizeof(Point))  # number 0 means no point
+        self.bucket = self.length_to_come(row, col) >> BUCKET_SHIFT
+        return self.offer(row, col, 0, 0, ANY_WAY)
+
+    def __dealloc__(self):
+        return_pages(self.pages)
+
+    @property
+    def found(self):
+        return self.end != 0
+
+    cdef inline Point* point(self, uint32_t number) noexcept nogil:
+        return <Point*>self.pages.scratch.start + number
+
+    cdef inline int64_t length_to_come(self, int64_t row, int64_t col) noexcept nogil:
+        cdef int64_t rows = llabs(row - self.goal_row), cols = llabs(col - self.goal_col)
+        return (rows + cols) * STRAIGHT - min(rows, cols) * (2LL * STRAIGHT - DIAGONAL)
+
+    cdef inline int64_t record(
+        self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
+    ) except -1 nogil:
+        """Make a point and return its number, or 0 if its cell has one as near."""
+        cdef uint32_t* known = <uint32_t*>touch_page(self.pages, row, col) + place_in_page(row, col)
+        if known[0]:
+            if self.point(known[0]).length <= length:
+                return 0
+            self.point(known[0]).way = OUTDONE
+        known[0] = self.add(Point(length, row, col, parent, 0, way))
+        return known[0]
+
+    cdef inline int64_t add(self, Point point) except -1 nogil:
+        cdef Point* added = <Point*>append(&self.pages.scratch, sizeof(Point))
+        added[0] = point
+        return added - self.point(0)
+
+    cdef inline int offer(self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way) except -1 nogil:
+        cdef int64_t key = length + self.length_to_come(row, col)
+        if key >= self.best:
+            return 0
+        cdef uint32_t number = self.record(row, col, length, parent, way)
+        if key == length:
+            self.best, self.end = length, number
+        elif number:
+            self.point(number).next = self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)]
+            self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)] = number
+            self.waiting += 1
+        return 0
+
+    cdef inline int jump(self, int64_t row, int64_t col, int way) noexcept nogil:
+        """The steps to the goal or the next jump point along a row or column; not positive at a dead end."""
+        cdef bint along_row = way >> 1
+        cdef int64_t line = row if along_row else col, at = col if along_row else row
+        cdef Plane* plane = &self.by_rows if along_row else &self.by_cols
+        cdef int sign = 1 - 2 * (way & 1)
+        cdef int steps = scan(plane.origin + line * plane.stride, plane.stride, at, sign, self.cut)
+        cdef int64_t to_goal
+        if line == (self.goal_row if along_row else self.goal_col):
+            to_goal = sign * ((self.goal_col if along_row else self.goal_row) - at)
+            if 0 < to_goal <= llabs(steps):
+                return to_goal
+        return steps
+
+    cdef inline int go_straight(
+        self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
+    ) except -1 nogil:
+        cdef int64_t steps = self.jump(row, col, way)
+        if steps > 0:
+            self.offer(row + steps * DOWN[way], col + steps * RIGHT[way], length + steps * STRAIGHT, parent, way)
+        return 0
+
+    cdef inline int go_diagonal(
+        self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
+    ) except -1 nogil:
+        """Walk a diagonal and scan from each cell of it. Those cells need no points of their own."""
+        cdef int vertical = way >> 1 & 1, horizontal = 2 + (way & 1)
+        cdef int64_t key
+        cdef uint32_t ways = 1 << way, usual = 1 << way | 1 << vertical | 1 << horizontal
+        while ways >> way & 1:
+            row, col, length = row + DOWN[way], col + RIGHT[way], length + DIAGONAL
+            ways = self.onward[way << 9 | around(self.by_rows, row, col)]
+            key = length + self.length_to_come(row, col)
+            if ways & ~usual or key == length or key >= min(self.best, (self.bucket + DETOUR) << BUCKET_SHIFT):
+                return self.offer(row, col, length, parent, way)
+            self.go_straight(row, col, length, parent, vertical)
+            self.go_straight(row, col, length, parent, horizontal)
+        return 0
+
+    cdef inline int expand(self, uint32_t number) except -1 nogil:
+        cdef Point point = self.point(number)[0]
+        cdef int64_t steps, key, row = point.row, col = point.col, length = point.length
+        cdef uint32_t ways = self.onward[point.way << 9 | around(self.by_rows, row, col)]
+        cdef int way
+        while 0 < ways < 16 and not ways & (ways - 1):  # a corridor: one straight way on
+            way = lowest_bit(ways)
+            steps = self.jump(row, col, way)
+            if steps <= 0:
+                return 0
+            row, col, length = row + steps * DOWN[way], col + steps * RIGHT[way], length + steps * STRAIGHT
+            key = length + self.length_to_come(row, col)
+            ways = self.onward[way << 9 | around(self.by_rows, row, col)]
+            if ways & (ways - 1) or key == length or key >> BUCKET_SHIFT >= self.bucket + CORRIDOR:
+                return self.offer(row, col, length, number, way)
+            if not ways:
+                return 0
+            number = self.add(Point(length, row, col, number, 0, way))  # only its two ends can be reached twice
+            self.explored += 1
+        while ways:
+            way = lowest_bit(ways)
+            ways &= ways - 1
+            if way < 4:
+                self.go_straight(row, col, length, number, way)
+            else:
+                self.go_diagonal(row, col, length, number, way)
+        return 0
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef uint32_t number
+        cdef Point* point
+        if <Point*>self.pages.scratch.tail - self.point(0) > UINT32_MAX // 2:
+            with gil:
+                raise TooLargeError('This search has too many jump points to number. Use method="astar".')
+        while self.explored < until:
+            if not self.waiting:
+                return True
+            while not self.ring[self.bucket & (BUCKETS - 1)]:
+                self.bucket += 1
+            if self.bucket << BUCKET_SHIFT >= self.best:
+                return True
+            number = self.ring[self.bucket & (BUCKETS - 1)]
+            point = self.point(number)
+            self.ring[self.bucket & (BUCKETS - 1)] = point.next
+            self.waiting -= 1
+            if point.way == OUTDONE:
+                continue
+            if not self.end or point.length + self.length_to_come(point.row, point.col) < self.best:
+                self.explored += 1
+                self.expand(number)
+        return False
+
+    cdef int64_t measure(self) noexcept nogil:
+        """Set `cost`, and return the number of cells in the path."""
+        cdef int64_t rows, cols, steps = 0, diagonals = 0
+        cdef Point* point = self.point(self.end)
+        cdef Point* parent
+        while point.parent:
+            parent = self.point(point.parent)
+            rows, cols = llabs(point.row - parent.row), llabs(point.col - parent.col)
+            steps, diagonals = steps + max(rows, cols), diagonals + min(rows, cols)
+            point = parent
+        self.cost = (steps - diagonals) + diagonals * sqrt(2)
+        return steps + 1
+
+    cdef void write(self, int64_t* cells, int64_t count) noexcept nogil:
+        """Write the path from its end. Between two points, the diagonal steps come first."""
+        cdef int64_t i, row, col, rows, cols, down, right
+        cdef int64_t* out = cells + 2 * (count - 1)
+        cdef Point* point = self.point(self.end)
+        while point.parent:
+            row, col = self.point(point.parent).row, self.point(point.parent).col
+            rows, cols = llabs(point.row - row), llabs(point.col - col)
+            down, right = 1 if point.row > row else -1, 1 if point.col > col else -1
+            for i in range(max(rows, cols), 0, -1):
+                out[0], out[1] = row + down * min(i, rows), col + right * min(i, cols)
+                out -= 2
+            point = self.point(point.parent)
+        out[0], out[1] = point.row, point.col
+
+    def cells(self):
+        """The path, with every cell between the points. It also sets `cost`."""
+        cdef int64_t count = self.measure()
+        cells = new_cells(count)
+        self.write(<int64_t*>cnp.PyArray_DATA(cells), count)
+        return cells
+
+
+cdef struct Outcome:
+    int64_t count, explored  # of the cells that follow it in the buffer; 0 for no path
+    double cost
+
+
+@cython.final
+cdef class JumpBatch(Kernel):
+    """Many searches, so that threads needn't pass the GIL between them for each. A row of `ends` is two open cells."""
+
+    cdef JumpSearch search
+    cdef const int64_t[:, :] ends
+    cdef int64_t solved
+    cdef double limit
+    cdef Buffer outcomes
+
+    def __init__(self, Board board, cnp.ndarray turned, ends, double limit):
+        self.ends, self.limit = ends, limit
+        self.search = JumpSearch(board, turned, tuple(ends[0, :2]), tuple(ends[0, 2:]), limit)
+
+    def __dealloc__(self):
+        free(self.outcomes.start)
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef int64_t i, count, before
+        cdef Outcome* outcome
+        cdef bint finished
+        while self.explored < until:
+            before = self.search.explored
+            finished = self.search.run(before + until - self.explored)
+            self.explored += self.search.explored - before
+            if finished:
+                count = self.search.measure() if self.search.end else 0
+                outcome = <Outcome*>append(&self.outcomes, sizeof(Outcome) + 16 * count)
+                outcome[0] = Outcome(count, self.search.explored, self.search.cost)
+                if count:
+                    self.search.write(<int64_t*>(outcome + 1), count)
+                i = self.solved = self.solved + 1
+                if i == self.ends.shape[0]:
+                    return True
+                self.search.begin(self.ends[i, 0], self.ends[i, 1], self.ends[i, 2], self.ends[i, 3], self.limit)
+        return False
+
+    def paths(self):
+        """For each search, its cells, cost and points explored; or None."""
+        cdef Outcome* outcome = <Outcome*>self.outcomes.head
+        paths = []
+        while <char*>outcome != self.outcomes.tail:
+            cells = new_cells(outcome.count)
+            memcpy(cnp.PyArray_DATA(cells), outcome + 1, 16 * outcome.count)
+            paths.append((cells, outcome.cost, outcome.explored) if outcome.count else None)
+            outcome = <Outcome*>(<char*>(outcome + 1) + 16 * outcome.count)
+        return paths

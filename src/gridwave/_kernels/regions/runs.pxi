@@ -1,0 +1,198 @@
+# Connected components, by union-find over runs of set bits.
+#
+# Runs are numbered from 1 in row order, and never listed: the number of a cell's run is the count of starts up
+# to it. A set's root is its lowest run, so labels come out in order of first cell. Each method works on a range,
+# which lets the caller share rows among threads and see Ctrl-C between calls.
+
+cimport cython
+cimport numpy as cnp
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
+from gridwave._kernels.core cimport Plane, count_bits, is_set, lowest_bit, plane_of, row_words, vectors_enabled, wrapped
+
+
+cdef extern from "regions/paint.h" nogil:
+    void gw_paint(
+        bint vectors, uint64_t open, uint64_t starts, const uint32_t* label, int count, int32_t* out
+    ) noexcept
+
+
+cdef inline uint64_t left_of(const uint64_t* word) noexcept nogil:
+    """For each cell of a word, the bit of its left neighbour."""
+    return word[0] << 1 | (word - 1)[0] >> 63
+
+
+cdef inline uint32_t root_of(uint32_t* parents, uint32_t run) noexcept nogil:
+    while parents[run] != run:
+        parents[run] = parents[parents[run]]
+        run = parents[run]
+    return run
+
+
+cdef inline void unite(uint32_t* parents, uint32_t one, uint32_t other) noexcept nogil:
+    # Two blind hops reach most roots, which spares the loops their mispredictions.
+    one, other = root_of(parents, parents[parents[one]]), root_of(parents, parents[parents[other]])
+    parents[max(one, other)] = min(one, other)
+
+
+@cython.final
+cdef class Runs:
+    """The runs of a plane. With `starts`, a plane too, runs begin there instead of after each gap.
+
+    `ranks`, of uint32, has room for a count per word. Call `count`, `attach`, the joins, then `number`.
+    """
+
+    cdef tuple owners
+    cdef Plane open, cuts
+    cdef int64_t rows, cols, across
+    cdef uint32_t* ranks
+    cdef uint32_t* parents  # after `number`, the labels
+    cdef bint vectors
+    cdef readonly int64_t runs, labels
+
+    def __init__(self, cnp.ndarray words, cnp.ndarray starts, shape, cnp.ndarray ranks):
+        self.owners, self.open, self.vectors = (words, starts, ranks), plane_of(words), vectors_enabled()
+        self.rows, self.cols = shape
+        self.across, self.ranks = (self.cols + 63) >> 6, <uint32_t*>cnp.PyArray_DATA(ranks)
+        if starts is not None:
+            self.cuts = plane_of(starts)
+
+    cdef inline uint64_t starts(self, int64_t row, int64_t word) noexcept nogil:
+        if self.cuts.origin != NULL:
+            return row_words(self.cuts, row)[word]
+        return row_words(self.open, row)[word] & ~left_of(row_words(self.open, row) + word)
+
+    cdef inline uint32_t run_at(self, int64_t row, int64_t col) noexcept nogil:
+        cdef uint64_t before = self.starts(row, col >> 6) << (63 - (col & 63))
+        return self.ranks[row * self.across + (col >> 6)] + count_bits(before, self.vectors)
+
+    def count(self, int64_t top, int64_t bottom):
+        """Count the runs of these rows, which follow those counted so far."""
+        cdef int64_t row, word, runs = self.runs
+        with nogil:
+            for row in range(top, bottom):
+                for word in range(self.across):
+                    self.ranks[row * self.across + word] = runs
+                    runs += count_bits(self.starts(row, word), self.vectors)
+            self.ranks[bottom * self.across] = self.runs = runs
+
+    def attach(self, cnp.ndarray parents):
+        """Take a uint32 array with room for a number per run, one before and eight after."""
+        self.owners, self.parents = (*self.owners[:3], parents), <uint32_t*>cnp.PyArray_DATA(parents)
+
+    def separate(self, int64_t top, int64_t bottom):
+        """Make each run of these rows a set of its own."""
+        cdef int64_t run
+        cdef uint32_t* parents = self.parents
+        with nogil:
+            for run in range(self.ranks[top * self.across] + 1, <int64_t>self.ranks[bottom * self.across] + 1):
+                parents[run] = run
+
+    def join_rows(self, int64_t top, int64_t bottom, bint diagonals, bint untouched):
+        """Join each of these rows to the one above. `untouched` rows have been joined to nothing yet."""
+        cdef int64_t row
+        with nogil:
+            for row in range(top, bottom):
+                self.join_row(row, diagonals, untouched)
+
+    cdef void join_row(self, int64_t row, bint diagonals, bint untouched) noexcept nogil:
+        cdef const uint64_t* above = row_words(self.open, row - 1)
+        cdef const uint64_t* below = row_words(self.open, row)
+        cdef uint32_t* parents = self.parents
+        cdef uint64_t starts_above, starts_below, contacts, firsts, up_to
+        cdef uint32_t rank_above, rank_below
+        cdef bint vectors = self.vectors
+        cdef int64_t word
+        for word in range(self.across):
+            starts_above = above[word] & ~left_of(above + word)
+            starts_below = below[word] & ~left_of(below + word)
+            # Two runs that touch are marked once, where the later of them starts.
+            contacts = starts_below & above[word] | starts_above & below[word]
+            if diagonals:
+                contacts |= starts_below & left_of(above + word) | starts_above & left_of(below + word)
+            # A carry from a run's start stops at its first contact, which needs no search for roots.
+            firsts = ((below[word] & ~contacts) + starts_below) & contacts if untouched else 0
+            contacts ^= firsts
+            rank_above = self.ranks[(row - 1) * self.across + word]
+            rank_below = self.ranks[row * self.across + word]
+            while firsts:
+                up_to = firsts ^ (firsts - 1)
+                firsts &= firsts - 1
+                parents[rank_below + count_bits(starts_below & up_to, vectors)] = parents[
+                    rank_above + count_bits(starts_above & up_to, vectors)
+                ]
+            while contacts:
+                up_to = contacts ^ (contacts - 1)
+                contacts &= contacts - 1
+                unite(
+                    parents,
+                    rank_above + count_bits(starts_above & up_to, vectors),
+                    rank_below + count_bits(starts_below & up_to, vectors),
+                )
+
+    def join_cells(self, cnp.ndarray links, int64_t top, int64_t down, int64_t right):
+        """Join each cell set in `links`, a plane of the rows from `top`, to the one at an offset, wrapped."""
+        cdef Plane linked = plane_of(links)
+        cdef int64_t row, word, col, rows = cnp.PyArray_DIM(links, 0) - 2
+        cdef int64_t seam = wrapped(-right, self.cols)  # the column whose link lands on column 0
+        cdef uint64_t fresh
+        with nogil:
+            for row in range(top, top + rows):
+                for word in range(self.across):
+                    # Along one run, a link beside the last joins the same two runs again.
+                    fresh = self.starts(row, word) | ~left_of(row_words(linked, row - top) + word)
+                    fresh |= <uint64_t>(word == seam >> 6) << (seam & 63)
+                    fresh &= row_words(linked, row - top)[word]
+                    while fresh:
+                        col = 64 * word + lowest_bit(fresh)
+                        fresh &= fresh - 1
+                        unite(
+                            self.parents,
+                            self.run_at(row, col),
+                            self.run_at(wrapped(row + down, self.rows), wrapped(col + right, self.cols)),
+                        )
+
+    def number(self, int64_t top, int64_t bottom):
+        """Replace the parents of these rows' runs by labels. The rows above must have theirs."""
+        cdef uint32_t* parents = self.parents
+        cdef uint32_t parent, is_root, labels = self.labels
+        cdef int64_t run
+        with nogil:
+            for run in range(self.ranks[top * self.across] + 1, <int64_t>self.ranks[bottom * self.across] + 1):
+                parent = parents[run]
+                is_root = parent == run
+                labels += is_root
+                parents[run] = parents[parent] ^ (parents[parent] ^ labels) & -is_root
+        self.labels = labels
+
+    def paint(self, int64_t top, cnp.ndarray band):
+        """Write the labels of the rows from `top` into `band`, a C-ordered int32 array."""
+        cdef int32_t* out = <int32_t*>cnp.PyArray_DATA(band)
+        cdef int64_t row, word, rows = cnp.PyArray_DIM(band, 0)
+        with nogil:
+            for row in range(top, top + rows):
+                for word in range(self.across):
+                    gw_paint(
+                        self.vectors,
+                        row_words(self.open, row)[word],
+                        self.starts(row, word),
+                        self.parents + self.ranks[row * self.across + word],
+                        min(64, self.cols - 64 * word),
+                        out + (row - top) * self.cols + 64 * word,
+                    )
+
+    def joins(self, tuple start, list goals):
+        """Whether a set cell shares its label with any of these others."""
+        cdef int64_t row, col
+        cdef uint32_t label = self.parents[self.run_at(start[0], start[1])]
+        for row, col in goals:
+            if self.parents[self.run_at(row, col)] == label:
+                return True
+        return False
+
+    def labels_at(self, const int64_t[:, :] cells, uint32_t[::1] labels):
+        cdef int64_t i
+        for i in range(cells.shape[0]):
+            labels[i] = 0
+            if is_set(self.open, cells[i, 0], cells[i, 1]):
+                labels[i] = self.parents[self.run_at(cells[i, 0], cells[i, 1])]
