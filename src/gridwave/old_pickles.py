@@ -3,16 +3,16 @@
 import sys
 from types import ModuleType
 
-from gridwave.search.fields.predecessors import PlainRoutes
+from gridwave.search.fields.predecessors import CellPredecessors
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
-from gridwave.search.states.dijkstra import RuleRoutes, _Explored
+from gridwave.search.states.dijkstra import StatePredecessors, _Explored
 
 _NAMES = {
     "search.path": {"Path": Path},
     "search.field": {"Field": Field},
-    "search.routes": {"PlainRoutes": PlainRoutes},
-    "search.stateful": {"RuleRoutes": RuleRoutes, "_Explored": _Explored},
+    "search.routes": {"PlainRoutes": CellPredecessors},
+    "search.stateful": {"RuleRoutes": StatePredecessors, "_Explored": _Explored},
 }
 
 

@@ -81,7 +81,7 @@ def test_patches_equal_the_queue_to_the_last_bit(seed, monkeypatch):
     start, goal = open_cells(rng, grid, 2)
     results = []
     for room in (2, -1):
-        monkeypatch.setattr(spread, "ROOM_FOR_PATCHES", room)
+        monkeypatch.setattr(spread, "ROOM_FOR_BLOCK_COSTS", room)
         results.append(gw.distance_field(grid, [start, goal], initial=[0, 3], toward=seed % 2).distance)
     np.testing.assert_array_equal(*results)
     path, best = gw.shortest_path(grid, start, goal), gw.shortest_path(grid, start, goal, method="dijkstra")

@@ -25,7 +25,7 @@ def list_cells(mask: NDArray[np.uint8], cells: NDArray[np.int64], places: NDArra
 def with_bits(
     words: NDArray[np.uint64], cells: NDArray[np.int64], value: bool, transposed: bool
 ) -> NDArray[np.uint64]: ...
-def transpose_rows(words: NDArray[np.uint64], top: int, turned: NDArray[np.uint64]) -> None: ...
+def transpose_rows(words: NDArray[np.uint64], top: int, transposed: NDArray[np.uint64]) -> None: ...
 def roominess(words: NDArray[np.uint64]) -> float: ...
 
 MOST_MOVES: int
@@ -42,7 +42,7 @@ class MoveTable:
     ) -> None: ...
 
 @disjoint_base
-class Board:
+class Graph:
     def __init__(
         self,
         words: NDArray[np.uint64],

@@ -3,29 +3,29 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import Board, Kernel
+from gridwave._kernels.core import Graph, Kernel
 
 @final
-class TileField(Kernel):
-    def __init__(self, board: Board, seeds: NDArray[np.int64], limit: int, field: NDArray[Any]) -> None: ...
+class BlockSteps(Kernel):
+    def __init__(self, graph: Graph, seeds: NDArray[np.int64], limit: int, field: NDArray[Any]) -> None: ...
 
 @final
-class MazeField(Kernel):
+class MazeSteps(Kernel):
     def __init__(
         self, unseen: NDArray[np.uint8], sources: NDArray[np.int64], limit: int, field: NDArray[np.int32]
     ) -> None: ...
 
 @final
-class QueueField(Kernel):
+class QueueSteps(Kernel):
     def __init__(
-        self, board: Board, seeds: NDArray[np.int64], limit: int, unseen: NDArray[np.uint64], field: NDArray[Any] | None
+        self, graph: Graph, seeds: NDArray[np.int64], limit: int, unseen: NDArray[np.uint64], field: NDArray[Any] | None
     ) -> None: ...
 
 @final
-class PatchField(Kernel):
+class BlockCosts(Kernel):
     def __init__(
         self,
-        board: Board,
+        graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
         lengths: tuple[float, float, float],
@@ -35,10 +35,10 @@ class PatchField(Kernel):
     def descend(self, row: int, col: int) -> NDArray[np.int64]: ...
 
 @final
-class CostField(Kernel):
+class DijkstraField(Kernel):
     def __init__(
         self,
-        board: Board,
+        graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
         queue: tuple[float, int, bool],
@@ -46,14 +46,14 @@ class CostField(Kernel):
     ) -> None: ...
 
 @final
-class Tree(Kernel):
+class PathTree(Kernel):
     def __init__(
         self,
-        board: Board,
+        graph: Graph,
         field: NDArray[Any],
         roots: NDArray[np.int64],
         parents: NDArray[np.uint8],
         nearest: NDArray[np.int32] | None,
     ) -> None: ...
 
-def climb(board: Board, parents: NDArray[np.uint8], row: int, col: int) -> NDArray[np.int64]: ...
+def climb(graph: Graph, parents: NDArray[np.uint8], row: int, col: int) -> NDArray[np.int64]: ...

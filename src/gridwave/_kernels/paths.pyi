@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
-from gridwave._kernels.core import Board, Kernel
+from gridwave._kernels.core import Graph, Kernel
 
 @disjoint_base
 class StepSearch(Kernel):
@@ -14,13 +14,13 @@ class StepSearch(Kernel):
 
 @final
 class BreadthFirst(StepSearch):
-    def __init__(self, board: Board, row: int, col: int, goals: list[tuple[int, int]], limit: int) -> None: ...
+    def __init__(self, graph: Graph, row: int, col: int, goals: list[tuple[int, int]], limit: int) -> None: ...
 
 @final
 class StepAStar(StepSearch):
     def __init__(
         self,
-        board: Board,
+        graph: Graph,
         row: int,
         col: int,
         goals: list[tuple[int, int]],
@@ -33,7 +33,7 @@ class StepAStar(StepSearch):
 class BestFirst(Kernel):
     def __init__(
         self,
-        board: Board,
+        graph: Graph,
         row: int,
         col: int,
         goals: list[tuple[int, int]],
@@ -49,11 +49,11 @@ class BestFirst(Kernel):
     def cells(self) -> NDArray[np.int64]: ...
 
 @final
-class TwoEnded(Kernel):
+class Bidirectional(Kernel):
     def __init__(
         self,
-        board: Board,
-        reverse: Board,
+        graph: Graph,
+        reverse: Graph,
         row: int,
         col: int,
         goals: list[tuple[int, int]],
@@ -70,7 +70,7 @@ class TwoEnded(Kernel):
 @final
 class JumpSearch(Kernel):
     def __init__(
-        self, board: Board, turned: NDArray[np.uint64], start: tuple[int, int], goal: tuple[int, int], limit: float
+        self, graph: Graph, transposed: NDArray[np.uint64], start: tuple[int, int], goal: tuple[int, int], limit: float
     ) -> None: ...
     @property
     def found(self) -> bool: ...
@@ -80,5 +80,5 @@ class JumpSearch(Kernel):
 
 @final
 class JumpBatch(Kernel):
-    def __init__(self, board: Board, turned: NDArray[np.uint64], ends: NDArray[np.int64], limit: float) -> None: ...
+    def __init__(self, graph: Graph, transposed: NDArray[np.uint64], ends: NDArray[np.int64], limit: float) -> None: ...
     def paths(self) -> list[tuple[NDArray[np.int64], float, int] | None]: ...

@@ -3,15 +3,15 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import Board, Kernel
+from gridwave._kernels.core import Graph, Kernel
 
 @final
-class StateSearch(Kernel):
+class StateDijkstra(Kernel):
     def __init__(
         self,
-        board: Board,
+        graph: Graph,
         codes: NDArray[Any] | None,
-        book: object,
+        rule_table: object,
         limit: float,
         best: NDArray[np.uint32] | None,
         prunes: bool,
@@ -27,18 +27,18 @@ class StateSearch(Kernel):
     def step_costs(self) -> list[float]: ...
     def add_source(self, row: int, col: int, state: int, cost: float, source: int) -> None: ...
     def set_goals(self, goals: list[tuple[int, int]]) -> None: ...
-    def list_edges(self, first: int, last: int) -> tuple[bytes, list[int]]: ...
+    def list_transitions(self, first: int, last: int) -> tuple[bytes, list[int]]: ...
 
 def lineage(nodes: NDArray[Any], number: int) -> list[int]: ...
 
 @final
-class StateWave(Kernel):
+class StateBfs(Kernel):
     def __init__(
         self,
-        board: Board,
+        graph: Graph,
         classes: NDArray[np.uint8],
         codes: list[Any],
-        book: object,
+        rule_table: object,
         limit: int,
         field: NDArray[np.int32] | None,
     ) -> None: ...

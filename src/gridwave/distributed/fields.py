@@ -24,9 +24,9 @@ from gridwave.grid.moves import MovesLike, as_moves, check_fit, stagger
 from gridwave.runtime.slices import Progress, Reporter
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import open_sources
-from gridwave.search.fields.solvers import Spread
+from gridwave.search.fields.solvers import FieldSolver
 from gridwave.search.graph import as_limit, prepare
-from gridwave.search.move_geometry import gait_of
+from gridwave.search.move_geometry import geometry_of
 
 _LONGEST_MOVE = 64  # the seams are as deep as the longest move
 
@@ -87,7 +87,9 @@ class _Window:
         del padded
         known = self.distances < math.inf
         initial = self.distances[known].astype(np.int64 if self.dtype == np.int32 else np.float64)
-        return Spread(prepare(grid, self.moves)[1], self.cells[known], initial, self.limit, False).field(self.dtype)
+        return FieldSolver(prepare(grid, self.moves)[1], self.cells[known], initial, self.limit, False).field(
+            self.dtype
+        )
 
     def at_seams(self, block: Any) -> NDArray[np.float64]:
         found = self.search(block)[tuple(self.cells.T)]
@@ -111,7 +113,7 @@ class _Seams:
         self._depth = int(np.abs(moves.offsets).max())
         if self._depth > _LONGEST_MOVE:
             raise InputError(f"Over chunks, a move may span {_LONGEST_MOVE} cells at most; one spans {self._depth:,}.")
-        self.dtype = np.dtype(np.int32 if not costs and gait_of(moves, None, 1).counts_steps else np.float64)
+        self.dtype = np.dtype(np.int32 if not costs and geometry_of(moves, None, 1).counts_steps else np.float64)
         owners = chunks.owners(*sources.T)
         self._sources = [sources[owners == number] for number in range(len(chunks.boxes))]
         own = [self._own_cells(number) for number in range(len(chunks.boxes))]

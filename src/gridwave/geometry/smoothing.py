@@ -46,18 +46,18 @@ def smooth(grid: GridLike, path: Path | CellsLike) -> CellArray:
 
 class _Sight:
     def __init__(self, grid: GridLike, path: Path | CellsLike) -> None:
-        self._grid, travel = prepare(grid, None)
+        self._grid, graph = prepare(grid, None)
         if any(stagger(self._grid.moves)):
             raise InputError("smooth works on rectangular cells, and this grid's are hexes.")
-        self._board = travel.new_board(counting=False)
-        self.cells = cells = as_cells(path, travel.shape, "path")
-        self._cell_costs = np.ones(len(cells)) if travel.costs is None else travel.costs.values[tuple(cells.T)]
+        self._board = graph.new_graph(counting=False)
+        self.cells = cells = as_cells(path, graph.shape, "path")
+        self._cell_costs = np.ones(len(cells)) if graph.costs is None else graph.costs.values[tuple(cells.T)]
         lengths, means = self._measure(cells[:-1], cells[1:])
         # A step that cuts a corner is priced by its two ends.
         ends = (self._cell_costs[:-1].astype(float) + self._cell_costs[1:]) / 2
         steps = lengths * np.where(np.isfinite(means), means, ends)
-        wraps = wrapped_steps(self._grid.moves, travel.shape, cells)
-        is_open = core.get_bits(travel.plane, cells)
+        wraps = wrapped_steps(self._grid.moves, graph.shape, cells)
+        is_open = core.get_bits(graph.plane, cells)
         stays = np.flatnonzero(wraps | ~is_open[:-1] | ~is_open[1:])
         steps[stays] = 0
         self._so_far = np.concatenate([[0], np.cumsum(steps)])

@@ -250,7 +250,7 @@ def open_band(grid: Grid, rows: slice) -> planes.Mask:
     return planes.unpack_band(grid._plane, rows, grid.shape[1])
 
 
-def turned_plane(grid: Grid) -> planes.Plane:
+def transposed_plane(grid: Grid) -> planes.Plane:
     """The grid's plane, transposed."""
     turned: planes.Plane | None = grid._cache.get("turned")
     if turned is None:

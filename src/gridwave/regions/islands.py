@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.regions import add_land, find_root
+from gridwave._kernels.regions import add_cells, find_root
 from gridwave.grid.arrays import allocate, as_shape
 from gridwave.grid.cells import CellLike, CellsLike, as_cell, as_cells
 from gridwave.regions.images import joining
@@ -35,7 +35,7 @@ class Islands:
     def add(self, cell: CellLike) -> int:
         """Turn a cell into land, and return the number of islands. Adding it again changes nothing."""
         counts = np.empty(1, np.int64)
-        add_land(self._links, np.array([self._index(cell)]), self._offsets, self._count, counts)
+        add_cells(self._links, np.array([self._index(cell)]), self._offsets, self._count, counts)
         return self.count
 
     def add_many(self, cells: CellsLike) -> NDArray[np.int64]:
@@ -44,7 +44,7 @@ class Islands:
         counts = np.empty(len(checked), np.int64)
         for part in bands(checked.shape):
             indices = checked[part, 0] * self._stride + checked[part, 1] + (self._stride + 1)
-            add_land(self._links, indices, self._offsets, self._count, counts[part])
+            add_cells(self._links, indices, self._offsets, self._count, counts[part])
         return counts
 
     def connected(self, a: CellLike, b: CellLike) -> bool:

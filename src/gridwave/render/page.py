@@ -71,7 +71,7 @@ def _data(layers: Layers) -> dict[str, Any]:
 def _steps_back(layers: Layers) -> tuple[list[Any], NDArray[np.uint8] | None]:
     field = layers.scene.field
     try:
-        steps = field._routes.steps_back(field.distance) if field is not None and layers.factor == 1 else None
+        steps = field._predecessors.steps_back(field.distance) if field is not None and layers.factor == 1 else None
     except RangeError:
         steps = None
     if steps is None:

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gridwave._kernels.core import Board, roominess
+from gridwave._kernels.core import Graph, roominess
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, as_amount
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike, as_moves, check_fit
 from gridwave.search.components import Components
-from gridwave.search.move_geometry import Gait, gait_of
+from gridwave.search.move_geometry import MoveGeometry, geometry_of
 
 # A bucket's width, their number, and whether every key is a multiple of the width. Width 0 is the heap.
 Queue: TypeAlias = tuple[float, int, bool]
@@ -22,37 +22,39 @@ NO_LIMIT = sys.float_info.max
 _MOST_BUCKETS = 4096
 
 
-class Travel:
-    def __init__(self, grid: Grid, gait: Gait) -> None:
-        self.gait, self.shape, self.plane, self.costs = gait, grid._shape, grid._plane, grid._costs
+class SearchGraph:
+    def __init__(self, grid: Grid, geometry: MoveGeometry) -> None:
+        self.geometry, self.shape, self.plane, self.costs = geometry, grid._shape, grid._plane, grid._costs
         self.cells = self.shape[0] * self.shape[1]
         self.effort = 0  # spent on paths, toward the point where finding the regions pays
-        self.parts: Components | None = grid._cache["parts"].get(gait) if "parts" in grid._cache else None
+        self.components: Components | None = grid._cache["parts"].get(geometry) if "parts" in grid._cache else None
         costs = self.costs
         greatest_cost = costs.greatest if costs else 1
         self.least_cost = min(costs.least, greatest_cost) if costs else 1
-        self.least_step, self.greatest_step = gait.shortest * self.least_cost, gait.longest * greatest_cost
+        self.least_step, self.greatest_step = geometry.shortest * self.least_cost, geometry.longest * greatest_cost
         self.is_flat = 0 < self.least_cost == greatest_cost  # walls aside, every cell is alike
-        self.is_even = self.is_flat and gait.is_even  # every step costs `least_step`
+        self.is_even = self.is_flat and geometry.is_even  # every step costs `least_step`
         self.may_overflow = self.greatest_step * self.cells > NO_LIMIT
-        self.counts_steps = costs is None and gait.counts_steps
-        self.is_symmetric = gait.is_reversible and (
+        self.counts_steps = costs is None and geometry.counts_steps
+        self.is_symmetric = geometry.is_reversible and (
             costs is None or costs.charge == "mean" or self.least_cost == greatest_cost
         )
         # With even steps the board counts them, and the caller multiplies by `least_step`.
-        self.board = self.new_board(counting=self.is_even)
+        self.forward = self.new_graph(counting=self.is_even)
 
-    def new_board(self, *, counting: bool, reverse: bool = False) -> Board:
+    def new_graph(self, *, counting: bool, reverse: bool = False) -> Graph:
         """On a `reverse` board, travel from a cell costs what travel to it really does."""
-        gait = self.gait.reverse if reverse else self.gait
+        geometry = self.geometry.reverse if reverse else self.geometry
         if counting or self.costs is None:
-            return Board(self.plane, self.shape, gait.table, gait.ones if counting else gait.lengths, None, 0)
+            return Graph(
+                self.plane, self.shape, geometry.table, geometry.ones if counting else geometry.lengths, None, 0
+            )
         share_here = 0.5 if self.costs.charge == "mean" else float(reverse)
-        return Board(self.plane, self.shape, gait.table, gait.lengths, self.costs.values, share_here)
+        return Graph(self.plane, self.shape, geometry.table, geometry.lengths, self.costs.values, share_here)
 
     @cached_property
-    def reverse_board(self) -> Board:
-        return self.new_board(counting=self.is_even, reverse=True)
+    def backward(self) -> Graph:
+        return self.new_graph(counting=self.is_even, reverse=True)
 
     @cached_property
     def roominess(self) -> float:
@@ -71,7 +73,7 @@ class Travel:
         if self.is_even or self.greatest_step == 0:
             return True
         costs = self.costs
-        if not (self.gait.is_even and costs and costs.charge == "enter" and costs.least == 0):
+        if not (self.geometry.is_even and costs and costs.charge == "enter" and costs.least == 0):
             return False
         return not any(((part > 0) & (part < costs.greatest)).any() for part in costs.open_values(self.plane))
 
@@ -92,18 +94,18 @@ class Travel:
         return 2**62 if limit == NO_LIMIT else int(min(limit / self.least_step, 2.0**62))
 
 
-def prepare(grid: GridLike, moves: MovesLike | None) -> tuple[Grid, Travel]:
+def prepare(grid: GridLike, moves: MovesLike | None) -> tuple[Grid, SearchGraph]:
     if not isinstance(grid, Grid):
         grid = Grid(grid)
     key: Any = moves if moves is None or type(moves) is int else as_moves(moves)
-    travel: Travel | None = grid._cache.get(key)
-    if travel is None:
+    graph: SearchGraph | None = grid._cache.get(key)
+    if graph is None:
         moves = grid._moves if key is None else as_moves(key)
         if moves.wrap != (False, False):
             check_fit(moves, grid._shape)
-        gait = gait_of(moves, grid._frame, grid._shape[0] if grid._frame else 1)
-        travel = grid._cache[key] = Travel(grid, gait)
-    return grid, travel
+        geometry = geometry_of(moves, grid._frame, grid._shape[0] if grid._frame else 1)
+        graph = grid._cache[key] = SearchGraph(grid, geometry)
+    return grid, graph
 
 
 def as_limit(max_cost: float | None) -> float:

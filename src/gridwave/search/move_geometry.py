@@ -13,7 +13,7 @@ from gridwave.grid import moves as kinds
 from gridwave.grid.nearest import span
 
 
-class Gait:
+class MoveGeometry:
     def __init__(self, moves: Moves, frame: Frame | None, rows: int) -> None:
         self.moves, self._frame, self._rows = moves, frame, rows
         self.offsets = kinds.offsets_by_line(moves)
@@ -33,7 +33,7 @@ class Gait:
         )
 
     @cached_property
-    def patch_lengths(self) -> tuple[float, float, float] | None:
+    def axis_lengths(self) -> tuple[float, float, float] | None:
         """The lengths of a move down, across and diagonally, if those three say it all."""
         by_kind = {(abs(down), abs(right)): 0.0 for down, right in kinds.EIGHT}
         offsets = [(abs(down), abs(right)) for down, right in self.moves.offsets]
@@ -55,13 +55,13 @@ class Gait:
         return np.ascontiguousarray(even)
 
     @cached_property
-    def reverse(self) -> "Gait":
+    def reverse(self) -> "MoveGeometry":
         """The gait that undoes this one."""
         if self.is_reversible:
             return self
         offsets = [(-down, -right) for down, right in self.moves.offsets]
         moves = Moves(offsets, corners=self.moves.corners, metric=self.moves.metric, wrap=self.moves.wrap)
-        return Gait(moves, self._frame, self._rows)
+        return MoveGeometry(moves, self._frame, self._rows)
 
     @cached_property
     def step_bound(self) -> tuple[float, ...]:
@@ -94,4 +94,4 @@ def _prices(moves: list[tuple[int, int, float]]) -> tuple[float, float]:
     return first, max(second, 0.0)
 
 
-gait_of = lru_cache(maxsize=64)(Gait)
+geometry_of = lru_cache(maxsize=64)(MoveGeometry)

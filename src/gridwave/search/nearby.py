@@ -19,12 +19,12 @@ from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress, Reporter, bands
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import reachable
-from gridwave.search.fields.solvers import Spread
+from gridwave.search.fields.solvers import FieldSolver
 from gridwave.search.graph import as_limit, prepare
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.shortest import shortest_path
-from gridwave.search.states import dijkstra as stateful
-from gridwave.search.states.rule_table import open_book
+from gridwave.search.states import dijkstra as state_dijkstra
+from gridwave.search.states.rule_table import rule_table_of
 
 _FEW_GOALS = 8
 
@@ -44,14 +44,14 @@ def approach(
     >>> approach([[True, True, False, True]], (0, 0), (0, 3))
     <Path (0, 0) to (0, 1): 1 steps, cost 1>
     """
-    grid, travel = prepare(grid, moves)
-    start, goals = as_cell(start, travel.shape, "start"), as_cell_list(goal, travel.shape, "goal")
-    shared: dict[str, Any] = {"moves": travel.gait.moves, "max_cost": max_cost, "progress": progress}
-    shared["rules"] = open_book(grid, travel, rules)
+    grid, graph = prepare(grid, moves)
+    start, goals = as_cell(start, graph.shape, "start"), as_cell_list(goal, graph.shape, "goal")
+    shared: dict[str, Any] = {"moves": graph.geometry.moves, "max_cost": max_cost, "progress": progress}
+    shared["rules"] = rule_table_of(grid, graph, rules)
     path = shortest_path(grid, start, goals, **shared)
-    if path or not goals or not core.get_bit(travel.plane, *start):
+    if path or not goals or not core.get_bit(graph.plane, *start):
         return path
-    within = Grid(reachable(grid, start, **shared), moves=travel.gait.moves, frame=grid.frame)
+    within = Grid(reachable(grid, start, **shared), moves=graph.geometry.moves, frame=grid.frame)
     return shortest_path(grid, start, _nearest_open(within, goals, progress), **shared)
 
 
@@ -88,22 +88,24 @@ def corridor(
     array([[1, 1, 1],
            [0, 0, 0]])
     """
-    grid, travel = prepare(grid, moves)
-    start, slack = as_cell(start, travel.shape, "start"), as_amount(slack, "slack")
-    goals = None if goal is None else as_cell_list(goal, travel.shape, "goal")
-    book: Any = open_book(grid, travel, rules)
-    best = shortest_path(grid, start, goals, moves=travel.gait.moves, rules=book, max_cost=max_cost, progress=progress)
-    mask: Mask = allocate(travel.shape, bool, "This corridor", 0)
+    grid, graph = prepare(grid, moves)
+    start, slack = as_cell(start, graph.shape, "start"), as_amount(slack, "slack")
+    goals = None if goal is None else as_cell_list(goal, graph.shape, "goal")
+    rule_table: Any = rule_table_of(grid, graph, rules)
+    best = shortest_path(
+        grid, start, goals, moves=graph.geometry.moves, rules=rule_table, max_cost=max_cost, progress=progress
+    )
+    mask: Mask = allocate(graph.shape, bool, "This corridor", 0)
     if best is None:
         return mask
     limit = min(as_limit(best.cost + slack), as_limit(max_cost))
-    if book:
-        stateful.mark_corridor(book, start, goals, limit, mask, progress)
+    if rule_table:
+        state_dijkstra.mark_corridor(rule_table, start, goals, limit, mask, progress)
         return mask
     ends = np.array(goals, np.int64)
-    outward = Spread(travel, np.array([start]), None, limit, False).field(None, progress)
-    inward = Spread(travel, ends[core.get_bits(travel.plane, ends)], None, limit, True).field(None, progress)
-    for rows in bands(travel.shape):
+    outward = FieldSolver(graph, np.array([start]), None, limit, False).field(None, progress)
+    inward = FieldSolver(graph, ends[core.get_bits(graph.plane, ends)], None, limit, True).field(None, progress)
+    for rows in bands(graph.shape):
         through = np.add(outward[rows], inward[rows], dtype=np.float64)
         mask[rows] = reached_in(outward[rows]) & reached_in(inward[rows]) & (through <= limit)
     return mask

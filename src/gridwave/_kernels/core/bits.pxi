@@ -93,10 +93,10 @@ def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed)
     return words
 
 
-def transpose_rows(cnp.ndarray words, int64_t top, cnp.ndarray turned):
-    """Write the 64 rows from `top`, a multiple of 64, as columns of `turned`."""
-    cdef Plane source = plane_of(words), target = plane_of(turned)
-    cdef int64_t i, word, rows = cnp.PyArray_DIM(words, 0) - 2, cols = cnp.PyArray_DIM(turned, 0) - 2
+def transpose_rows(cnp.ndarray words, int64_t top, cnp.ndarray transposed):
+    """Write the 64 rows from `top`, a multiple of 64, as columns of `transposed`."""
+    cdef Plane source = plane_of(words), target = plane_of(transposed)
+    cdef int64_t i, word, rows = cnp.PyArray_DIM(words, 0) - 2, cols = cnp.PyArray_DIM(transposed, 0) - 2
     cdef uint64_t[64] block
     with nogil:
         for word in range((cols + 63) >> 6):

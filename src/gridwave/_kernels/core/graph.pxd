@@ -33,7 +33,7 @@ cdef struct Terrain:
     double share_here, share_there  # of a step's cost, by the cell left and the cell entered
 
 
-cdef struct Hop:
+cdef struct Edge:
     int32_t row, col, move
 
 
@@ -41,7 +41,7 @@ cdef class MoveTable:
     cdef Moves moves
 
 
-cdef class Board:
+cdef class Graph:
     cdef Terrain terrain
     cdef readonly cnp.ndarray words
     cdef tuple owners
@@ -62,7 +62,7 @@ cdef inline int64_t wrapped(int64_t place, int64_t size) noexcept nogil:
     return place if 0 <= place < size else (place % size + size) % size
 
 
-cdef inline bint try_move(const Terrain* terrain, int64_t row, int64_t col, int move, Hop* hop) noexcept nogil:
+cdef inline bint try_move(const Terrain* terrain, int64_t row, int64_t col, int move, Edge* edge) noexcept nogil:
     """Whether a move stays on the map and obeys the corner rule. It may still land on a wall."""
     cdef const Moves* moves = terrain.moves
     cdef int64_t down = moves.down[parity(moves, row, col)][move], to_row = row + down
@@ -73,13 +73,13 @@ cdef inline bint try_move(const Terrain* terrain, int64_t row, int64_t col, int 
         to_col = wrapped(to_col, terrain.cols)
     if not (0 <= to_row < terrain.rows and 0 <= to_col < terrain.cols):
         return False
-    hop.row, hop.col, hop.move = to_row, to_col, move
+    edge.row, edge.col, edge.move = to_row, to_col, move
     if moves.sides_needed and down * down == 1 and right * right == 1:
         return is_set(terrain.open, row, to_col) + is_set(terrain.open, to_row, col) >= moves.sides_needed
     return True
 
 
-cdef inline int hops_from(const Terrain* terrain, int64_t row, int64_t col, Hop* hops) noexcept nogil:
+cdef inline int successors(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil:
     """List the legal moves from a cell, in order, and return their number."""
     cdef const Moves* moves = terrain.moves
     cdef int move, count = 0, line = parity(moves, row, col)
@@ -89,21 +89,21 @@ cdef inline int hops_from(const Terrain* terrain, int64_t row, int64_t col, Hop*
         while mask:
             move = lowest_bit(mask)
             mask &= mask - 1
-            hops[count] = Hop(row + moves.down[line][move], col + moves.right[line][move], move)
+            edges[count] = Edge(row + moves.down[line][move], col + moves.right[line][move], move)
             count += 1
         return count
     for move in range(moves.count):
-        if try_move(terrain, row, col, move, &hops[count]):
-            count += is_set(terrain.open, hops[count].row, hops[count].col)
+        if try_move(terrain, row, col, move, &edges[count]):
+            count += is_set(terrain.open, edges[count].row, edges[count].col)
     return count
 
 
-cdef inline Hop undo_move(const Terrain* terrain, int64_t row, int64_t col, int move) noexcept nogil:
+cdef inline Edge undo_move(const Terrain* terrain, int64_t row, int64_t col, int move) noexcept nogil:
     """The cell from which `move` arrives at (row, col)."""
     cdef const Moves* moves = terrain.moves
     # Along the staggered axis, a hex move's offset is the same from either kind of line.
     cdef int line = parity(moves, row - moves.down[0][move], col - moves.right[0][move])
-    return Hop(
+    return Edge(
         wrapped(row - moves.down[line][move], terrain.rows),
         wrapped(col - moves.right[line][move], terrain.cols),
         move,

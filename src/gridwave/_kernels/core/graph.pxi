@@ -1,4 +1,4 @@
-# Builds the structs of board.pxd, and keeps alive the arrays that they point into.
+# Builds the structs of graph.pxd, and keeps alive the arrays that they point into.
 
 
 MOST_MOVES = MAX_MOVES
@@ -33,7 +33,7 @@ cdef void fill_masks(Moves* moves) noexcept:
                         moves.legal[line][block] |= 1 << move
 
 
-cdef class Board:
+cdef class Graph:
     def __init__(
         self, cnp.ndarray words, shape, MoveTable table, cnp.ndarray lengths, cnp.ndarray cost,
         double share_here,

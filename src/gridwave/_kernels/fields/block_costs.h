@@ -1,11 +1,11 @@
-/* Settles one square patch of a field of costs. The loops are plain, for the compiler to turn into vector
+/* Settles one square block of a field of costs. The loops are plain, for the compiler to turn into vector
    code: once for any CPU, and once for AVX2. Both do the same sums, so both give the same bits. */
 #include <math.h>
 #include "core/cpu.h"
 
 enum { GW_SIDE = 16, GW_PAD = 4, GW_STRAIGHT_ONLY = 3 };
 
-/* A patch by rows, or by columns. A line has a wall at each end, so that it can be read one cell aside. */
+/* A block by rows, or by columns. A line has a wall at each end, so that it can be read one cell aside. */
 typedef double gw_lines[GW_SIDE + 1][GW_SIDE + GW_PAD];
 #define GW_LINE(lines, i) ((lines)[i] + GW_PAD)
 
@@ -14,7 +14,7 @@ typedef struct {
     gw_lines leaving[2], entering[2]; /* the two shares of a step's cost; entering a wall costs inf */
     double straight[2], diagonal;     /* lengths: from a row to the next, from a column to the next */
     int corners;                      /* the open side cells that a diagonal needs, or GW_STRAIGHT_ONLY */
-} gw_patch;
+} gw_cost_block;
 
 #define GW_LEAST(a, b) ((a) < (b) ? (a) : (b))
 
@@ -24,16 +24,16 @@ GW_INLINE void gw_turn(const gw_lines from, gw_lines to) {
 }
 
 /* Offer each line the moves from the line before it, and say whether anything gained. */
-GW_INLINE int gw_sweep(gw_patch *patch, int turned, int way, int corners) {
-    const double straight = patch->straight[turned], diagonal = patch->diagonal;
+GW_INLINE int gw_sweep(gw_cost_block *block, int turned, int way, int corners) {
+    const double straight = block->straight[turned], diagonal = block->diagonal;
     uint64_t changed[GW_SIDE] = {0}, any = 0;
     for (int step = 1; step < GW_SIDE; step++) {
         const int line = way > 0 ? step : GW_SIDE - 1 - step;
-        const double *__restrict from = GW_LINE(patch->distance[turned], line - way);
-        const double *__restrict leaving = GW_LINE(patch->leaving[turned], line - way);
-        const double *__restrict behind = GW_LINE(patch->entering[turned], line - way);
-        const double *__restrict entering = GW_LINE(patch->entering[turned], line);
-        double *__restrict to = GW_LINE(patch->distance[turned], line);
+        const double *__restrict from = GW_LINE(block->distance[turned], line - way);
+        const double *__restrict leaving = GW_LINE(block->leaving[turned], line - way);
+        const double *__restrict behind = GW_LINE(block->entering[turned], line - way);
+        const double *__restrict entering = GW_LINE(block->entering[turned], line);
+        double *__restrict to = GW_LINE(block->distance[turned], line);
         GW_NO_UNROLL
         for (int j = 0; j < GW_SIDE; j++) {
             double best = from[j] + straight * (leaving[j] + entering[j]);
@@ -53,32 +53,32 @@ GW_INLINE int gw_sweep(gw_patch *patch, int turned, int way, int corners) {
 }
 
 /* A sweep leaves its own direction settled, so three quiet ones after it end the work. */
-GW_INLINE void gw_relax(gw_patch *patch, int corners) {
-    gw_turn(patch->leaving[0], patch->leaving[1]);
-    gw_turn(patch->entering[0], patch->entering[1]);
+GW_INLINE void gw_relax(gw_cost_block *block, int corners) {
+    gw_turn(block->leaving[0], block->leaving[1]);
+    gw_turn(block->entering[0], block->entering[1]);
     for (int turned = 0, quiet = -1, is_stale = 1;; turned ^= 1) {
         for (int way = 1; way >= -1 && quiet < 3; way -= 2) {
-            int changed = way > 0 ? gw_sweep(patch, turned, 1, corners) : gw_sweep(patch, turned, -1, corners);
+            int changed = way > 0 ? gw_sweep(block, turned, 1, corners) : gw_sweep(block, turned, -1, corners);
             quiet = changed ? 0 : quiet + 1;
             is_stale |= changed;
         }
-        if (is_stale && (quiet < 3 || turned)) gw_turn(patch->distance[turned], patch->distance[!turned]);
+        if (is_stale && (quiet < 3 || turned)) gw_turn(block->distance[turned], block->distance[!turned]);
         if (quiet == 3) return;
         is_stale = 0;
     }
 }
 
-#define GW_RELAX_BY_RULE(patch) \
-    switch (patch->corners) { /* a constant each, so that the compiler drops the other rules */ \
-    case 0: gw_relax(patch, 0); break; \
-    case 1: gw_relax(patch, 1); break; \
-    case 2: gw_relax(patch, 2); break; \
-    default: gw_relax(patch, GW_STRAIGHT_ONLY); \
+#define GW_RELAX_BY_RULE(block) \
+    switch (block->corners) { /* a constant each, so that the compiler drops the other rules */ \
+    case 0: gw_relax(block, 0); break; \
+    case 1: gw_relax(block, 1); break; \
+    case 2: gw_relax(block, 2); break; \
+    default: gw_relax(block, GW_STRAIGHT_ONLY); \
     }
 
-static void gw_relax_portable(gw_patch *patch) { GW_RELAX_BY_RULE(patch) }
+static void gw_relax_portable(gw_cost_block *block) { GW_RELAX_BY_RULE(block) }
 #ifdef GW_X86
-GW_AVX2 static void gw_relax_avx2(gw_patch *patch) { GW_RELAX_BY_RULE(patch) }
+GW_AVX2 static void gw_relax_avx2(gw_cost_block *block) { GW_RELAX_BY_RULE(block) }
 #endif
 
-#define gw_relax_patch(vectors, patch) GW_CHOOSE(vectors, gw_relax)(patch)
+#define gw_relax_block(vectors, block) GW_CHOOSE(vectors, gw_relax)(block)

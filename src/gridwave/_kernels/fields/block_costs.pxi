@@ -1,7 +1,7 @@
-# The float64 field of costs for 4 and 8 moves, a patch of cells at a time.
+# The float64 field of costs for 4 and 8 moves, a block of cells at a time.
 #
-# A patch is swept with vector instructions until it is settled (patch.h). Neighbouring patches share a line
-# of cells, so every move lies within one, and a patch is queued whenever a cell that it shares gains. The
+# A block is swept with vector instructions until it is settled (block_costs.h). Neighbouring blocks share a line
+# of cells, so every move lies within one, and a block is queued whenever a cell that it shares gains. The
 # sums are those that Dijkstra's algorithm makes, so the field is the same to the last bit.
 
 cimport cython
@@ -12,7 +12,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave._kernels.core cimport (
-    Board, Buffer, Entry, Hop, Kernel, Terrain, allocate, append, cell_cost, heap_pop, heap_push, load64, lowest_bit,
+    Graph, Buffer, Entry, Edge, Kernel, Terrain, allocate, append, cell_cost, heap_pop, heap_push, load64, lowest_bit,
     new_cells, step_cost, try_move, vectors_enabled,
 )
 
@@ -23,7 +23,7 @@ cdef extern from "fields/block_costs.h" nogil:
         PAD "GW_PAD"
         STRAIGHT_ONLY "GW_STRAIGHT_ONLY"
 
-    ctypedef struct Patch "gw_patch":
+    ctypedef struct CostBlock "gw_cost_block":
         double distance[2][SIDE + 1][SIDE + PAD]
         double leaving[2][SIDE + 1][SIDE + PAD]
         double entering[2][SIDE + 1][SIDE + PAD]
@@ -31,11 +31,11 @@ cdef extern from "fields/block_costs.h" nogil:
         double diagonal
         int corners
 
-    void relax "gw_relax_patch"(bint vectors, Patch* patch) noexcept
+    void relax "gw_relax_block"(bint vectors, CostBlock* block) noexcept
 
 
 @cython.final
-cdef class PatchField(Kernel):
+cdef class BlockCosts(Kernel):
     """Fills `field`, which is full of inf, up to `limit`. `seeds` holds (row, col, cost).
 
     `lengths` are those of a move down, across and diagonally. With a `goal`, it stops once that is settled.
@@ -49,15 +49,15 @@ cdef class PatchField(Kernel):
     cdef const double* last_seed
     cdef double limit
     cdef int64_t down, across
-    cdef double* waiting  # the key that each patch is queued with, or inf
+    cdef double* waiting  # the key that each block is queued with, or inf
     cdef Buffer heap
     cdef bint vectors
     cdef char* room
-    cdef Patch* patch
+    cdef CostBlock* block
 
-    def __init__(self, Board board, cnp.ndarray seeds, double limit, lengths, cnp.ndarray field, goal=None):
+    def __init__(self, Graph graph, cnp.ndarray seeds, double limit, lengths, cnp.ndarray field, goal=None):
         cdef int64_t i, j, turned
-        self.owners, self.terrain, self.limit = (board, seeds, field), board.terrain, limit
+        self.owners, self.terrain, self.limit = (graph, seeds, field), graph.terrain, limit
         self.field, self.vectors = <double*>cnp.PyArray_DATA(field), vectors_enabled()
         self.goal = self.field + <int64_t>(goal[0] * self.terrain.cols + goal[1]) if goal else NULL
         self.seed = <double*>cnp.PyArray_DATA(seeds)
@@ -67,13 +67,13 @@ cdef class PatchField(Kernel):
         self.waiting = <double*>allocate(self.down * self.across * sizeof(double), False)
         for i in range(self.down * self.across):
             self.waiting[i] = INFINITY
-        self.room = <char*>allocate(sizeof(Patch) + 64, True)
-        self.patch = <Patch*>(self.room + (-<size_t>self.room & 63))  # on a cache line
-        self.patch.straight[0], self.patch.straight[1], self.patch.diagonal = lengths
+        self.room = <char*>allocate(sizeof(CostBlock) + 64, True)
+        self.block = <CostBlock*>(self.room + (-<size_t>self.room & 63))  # on a cache line
+        self.block.straight[0], self.block.straight[1], self.block.diagonal = lengths
         for turned in range(2):
             for i in range(SIDE + 1):
                 for j in range(PAD):
-                    self.patch.distance[turned][i][j] = self.patch.entering[turned][i][j] = INFINITY
+                    self.block.distance[turned][i][j] = self.block.entering[turned][i][j] = INFINITY
 
     def __dealloc__(self):
         free(self.waiting)
@@ -96,9 +96,9 @@ cdef class PatchField(Kernel):
             if self.waiting[entry.row * self.across + entry.col] == entry.key:
                 self.waiting[entry.row * self.across + entry.col] = INFINITY
                 self.load(entry.row * (SIDE - 1), entry.col * (SIDE - 1))
-                relax(self.vectors, self.patch)
+                relax(self.vectors, self.block)
                 self.store(entry.row, entry.col)
-                self.explored += SIDE * SIDE // 3  # about three visits settle a patch
+                self.explored += SIDE * SIDE // 3  # about three visits settle a block
         return False
 
     cdef int plant(self, int64_t row, int64_t col, double cost) except -1 nogil:
@@ -124,8 +124,8 @@ cdef class PatchField(Kernel):
         cdef double* leaving
         cdef double* entering
         for i in range(SIDE):
-            distance, leaving = &self.patch.distance[0][i][PAD], &self.patch.leaving[0][i][PAD]
-            entering, at, walls = &self.patch.entering[0][i][PAD], (top + i) * terrain.cols + left, ~0U
+            distance, leaving = &self.block.distance[0][i][PAD], &self.block.leaving[0][i][PAD]
+            entering, at, walls = &self.block.entering[0][i][PAD], (top + i) * terrain.cols + left, ~0U
             if i < rows:
                 walls = ~(load64(terrain.open.origin + (top + i) * terrain.open.stride + (left >> 3)) >> (left & 7))
                 if cols == SIDE:
@@ -138,12 +138,12 @@ cdef class PatchField(Kernel):
                 j = lowest_bit(walls)
                 walls &= walls - 1
                 distance[j], leaving[j], entering[j] = INFINITY, 0, INFINITY
-        self.patch.corners = terrain.moves.sides_needed if any_walls else 0
+        self.block.corners = terrain.moves.sides_needed if any_walls else 0
         if terrain.moves.count == 4:
-            self.patch.corners = STRAIGHT_ONLY
+            self.block.corners = STRAIGHT_ONLY
 
     cdef int store(self, int64_t row, int64_t col) except -1 nogil:
-        """Write the patch back, and wake each neighbour at the least of the shared cells that gained."""
+        """Write the block back, and wake each neighbour at the least of the shared cells that gained."""
         cdef int64_t top = row * (SIDE - 1), left = col * (SIDE - 1), stride = self.terrain.cols
         cdef int i, j, rows = min(<int64_t>SIDE, self.terrain.rows - top), cols = min(<int64_t>SIDE, stride - left)
         cdef double* corner = self.field + top * stride + left
@@ -162,38 +162,38 @@ cdef class PatchField(Kernel):
             for j in range(2):
                 self.wake(row + 2 * i - 1, col + 2 * j - 1, self.gain(corner, i * (rows - 1), j * (cols - 1)))
         for i in range(rows):
-            line = &self.patch.distance[0][i][PAD]
+            line = &self.block.distance[0][i][PAD]
             for j in range(cols):
                 corner[i * stride + j] = line[j] if line[j] <= limit else INFINITY
         return 0
 
     cdef inline double gain(self, const double* corner, int i, int j) noexcept nogil:
-        cdef double value = self.patch.distance[0][i][PAD + j]
+        cdef double value = self.block.distance[0][i][PAD + j]
         return value if (value < corner[i * self.terrain.cols + j]) & (value <= self.limit) else INFINITY
 
     def descend(self, int64_t row, int64_t col):
         """The cells from a seed of cost 0 to a settled cell. Every step must add to a distance."""
         cdef const Terrain* terrain = &self.terrain
-        cdef Hop cell = Hop(row, col, 0)
+        cdef Edge cell = Edge(row, col, 0)
         cdef int64_t i, count
         self.heap.tail = self.heap.head
         while True:
-            (<Hop*>append(&self.heap, sizeof(Hop)))[0] = cell
+            (<Edge*>append(&self.heap, sizeof(Edge)))[0] = cell
             if self.field[cell.row * terrain.cols + cell.col] == 0:
                 break
             cell = self.step_back(cell)
-        count = <Hop*>self.heap.tail - <Hop*>self.heap.head
+        count = <Edge*>self.heap.tail - <Edge*>self.heap.head
         cells = new_cells(count)
         for i in range(count):
-            cell = (<Hop*>self.heap.head)[count - 1 - i]
+            cell = (<Edge*>self.heap.head)[count - 1 - i]
             (<int64_t*>cnp.PyArray_DATA(cells))[2 * i] = cell.row
             (<int64_t*>cnp.PyArray_DATA(cells))[2 * i + 1] = cell.col
         return cells
 
-    cdef Hop step_back(self, Hop cell) except *:
+    cdef Edge step_back(self, Edge cell) except *:
         """The neighbour that accounts for a cell's distance, straight on from the last step if it can be."""
         cdef const Terrain* terrain = &self.terrain
-        cdef Hop before
+        cdef Edge before
         cdef int i, move
         cdef double step, distance = self.field[cell.row * terrain.cols + cell.col]
         for i in range(-1, terrain.moves.count):

@@ -1,4 +1,4 @@
-/* Settles one 16 x 16 tile of a unit-step field. The body, in tile_body.h, is compiled once for each
+/* Settles one 16 x 16 block of a unit-step field. The body, in block_steps_body.h, is compiled once for each
    kind of lanes. */
 #include "fields/lanes.h"
 
@@ -9,11 +9,11 @@ enum { GW_NO_DIAGONALS = 3 };
 typedef struct {
     uint16_t open[16];    /* a row of bits each */
     uint16_t edge[4][16]; /* the best known along each side, offers from the neighbours included */
-} gw_tile;
+} gw_step_block;
 
 typedef struct {
-    gw_tile *tile, *beside[4]; /* NULL off the map */
-    int32_t *cells;            /* the tile's part of the field */
+    gw_step_block *block, *beside[4]; /* NULL off the map */
+    int32_t *cells;            /* the block's part of the field */
     int64_t stride;
     int blank;                 /* `cells` has never been written */
     int corners;

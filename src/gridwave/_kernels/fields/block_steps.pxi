@@ -1,10 +1,10 @@
 # The unit-step field for 4 and 8 moves, 256 cells at a time.
 #
-# A tile is swept with vector instructions until it is settled (tile.h). It then offers its edges to its
-# neighbours, and those that gain are queued by the distance offered. A tile may be visited again, so the
+# A block is swept with vector instructions until it is settled (block_steps.h). It then offers its edges to its
+# neighbours, and those that gain are queued by the distance offered. A block may be visited again, so the
 # order affects only the speed.
 #
-# Lanes hold 16 bits, so the wave runs in laps of LAP steps, each counted from its own base. Tiles that
+# Lanes hold 16 bits, so the wave runs in laps of LAP steps, each counted from its own base. Blocks that
 # hold a cell at the end of one lap start the next.
 
 cimport cython
@@ -14,7 +14,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Board, Buffer, Entry, Frontier, Kernel, Terrain, allocate, append, close_frontier, is_set, load16, open_frontier,
+    Graph, Buffer, Entry, Frontier, Kernel, Terrain, allocate, append, close_frontier, is_set, load16, open_frontier,
     pop, prefetch, push, restart_at, vectors_enabled,
 )
 
@@ -24,13 +24,13 @@ cdef extern from "fields/block_steps.h" nogil:
         FAR "GW_FAR"
         NO_DIAGONALS "GW_NO_DIAGONALS"
 
-    ctypedef struct Tile "gw_tile":
+    ctypedef struct StepBlock "gw_step_block":
         uint16_t open[16]
         uint16_t edge[4][16]
 
     ctypedef struct Visit "gw_visit":
-        Tile* tile
-        Tile* beside[4]
+        StepBlock* block
+        StepBlock* beside[4]
         int32_t* cells
         int64_t stride
         bint blank
@@ -50,7 +50,7 @@ cdef enum:
 
 
 cdef struct Status:
-    int32_t lap  # the one that the tile's edges count from; 0 before it is first touched
+    int32_t lap  # the one that the block's edges count from; 0 before it is first touched
     uint16_t waiting  # the key that it is queued with, or FAR
     uint8_t written  # whether its part of the field has been
 
@@ -60,13 +60,13 @@ cdef int[4] RIGHT = [0, 0, -1, 1]
 
 
 @cython.final
-cdef class TileField(Kernel):
+cdef class BlockSteps(Kernel):
     """Fills `field`, of int16 or int32, up to `limit`.
 
     `seeds` holds (row, col, distance), by distance; or (row, col), which spares millions of sources a copy.
     """
 
-    cdef Board board
+    cdef Graph graph
     cdef cnp.ndarray field, seeds
     cdef const Terrain* terrain
     cdef char* out
@@ -75,15 +75,15 @@ cdef class TileField(Kernel):
     cdef int64_t seed_size, cell_size, limit, down, across, filled
     cdef int32_t lap
     cdef bint vectors
-    cdef Tile* tiles
+    cdef StepBlock* blocks
     cdef Status* status
     cdef Frontier queue
     cdef Buffer parked
     cdef Visit visit
 
-    def __init__(self, Board board, cnp.ndarray seeds, int64_t limit, cnp.ndarray field):
-        self.board, self.seeds, self.field, self.limit = board, seeds, field, limit
-        self.terrain = &board.terrain
+    def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field):
+        self.graph, self.seeds, self.field, self.limit = graph, seeds, field, limit
+        self.terrain = &graph.terrain
         self.out, self.cell_size = <char*>cnp.PyArray_DATA(field), cnp.PyArray_ITEMSIZE(field)
         self.seed = <int64_t*>cnp.PyArray_DATA(seeds)
         self.seed_size = cnp.PyArray_DIM(seeds, 1)
@@ -91,12 +91,12 @@ cdef class TileField(Kernel):
         self.down, self.across = (self.terrain.rows + 15) >> 4, (self.terrain.cols + 15) >> 4
         self.vectors = vectors_enabled()
         self.visit.corners = self.terrain.moves.sides_needed if self.terrain.moves.count == 8 else NO_DIAGONALS
-        self.tiles = <Tile*>allocate(self.down * self.across * sizeof(Tile), False)
+        self.blocks = <StepBlock*>allocate(self.down * self.across * sizeof(StepBlock), False)
         self.status = <Status*>allocate(self.down * self.across * sizeof(Status), True)
         open_frontier(&self.queue, BUCKET_WIDTH, BUCKETS, False)
 
     def __dealloc__(self):
-        free(self.tiles)
+        free(self.blocks)
         free(self.status)
         free(self.parked.start)
         close_frontier(&self.queue)
@@ -133,26 +133,26 @@ cdef class TileField(Kernel):
             self.enqueue(entry.row, entry.col, 0)
         return 0
 
-    cdef inline Tile* touch(self, int64_t row, int64_t col) noexcept nogil:
-        """A tile, ready for this lap; NULL off the map."""
+    cdef inline StepBlock* touch(self, int64_t row, int64_t col) noexcept nogil:
+        """A block, ready for this lap; NULL off the map."""
         if not (0 <= row < self.down and 0 <= col < self.across):
             return NULL
         if self.status[row * self.across + col].lap != self.lap:
             self.prepare(row, col)
-        return &self.tiles[row * self.across + col]
+        return &self.blocks[row * self.across + col]
 
     cdef void prepare(self, int64_t row, int64_t col) noexcept nogil:
-        cdef Tile* tile = &self.tiles[row * self.across + col]
+        cdef StepBlock* block = &self.blocks[row * self.across + col]
         cdef Status* status = &self.status[row * self.across + col]
         cdef int64_t i, stride = self.terrain.open.stride, height = self.terrain.rows - 16 * row
         cdef const uint8_t* bits = self.terrain.open.origin + 16 * row * stride + 2 * col
         if status.lap:  # whatever an earlier lap reached lies at or before this one's base
             for i in range(64):
-                tile.edge[i >> 4][i & 15] = FAR if tile.edge[i >> 4][i & 15] == FAR else 0
+                block.edge[i >> 4][i & 15] = FAR if block.edge[i >> 4][i & 15] == FAR else 0
         else:
             for i in range(16):
-                tile.open[i] = load16(bits + i * stride) if i < height else 0
-            memset(tile.edge, 0xFF, sizeof(tile.edge))
+                block.open[i] = load16(bits + i * stride) if i < height else 0
+            memset(block.edge, 0xFF, sizeof(block.edge))
         status.lap, status.waiting = self.lap, FAR
 
     cdef inline int enqueue(self, int64_t row, int64_t col, uint16_t key) except -1 nogil:
@@ -166,7 +166,7 @@ cdef class TileField(Kernel):
         return self.seed[2] if self.seed_size == 3 else 0
 
     cdef int plant(self) except -1 nogil:
-        """Write the next seed, and those after it that have the same row of a tile and the same distance."""
+        """Write the next seed, and those after it that have the same row of a block and the same distance."""
         cdef int64_t at, row = self.seed[0], col = self.seed[1], distance = self.distance()
         cdef Status* status = &self.status[(row >> 4) * self.across + (col >> 4)]
         self.touch(row >> 4, col >> 4)
@@ -193,7 +193,7 @@ cdef class TileField(Kernel):
         cdef bint in_place = (
             self.cell_size == 4 and 16 * row + 16 <= self.terrain.rows and 16 * col + 16 <= self.terrain.cols
         )
-        visit.tile, visit.blank = &self.tiles[row * self.across + col], not status.written
+        visit.block, visit.blank = &self.blocks[row * self.across + col], not status.written
         status.waiting, status.written = FAR, True
         if in_place:
             visit.stride = self.terrain.cols
@@ -225,10 +225,10 @@ cdef class TileField(Kernel):
         return 0
 
     cdef inline int offer_corner(self, int64_t row, int64_t col, int low, int far_right) except -1 nogil:
-        """Take the one diagonal move from a corner cell into the tile that touches only that corner."""
+        """Take the one diagonal move from a corner cell into the block that touches only that corner."""
         cdef int down = 2 * low - 1, right = 2 * far_right - 1
         cdef int64_t y = 16 * row + 15 * low, x = 16 * col + 15 * far_right
-        cdef int offer = self.visit.tile.edge[low][15 * far_right] + 1
+        cdef int offer = self.visit.block.edge[low][15 * far_right] + 1
         if offer > self.visit.limit or not is_set(self.terrain.open, y + down, x + right):
             return 0
         if is_set(self.terrain.open, y + down, x) + is_set(self.terrain.open, y, x + right) < self.visit.corners:
@@ -240,7 +240,7 @@ cdef class TileField(Kernel):
         return 0
 
     cdef void transfer(self, int64_t row, int64_t col, int32_t* copy, bint back) noexcept nogil:
-        """Copy a tile that is cut off by the map's edge, or held in 16 bits, out of the field or back."""
+        """Copy a block that is cut off by the map's edge, or held in 16 bits, out of the field or back."""
         cdef int64_t y, x, at, width = min(16, self.terrain.cols - 16 * col)
         cdef int16_t* narrow = <int16_t*>self.out
         for y in range(min(16, self.terrain.rows - 16 * row)):

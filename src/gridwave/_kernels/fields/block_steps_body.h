@@ -1,15 +1,15 @@
-/* See tile.h. A "line" is a row of the tile or, once transposed, a column. */
+/* See block_steps.h. A "line" is a row of the block or, once transposed, a column. */
 
-GW_TARGET GW_INLINE V(lanes) V(row_walls)(const gw_tile *tile, int row) {
-    return V(equal)(V(both)(V(splat)(tile->open[row]), V(load)(gw_lane_bits)), V(splat)(0));
+GW_TARGET GW_INLINE V(lanes) V(row_walls)(const gw_step_block *block, int row) {
+    return V(equal)(V(both)(V(splat)(block->open[row]), V(load)(gw_lane_bits)), V(splat)(0));
 }
 
-GW_TARGET GW_INLINE V(lanes) V(column_walls)(const gw_tile *tile, int col) {
-    return V(equal)(V(both)(V(load)(tile->open), V(splat)(gw_lane_bits[col])), V(splat)(0));
+GW_TARGET GW_INLINE V(lanes) V(column_walls)(const gw_step_block *block, int col) {
+    return V(equal)(V(both)(V(load)(block->open), V(splat)(gw_lane_bits[col])), V(splat)(0));
 }
 
-GW_TARGET GW_INLINE V(lanes) V(side_walls)(const gw_tile *tile, int side) {
-    return side < GW_LEFT ? V(row_walls)(tile, (side & 1) * 15) : V(column_walls)(tile, (side & 1) * 15);
+GW_TARGET GW_INLINE V(lanes) V(side_walls)(const gw_step_block *block, int side) {
+    return side < GW_LEFT ? V(row_walls)(block, (side & 1) * 15) : V(column_walls)(block, (side & 1) * 15);
 }
 
 /* What one move from a line offers the next line.      from   a b
@@ -48,7 +48,7 @@ GW_TARGET GW_INLINE V(lanes) V(clip)(V(lanes) line, V(lanes) limit) {
 }
 
 GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
-    gw_tile *tile = visit->tile;
+    gw_step_block *block = visit->block;
     int32_t *cells = visit->cells;
     const int64_t stride = visit->stride;
     const int32_t base = visit->base;
@@ -60,8 +60,8 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
 
     for (int i = 0; i < 16; i++) {
         lines[0][i] = visit->blank ? far : V(narrow)(cells + i * stride, base);
-        walls[0][i] = V(row_walls)(tile, i);
-        walls[1][i] = V(column_walls)(tile, i);
+        walls[0][i] = V(row_walls)(block, i);
+        walls[1][i] = V(column_walls)(block, i);
     }
     /* A straight sweep leaves its own direction settled, so one quiet sweep ends it. Diagonals need two. */
     int quiet = 0, quiet_needed = corners == GW_NO_DIAGONALS ? 1 : 2;
@@ -69,8 +69,8 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
         V(lanes) *now = lines[pass & 1];
         int changed = 0;
         if (pass < 2) {
-            V(lanes) first = V(least)(now[0], V(load)(tile->edge[2 * pass]));
-            V(lanes) last = V(least)(now[15], V(load)(tile->edge[2 * pass + 1]));
+            V(lanes) first = V(least)(now[0], V(load)(block->edge[2 * pass]));
+            V(lanes) last = V(least)(now[15], V(load)(block->edge[2 * pass + 1]));
             changed = pass == 0 || V(any)(V(either)(V(differ)(first, now[0]), V(differ)(last, now[15])));
             now[0] = first;
             now[15] = last;
@@ -89,8 +89,8 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
     for (int side = 0; side < 4; side++) {
         int line = (side & 1) * 15;
         V(lanes) edge = V(clip)(lines[side >> 1][line], limit);
-        gw_tile *other = visit->beside[side];
-        V(store)(tile->edge[side], edge);
+        gw_step_block *other = visit->beside[side];
+        V(store)(block->edge[side], edge);
         visit->offered[side] = GW_FAR;
         if (!other) continue;
         V(lanes) known = V(load)(other->edge[side ^ 1]);

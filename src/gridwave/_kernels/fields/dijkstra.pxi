@@ -5,19 +5,19 @@ cimport numpy as cnp
 from libc.stdint cimport int64_t
 
 from gridwave._kernels.core cimport (
-    Block, Board, Entry, Frontier, Hop, Kernel, MAX_MOVES, Terrain, cell_cost, close_frontier, hops_from, open_frontier,
+    Block, Graph, Entry, Frontier, Edge, Kernel, MAX_MOVES, Terrain, cell_cost, close_frontier, successors, open_frontier,
     pop, prefetch, push, restart_at, step_cost,
 )
 
 
 @cython.final
-cdef class CostField(Kernel):
+cdef class DijkstraField(Kernel):
     """Fills `field`, of float32 or float64 and full of inf. `seeds` holds (row, col, cost), by cost.
 
     The queue carries float64 either way, so float32 rounds each sum once, not once a step.
     """
 
-    cdef Board board
+    cdef Graph graph
     cdef tuple owners
     cdef float* field32
     cdef double* field64
@@ -26,8 +26,8 @@ cdef class CostField(Kernel):
     cdef double limit
     cdef Frontier queue
 
-    def __init__(self, Board board, cnp.ndarray seeds, double limit, queue, cnp.ndarray field):
-        self.board, self.owners, self.limit = board, (seeds, field), limit
+    def __init__(self, Graph graph, cnp.ndarray seeds, double limit, queue, cnp.ndarray field):
+        self.graph, self.owners, self.limit = graph, (seeds, field), limit
         self.seed = <double*>cnp.PyArray_DATA(seeds)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         if cnp.PyArray_ITEMSIZE(field) == 4:
@@ -51,9 +51,9 @@ cdef class CostField(Kernel):
         return not self.queue.width or self.seed[2] * self.queue.per_width < self.queue.current + self.queue.mask
 
 
-cdef int spread(CostField self, cython.floating* field, int64_t until) except -1 nogil:
-    cdef Terrain terrain = self.board.terrain
-    cdef Hop[MAX_MOVES] hops
+cdef int spread(DijkstraField self, cython.floating* field, int64_t until) except -1 nogil:
+    cdef Terrain terrain = self.graph.terrain
+    cdef Edge[MAX_MOVES] edges
     cdef Entry cell
     cdef int i
     cdef int64_t at
@@ -76,14 +76,14 @@ cdef int spread(CostField self, cython.floating* field, int64_t until) except -1
             continue
         self.explored += 1
         here = cell_cost(&terrain, cell.row, cell.col)
-        for i in range(hops_from(&terrain, cell.row, cell.col, hops)):
-            at = hops[i].row * terrain.cols + hops[i].col
+        for i in range(successors(&terrain, cell.row, cell.col, edges)):
+            at = edges[i].row * terrain.cols + edges[i].col
             cost = cell.key + step_cost(
-                &terrain, cell.row, hops[i].move, here, cell_cost(&terrain, hops[i].row, hops[i].col)
+                &terrain, cell.row, edges[i].move, here, cell_cost(&terrain, edges[i].row, edges[i].col)
             )
             if <cython.floating>cost < field[at] and cost <= self.limit:
                 field[at] = cost
-                push(&self.queue, cost, hops[i].row, hops[i].col)
+                push(&self.queue, cost, edges[i].row, edges[i].col)
     return False
 
 

@@ -23,7 +23,7 @@ cdef inline int64_t count_of(int64_t sides) noexcept nogil:
 
 
 @cython.final
-cdef class MazeField(Kernel):
+cdef class MazeSteps(Kernel):
     """Fills `field`, of int32 and full of -1, from `sources` at distance 0. It has fewer than 2**31 cells.
 
     `unseen` is a byte for each cell, 15 if it is open, with a row of zeros above and below.

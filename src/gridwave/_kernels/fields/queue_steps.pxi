@@ -6,7 +6,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Board, Buffer, Hop, Kernel, MAX_MOVES, Moves, Plane, Terrain, append, around, flip, hops_from, is_compact_at,
+    Graph, Buffer, Edge, Kernel, MAX_MOVES, Moves, Plane, Terrain, append, around, flip, successors, is_compact_at,
     is_set, lowest_bit, parity, plane_of, reserve,
 )
 
@@ -17,14 +17,14 @@ cdef struct Reached:
 
 
 @cython.final
-cdef class QueueField(Kernel):
-    """Clears each cell reached in `unseen`, a copy of the board's plane, and writes its distance.
+cdef class QueueSteps(Kernel):
+    """Clears each cell reached in `unseen`, a copy of the graph's plane, and writes its distance.
 
     `field`, of int16 or int32, comes filled with -1, or is None. `seeds` holds (row, col, distance),
     by distance.
     """
 
-    cdef Board board
+    cdef Graph graph
     cdef tuple owners
     cdef Plane unseen
     cdef int16_t* field16
@@ -34,8 +34,8 @@ cdef class QueueField(Kernel):
     cdef int64_t limit
     cdef Buffer queue
 
-    def __init__(self, Board board, cnp.ndarray seeds, int64_t limit, cnp.ndarray unseen, cnp.ndarray field):
-        self.board, self.owners, self.limit = board, (seeds, unseen, field), limit
+    def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray unseen, cnp.ndarray field):
+        self.graph, self.owners, self.limit = graph, (seeds, unseen, field), limit
         self.unseen = plane_of(unseen)
         self.seed = <int64_t*>cnp.PyArray_DATA(seeds)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
@@ -73,10 +73,10 @@ cdef class QueueField(Kernel):
 
     cdef int spread(self, int64_t until, int64_t pause) except -1 nogil:
         """Expand cells until the slice ends, the queue is empty, or its head is at distance `pause`."""
-        cdef Terrain terrain = self.board.terrain
+        cdef Terrain terrain = self.graph.terrain
         cdef const Moves* moves = terrain.moves
         cdef Plane unseen = self.unseen
-        cdef Hop[MAX_MOVES] hops
+        cdef Edge[MAX_MOVES] edges
         cdef Reached cell
         cdef uint32_t mask
         cdef int i, line
@@ -110,10 +110,10 @@ cdef class QueueField(Kernel):
                     tail[0] = Reached(row, col, cell.distance + 1)
                     tail += 1
             else:
-                for i in range(hops_from(&terrain, cell.row, cell.col, hops)):
-                    if is_set(unseen, hops[i].row, hops[i].col):
-                        flip(unseen, hops[i].row, hops[i].col)
-                        tail[0] = Reached(hops[i].row, hops[i].col, cell.distance + 1)
+                for i in range(successors(&terrain, cell.row, cell.col, edges)):
+                    if is_set(unseen, edges[i].row, edges[i].col):
+                        flip(unseen, edges[i].row, edges[i].col)
+                        tail[0] = Reached(edges[i].row, edges[i].col, cell.distance + 1)
                         tail += 1
         self.explored += head - <Reached*>self.queue.head
         self.queue.head, self.queue.tail = <char*>head, <char*>tail

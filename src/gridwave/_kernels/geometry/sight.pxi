@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs
 
-from gridwave._kernels.core cimport Board, Terrain, cell_cost, is_set
+from gridwave._kernels.core cimport Graph, Terrain, cell_cost, is_set
 
 
 cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t to_row, int64_t to_col) noexcept nogil:
@@ -31,9 +31,9 @@ cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t 
     return INFINITY
 
 
-def mean_costs(Board board, const int64_t[:, :] starts, const int64_t[:, :] ends, double[::1] out):
+def mean_costs(Graph graph, const int64_t[:, :] starts, const int64_t[:, :] ends, double[::1] out):
     """The mean cost of the cells along each line, by length. It is inf if the line touches a wall at all."""
     cdef int64_t i
     with nogil:
         for i in range(out.shape[0]):
-            out[i] = mean_cost(&board.terrain, starts[i, 0], starts[i, 1], ends[i, 0], ends[i, 1])
+            out[i] = mean_cost(&graph.terrain, starts[i, 0], starts[i, 1], ends[i, 0], ends[i, 1])

@@ -9,8 +9,8 @@ from libc.math cimport INFINITY, fabs, signbit
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
-    Board, Entry, Frontier, Hop, Kernel, MAX_MOVES, Pages, Terrain, borrow_pages, cell_cost, close_frontier, find_page,
-    hops_from, new_cells, open_frontier, place_in_page, pop, push, restart_at, return_pages, step_cost, touch_page,
+    Graph, Entry, Frontier, Edge, Kernel, MAX_MOVES, Pages, Terrain, borrow_pages, cell_cost, close_frontier, find_page,
+    successors, new_cells, open_frontier, place_in_page, pop, push, restart_at, return_pages, step_cost, touch_page,
     undo_move,
 )
 
@@ -38,8 +38,8 @@ cdef inline double key_of(const Side* side, double cost, int64_t row, int64_t co
     return cost + cost_to_come(&side.bound, &side.terrain, row, col) if side.is_bounded else cost
 
 
-cdef int open_side(Side* side, Board board, double limit, tuple queue) except -1:
-    side.terrain, side.limit = board.terrain, limit
+cdef int open_side(Side* side, Graph graph, double limit, tuple queue) except -1:
+    side.terrain, side.limit = graph.terrain, limit
     side.pages = borrow_pages(side.terrain.rows, side.terrain.cols, sizeof(Page) // 32)
     return open_frontier(&side.queue, queue[0], queue[1], queue[2])
 
@@ -58,32 +58,32 @@ cdef int plant(Side* side, int32_t row, int32_t col) except -1:
     return 0
 
 
-cdef inline int expand(Side* side, int32_t row, int32_t col, double so_far, Hop* gains) except -1 nogil:
+cdef inline int expand(Side* side, int32_t row, int32_t col, double so_far, Edge* gains) except -1 nogil:
     """Relax the moves from a cell. List the cells that gained, and return their number."""
     cdef const Terrain* terrain = &side.terrain
-    cdef Hop[MAX_MOVES] hops
-    cdef Hop hop
+    cdef Edge[MAX_MOVES] edges
+    cdef Edge edge
     cdef Page* page
     cdef int i, place, count = 0
     cdef double cost, key, here = cell_cost(terrain, row, col)
     # Backward, since the newest of equal keys comes first and the early moves are the straight ones.
-    for i in range(hops_from(terrain, row, col, hops) - 1, -1, -1):
-        hop = hops[i]
-        page, place = <Page*>touch_page(side.pages, hop.row, hop.col), place_in_page(hop.row, hop.col)
-        cost = so_far + step_cost(terrain, row, hop.move, here, cell_cost(terrain, hop.row, hop.col))
+    for i in range(successors(terrain, row, col, edges) - 1, -1, -1):
+        edge = edges[i]
+        page, place = <Page*>touch_page(side.pages, edge.row, edge.col), place_in_page(edge.row, edge.col)
+        cost = so_far + step_cost(terrain, row, edge.move, here, cell_cost(terrain, edge.row, edge.col))
         if cost < page.cost[place] or not page.parent[place]:
-            key = key_of(side, cost, hop.row, hop.col)
+            key = key_of(side, cost, edge.row, edge.col)
             if key <= side.limit:
-                page.cost[place], page.parent[place] = cost, hop.move + 1
-                push(&side.queue, key, hop.row, hop.col)
-                gains[count] = hop
+                page.cost[place], page.parent[place] = cost, edge.move + 1
+                push(&side.queue, key, edge.row, edge.col)
+                gains[count] = edge
                 count += 1
-        elif cost == page.cost[place] and cost > so_far and hop.move + 1 < page.parent[place]:
-            page.parent[place] = hop.move + 1
+        elif cost == page.cost[place] and cost > so_far and edge.move + 1 < page.parent[place]:
+            page.parent[place] = edge.move + 1
     return count
 
 
-cdef int64_t retrace(Side* side, Hop cell, int64_t* out, int64_t stride) noexcept:
+cdef int64_t retrace(Side* side, Edge cell, int64_t* out, int64_t stride) noexcept:
     """Count the steps from a cell back to its root, and write the cells if there is an `out`."""
     cdef int64_t steps = 0
     cdef int parent
@@ -105,20 +105,20 @@ cdef class BestFirst(Kernel):
     It gives way once it holds more than `most_bytes`.
     """
 
-    cdef Board board
+    cdef Graph graph
     cdef Side side
-    cdef Hop end
+    cdef Edge end
     cdef int64_t most_bytes
     cdef readonly bint found
     cdef readonly double cost
 
     def __init__(
-        self, Board board, int32_t row, int32_t col, goals, double limit, tuple queue, tuple prices,
+        self, Graph graph, int32_t row, int32_t col, goals, double limit, tuple queue, tuple prices,
         int64_t most_bytes,
     ):
         cdef int32_t y, x
-        self.board, self.most_bytes = board, most_bytes
-        open_side(&self.side, board, limit, queue)
+        self.graph, self.most_bytes = graph, most_bytes
+        open_side(&self.side, graph, limit, queue)
         for y, x in goals:
             (<Page*>touch_page(self.side.pages, y, x)).goal[place_in_page(y, x)] = True
         if prices is not None:
@@ -132,7 +132,7 @@ cdef class BestFirst(Kernel):
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Side* side = &self.side
-        cdef Hop[MAX_MOVES] gains
+        cdef Edge[MAX_MOVES] gains
         cdef Entry cell
         cdef Page* page
         cdef int place
@@ -148,7 +148,7 @@ cdef class BestFirst(Kernel):
             self.explored += 1
             if page.goal[place]:
                 if not self.found or cost < self.cost:
-                    self.found, self.cost, self.end = True, cost, Hop(cell.row, cell.col, 0)
+                    self.found, self.cost, self.end = True, cost, Edge(cell.row, cell.col, 0)
                 # An unsorted bucket may still hold a cheaper goal.
                 if not side.queue.width or side.queue.bias or side.queue.floor >= self.cost:
                     return True
@@ -169,30 +169,30 @@ cdef class BestFirst(Kernel):
 
 
 @cython.final
-cdef class TwoEnded(Kernel):
-    """Searches from an open cell on `board`, and from the open `goals` on its reverse, until they meet."""
+cdef class Bidirectional(Kernel):
+    """Searches from an open cell on `graph`, and from the open `goals` on its reverse, until they meet."""
 
-    cdef tuple boards
+    cdef tuple graphs
     cdef Side sides[2]
-    cdef Hop start, goal, meeting
+    cdef Edge start, goal, meeting
     cdef double off_line
     cdef bint free_steps
     cdef readonly bint found
     cdef readonly double cost
 
     def __init__(
-        self, Board board, Board reverse, int32_t row, int32_t col, goals, double limit, tuple queue,
+        self, Graph graph, Graph reverse, int32_t row, int32_t col, goals, double limit, tuple queue,
         bint free_steps,
     ):
         cdef int32_t y, x
-        self.boards, self.start, self.cost = (board, reverse), Hop(row, col, 0), INFINITY
+        self.graphs, self.start, self.cost = (graph, reverse), Edge(row, col, 0), INFINITY
         self.free_steps = free_steps
-        open_side(&self.sides[0], board, limit, queue)
+        open_side(&self.sides[0], graph, limit, queue)
         open_side(&self.sides[1], reverse, limit, queue)
         plant(&self.sides[0], row, col)
         for y, x in goals:
             plant(&self.sides[1], y, x)
-            self.goal = Hop(y, x, 0)
+            self.goal = Edge(y, x, 0)
         self.meet(self.start)
 
     def __dealloc__(self):
@@ -201,7 +201,7 @@ cdef class TwoEnded(Kernel):
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Side* side
-        cdef Hop[MAX_MOVES] gains
+        cdef Edge[MAX_MOVES] gains
         cdef Entry cell
         cdef double* cost
         cdef int i
@@ -222,7 +222,7 @@ cdef class TwoEnded(Kernel):
                     self.meet(gains[i])
         return False
 
-    cdef inline void meet(self, Hop cell) noexcept nogil:
+    cdef inline void meet(self, Edge cell) noexcept nogil:
         """Keep the cheapest cell that both sides have seen; of equals, the nearest to the straight line."""
         cdef Page* near = <Page*>find_page(self.sides[0].pages, cell.row, cell.col)
         cdef Page* far = <Page*>find_page(self.sides[1].pages, cell.row, cell.col)

@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Board, Buffer, Hop, Kernel, MAX_MOVES, Pages, append, borrow_pages, hops_from, new_cells, place_in_page,
+    Graph, Buffer, Edge, Kernel, MAX_MOVES, Pages, append, borrow_pages, successors, new_cells, place_in_page,
     return_pages, touch_page, undo_move,
 )
 
@@ -37,18 +37,18 @@ cdef inline int toggle(Marks marks, int64_t row, int64_t col, int bits) except -
 cdef class StepSearch(Kernel):
     """Searches from an open cell to the nearest of the open `goals`, for at most `limit` steps."""
 
-    cdef Board board
+    cdef Graph graph
     cdef Marks marks
     cdef int64_t limit
     cdef Reached end
     cdef readonly bint found
 
-    cdef int prepare(self, Board board, list goals, int64_t limit) except -1:
+    cdef int prepare(self, Graph graph, list goals, int64_t limit) except -1:
         cdef int32_t row, col
-        self.board, self.limit = board, limit
-        self.marks.halves = board.terrain.moves.count <= 13
+        self.graph, self.limit = graph, limit
+        self.marks.halves = graph.terrain.moves.count <= 13
         self.marks.goal = 15 if self.marks.halves else 255
-        self.marks.pages = borrow_pages(board.terrain.rows, board.terrain.cols, 8 >> self.marks.halves)
+        self.marks.pages = borrow_pages(graph.terrain.rows, graph.terrain.cols, 8 >> self.marks.halves)
         for row, col in goals:
             toggle(self.marks, row, col, self.marks.goal ^ mark_at(self.marks, row, col))
         return 0
@@ -57,14 +57,14 @@ cdef class StepSearch(Kernel):
         return_pages(self.marks.pages)
 
     def cells(self):
-        cdef Hop cell = Hop(self.end.row, self.end.col, 0)
+        cdef Edge cell = Edge(self.end.row, self.end.col, 0)
         cdef int64_t i
         cells = new_cells(self.end.note + 1)
         cdef int64_t* out = <int64_t*>cnp.PyArray_DATA(cells)
         for i in range(self.end.note, -1, -1):
             out[2 * i], out[2 * i + 1] = cell.row, cell.col
             if i:
-                cell = undo_move(&self.board.terrain, cell.row, cell.col, mark_at(self.marks, cell.row, cell.col) - 1)
+                cell = undo_move(&self.graph.terrain, cell.row, cell.col, mark_at(self.marks, cell.row, cell.col) - 1)
         return cells
 
 
@@ -74,24 +74,24 @@ cdef class BreadthFirst(StepSearch):
 
     cdef Buffer queue
 
-    def __init__(self, Board board, int32_t row, int32_t col, list goals, int64_t limit):
-        self.prepare(board, goals, limit)
-        self.visit(Hop(row, col, 0), 0)
+    def __init__(self, Graph graph, int32_t row, int32_t col, list goals, int64_t limit):
+        self.prepare(graph, goals, limit)
+        self.visit(Edge(row, col, 0), 0)
 
     def __dealloc__(self):
         free(self.queue.start)
 
-    cdef inline int visit(self, Hop hop, int64_t steps) except -1 nogil:
-        cdef int seen = mark_at(self.marks, hop.row, hop.col)
+    cdef inline int visit(self, Edge edge, int64_t steps) except -1 nogil:
+        cdef int seen = mark_at(self.marks, edge.row, edge.col)
         if seen == 0 or seen == self.marks.goal:
-            toggle(self.marks, hop.row, hop.col, seen ^ (hop.move + 1))
-            (<Reached*>append(&self.queue, sizeof(Reached)))[0] = Reached(hop.row, hop.col, steps)
+            toggle(self.marks, edge.row, edge.col, seen ^ (edge.move + 1))
+            (<Reached*>append(&self.queue, sizeof(Reached)))[0] = Reached(edge.row, edge.col, steps)
             if seen and not self.found:
-                self.found, self.end = True, Reached(hop.row, hop.col, steps)
+                self.found, self.end = True, Reached(edge.row, edge.col, steps)
         return 0
 
     cdef int run(self, int64_t until) except -1 nogil:
-        cdef Hop[MAX_MOVES] hops
+        cdef Edge[MAX_MOVES] edges
         cdef Reached cell
         cdef int i
         while self.explored < until:
@@ -102,8 +102,8 @@ cdef class BreadthFirst(StepSearch):
                 return True
             self.queue.head += sizeof(Reached)
             self.explored += 1
-            for i in range(hops_from(&self.board.terrain, cell.row, cell.col, hops)):
-                self.visit(hops[i], cell.note + 1)
+            for i in range(successors(&self.graph.terrain, cell.row, cell.col, edges)):
+                self.visit(edges[i], cell.note + 1)
         return False
 
 
@@ -119,9 +119,9 @@ cdef class StepAStar(StepSearch):
     cdef int64_t key, most_bytes
 
     def __init__(
-        self, Board board, int32_t row, int32_t col, list goals, int64_t limit, tuple prices, int64_t most_bytes
+        self, Graph graph, int32_t row, int32_t col, list goals, int64_t limit, tuple prices, int64_t most_bytes
     ):
-        self.prepare(board, goals, limit)
+        self.prepare(graph, goals, limit)
         set_bound(&self.bound, prices, goals)
         self.key, self.most_bytes = self.steps_to_come(row, col), most_bytes
         (<Reached*>append(&self.stacks[0], sizeof(Reached)))[0] = Reached(row, col, 0)
@@ -132,12 +132,12 @@ cdef class StepAStar(StepSearch):
             free(self.stacks[i].start)
 
     cdef inline int64_t steps_to_come(self, int64_t row, int64_t col) noexcept nogil:
-        return <int64_t>(cost_to_come(&self.bound, &self.board.terrain, row, col) + (1 - 2.0**-20))
+        return <int64_t>(cost_to_come(&self.bound, &self.graph.terrain, row, col) + (1 - 2.0**-20))
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Marks marks = self.marks
         cdef Buffer* stacks = self.stacks
-        cdef Hop[MAX_MOVES] hops
+        cdef Edge[MAX_MOVES] edges
         cdef Reached cell
         cdef int[MAX_MOVES] rises
         cdef int i, seen, count
@@ -160,16 +160,16 @@ cdef class StepAStar(StepSearch):
                 toggle(marks, cell.row, cell.col, seen ^ (cell.note + 1))
                 return True
             self.explored += 1
-            count = hops_from(&self.board.terrain, cell.row, cell.col, hops)
+            count = successors(&self.graph.terrain, cell.row, cell.col, edges)
             to_come = self.steps_to_come(cell.row, cell.col)
             for i in range(count):  # all the loads first: a store to a computed address would hold them up
-                seen = mark_at(marks, hops[i].row, hops[i].col)
-                rises[i] = 3 if 0 < seen < marks.goal else self.steps_to_come(hops[i].row, hops[i].col) + 1 - to_come
+                seen = mark_at(marks, edges[i].row, edges[i].col)
+                rises[i] = 3 if 0 < seen < marks.goal else self.steps_to_come(edges[i].row, edges[i].col) + 1 - to_come
             toggle(marks, cell.row, cell.col, cell.note + 1)
             # Backward, since the newest comes first and the early moves are the straight ones.
             for i in range(count - 1, -1, -1):
                 if rises[i] < 3:
-                    cell = Reached(hops[i].row, hops[i].col, hops[i].move)
+                    cell = Reached(edges[i].row, edges[i].col, edges[i].move)
                     (<Reached*>append(&stacks[rises[i]], sizeof(Reached)))[0] = cell
         for i in range(3):
             self.gave_way |= stacks[i].tail - stacks[i].head > self.most_bytes

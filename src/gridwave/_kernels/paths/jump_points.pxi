@@ -15,7 +15,7 @@ from libc.stdlib cimport free, llabs
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Board, Buffer, Kernel, Pages, Plane, append, around, borrow_pages, clear_pages, lowest_bit, new_cells,
+    Graph, Buffer, Kernel, Pages, Plane, append, around, borrow_pages, clear_pages, lowest_bit, new_cells,
     place_in_page, plane_of, return_pages, touch_page,
 )
 
@@ -91,7 +91,7 @@ fill_onward()
 
 @cython.final
 cdef class JumpSearch(Kernel):
-    """Searches between two open cells, up to a length of `limit` cells. `turned` is the plane, transposed."""
+    """Searches between two open cells, up to a length of `limit` cells. `transposed` is the plane, transposed."""
 
     cdef tuple owners
     cdef Plane by_rows, by_cols
@@ -105,11 +105,11 @@ cdef class JumpSearch(Kernel):
     cdef uint32_t ring[BUCKETS]
     cdef readonly double cost
 
-    def __init__(self, Board board, cnp.ndarray turned, tuple start, tuple goal, double limit):
-        self.owners, self.by_rows, self.by_cols = (board, turned), board.terrain.open, plane_of(turned)
-        self.onward = &ONWARD[board.terrain.moves.sides_needed][0][0]
-        self.cut = board.terrain.moves.sides_needed < 2
-        self.pages = borrow_pages(board.terrain.rows, board.terrain.cols, 32)
+    def __init__(self, Graph graph, cnp.ndarray transposed, tuple start, tuple goal, double limit):
+        self.owners, self.by_rows, self.by_cols = (graph, transposed), graph.terrain.open, plane_of(transposed)
+        self.onward = &ONWARD[graph.terrain.moves.sides_needed][0][0]
+        self.cut = graph.terrain.moves.sides_needed < 2
+        self.pages = borrow_pages(graph.terrain.rows, graph.terrain.cols, 32)
         self.begin(start[0], start[1], goal[0], goal[1], limit)
 
     cdef int begin(self, int64_t row, int64_t col, int64_t goal_row, int64_t goal_col, double limit) except -1 nogil:
@@ -308,9 +308,9 @@ cdef class JumpBatch(Kernel):
     cdef double limit
     cdef Buffer outcomes
 
-    def __init__(self, Board board, cnp.ndarray turned, ends, double limit):
+    def __init__(self, Graph graph, cnp.ndarray transposed, ends, double limit):
         self.ends, self.limit = ends, limit
-        self.search = JumpSearch(board, turned, tuple(ends[0, :2]), tuple(ends[0, 2:]), limit)
+        self.search = JumpSearch(graph, transposed, tuple(ends[0, :2]), tuple(ends[0, 2:]), limit)
 
     def __dealloc__(self):
         free(self.outcomes.start)

@@ -25,7 +25,7 @@ def find_root(Link[::1] links, int64_t at):
     return island_of(&links[0], at)
 
 
-def add_land(
+def add_cells(
     Link[::1] links, const int64_t[::1] cells, const int64_t[::1] offsets, int64_t[::1] total,
     int64_t[::1] counts,
 ):

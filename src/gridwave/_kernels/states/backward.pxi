@@ -11,7 +11,7 @@ from gridwave._kernels.core cimport Buffer, Entry, Kernel, heap_pop, heap_push
 cdef class Backward(Kernel):
     """Fills `remaining`, which is full of inf. `latest` (zeroed) and `earlier` chain each node's edges in."""
 
-    cdef const Edge[::1] edges
+    cdef const Transition[::1] edges
     cdef int64_t[::1] latest, earlier
     cdef double[::1] remaining
     cdef int64_t chained
@@ -29,7 +29,7 @@ cdef class Backward(Kernel):
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Entry node
-        cdef Edge edge
+        cdef Transition edge
         cdef int64_t link
         while self.explored < until:
             self.explored += 1

@@ -2,7 +2,7 @@
 #
 # It takes a bit for each cell in each state and reads its answers from small dense tables, with no branch on
 # whether a move is allowed or new. It gives way to states.pyx as soon as a step has another cost or the states
-# grow too many; the book remembers its answers, so little is lost.
+# grow too many; the rule_table remembers its answers, so little is lost.
 
 cimport cython
 cimport numpy as cnp
@@ -10,7 +10,7 @@ from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from gridwave._kernels.core cimport Arena, Board, Buffer, Kernel, allocate, append, free_arena, reserve, take
+from gridwave._kernels.core cimport Arena, Graph, Buffer, Kernel, allocate, append, free_arena, reserve, take
 
 
 cdef enum:
@@ -24,7 +24,7 @@ cdef enum:
 cdef struct State:
     uint64_t* seen
     State*** answers  # by the class of the cell left, then by that of the cell entered and the move
-    int32_t number  # the book's
+    int32_t number  # the rule_table's
     uint32_t index
     bint done
 
@@ -34,14 +34,14 @@ cdef struct Visit:
 
 
 @cython.final
-cdef class StateWave(Kernel):
+cdef class StateBfs(Kernel):
     """`classes` is each cell's tile number * 2 + whether it is open, in a border of tile 0, which is no tile.
 
     With a `field` (int32, of that shape, full of -1) it explores all within `limit` steps; else it stops at a goal.
     """
 
     cdef tuple owners
-    cdef object book
+    cdef object rule_table
     cdef list codes
     cdef dict indices
     cdef const uint8_t* classes
@@ -58,18 +58,18 @@ cdef class StateWave(Kernel):
     cdef Arena arena
     cdef readonly int64_t steps, end
 
-    def __init__(self, Board board, cnp.ndarray classes, list codes, book, int64_t limit, cnp.ndarray field):
+    def __init__(self, Graph graph, cnp.ndarray classes, list codes, rule_table, int64_t limit, cnp.ndarray field):
         cdef int i
-        self.owners, self.book, self.codes, self.indices = (classes, field), book, codes, {}
+        self.owners, self.rule_table, self.codes, self.indices = (classes, field), rule_table, codes, {}
         self.classes, self.size = <uint8_t*>cnp.PyArray_DATA(classes), cnp.PyArray_SIZE(classes)
         self.limit, self.end, self.steps, self.kinds = limit, -1, -1, 2 * len(codes)
-        self.count, self.sides_needed = board.terrain.moves.count, board.terrain.moves.sides_needed
+        self.count, self.sides_needed = graph.terrain.moves.count, graph.terrain.moves.sides_needed
         for i in range(self.count):
-            self.down[i] = board.terrain.moves.down[0][i] * cnp.PyArray_DIM(classes, 1)
-            self.right[i] = board.terrain.moves.right[0][i]
+            self.down[i] = graph.terrain.moves.down[0][i] * cnp.PyArray_DIM(classes, 1)
+            self.right[i] = graph.terrain.moves.right[0][i]
         if field is not None:
             self.field = <int32_t*>cnp.PyArray_DATA(field)
-        if book.compares:
+        if rule_table.compares:
             self.front = <uint8_t*>allocate(self.size, True)
             memset(self.verdicts[0], NO, COMPARED)
         self.nowhere.seen = <uint64_t*>memset(allocate(self.size // 8 + 8, False), 255, self.size // 8 + 8)
@@ -112,7 +112,7 @@ cdef class StateWave(Kernel):
             state = <State*>memset(take(&self.arena, sizeof(State)), 0, sizeof(State))
             (<State**>append(&self.states, sizeof(State*)))[0] = state
             state.index = self.indices[number] = len(self.indices) + 1
-            state.number, state.done = number, self.book.traits(number)[1]
+            state.number, state.done = number, self.rule_table.traits(number)[1]
             state.answers, state.seen = <State***>self.blank(self.kinds), <uint64_t*>allocate(self.size // 8 + 8, True)
         return (<State**>self.states.head)[self.indices[number]]
 
@@ -123,13 +123,13 @@ cdef class StateWave(Kernel):
     cdef State* ask(self, State* state, int here, int there, int move) except NULL with gil:
         if there < 2:
             return &self.nowhere
-        reply = self.book.answer(state.number, self.codes[here >> 1], self.codes[there >> 1], 0, move, ~there & 1)
+        reply = self.rule_table.answer(state.number, self.codes[here >> 1], self.codes[there >> 1], 0, move, ~there & 1)
         self.gave_way |= reply is not None and reply[1:] != (1, 0, 0)
         return &self.nowhere if reply is None else self.state_of(reply[0])
 
     cdef int judge(self, int one, int other) except -1 with gil:
         cdef State** states = <State**>self.states.head
-        self.verdicts[one][other] = YES if self.book.dominates(states[one].number, states[other].number) else NO
+        self.verdicts[one][other] = YES if self.rule_table.dominates(states[one].number, states[other].number) else NO
         return self.verdicts[one][other]
 
     cdef int run(self, int64_t until) except -1 nogil:
@@ -194,7 +194,7 @@ cdef class StateWave(Kernel):
         return 0
 
     def route(self):
-        """The flat index and the book's state at each cell of the path."""
+        """The flat index and the rule_table's state at each cell of the path."""
         cdef Visit node = (<Visit*>self.nodes.start)[self.end]
         route = []
         for _ in range(self.steps + 1):

@@ -1,6 +1,6 @@
 # Dijkstra over (cell, state), where rules written in Python say how each move changes the state.
 #
-# A question is put to the `book` once, and its answer kept in a table. Memory follows what is reached: a
+# A question is put to the `rule_table` once, and its answer kept in a table. Memory follows what is reached: a
 # node for each (cell, state), found through 8 x 8 pages that are made when first touched.
 #
 # Each of the first few step costs to turn up gets a plain first-in, first-out lane, which stays sorted by
@@ -15,7 +15,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Arena, Board, Buffer, Entry, Hop, Kernel, Table, Terrain, append, cell_cost, free_arena, heap_pop, heap_push,
+    Arena, Graph, Buffer, Entry, Edge, Kernel, Table, Terrain, append, cell_cost, free_arena, heap_pop, heap_push,
     insert, is_set, open_table, parity, probe, step_cost, take, try_move,
 )
 
@@ -51,7 +51,7 @@ cdef struct Traits:
     bint done
 
 
-cdef struct Edge:
+cdef struct Transition:
     double cost
     uint32_t source, target
 
@@ -63,14 +63,14 @@ cdef inline bint beats(const Node* node, const Node* other) noexcept nogil:
 
 
 @cython.final
-cdef class StateSearch(Kernel):
+cdef class StateDijkstra(Kernel):
     """`codes`, of uint8 or uint32, numbers the tiles. `best`, of zeroed uint32, takes each cell's best node.
 
     Either may be None. With `best` it explores everything within `limit`; else it stops at a goal.
     """
 
     cdef tuple owners
-    cdef object book
+    cdef object rule_table
     cdef Terrain terrain
     cdef const uint8_t* codes8
     cdef const uint32_t* codes32
@@ -79,15 +79,15 @@ cdef class StateSearch(Kernel):
     cdef bint prunes, has_goals, stops
     cdef Table pages, answers, verdicts
     cdef Arena arena
-    cdef Buffer nodes, traits, heap, edges
+    cdef Buffer nodes, traits, heap, transitions
     cdef Buffer lanes[LANES]
     cdef double lane_steps[LANES]
     cdef int lane_count
     cdef readonly bint fractional, overflowed
     cdef readonly uint32_t end
 
-    def __init__(self, Board board, cnp.ndarray codes, book, double limit, cnp.ndarray best, bint prunes):
-        self.owners, self.book, self.terrain = (board, codes, best), book, board.terrain
+    def __init__(self, Graph graph, cnp.ndarray codes, rule_table, double limit, cnp.ndarray best, bint prunes):
+        self.owners, self.rule_table, self.terrain = (graph, codes, best), rule_table, graph.terrain
         self.limit, self.prunes, self.stops = limit, prunes, best is None
         if codes is not None and cnp.PyArray_ITEMSIZE(codes) == 1:
             self.codes8 = <uint8_t*>cnp.PyArray_DATA(codes)
@@ -107,7 +107,7 @@ cdef class StateSearch(Kernel):
         free(self.nodes.start)
         free(self.traits.start)
         free(self.heap.start)
-        free(self.edges.start)
+        free(self.transitions.start)
         free(self.pages.slots)
         free(self.answers.slots)
         free(self.verdicts.slots)
@@ -153,13 +153,13 @@ cdef class StateSearch(Kernel):
     cdef int learn(self, int64_t state) except -1:
         cdef int64_t known
         for known in range(<Traits*>self.traits.tail - <Traits*>self.traits.start, state + 1):
-            group, done = self.book.traits(known)
+            group, done = self.rule_table.traits(known)
             (<Traits*>append(&self.traits, sizeof(Traits)))[0] = Traits(group, done)
         return 0
 
     cdef Answer* ask(self, uint64_t move, uint64_t tiles) except NULL with gil:
         cdef Answer answer = Answer(0, 0, 0, -1, False)
-        reply = self.book.answer(move >> 32, tiles >> 32, tiles & UINT32_MAX, move >> 9 & 1, move >> 1 & 255, move & 1)
+        reply = self.rule_table.answer(move >> 32, tiles >> 32, tiles & UINT32_MAX, move >> 9 & 1, move >> 1 & 255, move & 1)
         if reply is not None:
             answer.state, answer.scale, answer.extra, answer.tiebreak = reply
             answer.fractional = answer.scale != floor(answer.scale) or answer.extra != floor(answer.extra)
@@ -171,7 +171,7 @@ cdef class StateSearch(Kernel):
         return kept
 
     cdef void* judge(self, uint32_t one, uint32_t other) except NULL with gil:
-        cdef void* verdict = <void*>&self.verdicts if self.book.dominates(one, other) else <void*>&self.answers
+        cdef void* verdict = <void*>&self.verdicts if self.rule_table.dominates(one, other) else <void*>&self.answers
         insert(&self.verdicts, one, other, verdict)
         return verdict
 
@@ -236,31 +236,31 @@ cdef class StateSearch(Kernel):
         cdef bint priced = terrain.cost32 != NULL or terrain.cost64 != NULL
         cdef double step, cost_here = 1, cost_there = 1
         cdef Answer* answer
-        cdef Hop hop
+        cdef Edge edge
         cdef int i, is_open
         if priced and is_set(terrain.open, node.row, node.col):
             cost_here = cell_cost(terrain, node.row, node.col)
         for i in range(terrain.moves.count):
-            if not try_move(terrain, node.row, node.col, i, &hop):
+            if not try_move(terrain, node.row, node.col, i, &edge):
                 continue
-            is_open = is_set(terrain.open, hop.row, hop.col)
-            move, tiles = state | i << 1 | 1 - is_open, here | self.code(hop.row, hop.col)
+            is_open = is_set(terrain.open, edge.row, edge.col)
+            move, tiles = state | i << 1 | 1 - is_open, here | self.code(edge.row, edge.col)
             answer = <Answer*>probe(&self.answers, move, tiles).value
             if answer == NULL:
                 answer = self.ask(move, tiles)
             if answer.state < 0:
                 continue
             if priced:
-                cost_there = cell_cost(terrain, hop.row, hop.col) if is_open else 1
+                cost_there = cell_cost(terrain, edge.row, edge.col) if is_open else 1
             step = answer.scale * step_cost(terrain, node.row, i, cost_here, cost_there) + answer.extra
             if listing:
-                (<Edge*>append(&self.edges, sizeof(Edge)))[0] = Edge(
-                    step, number, self.slot(BEST | answer.state, hop.row, hop.col)[0]
+                (<Transition*>append(&self.transitions, sizeof(Transition)))[0] = Transition(
+                    step, number, self.slot(BEST | answer.state, edge.row, edge.col)[0]
                 )
             else:
                 self.offer(
                     Node(
-                        node.cost + step, node.tiebreak + answer.tiebreak, hop.row, hop.col, answer.state,
+                        node.cost + step, node.tiebreak + answer.tiebreak, edge.row, edge.col, answer.state,
                         number, node.source, 0,
                     ),
                     step,
@@ -301,19 +301,19 @@ cdef class StateSearch(Kernel):
                 self.expand(number, False)
         return False
 
-    def list_edges(self, int64_t first, int64_t last):
+    def list_transitions(self, int64_t first, int64_t last):
         """After a full search without pruning: the moves from these nodes, as bytes, and which are ends."""
         cdef int64_t number
         cdef Node* node
         ends = []
-        self.edges.tail = self.edges.head
+        self.transitions.tail = self.transitions.head
         for number in range(max(first, 1), last):
             node = self.node(number)
             if self.slot(BEST | node.state, node.row, node.col)[0] == number:
                 if self.is_end(node):
                     ends.append(number)
                 self.expand(number, True)
-        return self.edges.head[: self.edges.tail - self.edges.head] if self.edges.head != NULL else b"", ends
+        return self.transitions.head[: self.transitions.tail - self.transitions.head] if self.transitions.head != NULL else b"", ends
 
 
 def lineage(const Node[::1] nodes, uint32_t number):

@@ -17,12 +17,12 @@ from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search.components import of_grid
 from gridwave.search.dtypes import as_dtype, reached_in
-from gridwave.search.fields.predecessors import PlainRoutes
+from gridwave.search.fields.predecessors import CellPredecessors
 from gridwave.search.fields.result import Field
-from gridwave.search.fields.solvers import Spread
+from gridwave.search.fields.solvers import FieldSolver
 from gridwave.search.graph import NO_LIMIT, as_limit, prepare
-from gridwave.search.states import dijkstra as stateful
-from gridwave.search.states.rule_table import open_book
+from gridwave.search.states import dijkstra as state_dijkstra
+from gridwave.search.states.rule_table import rule_table_of
 
 
 def distance_field(
@@ -46,21 +46,21 @@ def distance_field(
     array([[ 0,  1,  2],
            [ 1, -1,  3]], dtype=int32)
     """
-    grid, travel = prepare(grid, moves)
-    cells, limit, wanted = as_cells(sources, travel.shape, "source"), as_limit(max_cost), as_dtype(dtype)
+    grid, graph = prepare(grid, moves)
+    cells, limit, wanted = as_cells(sources, graph.shape, "source"), as_limit(max_cost), as_dtype(dtype)
     starts = _as_initial(initial, len(cells))
-    used = open_sources(cells, core.get_bits(travel.plane, cells))
+    used = open_sources(cells, core.get_bits(graph.plane, cells))
     seeds, starts = (
         (cells if len(used) == len(cells) else cells[used]),
         (None if starts is None else starts[used]),
     )
-    if book := open_book(grid, travel, rules):
+    if rule_table := rule_table_of(grid, graph, rules):
         if toward:
             raise InputError("toward=True can't be used with rules, since a move depends on the state before it.")
-        rule_routes = stateful.RuleRoutes(book, seeds, used, starts, limit)
-        return Field(rule_routes.field(wanted, progress), cells, rule_routes, grid.frame)
-    routes = PlainRoutes(grid, travel.gait.moves, seeds, used, starts, limit, bool(toward))
-    return Field(routes.spread.field(wanted, progress), cells, routes, grid.frame)
+        predecessors = state_dijkstra.StatePredecessors(rule_table, seeds, used, starts, limit)
+        return Field(predecessors.field(wanted, progress), cells, predecessors, grid.frame)
+    predecessors = CellPredecessors(grid, graph.geometry.moves, seeds, used, starts, limit, bool(toward))
+    return Field(predecessors.solver.field(wanted, progress), cells, predecessors, grid.frame)
 
 
 def reachable(
@@ -77,19 +77,23 @@ def reachable(
     >>> reachable([[True, True, False, True]], (0, 0))
     array([[ True,  True, False, False]])
     """
-    grid, travel = prepare(grid, moves)
-    cells, limit = as_cells(sources, travel.shape, "source"), as_limit(max_cost)
-    used = open_sources(cells, core.get_bits(travel.plane, cells))
-    if book := open_book(grid, travel, rules):
-        return reached_in(stateful.RuleRoutes(book, cells[used], used, None, limit).field(np.dtype(float), progress))
-    if limit == NO_LIMIT and travel.gait.neighbours:
-        parts = of_grid(grid, travel.gait.moves, progress=progress)
+    grid, graph = prepare(grid, moves)
+    cells, limit = as_cells(sources, graph.shape, "source"), as_limit(max_cost)
+    used = open_sources(cells, core.get_bits(graph.plane, cells))
+    if rule_table := rule_table_of(grid, graph, rules):
+        return reached_in(
+            state_dijkstra.StatePredecessors(rule_table, cells[used], used, None, limit).field(
+                np.dtype(float), progress
+            )
+        )
+    if limit == NO_LIMIT and graph.geometry.neighbours:
+        parts = of_grid(grid, graph.geometry.moves, progress=progress)
         return parts.select(parts.labels_at(cells[used]))
-    spread = Spread(travel, cells[used], None, limit, False)
-    if limit == NO_LIMIT or travel.is_even:
-        steps = None if limit == NO_LIMIT else travel.steps_within(limit)
-        return planes.unpack(spread.reached(steps, progress), travel.shape)
-    return reached_in(spread.field(None, progress))
+    solver = FieldSolver(graph, cells[used], None, limit, False)
+    if limit == NO_LIMIT or graph.is_even:
+        steps = None if limit == NO_LIMIT else graph.steps_within(limit)
+        return planes.unpack(solver.reached(steps, progress), graph.shape)
+    return reached_in(solver.field(None, progress))
 
 
 def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:

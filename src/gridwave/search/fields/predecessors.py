@@ -5,19 +5,19 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.fields import Tree, climb
+from gridwave._kernels.fields import PathTree, climb
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.grid import Grid
 from gridwave.grid.moves import Moves, stagger
 from gridwave.runtime.slices import bands, run
-from gridwave.search.fields.solvers import Spread
+from gridwave.search.fields.solvers import FieldSolver
 from gridwave.search.graph import prepare
 from gridwave.search.paths.result import Path
 
 
-class Routes(Protocol):
+class Predecessors(Protocol):
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]: ...
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]: ...
@@ -30,7 +30,7 @@ class Routes(Protocol):
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path: ...
 
 
-class PlainRoutes:
+class CellPredecessors:
     """Routes where position is all that matters. They are recovered from the distances when first needed."""
 
     def __init__(
@@ -44,12 +44,12 @@ class PlainRoutes:
         toward: bool,
     ) -> None:
         self._arguments = grid, moves, sources, indices, initial, limit, toward
-        self.spread = Spread(prepare(grid, moves)[1], sources, initial, limit, toward)
+        self.solver = FieldSolver(prepare(grid, moves)[1], sources, initial, limit, toward)
         self._frame, self._indices, self._toward = grid.frame, indices, toward
         self._parents: NDArray[np.uint8] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PlainRoutes, self._arguments
+        return CellPredecessors, self._arguments
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
         nearest = allocate(distance.shape, np.int32, "The nearest sources", -1)
@@ -61,15 +61,15 @@ class PlainRoutes:
         return self.steps_back(distance)
 
     def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        gait = self.spread.travel.gait.reverse if self._toward else self.spread.travel.gait
-        if np.abs(gait.offsets).max() > 127:
+        geometry = self.solver.graph.geometry.reverse if self._toward else self.solver.graph.geometry
+        if np.abs(geometry.offsets).max() > 127:
             raise RangeError("flow holds int8 offsets, and one of these moves is longer than 127 cells.")
-        by_rows, by_cols = stagger(gait.moves)
+        by_rows, by_cols = stagger(geometry.moves)
         undo = np.zeros((2, 256, 2), np.int8)  # by the cell's line and its parent byte
         for line in (0, 1):
-            for move, (down, right) in enumerate(gait.offsets[0]):
+            for move, (down, right) in enumerate(geometry.offsets[0]):
                 line_before = (line + down * by_rows + right * by_cols) % 2
-                undo[line, move + 1] = np.negative(gait.offsets[line_before][move])
+                undo[line, move + 1] = np.negative(geometry.offsets[line_before][move])
         parents = self._grow(distance, None) if self._parents is None else self._parents
         flow = allocate((*distance.shape, 2), np.int8, "The flow")
         pairs, table = flow.view(np.int16)[..., 0], undo.view(np.int16)[..., 0]
@@ -82,25 +82,25 @@ class PlainRoutes:
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         parents = self._grow(distance, None) if self._parents is None else self._parents
-        cells = climb(self.spread.board, parents, *cell)
+        cells = climb(self.solver.forward, parents, *cell)
         return Path(cells[::-1].copy() if outward else cells, distance.item(cell), "field", 0, self._frame)
 
     def check_path(self, outward: bool) -> None:
         self._check_direction("path_to" if outward else "path_from", outward)
 
     def _check_direction(self, part: str, outward: bool) -> None:
-        if outward == self._toward and not self.spread.travel.is_symmetric:
+        if outward == self._toward and not self.solver.graph.is_symmetric:
             raise InputError(
                 f"This field measures travel {'to' if self._toward else 'from'} its sources, and here the other "
                 f"way can differ. {part} needs distance_field(..., toward={not self._toward})."
             )
 
     def _grow(self, distance: NDArray[Any], nearest: NDArray[np.int32] | None) -> NDArray[np.uint8]:
-        spread = self.spread
-        exact = distance if spread.is_native(distance) else spread.native_field()
-        stands = exact[spread.sources[:, 0], spread.sources[:, 1]] == spread.initial
-        roots = np.column_stack([spread.sources[stands], self._indices[stands]])
+        solver = self.solver
+        exact = distance if solver.is_native(distance) else solver.native_field()
+        stands = exact[solver.sources[:, 0], solver.sources[:, 1]] == solver.initial
+        roots = np.column_stack([solver.sources[stands], self._indices[stands]])
         parents = allocate(distance.shape, np.uint8, "The routes of this field", 0)
-        run(Tree(spread.board, exact, roots, parents, nearest), distance.size)
+        run(PathTree(solver.forward, exact, roots, parents, nearest), distance.size)
         self._parents = parents
         return parents

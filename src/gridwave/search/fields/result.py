@@ -15,7 +15,7 @@ from gridwave.grid.planes import Mask
 from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
 from gridwave.search.dtypes import reached_in
-from gridwave.search.fields.predecessors import Routes
+from gridwave.search.fields.predecessors import Predecessors
 from gridwave.search.paths.result import Path
 
 
@@ -25,12 +25,14 @@ class Field:
     All of its arrays are read-only.
     """
 
-    def __init__(self, distance: NDArray[Any], sources: CellArray, routes: Routes, frame: Frame | None) -> None:
+    def __init__(
+        self, distance: NDArray[Any], sources: CellArray, predecessors: Predecessors, frame: Frame | None
+    ) -> None:
         self._distance, self._sources = frozen(distance), frozen(sources)
-        self._routes, self._frame = routes, frame
+        self._predecessors, self._frame = predecessors, frame
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Field, (self._distance, self._sources, self._routes, self._frame)
+        return Field, (self._distance, self._sources, self._predecessors, self._frame)
 
     @property
     def distance(self) -> NDArray[Any]:
@@ -67,12 +69,12 @@ class Field:
     @cached_property
     def nearest(self) -> NDArray[np.int32]:
         """Each cell's index into `sources`, or -1. With unit steps, a tie goes to the earliest listed."""
-        return frozen(self._routes.nearest(self._distance))
+        return frozen(self._predecessors.nearest(self._distance))
 
     @cached_property
     def flow(self) -> NDArray[np.int8]:
         """Each cell's next move toward its nearest source, as (down, right); zero there and where unreached."""
-        return frozen(self._routes.flow(self._distance))
+        return frozen(self._predecessors.flow(self._distance))
 
     def layers(self) -> Iterator[CellArray]:
         """The cells at distance 0, 1, 2 and so on, each as an (n, 2) array in row order."""
@@ -101,8 +103,8 @@ class Field:
 
     def _path(self, cell: CellLike, outward: bool) -> Path | None:
         end = as_cell(cell, (self._distance.shape[0], self._distance.shape[1]))
-        self._routes.check_path(outward)
-        return self._routes.path(self._distance, end, outward) if reached_in(self._distance[end]) else None
+        self._predecessors.check_path(outward)
+        return self._predecessors.path(self._distance, end, outward) if reached_in(self._distance[end]) else None
 
     def __repr__(self) -> str:
         rows, cols = self._distance.shape

@@ -7,43 +7,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import core
-from gridwave._kernels.fields import CostField, MazeField, PatchField, QueueField, TileField
+from gridwave._kernels.fields import BlockCosts, BlockSteps, DijkstraField, MazeSteps, QueueSteps
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
 from gridwave.runtime.slices import Progress, bands, run
 from gridwave.search.dtypes import FIELD_REMEDY, converted, count_reached, too_narrow
-from gridwave.search.graph import HEAP, NO_LIMIT, Travel
+from gridwave.search.graph import HEAP, NO_LIMIT, SearchGraph
 
 # The least roominess at which each kernel that works in squares of cells beats the plain queue.
-_ROOM_FOR_TILES, ROOM_FOR_PATCHES = 0.08, 0.75
+_ROOM_FOR_BLOCK_STEPS, ROOM_FOR_BLOCK_COSTS = 0.08, 0.75
 _MOST_MAZE_CELLS = 1 << 27  # that kernel takes a byte a cell
 
 
-def patch_lengths(travel: Travel) -> tuple[float, float, float] | None:
+def axis_lengths(graph: SearchGraph) -> tuple[float, float, float] | None:
     """The lengths for the patch kernel, if it suits these moves and this map."""
-    lengths = travel.gait.patch_lengths
-    return lengths if lengths and travel.roominess > ROOM_FOR_PATCHES else None
+    lengths = graph.geometry.axis_lengths
+    return lengths if lengths and graph.roominess > ROOM_FOR_BLOCK_COSTS else None
 
 
-class Spread:
+class FieldSolver:
     """Travel from (or `toward`) sources on open cells, each with a starting cost, up to a limit."""
 
     def __init__(
-        self, travel: Travel, sources: CellArray, initial: NDArray[Any] | None, limit: float, toward: bool
+        self, graph: SearchGraph, sources: CellArray, initial: NDArray[Any] | None, limit: float, toward: bool
     ) -> None:
-        self.travel, self.sources, self.limit = travel, sources, limit
+        self.graph, self.sources, self.limit = graph, sources, limit
         self.initial = np.zeros(len(sources), np.int64) if initial is None else initial
         self.highest_start = 0 if initial is None else initial.max(initial=0).item()
-        self.is_whole = travel.counts_steps and self.initial.dtype.kind == "i"
+        self.is_whole = graph.counts_steps and self.initial.dtype.kind == "i"
         if self.is_whole:
             self.counts = self.highest_start < 2**30
         else:
-            self.counts = travel.is_even and self.highest_start == 0
-        if self.counts or not travel.is_even:
-            self.board = travel.reverse_board if toward else travel.board
+            self.counts = graph.is_even and self.highest_start == 0
+        if self.counts or not graph.is_even:
+            self.forward = graph.backward if toward else graph.forward
         else:
-            self.board = travel.new_board(counting=False, reverse=toward)
+            self.forward = graph.new_graph(counting=False, reverse=toward)
 
     @property
     def native(self) -> np.dtype[Any]:
@@ -51,7 +51,7 @@ class Spread:
         return np.dtype(np.int32 if self.counts else np.float64)
 
     def is_native(self, field: NDArray[Any]) -> bool:
-        return field.dtype == self.native and (not self.counts or self.travel.least_step == 1)
+        return field.dtype == self.native and (not self.counts or self.graph.least_step == 1)
 
     def field(self, dtype: np.dtype[Any] | None, progress: Progress | None = None) -> NDArray[Any]:
         if dtype is None:
@@ -59,54 +59,54 @@ class Spread:
         if not self.counts:
             field = self.costs(dtype if dtype == np.float32 else self.native, progress)
             return converted(field, dtype, 1)
-        narrow = dtype.kind == "i" and dtype.itemsize <= 2 and self.travel.least_step == 1
-        return converted(self.steps(dtype if narrow else self.native, progress), dtype, self.travel.least_step)
+        narrow = dtype.kind == "i" and dtype.itemsize <= 2 and self.graph.least_step == 1
+        return converted(self.steps(dtype if narrow else self.native, progress), dtype, self.graph.least_step)
 
     def native_field(self) -> NDArray[Any]:
         return self.steps(self.native, None) if self.counts else self.costs(self.native, None)
 
     def steps(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:
-        travel, most = self.travel, np.iinfo(dtype).max
-        wanted = travel.steps_within(self.limit)
+        graph, most = self.graph, np.iinfo(dtype).max
+        wanted = graph.steps_within(self.limit)
         limit, held = min(wanted, most), np.promote_types(dtype, np.int16)
-        if travel.gait.neighbours and (wanted < 100 or travel.roominess > _ROOM_FOR_TILES):
-            field = allocate(travel.shape, held, "This field", remedy=FIELD_REMEDY)
+        if graph.geometry.neighbours and (wanted < 100 or graph.roominess > _ROOM_FOR_BLOCK_STEPS):
+            field = allocate(graph.shape, held, "This field", remedy=FIELD_REMEDY)
             seeds = self._seeds(np.int64, limit) if self.highest_start else np.ascontiguousarray(self.sources)
-            run(TileField(self.board, seeds, limit, field), travel.cells, progress)
+            run(BlockSteps(self.forward, seeds, limit, field), graph.cells, progress)
         else:
-            field = allocate(travel.shape, held, "This field", -1, FIELD_REMEDY)
-            run(self._queue_kernel(limit, field), travel.cells, progress)
-        could_overflow = min(wanted, self.highest_start + travel.cells) > most
+            field = allocate(graph.shape, held, "This field", -1, FIELD_REMEDY)
+            run(self._queue_kernel(limit, field), graph.cells, progress)
+        could_overflow = min(wanted, self.highest_start + graph.cells) > most
         if could_overflow and (self.highest_start > most or any(field[r].max() == most for r in bands(field.shape))):
             self._check_all_reached(field, self.reached(wanted, None), dtype)
         return field
 
-    def _queue_kernel(self, limit: int, field: NDArray[Any]) -> MazeField | QueueField:
-        travel = self.travel
-        is_plain = travel.gait.neighbours == 4 and not self.highest_start and field.dtype == np.int32
-        if not is_plain or travel.cells > _MOST_MAZE_CELLS:
-            return QueueField(self.board, self._seeds(np.int64, limit), limit, self._unseen(), field)
-        unseen = allocate((travel.shape[0] + 2, travel.shape[1]), np.uint8, "This field")
+    def _queue_kernel(self, limit: int, field: NDArray[Any]) -> MazeSteps | QueueSteps:
+        graph = self.graph
+        is_plain = graph.geometry.neighbours == 4 and not self.highest_start and field.dtype == np.int32
+        if not is_plain or graph.cells > _MOST_MAZE_CELLS:
+            return QueueSteps(self.forward, self._seeds(np.int64, limit), limit, self._unseen(), field)
+        unseen = allocate((graph.shape[0] + 2, graph.shape[1]), np.uint8, "This field")
         unseen[0] = unseen[-1] = 0
-        for rows in bands(travel.shape):
-            core.unpack_rows(travel.plane, rows.start, unseen[1:-1][rows])
+        for rows in bands(graph.shape):
+            core.unpack_rows(graph.plane, rows.start, unseen[1:-1][rows])
             unseen[1:-1][rows] *= 15
-        return MazeField(unseen, self.sources, limit, field)
+        return MazeSteps(unseen, self.sources, limit, field)
 
     def costs(self, dtype: np.dtype[Any], progress: Progress | None) -> NDArray[Any]:
-        travel, most = self.travel, float(np.finfo(dtype).max)
-        width, _, lattice = queue = travel.queue
+        graph, most = self.graph, float(np.finfo(dtype).max)
+        width, _, lattice = queue = graph.queue
         if self.highest_start > (0 if lattice else width * 2**40):
             queue = HEAP
-        field = allocate(travel.shape, dtype, "This field", math.inf, FIELD_REMEDY)
+        field = allocate(graph.shape, dtype, "This field", math.inf, FIELD_REMEDY)
         limit = min(self.limit, most)
-        seeds, lengths = self._seeds(np.float64, limit), patch_lengths(travel)
+        seeds, lengths = self._seeds(np.float64, limit), axis_lengths(graph)
         # Patches would round a float32 field at every seam.
         if lengths and dtype == np.float64:
-            run(PatchField(self.board, seeds, limit, lengths, field), travel.cells, progress)
+            run(BlockCosts(self.forward, seeds, limit, lengths, field), graph.cells, progress)
         else:
-            run(CostField(self.board, seeds, limit, queue, field), travel.cells, progress)
-        if self.highest_start + travel.greatest_step * travel.cells > most:
+            run(DijkstraField(self.forward, seeds, limit, queue, field), graph.cells, progress)
+        if self.highest_start + graph.greatest_step * graph.cells > most:
             if self.limit == NO_LIMIT:
                 self._check_all_reached(field, self.reached(None, None), dtype)
             elif self.limit > most:
@@ -117,14 +117,14 @@ class Spread:
         """The cells within so many steps, starting costs included, or within any number."""
         seeds = self._seeds(np.int64, steps) if steps is not None else self._seeds_at_zero()
         unseen = self._unseen()
-        kernel = QueueField(self.board, seeds, 2**62 if steps is None else steps, unseen, None)
-        run(kernel, self.travel.cells, progress)
-        unseen ^= self.travel.plane
+        kernel = QueueSteps(self.forward, seeds, 2**62 if steps is None else steps, unseen, None)
+        run(kernel, self.graph.cells, progress)
+        unseen ^= self.graph.plane
         return unseen
 
     def _unseen(self) -> planes.Plane:
-        unseen = planes.empty_plane(self.travel.shape)
-        unseen[...] = self.travel.plane
+        unseen = planes.empty_plane(self.graph.shape)
+        unseen[...] = self.graph.plane
         return unseen
 
     def _seeds_at_zero(self) -> NDArray[np.int64]:

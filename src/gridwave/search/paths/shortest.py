@@ -9,11 +9,11 @@ from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search.components import of_grid
-from gridwave.search.graph import NO_LIMIT, Travel, as_limit, prepare
+from gridwave.search.graph import NO_LIMIT, SearchGraph, as_limit, prepare
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.solvers import Method, choose
-from gridwave.search.states import dijkstra as stateful
-from gridwave.search.states.rule_table import open_book
+from gridwave.search.states import dijkstra as state_dijkstra
+from gridwave.search.states.rule_table import rule_table_of
 
 _MOST_CELLS_TO_LABEL = 1 << 27
 
@@ -39,63 +39,69 @@ def shortest_path(
     >>> path.cost, list(path)
     (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
     """
-    grid, travel = prepare(grid, moves)
-    limit, plane, cols = as_limit(max_cost), travel.plane, travel.shape[1]
+    grid, graph = prepare(grid, moves)
+    limit, plane, cols = as_limit(max_cost), graph.plane, graph.shape[1]
     # The usual call is so quick that the full checks would be a good part of it.
     if rules is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
-        return _search(grid, travel, start, [goal], limit, choose(travel, method, 1), progress)  # type: ignore[arg-type,list-item]
-    start = as_cell(start, travel.shape, "start")
-    goals = None if goal is None else as_cell_list(goal, travel.shape, "goal")
-    book = open_book(grid, travel, rules)
-    if book and (goals is not None or book.has_own_end):
-        return stateful.find_path(book, start, goals, limit, method, progress)
+        return _search(grid, graph, start, [goal], limit, choose(graph, method, 1), progress)  # type: ignore[arg-type,list-item]
+    start = as_cell(start, graph.shape, "start")
+    goals = None if goal is None else as_cell_list(goal, graph.shape, "goal")
+    rule_table = rule_table_of(grid, graph, rules)
+    if rule_table and (goals is not None or rule_table.has_own_end):
+        return state_dijkstra.find_path(rule_table, start, goals, limit, method, progress)
     if goals is None:
         raise InputError("goal may be None only under a rule that says when to stop, such as Keys(collect_all=True).")
-    return find_path(grid, travel, start, goals, limit, method, progress)
+    return find_path(grid, graph, start, goals, limit, method, progress)
 
 
 def find_path(
     grid: Grid,
-    travel: Travel,
+    graph: SearchGraph,
     start: Cell,
     goals: list[Cell],
     limit: float,
     method: str,
     progress: Progress | None = None,
 ) -> Path | None:
-    search = choose(travel, method, len(goals))
-    goals = [goal for goal in goals if get_bit(travel.plane, *goal)]
-    if not goals or not get_bit(travel.plane, *start):
+    search = choose(graph, method, len(goals))
+    goals = [goal for goal in goals if get_bit(graph.plane, *goal)]
+    if not goals or not get_bit(graph.plane, *start):
         return None
-    return _search(grid, travel, start, goals, limit, search, progress)
+    return _search(grid, graph, start, goals, limit, search, progress)
 
 
 def _search(
-    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, search: Method, progress: Progress | None
+    grid: Grid,
+    graph: SearchGraph,
+    start: Cell,
+    goals: list[Cell],
+    limit: float,
+    search: Method,
+    progress: Progress | None,
 ) -> Path | None:
-    find_parts(grid, travel)
+    find_components(grid, graph)
     # All goals stay unless all go: dropping some could change which of equal paths is found.
-    if travel.parts and not travel.parts.joins(start, goals):
+    if graph.components and not graph.components.joins(start, goals):
         return None
-    path = search(grid, travel, start, goals, limit, progress)
+    path = search(grid, graph, start, goals, limit, progress)
     if path is None:
-        travel.effort += travel.cells // 16
-    if travel.may_overflow and limit == NO_LIMIT:
-        _check_overflow(grid, travel, start, goals, path)
+        graph.effort += graph.cells // 16
+    if graph.may_overflow and limit == NO_LIMIT:
+        _check_overflow(grid, graph, start, goals, path)
     return path
 
 
-def find_parts(grid: Grid, travel: Travel) -> None:
+def find_components(grid: Grid, graph: SearchGraph) -> None:
     """The grid's regions refuse an unreachable goal at once. They are found once searches have cost as much."""
-    is_own = travel.parts and travel.parts.plane is travel.plane  # and not handed down by `with_walls`
-    if not is_own and 1024 < travel.cells <= min(16 * travel.effort, _MOST_CELLS_TO_LABEL):
-        travel.parts = of_grid(grid, travel.gait.moves)
-        grid._cache["parts"] = {**grid._cache.get("parts", {}), travel.gait: travel.parts}
+    is_own = graph.components and graph.components.plane is graph.plane  # and not handed down by `with_walls`
+    if not is_own and 1024 < graph.cells <= min(16 * graph.effort, _MOST_CELLS_TO_LABEL):
+        graph.components = of_grid(grid, graph.geometry.moves)
+        grid._cache["parts"] = {**grid._cache.get("parts", {}), graph.geometry: graph.components}
 
 
-def _check_overflow(grid: Grid, travel: Travel, start: Cell, goals: list[Cell], path: Path | None) -> None:
+def _check_overflow(grid: Grid, graph: SearchGraph, start: Cell, goals: list[Cell], path: Path | None) -> None:
     if path is None:  # either there is none, or its cost passed every limit
-        overflowed = shortest_path(Grid(grid.passable, moves=travel.gait.moves), start, goals) is not None
+        overflowed = shortest_path(Grid(grid.passable, moves=graph.geometry.moves), start, goals) is not None
     else:
         overflowed = path.cost > NO_LIMIT
     if overflowed:

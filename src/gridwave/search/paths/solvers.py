@@ -10,19 +10,19 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gridwave._kernels.fields import PatchField
-from gridwave._kernels.paths import BestFirst, BreadthFirst, JumpSearch, StepAStar, StepSearch, TwoEnded
+from gridwave._kernels.fields import BlockCosts
+from gridwave._kernels.paths import BestFirst, Bidirectional, BreadthFirst, JumpSearch, StepAStar, StepSearch
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
-from gridwave.grid.grid import turned_plane
+from gridwave.grid.grid import transposed_plane
 from gridwave.runtime.slices import FIRST_BUDGET, Progress, run
-from gridwave.search.fields.solvers import patch_lengths
-from gridwave.search.graph import HEAP, Travel
+from gridwave.search.fields.solvers import axis_lengths
+from gridwave.search.graph import HEAP, SearchGraph
 from gridwave.search.paths.result import Path
 
-Method: TypeAlias = Callable[[Grid, Travel, Cell, list[Cell], float, Progress | None], Path | None]
+Method: TypeAlias = Callable[[Grid, SearchGraph, Cell, list[Cell], float, Progress | None], Path | None]
 
 _STEP_QUEUE = (1.0, 4, True)
 _ANY_MEMORY = 2**62
@@ -30,24 +30,24 @@ _ANY_MEMORY = 2**62
 ASTAR_BYTES = 24 << 20
 
 
-def choose(travel: Travel, method: str, goals: int) -> Method:
+def choose(graph: SearchGraph, method: str, goals: int) -> Method:
     if method == "auto":
-        if travel.is_even:
+        if graph.is_even:
             return _astar
-        if travel.is_flat and travel.gait.is_octile and goals == 1:
+        if graph.is_flat and graph.geometry.is_octile and goals == 1:
             return _jps
         # A* knows only the cheapest cell's cost, so it pays only where most cells are nearly as cheap.
-        if travel.typical_cost < 1.5 * travel.least_cost:
+        if graph.typical_cost < 1.5 * graph.least_cost:
             return _astar
-        if travel.least_step == 0 and travel.is_zero_one:
+        if graph.least_step == 0 and graph.is_zero_one:
             return _zero_one
-        return _patches if goals == 1 and travel.queue != HEAP and patch_lengths(travel) else _bidirectional
+        return _block_costs if goals == 1 and graph.queue != HEAP and axis_lengths(graph) else _bidirectional
     check_name(method)
-    if method == "bfs" and not travel.is_even:
+    if method == "bfs" and not graph.is_even:
         raise InputError(inexact(method, "every step to cost the same"))
-    if method == "zero_one" and not travel.is_zero_one:
+    if method == "zero_one" and not graph.is_zero_one:
         raise InputError(inexact(method, "every step to be free or cost one same amount"))
-    if method == "jps" and not (travel.is_flat and travel.gait.is_octile):
+    if method == "jps" and not (graph.is_flat and graph.geometry.is_octile):
         raise InputError(inexact(method, "octile moves on square cells of one cost, with no wrap"))
     return METHODS[method]
 
@@ -62,96 +62,96 @@ def inexact(method: str, need: str) -> str:
 
 
 def _bfs(
-    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+    grid: Grid, graph: SearchGraph, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
 ) -> Path | None:
-    search = BreadthFirst(travel.board, *start, goals, travel.steps_within(limit))
-    return _finish(search, "bfs", grid, travel, progress)
+    search = BreadthFirst(graph.forward, *start, goals, graph.steps_within(limit))
+    return _finish(search, "bfs", grid, graph, progress)
 
 
 def _cheapest_first(name: str) -> Method:
     def method(
-        grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+        grid: Grid, graph: SearchGraph, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
     ) -> Path | None:
-        queue, limit = (_STEP_QUEUE, travel.steps_within(limit)) if travel.is_even else (travel.queue, limit)
-        search: BestFirst | TwoEnded
+        queue, limit = (_STEP_QUEUE, graph.steps_within(limit)) if graph.is_even else (graph.queue, limit)
+        search: BestFirst | Bidirectional
         if name == "bidirectional":
-            boards = travel.board, travel.reverse_board
-            search = TwoEnded(*boards, *start, goals, limit, queue, travel.least_step == 0)
+            boards = graph.forward, graph.backward
+            search = Bidirectional(*boards, *start, goals, limit, queue, graph.least_step == 0)
         else:
-            search = BestFirst(travel.board, *start, goals, limit, queue, None, _ANY_MEMORY)
-        return _finish(search, name, grid, travel, progress)
+            search = BestFirst(graph.forward, *start, goals, limit, queue, None, _ANY_MEMORY)
+        return _finish(search, name, grid, graph, progress)
 
     return method
 
 
 def _astar(
-    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+    grid: Grid, graph: SearchGraph, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
 ) -> Path | None:
     search: StepAStar | BestFirst
-    if travel.is_even:
-        steps = travel.steps_within(limit)
-        search = StepAStar(travel.board, *start, goals, steps, travel.gait.step_bound, ASTAR_BYTES)
+    if graph.is_even:
+        steps = graph.steps_within(limit)
+        search = StepAStar(graph.forward, *start, goals, steps, graph.geometry.step_bound, ASTAR_BYTES)
     else:
-        prices = tuple(price * travel.least_cost for price in travel.gait.length_bound)
-        search = BestFirst(travel.board, *start, goals, limit, HEAP, prices, _ANY_MEMORY)
-    path = _finish(search, "astar", grid, travel, progress)
+        prices = tuple(price * graph.least_cost for price in graph.geometry.length_bound)
+        search = BestFirst(graph.forward, *start, goals, limit, HEAP, prices, _ANY_MEMORY)
+    path = _finish(search, "astar", grid, graph, progress)
     if not search.gave_way:
         return path
     del search
-    return _bfs(grid, travel, start, goals, limit, progress)
+    return _bfs(grid, graph, start, goals, limit, progress)
 
 
-def _patches(
-    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+def _block_costs(
+    grid: Grid, graph: SearchGraph, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
 ) -> Path | None:
     """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
-    nearby = BestFirst(travel.board, *start, goals, limit, travel.queue, None, travel.cells // 4 + 8192)
-    path = _finish(nearby, "dijkstra", grid, travel, progress)
+    nearby = BestFirst(graph.forward, *start, goals, limit, graph.queue, None, graph.cells // 4 + 8192)
+    path = _finish(nearby, "dijkstra", grid, graph, progress)
     if not nearby.gave_way:
         return path
     del nearby
-    field = allocate(travel.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
-    assert travel.gait.patch_lengths
+    field = allocate(graph.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
+    assert graph.geometry.axis_lengths
     seeds = np.array([[*start, 0]], np.float64)
-    search = PatchField(travel.board, seeds, limit, travel.gait.patch_lengths, field, goals[0])
-    run(search, travel.cells, progress)
-    travel.effort += search.explored
+    search = BlockCosts(graph.forward, seeds, limit, graph.geometry.axis_lengths, field, goals[0])
+    run(search, graph.cells, progress)
+    graph.effort += search.explored
     if field[goals[0]] == math.inf:
         return None
     return Path(search.descend(*goals[0]), field.item(goals[0]), "field", search.explored, grid._frame)
 
 
 def _jps(
-    grid: Grid, travel: Travel, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
+    grid: Grid, graph: SearchGraph, start: Cell, goals: list[Cell], limit: float, progress: Progress | None
 ) -> Path | None:
     best = None
     for goal in goals:
-        search = JumpSearch(travel.board, turned_plane(grid), start, goal, limit / travel.least_step)
+        search = JumpSearch(graph.forward, transposed_plane(grid), start, goal, limit / graph.least_step)
         if progress or not search.advance(FIRST_BUDGET):  # most searches are over at once
-            run(search, travel.cells, progress)
-        travel.effort += search.explored
+            run(search, graph.cells, progress)
+        graph.effort += search.explored
         if search.found:
             cells = search.cells()
-            best = Path(cells, search.cost * travel.least_step, "jps", search.explored, grid._frame)
+            best = Path(cells, search.cost * graph.least_step, "jps", search.explored, grid._frame)
             limit = best.cost * (1 - 1e-12)
     return best
 
 
 def _finish(
-    search: StepSearch | BestFirst | TwoEnded,
+    search: StepSearch | BestFirst | Bidirectional,
     name: str,
     grid: Grid,
-    travel: Travel,
+    graph: SearchGraph,
     progress: Progress | None,
 ) -> Path | None:
-    run(search, travel.cells, progress)
-    travel.effort += search.explored
+    run(search, graph.cells, progress)
+    graph.effort += search.explored
     if not search.found:
         return None
     cells = search.cells()
     cost: float = len(cells) - 1
-    if not travel.counts_steps:
-        cost = cost * travel.least_step if travel.is_even or isinstance(search, StepSearch) else search.cost
+    if not graph.counts_steps:
+        cost = cost * graph.least_step if graph.is_even or isinstance(search, StepSearch) else search.cost
     return Path(cells, cost, name, search.explored, grid._frame)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.core import get_bit
-from gridwave._kernels.states import Backward, StateSearch, lineage
+from gridwave._kernels.states import Backward, StateDijkstra, lineage
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate
@@ -20,8 +20,8 @@ from gridwave.search.dtypes import converted
 from gridwave.search.graph import NO_LIMIT
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.solvers import check_name, inexact
-from gridwave.search.states import bfs as waves
-from gridwave.search.states.rule_table import Book
+from gridwave.search.states import bfs as state_bfs
+from gridwave.search.states.rule_table import RuleTable
 
 # As in states.pyx.
 _NODE = np.dtype(
@@ -32,16 +32,16 @@ _EDGE = np.dtype([("cost", "f8"), ("source", "u4"), ("target", "u4")])
 
 
 def find_path(
-    book: Book, start: Cell, goals: list[Cell] | None, limit: float, method: str, progress: Progress | None
+    rule_table: RuleTable, start: Cell, goals: list[Cell] | None, limit: float, method: str, progress: Progress | None
 ) -> Path | None:
     check_name(method)
     if method in ("astar", "bidirectional", "jps"):
         raise InputError(inexact(method, "a search without rules"))
-    if not get_bit(book.travel.plane, *start) or goals == []:
+    if not get_bit(rule_table.graph.plane, *start) or goals == []:
         return None
-    if waves.applies(book) and (wave := waves.spread(book, [start], goals, limit, None, progress)):
-        return waves.path_of(wave, book, "bfs" if method == "auto" else method)
-    search = _explore(book, [(start, 0, 0)], goals, limit, None, progress)
+    if state_bfs.applies(rule_table) and (wave := state_bfs.solver(rule_table, [start], goals, limit, None, progress)):
+        return state_bfs.path_of(wave, rule_table, "bfs" if method == "auto" else method)
+    search = _explore(rule_table, [(start, 0, 0)], goals, limit, None, progress)
     steps = search.step_costs
     fits = {"bfs": len(steps) <= 1, "zero_one": len(set(steps) - {0}) <= 1, "dijkstra": True}
     if not fits.get(method, True):
@@ -49,9 +49,9 @@ def find_path(
     if not search.end:
         return None
     name = next(name for name in fits if fits[name]) if method == "auto" else method
-    is_whole = book.may_be_whole and not search.fractional
+    is_whole = rule_table.may_be_whole and not search.fractional
     nodes = np.frombuffer(search.node_bytes(), _NODE)
-    return _trace(nodes, search.end, book.states, is_whole, name, search.explored, book.grid.frame)
+    return _trace(nodes, search.end, rule_table.states, is_whole, name, search.explored, rule_table.grid.frame)
 
 
 class _Explored(NamedTuple):
@@ -71,13 +71,18 @@ class _Explored(NamedTuple):
         return values
 
 
-class RuleRoutes:
+class StatePredecessors:
     """A field under rules. Where the quick search gives its distances, the routes are found when first needed."""
 
     def __init__(
-        self, book: Book, sources: CellArray, indices: NDArray[Any], initial: NDArray[Any] | None, limit: float
+        self,
+        rule_table: RuleTable,
+        sources: CellArray,
+        indices: NDArray[Any],
+        initial: NDArray[Any] | None,
+        limit: float,
     ) -> None:
-        self._book, self._indices, self._initial, self._limit = book, indices, initial, limit
+        self._rule_table, self._indices, self._initial, self._limit = rule_table, indices, initial, limit
         self._sources: list[Cell] = [(row, col) for row, col in sources.tolist()]
         self._explored: _Explored | None = None
 
@@ -85,10 +90,10 @@ class RuleRoutes:
         return {"_explored": self._explore(None)}  # a user's rules may not pickle
 
     def field(self, dtype: np.dtype[Any] | None, progress: Progress | None = None) -> NDArray[Any]:
-        book, values = self._book, None
-        if self._initial is None and waves.applies(book):
-            values = waves.steps_from(book, self._sources, self._limit, progress)
-        is_whole, scale = book.may_be_whole, book.travel.least_step
+        rule_table, values = self._rule_table, None
+        if self._initial is None and state_bfs.applies(rule_table):
+            values = state_bfs.steps_from(rule_table, self._sources, self._limit, progress)
+        is_whole, scale = rule_table.may_be_whole, rule_table.graph.least_step
         if values is None:
             explored = self._explore(progress)
             values, is_whole, scale = explored.gather("cost", np.float64, math.inf), explored.is_whole, 1
@@ -113,28 +118,30 @@ class RuleRoutes:
 
     def _explore(self, progress: Progress | None) -> _Explored:
         if self._explored is None:
-            book, initial = self._book, self._initial
-            best = allocate(book.travel.shape, np.uint32, "This field", 0)
+            rule_table, initial = self._rule_table, self._initial
+            best = allocate(rule_table.graph.shape, np.uint32, "This field", 0)
             costs = [0] * len(self._sources) if initial is None else initial.tolist()
             seeds = zip(self._sources, costs, self._indices.tolist(), strict=True)
-            search = _explore(book, seeds, None, self._limit, best, progress)
-            is_whole = book.may_be_whole and not search.fractional and (initial is None or initial.dtype.kind == "i")
+            search = _explore(rule_table, seeds, None, self._limit, best, progress)
+            is_whole = (
+                rule_table.may_be_whole and not search.fractional and (initial is None or initial.dtype.kind == "i")
+            )
             self._explored = _Explored(
-                np.frombuffer(search.node_bytes(), _NODE), best, book.states, is_whole, book.grid.frame
+                np.frombuffer(search.node_bytes(), _NODE), best, rule_table.states, is_whole, rule_table.grid.frame
             )
         return self._explored
 
 
 def mark_corridor(
-    book: Book, start: Cell, goals: list[Cell] | None, limit: float, mask: Mask, progress: Progress | None
+    rule_table: RuleTable, start: Cell, goals: list[Cell] | None, limit: float, mask: Mask, progress: Progress | None
 ) -> None:
     """Set the cells of the nodes whose cost so far and cost to come fit in `limit`."""
-    best = allocate(book.travel.shape, np.uint32, "This corridor", 0)
+    best = allocate(rule_table.graph.shape, np.uint32, "This corridor", 0)
     # A dominated state may still lie on a good enough route, so none is dropped.
-    search = _explore(book, [(start, 0, 0)], goals, limit, best, progress, prunes=False)
+    search = _explore(rule_table, [(start, 0, 0)], goals, limit, best, progress, prunes=False)
     nodes = np.frombuffer(search.node_bytes(), _NODE)
-    memory.require(2 * _EDGE.itemsize * len(nodes) * len(book.travel.gait.moves.offsets), "This corridor")
-    listed = [search.list_edges(part.start, part.stop) for part in bands((len(nodes), 8))]
+    memory.require(2 * _EDGE.itemsize * len(nodes) * len(rule_table.graph.geometry.moves.offsets), "This corridor")
+    listed = [search.list_transitions(part.start, part.stop) for part in bands((len(nodes), 8))]
     edges = np.frombuffer(b"".join(edges for edges, _ in listed), _EDGE)
     ends = [end for _, ends in listed for end in ends]
     del listed
@@ -146,20 +153,22 @@ def mark_corridor(
 
 
 def _explore(
-    book: Book,
+    rule_table: RuleTable,
     seeds: Iterable[tuple[Any, float, int]],
     goals: list[Cell] | None,
     limit: float,
     best: NDArray[np.uint32] | None,
     progress: Progress | None,
     prunes: bool = True,
-) -> StateSearch:
-    search = StateSearch(book.travel.new_board(counting=False), book.codes, book, limit, best, prunes)
+) -> StateDijkstra:
+    search = StateDijkstra(
+        rule_table.graph.new_graph(counting=False), rule_table.codes, rule_table, limit, best, prunes
+    )
     if goals is not None:
         search.set_goals(goals)
     for (row, col), cost, index in seeds:
-        search.add_source(row, col, book.start((row, col)), cost, index)
-    book.run(search, progress)
+        search.add_source(row, col, rule_table.start((row, col)), cost, index)
+    rule_table.run(search, progress)
     if search.overflowed and limit == NO_LIMIT and not search.end:
         raise RangeError("A cost is too large for float64. Scale the costs down.")
     return search

@@ -17,25 +17,25 @@ from gridwave.grid.tiles import Tiles
 from gridwave.rules.protocol import Move, Rule, RulesLike, Step, headings
 from gridwave.runtime import memory
 from gridwave.runtime.slices import Progress, bands, run
-from gridwave.search.graph import Travel
+from gridwave.search.graph import SearchGraph
 
 MOST_STATES = 500_000
 _UNASKED: Any = object()
 
 
-class Book:
+class RuleTable:
     """Several rules as one. A state here is a number that stands for a tuple of the rules' own states."""
 
-    def __init__(self, grid: Grid, travel: Travel, rules: list[Rule]) -> None:
-        self.grid, self.travel = grid, travel
+    def __init__(self, grid: Grid, graph: SearchGraph, rules: list[Rule]) -> None:
+        self.grid, self.graph = grid, graph
         self._rules = [rule.for_grid(grid) for rule in rules]
         if not all(isinstance(rule, Rule) for rule in self._rules):
             raise InputError("A rule's for_grid must return a rule: itself, or another.")
         self._compares = [type(rule).dominates is not Rule.dominates for rule in self._rules]
-        self.may_be_whole = travel.counts_steps and not any(rule._adds_fractions for rule in self._rules)
+        self.may_be_whole = graph.counts_steps and not any(rule._adds_fractions for rule in self._rules)
         self.has_own_end = any(type(rule).done is not Rule.done for rule in self._rules)
         self.compares = any(self._compares)
-        self._headings = [headings(travel.gait.moves, line) for line in (0, 1)]
+        self._headings = [headings(graph.geometry.moves, line) for line in (0, 1)]
         self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault("codes", _number(grid._tiles))
         self._states: list[tuple[Any, ...]] = []
         self._numbers: dict[tuple[Any, ...], int] = {}
@@ -59,7 +59,7 @@ class Book:
     def run(self, search: Kernel, progress: Progress | None) -> None:
         """Run a kernel that reads this book. If memory or states run out, say how far it got."""
         try:
-            run(search, self.travel.cells, progress)
+            run(search, self.graph.cells, progress)
         except TooLargeError as error:
             count = f"{search.explored:,} pairs of a cell and a state, in {len(self._states):,} different states"
             raise TooLargeError(f"The search stopped after {count}. {error}") from None
@@ -109,7 +109,7 @@ class Book:
 
     def _move(self, here: int, there: int, line: int, index: int, into_wall: int) -> tuple[Move, int]:
         """A move as the rules see it, and a number that stands for it."""
-        offset = self.travel.gait.offsets[line][index]
+        offset = self.graph.geometry.offsets[line][index]
         move = Move(self._legend[here], self._legend[there], offset, bool(into_wall), self._headings[line])
         with self._lock:
             return self._moves.setdefault((here, there, line, index, into_wall), (move, len(self._moves)))
@@ -147,11 +147,11 @@ def as_rule_list(rules: RulesLike) -> list[Rule]:
     return listed
 
 
-def open_book(grid: Grid, travel: Travel, rules: RulesLike | Book) -> Book | None:
-    if isinstance(rules, Book):  # from a search that is made of several
+def rule_table_of(grid: Grid, graph: SearchGraph, rules: RulesLike | RuleTable) -> RuleTable | None:
+    if isinstance(rules, RuleTable):  # from a search that is made of several
         return rules
     listed = as_rule_list(rules)
-    return Book(grid, travel, listed) if listed else None
+    return RuleTable(grid, graph, listed) if listed else None
 
 
 def _checked(rule: Rule, step: Step | None) -> Step | None:
