@@ -1,4 +1,4 @@
-"""Compiles each kernel. Everything else about the package is in pyproject.toml."""
+"""Compiles the kernels, a module for each folder of them. Everything else about the package is in pyproject.toml."""
 
 import os
 import sys
@@ -33,6 +33,8 @@ extensions = [
 setup(
     ext_modules=cythonize(
         extensions,
+        # Elsewhere a new process would start by running this file again.
+        nthreads=os.cpu_count() if sys.platform == "linux" and sys.version_info < (3, 14) else 0,
         build_dir="build/cython",
         include_path=["src"],
         compiler_directives={
@@ -41,6 +43,11 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
+            # Plain built-in functions compile sooner than Cython's own, and these keep their signatures.
+            "binding": False,
+            "embedsignature": True,
+            "embedsignature.format": "clinic",
+            "emit_code_comments": False,
         },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},

@@ -1,3 +1,4 @@
+include "core/arrays.pxd"
 include "core/cpu.pxd"
 include "core/buffer.pxd"
 include "core/kernel.pxd"

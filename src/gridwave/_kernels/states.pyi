@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.core import Graph, Kernel
 
+NODE_FIELDS: list[tuple[str, str]]
+
 @final
 class StateDijkstra(Kernel):
     def __init__(
@@ -27,9 +29,9 @@ class StateDijkstra(Kernel):
     def step_costs(self) -> list[float]: ...
     def add_source(self, row: int, col: int, state: int, cost: float, source: int) -> None: ...
     def set_goals(self, goals: list[tuple[int, int]]) -> None: ...
-    def list_transitions(self, first: int, last: int) -> tuple[bytes, list[int]]: ...
+    def list_transitions(self, first: int, last: int) -> list[int]: ...
 
-def lineage(nodes: NDArray[Any], number: int) -> list[int]: ...
+def lineage(table: NDArray[Any], number: int) -> list[int]: ...
 
 @final
 class StateBfs(Kernel):
@@ -52,11 +54,4 @@ class StateBfs(Kernel):
 
 @final
 class Backward(Kernel):
-    def __init__(
-        self,
-        edges: NDArray[Any],
-        ends: list[int],
-        latest: NDArray[np.int64],
-        earlier: NDArray[np.int64],
-        remaining: NDArray[np.float64],
-    ) -> None: ...
+    def __init__(self, search: StateDijkstra, ends: list[int], remaining: NDArray[np.float64]) -> None: ...

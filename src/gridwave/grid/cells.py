@@ -83,7 +83,7 @@ def cells_of(mask: NDArray[np.bool_]) -> CellArray:
     count = int(np.count_nonzero(mask))
     memory.require(16 * count + mask.size * (not mask.flags.c_contiguous), "A list of that many cells")
     cells = np.empty((count, 2), np.int64)
-    list_cells(np.ascontiguousarray(mask).view(np.uint8), cells, np.empty(mask.shape[1], np.int32))
+    list_cells(np.ascontiguousarray(mask), cells)
     return cells
 
 

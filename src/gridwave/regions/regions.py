@@ -6,19 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.regions import count_edges, tally_rows
+from gridwave._kernels.regions import TALLY_FIELDS, count_edges, tally_rows
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate, frozen
 from gridwave.runtime.slices import bands
-
-_TALLY = np.dtype(
-    [
-        ("area", "i8"),
-        ("row_sum", "f8"),
-        ("col_sum", "f8"),
-        *((side, "i4") for side in ("top", "left", "bottom", "right")),
-    ]
-)
 
 
 class Regions:
@@ -87,7 +78,7 @@ class Regions:
 
     @cached_property
     def _tallies(self) -> NDArray[Any]:
-        tallies = allocate((self._count + 1,), _TALLY, "The measures of these regions", 0)
+        tallies = allocate((self._count + 1,), np.dtype(TALLY_FIELDS), "The measures of these regions", 0)
         for rows in bands(self._labels.shape) if self._count else ():
             tally_rows(self._labels, rows.start, rows.stop, tallies)
         return tallies[1:]

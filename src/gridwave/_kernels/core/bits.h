@@ -1,5 +1,5 @@
 /* Bytes to bits and back, a row at a time. Cell i is bit i % 8 of byte i / 8. */
-#include "core/cpu.h"
+#include "core/vectors.h"
 
 static void gw_pack_portable(const uint8_t *cells, int64_t count, uint8_t *bits) {
     const uint64_t low = 0x7F7F7F7F7F7F7F7Fu;

@@ -2,7 +2,7 @@
 # below, and a word of zeros at each side, block the border: no loop needs a bounds test.
 
 cimport numpy as cnp
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
 
 cdef struct Plane:
@@ -16,7 +16,7 @@ cdef int64_t list_set(bint vectors, const uint8_t* flags, int64_t count, int32_t
 cdef inline Plane plane_of(cnp.ndarray words) noexcept:
     cdef Plane plane
     plane.stride = cnp.PyArray_DIM(words, 1) * 8
-    plane.origin = <uint8_t*>cnp.PyArray_DATA(words) + plane.stride + 8
+    plane.origin = <uint8_t*>data_of(words) + plane.stride + 8
     return plane
 
 

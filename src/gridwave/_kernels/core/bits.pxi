@@ -1,6 +1,9 @@
 # Whole-plane operations: packing, unpacking, editing and counting.
 
+cimport numpy as cnp
 from cpython.long cimport PyLong_AsLongLongAndOverflow
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdlib cimport free
 
 
 cdef extern from "core/bits.h" nogil:
@@ -11,7 +14,7 @@ cdef extern from "core/bits.h" nogil:
 def pack_rows(cnp.ndarray band, cnp.ndarray words, int64_t top):
     """Set the plane's rows from `top` on where `band`, a C-ordered array of bytes, isn't zero."""
     cdef Plane plane = plane_of(words)
-    cdef const uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(band)
+    cdef const uint8_t* cells = <uint8_t*>data_of(band)
     cdef int64_t row, rows = cnp.PyArray_DIM(band, 0), cols = cnp.PyArray_DIM(band, 1)
     cdef bint vectors = vectors_enabled()
     with nogil:
@@ -22,7 +25,7 @@ def pack_rows(cnp.ndarray band, cnp.ndarray words, int64_t top):
 def unpack_rows(cnp.ndarray words, int64_t top, cnp.ndarray band):
     """Fill `band`, a C-ordered boolean array, from the plane's rows from `top` on."""
     cdef Plane plane = plane_of(words)
-    cdef uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(band)
+    cdef uint8_t* cells = <uint8_t*>data_of(band)
     cdef int64_t row, rows = cnp.PyArray_DIM(band, 0), cols = cnp.PyArray_DIM(band, 1)
     cdef bint vectors = vectors_enabled()
     with nogil:
@@ -47,12 +50,15 @@ def is_open_cell(cnp.ndarray words, int64_t cols, cell):
     return 0 <= row < cnp.PyArray_DIM(words, 0) - 2 and 0 <= col < cols and is_set(plane_of(words), row, col)
 
 
-def get_bits(cnp.ndarray words, const int64_t[:, :] cells):
+def get_bits(cnp.ndarray words, cells):
+    cells = in_c_order(cells, cnp.NPY_INT64)
     cdef Plane plane = plane_of(words)
-    cdef cnp.npy_intp i, count = cells.shape[0]
+    cdef const int64_t* cell = <int64_t*>data_of(cells)
+    cdef cnp.npy_intp i, count = length_of(cells)
     bits = cnp.PyArray_EMPTY(1, &count, cnp.NPY_BOOL, 0)
+    cdef uint8_t* out = <uint8_t*>data_of(bits)
     for i in range(count):
-        (<uint8_t*>cnp.PyArray_DATA(bits))[i] = is_set(plane, cells[i, 0], cells[i, 1])
+        out[i] = is_set(plane, cell[2 * i], cell[2 * i + 1])
     return bits
 
 
@@ -69,22 +75,27 @@ cdef int64_t list_set(bint vectors, const uint8_t* flags, int64_t count, int32_t
     return found
 
 
-def list_cells(const uint8_t[:, ::1] mask, int64_t[:, ::1] cells, int32_t[::1] places):
-    """Write the cells of a mask, as many as `cells` has room for. `places` has room for a row."""
-    cdef int64_t row, i, found = 0
+def list_cells(cnp.ndarray mask, cnp.ndarray cells):
+    """Write the cells of a C-ordered mask, as many as `cells` has room for."""
+    cdef int64_t row, i, rows = length_of(mask), cols = cnp.PyArray_DIM(mask, 1), room = length_of(cells)
+    cdef const uint8_t* flags = <uint8_t*>data_of(mask)
+    cdef int64_t* out = <int64_t*>data_of(cells)
+    cdef int32_t* places = <int32_t*>allocate(cols * sizeof(int32_t), False)
     cdef bint vectors = vectors_enabled()
     with nogil:
-        for row in range(mask.shape[0]):
-            for i in range(min(list_set(vectors, &mask[row, 0], mask.shape[1], &places[0]), cells.shape[0] - found)):
-                cells[found, 0], cells[found, 1] = row, places[i]
-                found += 1
+        for row in range(rows):
+            for i in range(min(list_set(vectors, flags + row * cols, cols, places), room)):
+                out[0], out[1] = row, places[i]
+                out += 2
+                room -= 1
+    free(places)
 
 
 def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed):
     """A copy of the plane with `cells`, a C-ordered int64 array, set or cleared."""
     words = cnp.PyArray_Copy(words)
     cdef Plane plane = plane_of(words)
-    cdef const int64_t* cell = <int64_t*>cnp.PyArray_DATA(cells)
+    cdef const int64_t* cell = <int64_t*>data_of(cells)
     cdef int64_t i, row, col
     for i in range(cnp.PyArray_DIM(cells, 0)):
         row, col = cell[2 * i + transposed], cell[2 * i + 1 - transposed]

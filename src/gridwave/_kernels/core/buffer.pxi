@@ -1,9 +1,8 @@
 # The slow paths of Buffer and Arena, which pass through the memory check.
 
-from libc.stdint cimport uintptr_t
+from libc.stdint cimport int64_t, uintptr_t
 from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memmove, memset
-
 
 from gridwave.runtime import memory
 from gridwave.errors import TooLargeError

@@ -12,7 +12,6 @@
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define GW_X86 1
-#include <immintrin.h>
 #endif
 
 #ifdef _MSC_VER

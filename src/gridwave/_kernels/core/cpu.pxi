@@ -1,5 +1,6 @@
 # The choice between vector code and its portable twin.
 
+
 import os
 
 cdef bint enabled = has_vectors() and os.environ.get("GRIDWAVE_SIMD") != "0"

@@ -5,6 +5,7 @@
 # the keys that tie with the last one taken. Either way the newest of equals comes first, which takes A*
 # straight across a plateau.
 
+from libc.math cimport floor
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free
 from libc.string cimport memset

@@ -1,7 +1,7 @@
 # The map as a kernel sees it: which moves leave a cell, where they land, and what they cost.
 
 cimport numpy as cnp
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint8_t
 
 
 cdef enum:
@@ -121,9 +121,3 @@ cdef inline double step_cost(
 ) noexcept nogil:
     cdef double length = terrain.lengths[row * terrain.lengths_per_row + move]
     return length * (terrain.share_here * here + terrain.share_there * there)
-
-
-cdef inline cnp.ndarray new_cells(int64_t count):
-    cdef cnp.npy_intp shape[2]
-    shape[0], shape[1] = count, 2
-    return cnp.PyArray_EMPTY(2, shape, cnp.NPY_INT64, 0)

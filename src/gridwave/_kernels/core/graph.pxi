@@ -1,5 +1,7 @@
 # Builds the structs of graph.pxd, and keeps alive the arrays that they point into.
 
+cimport numpy as cnp
+
 
 MOST_MOVES = MAX_MOVES
 
@@ -43,10 +45,10 @@ cdef class Graph:
         terrain.open = plane_of(words)
         terrain.rows, terrain.cols = shape
         terrain.moves = &table.moves
-        terrain.lengths = <double*>cnp.PyArray_DATA(lengths)
+        terrain.lengths = <double*>data_of(lengths)
         terrain.lengths_per_row = table.moves.count if cnp.PyArray_DIM(lengths, 0) > 1 else 0
         terrain.share_here, terrain.share_there = share_here, 1 - share_here
         if cost is not None and cnp.PyArray_ITEMSIZE(cost) == 4:
-            terrain.cost32 = <float*>cnp.PyArray_DATA(cost)
+            terrain.cost32 = <float*>data_of(cost)
         elif cost is not None:
-            terrain.cost64 = <double*>cnp.PyArray_DATA(cost)
+            terrain.cost64 = <double*>data_of(cost)

@@ -1,5 +1,7 @@
 # The base of every kernel that can take long: it works a slice at a time, without the GIL.
 
+from libc.stdint cimport int64_t
+
 
 cdef class Kernel:
     cdef int run(self, int64_t until) except -1 nogil:

@@ -1,5 +1,6 @@
 # A small pool of Pages, guarded by the GIL, so that a short search allocates nothing.
 
+from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 

@@ -12,8 +12,8 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave._kernels.core cimport (
-    Graph, Buffer, Entry, Edge, Kernel, Terrain, allocate, append, cell_cost, heap_pop, heap_push, load64, lowest_bit,
-    new_cells, step_cost, try_move, vectors_enabled,
+    Buffer, Edge, Entry, Graph, Kernel, Terrain, allocate, append, cell_cost, data_of, heap_pop, heap_push, load64,
+    lowest_bit, new_cells, step_cost, try_move, vectors_enabled,
 )
 
 
@@ -58,9 +58,9 @@ cdef class BlockCosts(Kernel):
     def __init__(self, Graph graph, cnp.ndarray seeds, double limit, lengths, cnp.ndarray field, goal=None):
         cdef int64_t i, j, turned
         self.owners, self.terrain, self.limit = (graph, seeds, field), graph.terrain, limit
-        self.field, self.vectors = <double*>cnp.PyArray_DATA(field), vectors_enabled()
+        self.field, self.vectors = <double*>data_of(field), vectors_enabled()
         self.goal = self.field + <int64_t>(goal[0] * self.terrain.cols + goal[1]) if goal else NULL
-        self.seed = <double*>cnp.PyArray_DATA(seeds)
+        self.seed = <double*>data_of(seeds)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         self.down = max(self.terrain.rows - 2, 0) // (SIDE - 1) + 1
         self.across = max(self.terrain.cols - 2, 0) // (SIDE - 1) + 1
@@ -186,8 +186,8 @@ cdef class BlockCosts(Kernel):
         cells = new_cells(count)
         for i in range(count):
             cell = (<Edge*>self.heap.head)[count - 1 - i]
-            (<int64_t*>cnp.PyArray_DATA(cells))[2 * i] = cell.row
-            (<int64_t*>cnp.PyArray_DATA(cells))[2 * i + 1] = cell.col
+            (<int64_t*>data_of(cells))[2 * i] = cell.row
+            (<int64_t*>data_of(cells))[2 * i + 1] = cell.col
         return cells
 
     cdef Edge step_back(self, Edge cell) except *:

@@ -32,12 +32,24 @@ static const uint16_t gw_lane_bits[16] = {
 #undef V
 #undef GW_TARGET
 
+/* One copy serves every corner rule: a copy for each would take longer to compile than all the other kernels. */
+static void gw_settle_portable(gw_visit *visit) { settle_portable(visit, visit->corners); }
+
 #ifdef GW_X86
 #define V(name) name##_avx2
 #define GW_TARGET GW_AVX2
 #include "fields/block_steps_body.h"
 #undef V
 #undef GW_TARGET
+
+GW_AVX2 static void gw_settle_avx2(gw_visit *visit) {
+    switch (visit->corners) { /* a constant each, so that the compiler drops the other rules */
+    case 0: settle_avx2(visit, 0); break;
+    case 1: settle_avx2(visit, 1); break;
+    case 2: settle_avx2(visit, 2); break;
+    default: settle_avx2(visit, GW_NO_DIAGONALS);
+    }
+}
 #endif
 
 #define gw_settle(vectors, visit) GW_CHOOSE(vectors, gw_settle)(visit)

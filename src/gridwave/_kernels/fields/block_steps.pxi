@@ -9,13 +9,13 @@
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Graph, Buffer, Entry, Frontier, Kernel, Terrain, allocate, append, close_frontier, is_set, load16, open_frontier,
-    pop, prefetch, push, restart_at, vectors_enabled,
+    Buffer, Entry, Frontier, Graph, Kernel, Terrain, allocate, append, close_frontier, data_of, is_set, load16,
+    open_frontier, pop, prefetch, push, restart_at, vectors_enabled,
 )
 
 
@@ -84,8 +84,8 @@ cdef class BlockSteps(Kernel):
     def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field):
         self.graph, self.seeds, self.field, self.limit = graph, seeds, field, limit
         self.terrain = &graph.terrain
-        self.out, self.cell_size = <char*>cnp.PyArray_DATA(field), cnp.PyArray_ITEMSIZE(field)
-        self.seed = <int64_t*>cnp.PyArray_DATA(seeds)
+        self.out, self.cell_size = <char*>data_of(field), cnp.PyArray_ITEMSIZE(field)
+        self.seed = <int64_t*>data_of(seeds)
         self.seed_size = cnp.PyArray_DIM(seeds, 1)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         self.down, self.across = (self.terrain.rows + 15) >> 4, (self.terrain.cols + 15) >> 4

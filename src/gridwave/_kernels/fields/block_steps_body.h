@@ -100,12 +100,3 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
         visit->offered[side] = V(lowest)(V(either)(best, V(equal)(best, known)));
     }
 }
-
-GW_TARGET static void V(gw_settle)(gw_visit *visit) {
-    switch (visit->corners) { /* a constant each, so that the compiler drops the other rules */
-    case 0: V(settle)(visit, 0); break;
-    case 1: V(settle)(visit, 1); break;
-    case 2: V(settle)(visit, 2); break;
-    default: V(settle)(visit, GW_NO_DIAGONALS);
-    }
-}

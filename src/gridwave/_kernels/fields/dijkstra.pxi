@@ -5,8 +5,8 @@ cimport numpy as cnp
 from libc.stdint cimport int64_t
 
 from gridwave._kernels.core cimport (
-    Block, Graph, Entry, Frontier, Edge, Kernel, MAX_MOVES, Terrain, cell_cost, close_frontier, successors, open_frontier,
-    pop, prefetch, push, restart_at, step_cost,
+    Block, Edge, Entry, Frontier, Graph, Kernel, MAX_MOVES, Terrain, cell_cost, close_frontier, data_of, open_frontier,
+    pop, prefetch, push, restart_at, step_cost, successors,
 )
 
 
@@ -28,12 +28,12 @@ cdef class DijkstraField(Kernel):
 
     def __init__(self, Graph graph, cnp.ndarray seeds, double limit, queue, cnp.ndarray field):
         self.graph, self.owners, self.limit = graph, (seeds, field), limit
-        self.seed = <double*>cnp.PyArray_DATA(seeds)
+        self.seed = <double*>data_of(seeds)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         if cnp.PyArray_ITEMSIZE(field) == 4:
-            self.field32 = <float*>cnp.PyArray_DATA(field)
+            self.field32 = <float*>data_of(field)
         else:
-            self.field64 = <double*>cnp.PyArray_DATA(field)
+            self.field64 = <double*>data_of(field)
         open_frontier(&self.queue, queue[0], queue[1], queue[2])
 
     def __dealloc__(self):

@@ -1,6 +1,6 @@
 /* Sixteen 16-bit distances, and the few operations that block_steps.h needs: as AVX2, and as plain C.
    GW_FAR, the largest value, means unreached; a wall's mask is GW_FAR too. */
-#include "core/cpu.h"
+#include "core/vectors.h"
 
 #define GW_FAR 0xFFFF
 

@@ -5,10 +5,10 @@
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
-from gridwave._kernels.core cimport Buffer, Kernel, append, prefetch, reserve
+from gridwave._kernels.core cimport Buffer, Kernel, append, data_of, in_c_order, length_of, prefetch, reserve
 
 
 cdef enum:
@@ -37,18 +37,20 @@ cdef class MazeSteps(Kernel):
     cdef Buffer queue  # of a distance above a flat index, in one word
     cdef uint64_t onward[16][4]  # by the sides that can be entered: what to add to an entry for each
 
-    def __init__(self, cnp.ndarray unseen, const int64_t[:, :] sources, int64_t limit, cnp.ndarray field):
+    def __init__(self, cnp.ndarray unseen, sources, int64_t limit, cnp.ndarray field):
+        sources = in_c_order(sources, cnp.NPY_INT64)
+        cdef const int64_t* source = <int64_t*>data_of(sources)
         cdef int64_t i, sides, offset
         self.owners, self.cols, self.limit = (unseen, field), cnp.PyArray_DIM(field, 1), limit
-        self.unseen, self.field = <uint8_t*>cnp.PyArray_DATA(unseen) + self.cols, <int32_t*>cnp.PyArray_DATA(field)
+        self.unseen, self.field = <uint8_t*>data_of(unseen) + self.cols, <int32_t*>data_of(field)
         for i in range(cnp.PyArray_DIM(field, 0)):
             self.unseen[i * self.cols] &= ~FROM_LEFT  # the flat index joins each row to the next
             self.unseen[(i + 1) * self.cols - 1] &= ~FROM_RIGHT
         for sides in range(16):
             for i, offset in enumerate((self.cols, -self.cols, 1, -1)):
                 self.onward[sides][count_of(sides & ((1 << i) - 1))] = (1LL << 32) + offset
-        for i in range(sources.shape[0]):
-            (<uint64_t*>append(&self.queue, 8))[0] = sources[i, 0] * self.cols + sources[i, 1]
+        for i in range(length_of(sources)):
+            (<uint64_t*>append(&self.queue, 8))[0] = source[2 * i] * self.cols + source[2 * i + 1]
 
     def __dealloc__(self):
         free(self.queue.start)

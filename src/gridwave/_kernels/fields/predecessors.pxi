@@ -10,7 +10,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Graph, Buffer, Edge, Kernel, MAX_MOVES, Terrain, append, cell_cost, successors, new_cells, step_cost, undo_move,
+    Buffer, Edge, Graph, Kernel, MAX_MOVES, Terrain, append, cell_cost, data_of, new_cells, step_cost, successors,
+    undo_move,
 )
 
 
@@ -39,14 +40,14 @@ cdef class PathTree(Kernel):
     def __init__(self, Graph graph, cnp.ndarray field, cnp.ndarray roots, cnp.ndarray parents, cnp.ndarray nearest):
         self.graph, self.owners = graph, (field, roots, parents, nearest)
         if cnp.PyArray_ITEMSIZE(field) == 4:
-            self.steps = <int32_t*>cnp.PyArray_DATA(field)
+            self.steps = <int32_t*>data_of(field)
         else:
-            self.costs = <double*>cnp.PyArray_DATA(field)
-        self.root = <int64_t*>cnp.PyArray_DATA(roots)
+            self.costs = <double*>data_of(field)
+        self.root = <int64_t*>data_of(roots)
         self.last_root = self.root + cnp.PyArray_SIZE(roots)
-        self.parents = <uint8_t*>cnp.PyArray_DATA(parents)
+        self.parents = <uint8_t*>data_of(parents)
         if nearest is not None:
-            self.nearest = <int32_t*>cnp.PyArray_DATA(nearest)
+            self.nearest = <int32_t*>data_of(nearest)
 
     def __dealloc__(self):
         free(self.queue.start)
@@ -94,14 +95,14 @@ cdef class PathTree(Kernel):
 def climb(Graph graph, cnp.ndarray parents, int64_t row, int64_t col):
     """The cells from a reached cell to its root."""
     cdef const Terrain* terrain = &graph.terrain
-    cdef const uint8_t* parent = <uint8_t*>cnp.PyArray_DATA(parents)
+    cdef const uint8_t* parent = <uint8_t*>data_of(parents)
     cdef int64_t i, count = 1
     cdef Edge cell = Edge(row, col, 0)
     while parent[cell.row * terrain.cols + cell.col] != ROOT:
         cell = undo_move(terrain, cell.row, cell.col, parent[cell.row * terrain.cols + cell.col] - 1)
         count += 1
     cells = new_cells(count)
-    cdef int64_t* out = <int64_t*>cnp.PyArray_DATA(cells)
+    cdef int64_t* out = <int64_t*>data_of(cells)
     cell = Edge(row, col, 0)
     for i in range(count):
         if i:

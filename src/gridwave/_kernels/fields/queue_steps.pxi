@@ -6,8 +6,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Graph, Buffer, Edge, Kernel, MAX_MOVES, Moves, Plane, Terrain, append, around, flip, successors, is_compact_at,
-    is_set, lowest_bit, parity, plane_of, reserve,
+    Buffer, Edge, Graph, Kernel, MAX_MOVES, Moves, Plane, Terrain, append, around, data_of, flip, is_compact_at, is_set,
+    lowest_bit, parity, plane_of, reserve, successors,
 )
 
 
@@ -37,12 +37,12 @@ cdef class QueueSteps(Kernel):
     def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray unseen, cnp.ndarray field):
         self.graph, self.owners, self.limit = graph, (seeds, unseen, field), limit
         self.unseen = plane_of(unseen)
-        self.seed = <int64_t*>cnp.PyArray_DATA(seeds)
+        self.seed = <int64_t*>data_of(seeds)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         if field is not None and cnp.PyArray_ITEMSIZE(field) == 2:
-            self.field16 = <int16_t*>cnp.PyArray_DATA(field)
+            self.field16 = <int16_t*>data_of(field)
         elif field is not None:
-            self.field32 = <int32_t*>cnp.PyArray_DATA(field)
+            self.field32 = <int32_t*>data_of(field)
 
     def __dealloc__(self):
         free(self.queue.start)

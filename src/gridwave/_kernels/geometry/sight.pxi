@@ -1,10 +1,11 @@
 # Follows the straight line between two cells' centres.
 
+cimport numpy as cnp
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs
 
-from gridwave._kernels.core cimport Graph, Terrain, cell_cost, is_set
+from gridwave._kernels.core cimport Graph, Terrain, cell_cost, data_of, in_c_order, is_set, length_of
 
 
 cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t to_row, int64_t to_col) noexcept nogil:
@@ -31,9 +32,13 @@ cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t 
     return INFINITY
 
 
-def mean_costs(Graph graph, const int64_t[:, :] starts, const int64_t[:, :] ends, double[::1] out):
+def mean_costs(Graph graph, starts, ends, cnp.ndarray out):
     """The mean cost of the cells along each line, by length. It is inf if the line touches a wall at all."""
-    cdef int64_t i
+    starts, ends = in_c_order(starts, cnp.NPY_INT64), in_c_order(ends, cnp.NPY_INT64)
+    cdef const int64_t* start = <int64_t*>data_of(starts)
+    cdef const int64_t* end = <int64_t*>data_of(ends)
+    cdef double* means = <double*>data_of(out)
+    cdef int64_t i, count = length_of(out)
     with nogil:
-        for i in range(out.shape[0]):
-            out[i] = mean_cost(&graph.terrain, starts[i, 0], starts[i, 1], ends[i, 0], ends[i, 1])
+        for i in range(count):
+            means[i] = mean_cost(&graph.terrain, start[2 * i], start[2 * i + 1], end[2 * i], end[2 * i + 1])

@@ -4,14 +4,13 @@
 # when they stop.
 
 cimport cython
-cimport numpy as cnp
 from libc.math cimport INFINITY, fabs, signbit
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
-    Graph, Entry, Frontier, Edge, Kernel, MAX_MOVES, Pages, Terrain, borrow_pages, cell_cost, close_frontier, find_page,
-    successors, new_cells, open_frontier, place_in_page, pop, push, restart_at, return_pages, step_cost, touch_page,
-    undo_move,
+    Edge, Entry, Frontier, Graph, Kernel, MAX_MOVES, Pages, Terrain, borrow_pages, cell_cost, close_frontier, data_of,
+    find_page, new_cells, open_frontier, place_in_page, pop, push, restart_at, return_pages, step_cost, successors,
+    touch_page, undo_move,
 )
 
 
@@ -164,7 +163,7 @@ cdef class BestFirst(Kernel):
     def cells(self):
         cdef int64_t steps = retrace(&self.side, self.end, NULL, 0)
         cells = new_cells(steps + 1)
-        retrace(&self.side, self.end, <int64_t*>cnp.PyArray_DATA(cells) + 2 * steps, -2)
+        retrace(&self.side, self.end, <int64_t*>data_of(cells) + 2 * steps, -2)
         return cells
 
 
@@ -242,6 +241,6 @@ cdef class Bidirectional(Kernel):
     def cells(self):
         cdef int64_t steps = retrace(&self.sides[0], self.meeting, NULL, 0)
         cells = new_cells(steps + retrace(&self.sides[1], self.meeting, NULL, 0) + 1)
-        retrace(&self.sides[0], self.meeting, <int64_t*>cnp.PyArray_DATA(cells) + 2 * steps, -2)
-        retrace(&self.sides[1], self.meeting, <int64_t*>cnp.PyArray_DATA(cells) + 2 * steps, 2)
+        retrace(&self.sides[0], self.meeting, <int64_t*>data_of(cells) + 2 * steps, -2)
+        retrace(&self.sides[1], self.meeting, <int64_t*>data_of(cells) + 2 * steps, 2)
         return cells

@@ -1,13 +1,12 @@
 # Paths of even steps, in half a byte per cell explored (a whole byte past 13 moves): BFS, and A*.
 
 cimport cython
-cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Graph, Buffer, Edge, Kernel, MAX_MOVES, Pages, append, borrow_pages, successors, new_cells, place_in_page,
-    return_pages, touch_page, undo_move,
+    Buffer, Edge, Graph, Kernel, MAX_MOVES, Pages, append, borrow_pages, data_of, new_cells, place_in_page,
+    return_pages, successors, touch_page, undo_move,
 )
 
 
@@ -60,7 +59,7 @@ cdef class StepSearch(Kernel):
         cdef Edge cell = Edge(self.end.row, self.end.col, 0)
         cdef int64_t i
         cells = new_cells(self.end.note + 1)
-        cdef int64_t* out = <int64_t*>cnp.PyArray_DATA(cells)
+        cdef int64_t* out = <int64_t*>data_of(cells)
         for i in range(self.end.note, -1, -1):
             out[2 * i], out[2 * i + 1] = cell.row, cell.col
             if i:

@@ -10,13 +10,13 @@
 cimport cython
 cimport numpy as cnp
 from libc.math cimport sqrt
-from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint8_t
 from libc.stdlib cimport free, llabs
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Graph, Buffer, Kernel, Pages, Plane, append, around, borrow_pages, clear_pages, lowest_bit, new_cells,
-    place_in_page, plane_of, return_pages, touch_page,
+    Buffer, Graph, Kernel, Pages, Plane, append, around, borrow_pages, clear_pages, data_of, in_c_order, lowest_bit,
+    new_cells, place_in_page, plane_of, return_pages, touch_page,
 )
 
 from gridwave.errors import TooLargeError
@@ -289,7 +289,7 @@ cdef class JumpSearch(Kernel):
         """The path, with every cell between the points. It also sets `cost`."""
         cdef int64_t count = self.measure()
         cells = new_cells(count)
-        self.write(<int64_t*>cnp.PyArray_DATA(cells), count)
+        self.write(<int64_t*>data_of(cells), count)
         return cells
 
 
@@ -303,13 +303,16 @@ cdef class JumpBatch(Kernel):
     """Many searches, so that threads needn't pass the GIL between them for each. A row of `ends` is two open cells."""
 
     cdef JumpSearch search
-    cdef const int64_t[:, :] ends
+    cdef cnp.ndarray pairs
+    cdef const int64_t* ends
+    cdef int64_t count
     cdef int64_t solved
     cdef double limit
     cdef Buffer outcomes
 
     def __init__(self, Graph graph, cnp.ndarray transposed, ends, double limit):
-        self.ends, self.limit = ends, limit
+        self.pairs, self.limit, self.count = in_c_order(ends, cnp.NPY_INT64), limit, len(ends)
+        self.ends = <int64_t*>data_of(self.pairs)
         self.search = JumpSearch(graph, transposed, tuple(ends[0, :2]), tuple(ends[0, 2:]), limit)
 
     def __dealloc__(self):
@@ -330,9 +333,10 @@ cdef class JumpBatch(Kernel):
                 if count:
                     self.search.write(<int64_t*>(outcome + 1), count)
                 i = self.solved = self.solved + 1
-                if i == self.ends.shape[0]:
+                if i == self.count:
                     return True
-                self.search.begin(self.ends[i, 0], self.ends[i, 1], self.ends[i, 2], self.ends[i, 3], self.limit)
+                self.ends += 4
+                self.search.begin(self.ends[0], self.ends[1], self.ends[2], self.ends[3], self.limit)
         return False
 
     def paths(self):
@@ -341,7 +345,7 @@ cdef class JumpBatch(Kernel):
         paths = []
         while <char*>outcome != self.outcomes.tail:
             cells = new_cells(outcome.count)
-            memcpy(cnp.PyArray_DATA(cells), outcome + 1, 16 * outcome.count)
+            memcpy(data_of(cells), outcome + 1, 16 * outcome.count)
             paths.append((cells, outcome.cost, outcome.explored) if outcome.count else None)
             outcome = <Outcome*>(<char*>(outcome + 1) + 16 * outcome.count)
         return paths

@@ -1,5 +1,5 @@
 /* Writes the labels of 64 cells. `label` points at that of the last run to start before them. */
-#include "core/cpu.h"
+#include "core/vectors.h"
 
 static void gw_paint_portable(uint64_t open, uint64_t starts, const uint32_t *label, int count, int32_t *out) {
     for (int i = 0; i < count; i++) {

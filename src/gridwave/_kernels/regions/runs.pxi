@@ -8,7 +8,10 @@ cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
-from gridwave._kernels.core cimport Plane, count_bits, is_set, lowest_bit, plane_of, row_words, vectors_enabled, wrapped
+from gridwave._kernels.core cimport (
+    Plane, count_bits, data_of, in_c_order, is_set, length_of, lowest_bit, plane_of, row_words, vectors_enabled,
+    wrapped,
+)
 
 
 cdef extern from "regions/paint.h" nogil:
@@ -53,7 +56,7 @@ cdef class Runs:
     def __init__(self, cnp.ndarray words, cnp.ndarray starts, shape, cnp.ndarray ranks):
         self.owners, self.open, self.vectors = (words, starts, ranks), plane_of(words), vectors_enabled()
         self.rows, self.cols = shape
-        self.across, self.ranks = (self.cols + 63) >> 6, <uint32_t*>cnp.PyArray_DATA(ranks)
+        self.across, self.ranks = (self.cols + 63) >> 6, <uint32_t*>data_of(ranks)
         if starts is not None:
             self.cuts = plane_of(starts)
 
@@ -78,7 +81,7 @@ cdef class Runs:
 
     def attach(self, cnp.ndarray parents):
         """Take a uint32 array with room for a number per run, one before and eight after."""
-        self.owners, self.parents = (*self.owners[:3], parents), <uint32_t*>cnp.PyArray_DATA(parents)
+        self.owners, self.parents = (*self.owners[:3], parents), <uint32_t*>data_of(parents)
 
     def separate(self, int64_t top, int64_t bottom):
         """Make each run of these rows a set of its own."""
@@ -167,7 +170,7 @@ cdef class Runs:
 
     def paint(self, int64_t top, cnp.ndarray band):
         """Write the labels of the rows from `top` into `band`, a C-ordered int32 array."""
-        cdef int32_t* out = <int32_t*>cnp.PyArray_DATA(band)
+        cdef int32_t* out = <int32_t*>data_of(band)
         cdef int64_t row, word, rows = cnp.PyArray_DIM(band, 0)
         with nogil:
             for row in range(top, top + rows):
@@ -190,9 +193,12 @@ cdef class Runs:
                 return True
         return False
 
-    def labels_at(self, const int64_t[:, :] cells, uint32_t[::1] labels):
-        cdef int64_t i
-        for i in range(cells.shape[0]):
-            labels[i] = 0
-            if is_set(self.open, cells[i, 0], cells[i, 1]):
-                labels[i] = self.parents[self.run_at(cells[i, 0], cells[i, 1])]
+    def labels_at(self, cells, cnp.ndarray labels):
+        """Write the label of each cell, or 0, into an array of uint32."""
+        cells = in_c_order(cells, cnp.NPY_INT64)
+        cdef const int64_t* cell = <int64_t*>data_of(cells)
+        cdef uint32_t* out = <uint32_t*>data_of(labels)
+        cdef int64_t i, row, col
+        for i in range(length_of(cells)):
+            row, col = cell[2 * i], cell[2 * i + 1]
+            out[i] = self.parents[self.run_at(row, col)] if is_set(self.open, row, col) else 0

@@ -1,51 +1,62 @@
-# Dijkstra against the direction of a list of edges: the cost from each node to the nearest end.
+# Dijkstra against the direction of a list of transitions: the cost from each node to the nearest end.
 
 cimport cython
-from libc.stdint cimport int64_t, uint32_t
+cimport numpy as cnp
+from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 
-from gridwave._kernels.core cimport Buffer, Entry, Kernel, heap_pop, heap_push
+from gridwave._kernels.core cimport Buffer, Entry, Kernel, allocate, data_of, heap_pop, heap_push, length_of
 
 
 @cython.final
 cdef class Backward(Kernel):
-    """Fills `remaining`, which is full of inf. `latest` (zeroed) and `earlier` chain each node's edges in."""
+    """Fills `remaining`, a float64 array full of inf, from the transitions that a finished search has listed."""
 
-    cdef const Transition[::1] edges
-    cdef int64_t[::1] latest, earlier
-    cdef double[::1] remaining
-    cdef int64_t chained
+    cdef tuple owners
+    cdef const Transition* transitions
+    cdef int64_t* latest  # each node's last transition in, counted from 1
+    cdef int64_t* earlier  # and for each transition, the one before it into the same node
+    cdef double* remaining
+    cdef int64_t count, chained
     cdef Buffer heap
 
-    def __init__(self, edges, ends, latest, earlier, remaining):
+    def __init__(self, StateDijkstra search, ends, cnp.ndarray remaining):
         cdef int64_t end
-        self.edges, self.latest, self.earlier, self.remaining = edges, latest, earlier, remaining
+        self.owners = search, remaining
+        self.transitions = <Transition*>search.transitions.head
+        self.count = <Transition*>search.transitions.tail - self.transitions
+        self.remaining = <double*>data_of(remaining)
+        self.latest = <int64_t*>allocate(length_of(remaining) * sizeof(int64_t), True)
+        self.earlier = <int64_t*>allocate(self.count * sizeof(int64_t), False)
         for end in ends:
             self.remaining[end] = 0
             heap_push(&self.heap, Entry(0, end, 0))
 
     def __dealloc__(self):
+        free(self.latest)
+        free(self.earlier)
         free(self.heap.start)
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Entry node
-        cdef Transition edge
-        cdef int64_t link
+        cdef Transition step
+        cdef int64_t number
         while self.explored < until:
             self.explored += 1
-            if self.chained < self.edges.shape[0]:
-                edge = self.edges[self.chained]
-                self.earlier[self.chained] = self.latest[edge.target]
+            if self.chained < self.count:
+                step = self.transitions[self.chained]
+                self.earlier[self.chained] = self.latest[step.target]
                 self.chained += 1
-                self.latest[edge.target] = self.chained
+                self.latest[step.target] = self.chained
                 continue
             if self.heap.head == self.heap.tail:
                 return True
             node = heap_pop(&self.heap)
-            link = self.latest[node.row] if node.key == self.remaining[node.row] else 0
-            while link:
-                edge, link = self.edges[link - 1], self.earlier[link - 1]
-                if node.key + edge.cost < self.remaining[edge.source]:
-                    self.remaining[edge.source] = node.key + edge.cost
-                    heap_push(&self.heap, Entry(node.key + edge.cost, edge.source, 0))
+            number = self.latest[node.row] if node.key == self.remaining[node.row] else 0
+            while number:
+                step = self.transitions[number - 1]
+                number = self.earlier[number - 1]
+                if node.key + step.cost < self.remaining[step.source]:
+                    self.remaining[step.source] = node.key + step.cost
+                    heap_push(&self.heap, Entry(node.key + step.cost, step.source, 0))
         return False

@@ -6,11 +6,11 @@
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from gridwave._kernels.core cimport Arena, Graph, Buffer, Kernel, allocate, append, free_arena, reserve, take
+from gridwave._kernels.core cimport Arena, Buffer, Graph, Kernel, allocate, append, data_of, free_arena, reserve, take
 
 
 cdef enum:
@@ -61,14 +61,14 @@ cdef class StateBfs(Kernel):
     def __init__(self, Graph graph, cnp.ndarray classes, list codes, rule_table, int64_t limit, cnp.ndarray field):
         cdef int i
         self.owners, self.rule_table, self.codes, self.indices = (classes, field), rule_table, codes, {}
-        self.classes, self.size = <uint8_t*>cnp.PyArray_DATA(classes), cnp.PyArray_SIZE(classes)
+        self.classes, self.size = <uint8_t*>data_of(classes), cnp.PyArray_SIZE(classes)
         self.limit, self.end, self.steps, self.kinds = limit, -1, -1, 2 * len(codes)
         self.count, self.sides_needed = graph.terrain.moves.count, graph.terrain.moves.sides_needed
         for i in range(self.count):
             self.down[i] = graph.terrain.moves.down[0][i] * cnp.PyArray_DIM(classes, 1)
             self.right[i] = graph.terrain.moves.right[0][i]
         if field is not None:
-            self.field = <int32_t*>cnp.PyArray_DATA(field)
+            self.field = <int32_t*>data_of(field)
         if rule_table.compares:
             self.front = <uint8_t*>allocate(self.size, True)
             memset(self.verdicts[0], NO, COMPARED)

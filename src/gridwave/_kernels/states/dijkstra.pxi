@@ -10,13 +10,13 @@ cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyBuffer_FillInfo
 from libc.math cimport INFINITY, floor
-from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Arena, Graph, Buffer, Entry, Edge, Kernel, Table, Terrain, append, cell_cost, free_arena, heap_pop, heap_push,
-    insert, is_set, open_table, parity, probe, step_cost, take, try_move,
+    Arena, Buffer, Edge, Entry, Graph, Kernel, Table, Terrain, append, cell_cost, data_of, free_arena, heap_pop,
+    heap_push, insert, is_set, open_table, parity, probe, step_cost, take, try_move,
 )
 
 from gridwave.errors import TooLargeError
@@ -38,6 +38,12 @@ cdef struct Node:
     int32_t row, col
     uint32_t state, parent, source
     uint32_t earlier  # the node expanded before it at this cell, in its group
+
+
+NODE_FIELDS = [
+    ("cost", "f8"), ("tiebreak", "f8"), ("row", "i4"), ("col", "i4"), ("state", "u4"), ("parent", "u4"),
+    ("source", "u4"), ("earlier", "u4"),
+]
 
 
 cdef struct Answer:
@@ -90,11 +96,11 @@ cdef class StateDijkstra(Kernel):
         self.owners, self.rule_table, self.terrain = (graph, codes, best), rule_table, graph.terrain
         self.limit, self.prunes, self.stops = limit, prunes, best is None
         if codes is not None and cnp.PyArray_ITEMSIZE(codes) == 1:
-            self.codes8 = <uint8_t*>cnp.PyArray_DATA(codes)
+            self.codes8 = <uint8_t*>data_of(codes)
         elif codes is not None:
-            self.codes32 = <uint32_t*>cnp.PyArray_DATA(codes)
+            self.codes32 = <uint32_t*>data_of(codes)
         if best is not None:
-            self.best = <uint32_t*>cnp.PyArray_DATA(best)
+            self.best = <uint32_t*>data_of(best)
         open_table(&self.pages, 8)
         open_table(&self.answers, 10)
         open_table(&self.verdicts, 8)
@@ -228,7 +234,7 @@ cdef class StateDijkstra(Kernel):
         return (<Entry*>first.head - 1).row
 
     cdef inline int expand(self, uint32_t number, bint listing) except -1 nogil:
-        """Offer each move from a node, or, when `listing`, add it to the edges."""
+        """Offer each move from a node, or, when `listing`, note it as a transition."""
         cdef const Terrain* terrain = &self.terrain
         cdef Node node = self.node(number)[0]
         cdef uint64_t move, tiles, here = self.code(node.row, node.col) << 32
@@ -302,22 +308,22 @@ cdef class StateDijkstra(Kernel):
         return False
 
     def list_transitions(self, int64_t first, int64_t last):
-        """After a full search without pruning: the moves from these nodes, as bytes, and which are ends."""
+        """After a full search without pruning: note the moves from these nodes, and return those that are ends."""
         cdef int64_t number
         cdef Node* node
         ends = []
-        self.transitions.tail = self.transitions.head
         for number in range(max(first, 1), last):
             node = self.node(number)
             if self.slot(BEST | node.state, node.row, node.col)[0] == number:
                 if self.is_end(node):
                     ends.append(number)
                 self.expand(number, True)
-        return self.transitions.head[: self.transitions.tail - self.transitions.head] if self.transitions.head != NULL else b"", ends
+        return ends
 
 
-def lineage(const Node[::1] nodes, uint32_t number):
+def lineage(cnp.ndarray table, uint32_t number):
     """The numbers of the nodes from a source to this one."""
+    cdef const Node* nodes = <Node*>data_of(table)
     numbers = []
     while number:
         numbers.append(number)

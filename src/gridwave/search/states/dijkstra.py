@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.core import get_bit
-from gridwave._kernels.states import Backward, StateDijkstra, lineage
+from gridwave._kernels.states import NODE_FIELDS, Backward, StateDijkstra, lineage
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.planes import Mask
-from gridwave.runtime import memory
 from gridwave.runtime.slices import Progress, bands, run
 from gridwave.search.dtypes import converted
 from gridwave.search.graph import NO_LIMIT
@@ -23,12 +22,7 @@ from gridwave.search.paths.solvers import check_name, inexact
 from gridwave.search.states import bfs as state_bfs
 from gridwave.search.states.rule_table import RuleTable
 
-# As in states.pyx.
-_NODE = np.dtype(
-    [("cost", "f8"), ("tiebreak", "f8"), ("row", "i4"), ("col", "i4")]
-    + [(name, "u4") for name in ("state", "parent", "source", "earlier")]
-)
-_EDGE = np.dtype([("cost", "f8"), ("source", "u4"), ("target", "u4")])
+_NODE = np.dtype(NODE_FIELDS)
 
 
 def find_path(
@@ -140,14 +134,9 @@ def mark_corridor(
     # A dominated state may still lie on a good enough route, so none is dropped.
     search = _explore(rule_table, [(start, 0, 0)], goals, limit, best, progress, prunes=False)
     nodes = np.frombuffer(search.node_bytes(), _NODE)
-    memory.require(2 * _EDGE.itemsize * len(nodes) * len(rule_table.graph.geometry.moves.offsets), "This corridor")
-    listed = [search.list_transitions(part.start, part.stop) for part in bands((len(nodes), 8))]
-    edges = np.frombuffer(b"".join(edges for edges, _ in listed), _EDGE)
-    ends = [end for _, ends in listed for end in ends]
-    del listed
-    remaining = np.full(len(nodes), math.inf)
-    kernel = Backward(edges, ends, np.zeros(len(nodes), np.int64), np.empty(len(edges), np.int64), remaining)
-    run(kernel, len(edges) + len(nodes), progress)
+    ends = [end for part in bands((len(nodes), 8)) for end in search.list_transitions(part.start, part.stop)]
+    remaining = allocate((len(nodes),), np.float64, "This corridor", math.inf)
+    run(Backward(search, ends, remaining), len(nodes) * (1 + len(rule_table.graph.geometry.moves.offsets)), progress)
     close = nodes[nodes["cost"] + remaining <= limit]
     mask[close["row"], close["col"]] = True
 
