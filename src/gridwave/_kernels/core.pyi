@@ -28,6 +28,7 @@ def with_bits(
 def transpose_rows(words: NDArray[np.uint64], top: int, transposed: NDArray[np.uint64]) -> None: ...
 def roominess(words: NDArray[np.uint64]) -> float: ...
 
+FIRST_MOVE_MARK: int
 MOST_MOVES: int
 
 @disjoint_base
@@ -52,5 +53,3 @@ class Graph:
         cost: NDArray[Any] | None,
         share_here: float,
     ) -> None: ...
-    @property
-    def words(self) -> NDArray[np.uint64]: ...

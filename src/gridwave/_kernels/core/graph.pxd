@@ -1,6 +1,6 @@
-# The map as a kernel sees it: which moves leave a cell, where they land, and what they cost.
+# The map as a kernel sees it. A general kernel calls `successors` and knows nothing else. Predecessors are the
+# successors in a reversed graph, on which travel from a cell costs what travel to it really does.
 
-cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint8_t
 
 
@@ -26,6 +26,7 @@ cdef struct Terrain:
     Plane open
     int64_t rows, cols
     const Moves* moves
+    int most_edges  # from any one cell
     const double* lengths  # per move, or per row and move
     int64_t lengths_per_row
     const float* cost32  # at most one of the two is set
@@ -33,8 +34,13 @@ cdef struct Terrain:
     double share_here, share_there  # of a step's cost, by the cell left and the cell entered
 
 
+cdef struct Cell:
+    int32_t row, col
+
+
 cdef struct Edge:
     int32_t row, col, move
+    double cost
 
 
 cdef class MoveTable:
@@ -43,8 +49,10 @@ cdef class MoveTable:
 
 cdef class Graph:
     cdef Terrain terrain
-    cdef readonly cnp.ndarray words
     cdef tuple owners
+
+
+cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls) noexcept nogil
 
 
 cdef inline int parity(const Moves* moves, int64_t row, int64_t col) noexcept nogil:
@@ -62,54 +70,6 @@ cdef inline int64_t wrapped(int64_t place, int64_t size) noexcept nogil:
     return place if 0 <= place < size else (place % size + size) % size
 
 
-cdef inline bint try_move(const Terrain* terrain, int64_t row, int64_t col, int move, Edge* edge) noexcept nogil:
-    """Whether a move stays on the map and obeys the corner rule. It may still land on a wall."""
-    cdef const Moves* moves = terrain.moves
-    cdef int64_t down = moves.down[parity(moves, row, col)][move], to_row = row + down
-    cdef int64_t right = moves.right[parity(moves, row, col)][move], to_col = col + right
-    if moves.wrap_rows:
-        to_row = wrapped(to_row, terrain.rows)
-    if moves.wrap_cols:
-        to_col = wrapped(to_col, terrain.cols)
-    if not (0 <= to_row < terrain.rows and 0 <= to_col < terrain.cols):
-        return False
-    edge.row, edge.col, edge.move = to_row, to_col, move
-    if moves.sides_needed and down * down == 1 and right * right == 1:
-        return is_set(terrain.open, row, to_col) + is_set(terrain.open, to_row, col) >= moves.sides_needed
-    return True
-
-
-cdef inline int successors(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil:
-    """List the legal moves from a cell, in order, and return their number."""
-    cdef const Moves* moves = terrain.moves
-    cdef int move, count = 0, line = parity(moves, row, col)
-    cdef uint32_t mask
-    if is_compact_at(terrain, row, col):
-        mask = moves.legal[line][around(terrain.open, row, col)]
-        while mask:
-            move = lowest_bit(mask)
-            mask &= mask - 1
-            edges[count] = Edge(row + moves.down[line][move], col + moves.right[line][move], move)
-            count += 1
-        return count
-    for move in range(moves.count):
-        if try_move(terrain, row, col, move, &edges[count]):
-            count += is_set(terrain.open, edges[count].row, edges[count].col)
-    return count
-
-
-cdef inline Edge undo_move(const Terrain* terrain, int64_t row, int64_t col, int move) noexcept nogil:
-    """The cell from which `move` arrives at (row, col)."""
-    cdef const Moves* moves = terrain.moves
-    # Along the staggered axis, a hex move's offset is the same from either kind of line.
-    cdef int line = parity(moves, row - moves.down[0][move], col - moves.right[0][move])
-    return Edge(
-        wrapped(row - moves.down[line][move], terrain.rows),
-        wrapped(col - moves.right[line][move], terrain.cols),
-        move,
-    )
-
-
 cdef inline double cell_cost(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:
     if terrain.cost64 != NULL:
         return terrain.cost64[row * terrain.cols + col]
@@ -121,3 +81,38 @@ cdef inline double step_cost(
 ) noexcept nogil:
     cdef double length = terrain.lengths[row * terrain.lengths_per_row + move]
     return length * (terrain.share_here * here + terrain.share_there * there)
+
+
+cdef inline int neighbours(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil:
+    """As `successors`, for a search that counts steps: the costs may be left out."""
+    if not is_compact_at(terrain, row, col):
+        return list_edges(terrain, row, col, edges, False)
+    cdef const Moves* moves = terrain.moves
+    cdef int move, count = 0, line = parity(moves, row, col)
+    cdef uint32_t mask = moves.legal[line][around(terrain.open, row, col)]
+    while mask:
+        move = lowest_bit(mask)
+        mask &= mask - 1
+        edges[count].row, edges[count].col = row + moves.down[line][move], col + moves.right[line][move]
+        edges[count].move = move
+        count += 1
+    return count
+
+
+cdef inline int successors(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil:
+    """List the edges from an open cell with their costs, in the order of the moves, and return their number."""
+    if not is_compact_at(terrain, row, col):
+        return list_edges(terrain, row, col, edges, False)
+    cdef const Moves* moves = terrain.moves
+    cdef int move, count = 0, line = parity(moves, row, col)
+    cdef uint32_t mask = moves.legal[line][around(terrain.open, row, col)]
+    cdef int64_t to_row, to_col
+    cdef double there, here = cell_cost(terrain, row, col)
+    while mask:
+        move = lowest_bit(mask)
+        mask &= mask - 1
+        to_row, to_col = row + moves.down[line][move], col + moves.right[line][move]
+        there = cell_cost(terrain, to_row, to_col)
+        edges[count] = Edge(to_row, to_col, move, step_cost(terrain, row, move, here, there))
+        count += 1
+    return count

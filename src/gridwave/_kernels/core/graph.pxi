@@ -41,10 +41,11 @@ cdef class Graph:
         double share_here,
     ):
         cdef Terrain* terrain = &self.terrain
-        self.words, self.owners = words, (table, lengths, cost)
+        self.owners = words, table, lengths, cost
         terrain.open = plane_of(words)
         terrain.rows, terrain.cols = shape
         terrain.moves = &table.moves
+        terrain.most_edges = table.moves.count
         terrain.lengths = <double*>data_of(lengths)
         terrain.lengths_per_row = table.moves.count if cnp.PyArray_DIM(lengths, 0) > 1 else 0
         terrain.share_here, terrain.share_there = share_here, 1 - share_here

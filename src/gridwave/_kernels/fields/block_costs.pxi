@@ -12,8 +12,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, Entry, Graph, Kernel, Terrain, allocate, append, cell_cost, data_of, heap_pop, heap_push, load64,
-    lowest_bit, new_cells, step_cost, try_move, vectors_enabled,
+    Buffer, Entry, Graph, Kernel, Terrain, allocate, data_of, heap_pop, heap_push, load64, lowest_bit, vectors_enabled,
 )
 
 
@@ -170,41 +169,6 @@ cdef class BlockCosts(Kernel):
     cdef inline double gain(self, const double* corner, int i, int j) noexcept nogil:
         cdef double value = self.block.distance[0][i][PAD + j]
         return value if (value < corner[i * self.terrain.cols + j]) & (value <= self.limit) else INFINITY
-
-    def descend(self, int64_t row, int64_t col):
-        """The cells from a seed of cost 0 to a settled cell. Every step must add to a distance."""
-        cdef const Terrain* terrain = &self.terrain
-        cdef Edge cell = Edge(row, col, 0)
-        cdef int64_t i, count
-        self.heap.tail = self.heap.head
-        while True:
-            (<Edge*>append(&self.heap, sizeof(Edge)))[0] = cell
-            if self.field[cell.row * terrain.cols + cell.col] == 0:
-                break
-            cell = self.step_back(cell)
-        count = <Edge*>self.heap.tail - <Edge*>self.heap.head
-        cells = new_cells(count)
-        for i in range(count):
-            cell = (<Edge*>self.heap.head)[count - 1 - i]
-            (<int64_t*>data_of(cells))[2 * i] = cell.row
-            (<int64_t*>data_of(cells))[2 * i + 1] = cell.col
-        return cells
-
-    cdef Edge step_back(self, Edge cell) except *:
-        """The neighbour that accounts for a cell's distance, straight on from the last step if it can be."""
-        cdef const Terrain* terrain = &self.terrain
-        cdef Edge before
-        cdef int i, move
-        cdef double step, distance = self.field[cell.row * terrain.cols + cell.col]
-        for i in range(-1, terrain.moves.count):
-            move = cell.move if i < 0 else i
-            if try_move(terrain, cell.row, cell.col, move, &before):
-                step = step_cost(
-                    terrain, 0, move, cell_cost(terrain, before.row, before.col), cell_cost(terrain, cell.row, cell.col)
-                )
-                if self.field[before.row * terrain.cols + before.col] + step == distance:
-                    return before
-        raise AssertionError("A settled cell has no step that leads to it.")
 
 
 cdef inline void copy_line(

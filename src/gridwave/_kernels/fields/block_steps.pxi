@@ -66,7 +66,6 @@ cdef class BlockSteps(Kernel):
     `seeds` holds (row, col, distance), by distance; or (row, col), which spares millions of sources a copy.
     """
 
-    cdef Graph graph
     cdef cnp.ndarray field, seeds
     cdef const Terrain* terrain
     cdef char* out

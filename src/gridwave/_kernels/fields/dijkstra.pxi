@@ -5,8 +5,8 @@ cimport numpy as cnp
 from libc.stdint cimport int64_t
 
 from gridwave._kernels.core cimport (
-    Block, Edge, Entry, Frontier, Graph, Kernel, MAX_MOVES, Terrain, cell_cost, close_frontier, data_of, open_frontier,
-    pop, prefetch, push, restart_at, step_cost, successors,
+    Block, Edge, Entry, Frontier, Graph, Kernel, Terrain, close_frontier, data_of, open_frontier, pop, prefetch, push,
+    restart_at, successors,
 )
 
 
@@ -17,7 +17,6 @@ cdef class DijkstraField(Kernel):
     The queue carries float64 either way, so float32 rounds each sum once, not once a step.
     """
 
-    cdef Graph graph
     cdef tuple owners
     cdef float* field32
     cdef double* field64
@@ -27,7 +26,8 @@ cdef class DijkstraField(Kernel):
     cdef Frontier queue
 
     def __init__(self, Graph graph, cnp.ndarray seeds, double limit, queue, cnp.ndarray field):
-        self.graph, self.owners, self.limit = graph, (seeds, field), limit
+        self.use(graph)
+        self.owners, self.limit = (seeds, field), limit
         self.seed = <double*>data_of(seeds)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         if cnp.PyArray_ITEMSIZE(field) == 4:
@@ -53,11 +53,11 @@ cdef class DijkstraField(Kernel):
 
 cdef int spread(DijkstraField self, cython.floating* field, int64_t until) except -1 nogil:
     cdef Terrain terrain = self.graph.terrain
-    cdef Edge[MAX_MOVES] edges
+    cdef Edge* edges = self.edges
     cdef Entry cell
     cdef int i
     cdef int64_t at
-    cdef double here, cost
+    cdef double cost
     while self.explored < until:
         if self.seed_is_due():
             cell = Entry(self.seed[2], <int>self.seed[0], <int>self.seed[1])
@@ -75,12 +75,9 @@ cdef int spread(DijkstraField self, cython.floating* field, int64_t until) excep
         if <cython.floating>cell.key > field[cell.row * terrain.cols + cell.col]:
             continue
         self.explored += 1
-        here = cell_cost(&terrain, cell.row, cell.col)
         for i in range(successors(&terrain, cell.row, cell.col, edges)):
             at = edges[i].row * terrain.cols + edges[i].col
-            cost = cell.key + step_cost(
-                &terrain, cell.row, edges[i].move, here, cell_cost(&terrain, edges[i].row, edges[i].col)
-            )
+            cost = cell.key + edges[i].cost
             if <cython.floating>cost < field[at] and cost <= self.limit:
                 field[at] = cost
                 push(&self.queue, cost, edges[i].row, edges[i].col)

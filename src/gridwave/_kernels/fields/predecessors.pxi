@@ -10,23 +10,18 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, Graph, Kernel, MAX_MOVES, Terrain, append, cell_cost, data_of, new_cells, step_cost, successors,
-    undo_move,
+    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, ROOT, Terrain, allocate, append, cells_in, data_of, successors,
+    walk_back,
 )
-
-
-cdef enum:
-    ROOT = 255  # other parents are 0 for unreached, or the arriving move's number plus one
 
 
 @cython.final
 cdef class PathTree(Kernel):
-    """Fills `parents` (zeroed bytes) and `nearest` (int32 of -1, or None) from an int32 or float64 field.
+    """Fills `parents` (zeroed bytes, for the marks of core/trail.pxd) and `nearest` (int32 of -1, or None).
 
-    `roots` holds (row, col, index) of each source that no other source undercuts.
+    `field` is of int32 or float64. `roots` holds (row, col, index) of each source that no other source undercuts.
     """
 
-    cdef Graph graph
     cdef tuple owners
     cdef const int32_t* steps
     cdef const double* costs
@@ -38,7 +33,8 @@ cdef class PathTree(Kernel):
     cdef Buffer queue
 
     def __init__(self, Graph graph, cnp.ndarray field, cnp.ndarray roots, cnp.ndarray parents, cnp.ndarray nearest):
-        self.graph, self.owners = graph, (field, roots, parents, nearest)
+        self.use(graph)
+        self.owners = field, roots, parents, nearest
         if cnp.PyArray_ITEMSIZE(field) == 4:
             self.steps = <int32_t*>data_of(field)
         else:
@@ -54,58 +50,83 @@ cdef class PathTree(Kernel):
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef const Terrain* terrain = &self.graph.terrain
-        cdef Edge[MAX_MOVES] edges
-        cdef Edge cell
+        cdef Edge* edges = self.edges
+        cdef Cell cell
         cdef int i
         while self.explored < until:
             self.explored += 1
             if self.queue.head != self.queue.tail:
-                cell = (<Edge*>self.queue.head)[0]
-                self.queue.head += sizeof(Edge)
+                cell = (<Cell*>self.queue.head)[0]
+                self.queue.head += sizeof(Cell)
                 for i in range(successors(terrain, cell.row, cell.col, edges)):
                     if not self.parents[edges[i].row * terrain.cols + edges[i].col] and self.tight(cell, edges[i]):
-                        self.claim(edges[i], edges[i].move + 1)
+                        self.claim(Cell(edges[i].row, edges[i].col), FIRST_MOVE + edges[i].move)
             elif self.root == self.last_root:
                 return True
             else:
                 self.source = self.root[2]
                 if not self.parents[self.root[0] * terrain.cols + self.root[1]]:
-                    self.claim(Edge(self.root[0], self.root[1], 0), ROOT)
+                    self.claim(Cell(self.root[0], self.root[1]), ROOT)
                 self.root += 3
         return False
 
-    cdef inline bint tight(self, Edge cell, Edge edge) noexcept nogil:
+    cdef inline bint tight(self, Cell cell, Edge edge) noexcept nogil:
         cdef const Terrain* terrain = &self.graph.terrain
         cdef int64_t here = cell.row * terrain.cols + cell.col, there = edge.row * terrain.cols + edge.col
         if self.steps != NULL:
             return <int64_t>self.steps[here] + 1 == self.steps[there]
-        return self.costs[there] == self.costs[here] + step_cost(
-            terrain, cell.row, edge.move, cell_cost(terrain, cell.row, cell.col), cell_cost(terrain, edge.row, edge.col)
-        )
+        return self.costs[there] == self.costs[here] + edge.cost
 
-    cdef inline int claim(self, Edge cell, uint8_t parent) except -1 nogil:
+    cdef inline int claim(self, Cell cell, uint8_t parent) except -1 nogil:
         cdef int64_t at = cell.row * self.graph.terrain.cols + cell.col
         self.parents[at] = parent
         if self.nearest != NULL:
             self.nearest[at] = self.source
-        (<Edge*>append(&self.queue, sizeof(Edge)))[0] = cell
+        (<Cell*>append(&self.queue, sizeof(Cell)))[0] = cell
         return 0
 
 
-def climb(Graph graph, cnp.ndarray parents, int64_t row, int64_t col):
-    """The cells from a reached cell to its root."""
-    cdef const Terrain* terrain = &graph.terrain
-    cdef const uint8_t* parent = <uint8_t*>data_of(parents)
-    cdef int64_t i, count = 1
-    cdef Edge cell = Edge(row, col, 0)
-    while parent[cell.row * terrain.cols + cell.col] != ROOT:
-        cell = undo_move(terrain, cell.row, cell.col, parent[cell.row * terrain.cols + cell.col] - 1)
-        count += 1
-    cells = new_cells(count)
-    cdef int64_t* out = <int64_t*>data_of(cells)
-    cell = Edge(row, col, 0)
-    for i in range(count):
-        if i:
-            cell = undo_move(terrain, cell.row, cell.col, parent[cell.row * terrain.cols + cell.col] - 1)
-        out[2 * i], out[2 * i + 1] = cell.row, cell.col
-    return cells
+cdef struct Parents:
+    const uint8_t* marks
+    int64_t cols
+
+
+cdef int parent_mark(void* parents, int64_t row, int64_t col) noexcept nogil:
+    return (<Parents*>parents).marks[row * (<Parents*>parents).cols + col]
+
+
+def climb(Graph graph, cnp.ndarray parents, int64_t row, int64_t col, bint outward):
+    """The cells from a reached cell to its root, or if `outward`, from the root to that cell."""
+    cdef Parents tree = Parents(<uint8_t*>data_of(parents), graph.terrain.cols)
+    return walk_back(&graph.terrain, parent_mark, &tree, row, col, outward)
+
+
+def descend(Graph reverse, cnp.ndarray field, int64_t row, int64_t col):
+    """The cells from a source of cost 0 to a settled cell of a float64 field, in which no step is free.
+
+    It needs no tree. Each step goes straight on from the last if it can.
+    """
+    cdef const double* distance = <double*>data_of(field)
+    cdef int64_t i, cols = reverse.terrain.cols
+    cdef Edge* edges = <Edge*>allocate(reverse.terrain.most_edges * sizeof(Edge), False)
+    cdef Edge* best
+    cdef Buffer trail = Buffer(NULL, NULL, NULL, NULL)
+    cdef int64_t* cell
+    cdef int move = 0
+    try:
+        while True:
+            cell = <int64_t*>append(&trail, 2 * sizeof(int64_t))
+            cell[0], cell[1] = row, col
+            if distance[row * cols + col] == 0:
+                return cells_in(&trail, True)
+            best = NULL
+            for i in range(successors(&reverse.terrain, row, col, edges)):
+                if distance[edges[i].row * cols + edges[i].col] + edges[i].cost == distance[row * cols + col]:
+                    if best == NULL or edges[i].move == move:
+                        best = &edges[i]
+            if best == NULL:
+                raise AssertionError("A settled cell has no step that leads to it.")
+            row, col, move = best.row, best.col, best.move
+    finally:
+        free(edges)
+        free(trail.start)

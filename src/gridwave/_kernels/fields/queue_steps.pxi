@@ -6,8 +6,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, Graph, Kernel, MAX_MOVES, Moves, Plane, Terrain, append, around, data_of, flip, is_compact_at, is_set,
-    lowest_bit, parity, plane_of, reserve, successors,
+    Buffer, Edge, Graph, Kernel, Moves, Plane, Terrain, append, around, data_of, flip, is_compact_at, is_set,
+    lowest_bit, neighbours, parity, plane_of, reserve,
 )
 
 
@@ -24,7 +24,6 @@ cdef class QueueSteps(Kernel):
     by distance.
     """
 
-    cdef Graph graph
     cdef tuple owners
     cdef Plane unseen
     cdef int16_t* field16
@@ -35,7 +34,8 @@ cdef class QueueSteps(Kernel):
     cdef Buffer queue
 
     def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray unseen, cnp.ndarray field):
-        self.graph, self.owners, self.limit = graph, (seeds, unseen, field), limit
+        self.use(graph)
+        self.owners, self.limit = (seeds, unseen, field), limit
         self.unseen = plane_of(unseen)
         self.seed = <int64_t*>data_of(seeds)
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
@@ -76,17 +76,17 @@ cdef class QueueSteps(Kernel):
         cdef Terrain terrain = self.graph.terrain
         cdef const Moves* moves = terrain.moves
         cdef Plane unseen = self.unseen
-        cdef Edge[MAX_MOVES] edges
+        cdef Edge* edges = self.edges
         cdef Reached cell
         cdef uint32_t mask
         cdef int i, line
         cdef int64_t row, col, limit = self.limit
         cdef int16_t* field16 = self.field16
         cdef int32_t* field32 = self.field32
-        reserve(&self.queue, 4096 * sizeof(Reached))
+        reserve(&self.queue, (4096 + terrain.most_edges) * sizeof(Reached))
         cdef Reached* head = <Reached*>self.queue.head
         cdef Reached* tail = <Reached*>self.queue.tail
-        cdef Reached* full = <Reached*>self.queue.end - MAX_MOVES
+        cdef Reached* full = <Reached*>self.queue.end - terrain.most_edges
         cdef Reached* last = head + min(until - self.explored, full - head)
         while head != tail and head != last and tail < full and head.distance < pause:
             cell = head[0]
@@ -110,7 +110,7 @@ cdef class QueueSteps(Kernel):
                     tail[0] = Reached(row, col, cell.distance + 1)
                     tail += 1
             else:
-                for i in range(successors(&terrain, cell.row, cell.col, edges)):
+                for i in range(neighbours(&terrain, cell.row, cell.col, edges)):
                     if is_set(unseen, edges[i].row, edges[i].col):
                         flip(unseen, edges[i].row, edges[i].col)
                         tail[0] = Reached(edges[i].row, edges[i].col, cell.distance + 1)

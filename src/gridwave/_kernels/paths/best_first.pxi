@@ -4,23 +4,19 @@
 # when they stop.
 
 cimport cython
+cimport numpy as cnp
 from libc.math cimport INFINITY, fabs, signbit
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
-    Edge, Entry, Frontier, Graph, Kernel, MAX_MOVES, Pages, Terrain, borrow_pages, cell_cost, close_frontier, data_of,
-    find_page, new_cells, open_frontier, place_in_page, pop, push, restart_at, return_pages, step_cost, successors,
-    touch_page, undo_move,
+    Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, Pages, ROOT, Terrain, UNSEEN, borrow_pages, close_frontier,
+    find_page, open_frontier, place_in_page, pop, push, restart_at, return_pages, successors, touch_page, walk_back,
 )
-
-
-cdef enum:
-    ROOT = 255
 
 
 cdef struct Page:
     double cost[256]  # negated once the cell is expanded, so that nothing improves on it
-    uint8_t parent[256]  # 0 for unseen, ROOT, or the arriving move's number plus one
+    uint8_t mark[256]  # as in core/trail.pxd
     uint8_t goal[256]
 
 
@@ -50,50 +46,42 @@ cdef void close_side(Side* side) noexcept:
 
 cdef int plant(Side* side, int32_t row, int32_t col) except -1:
     cdef double key = key_of(side, 0, row, col)
-    (<Page*>touch_page(side.pages, row, col)).parent[place_in_page(row, col)] = ROOT
+    (<Page*>touch_page(side.pages, row, col)).mark[place_in_page(row, col)] = ROOT
     if key <= side.limit:
         restart_at(&side.queue, key)
         push(&side.queue, key, row, col)
     return 0
 
 
-cdef inline int expand(Side* side, int32_t row, int32_t col, double so_far, Edge* gains) except -1 nogil:
-    """Relax the moves from a cell. List the cells that gained, and return their number."""
-    cdef const Terrain* terrain = &side.terrain
-    cdef Edge[MAX_MOVES] edges
+cdef inline int expand(Side* side, int32_t row, int32_t col, double so_far, Edge* edges) except -1 nogil:
+    """Relax the edges from a cell, and return their number. Those that gained nothing are left with a row of -1."""
     cdef Edge edge
     cdef Page* page
-    cdef int i, place, count = 0
-    cdef double cost, key, here = cell_cost(terrain, row, col)
+    cdef int i, place, count = successors(&side.terrain, row, col, edges)
+    cdef double cost, key
     # Backward, since the newest of equal keys comes first and the early moves are the straight ones.
-    for i in range(successors(terrain, row, col, edges) - 1, -1, -1):
+    for i in range(count - 1, -1, -1):
         edge = edges[i]
         page, place = <Page*>touch_page(side.pages, edge.row, edge.col), place_in_page(edge.row, edge.col)
-        cost = so_far + step_cost(terrain, row, edge.move, here, cell_cost(terrain, edge.row, edge.col))
-        if cost < page.cost[place] or not page.parent[place]:
+        cost = so_far + edge.cost
+        if cost < page.cost[place] or page.mark[place] == UNSEEN:
             key = key_of(side, cost, edge.row, edge.col)
             if key <= side.limit:
-                page.cost[place], page.parent[place] = cost, edge.move + 1
+                page.cost[place], page.mark[place] = cost, FIRST_MOVE + edge.move
                 push(&side.queue, key, edge.row, edge.col)
-                gains[count] = edge
-                count += 1
-        elif cost == page.cost[place] and cost > so_far and edge.move + 1 < page.parent[place]:
-            page.parent[place] = edge.move + 1
+                continue
+        elif cost == page.cost[place] and cost > so_far and FIRST_MOVE + edge.move < page.mark[place]:
+            page.mark[place] = FIRST_MOVE + edge.move
+        edges[i].row = -1
     return count
 
 
-cdef int64_t retrace(Side* side, Edge cell, int64_t* out, int64_t stride) noexcept:
-    """Count the steps from a cell back to its root, and write the cells if there is an `out`."""
-    cdef int64_t steps = 0
-    cdef int parent
-    while True:
-        if out != NULL:
-            out[steps * stride], out[steps * stride + 1] = cell.row, cell.col
-        parent = (<Page*>find_page(side.pages, cell.row, cell.col)).parent[place_in_page(cell.row, cell.col)]
-        if parent == ROOT:
-            return steps
-        cell = undo_move(&side.terrain, cell.row, cell.col, parent - 1)
-        steps += 1
+cdef int page_mark(void* pages, int64_t row, int64_t col) noexcept nogil:
+    return (<Page*>find_page(<Pages*>pages, row, col)).mark[place_in_page(row, col)]
+
+
+cdef cnp.ndarray path_on(Side* side, Cell end, bint outward):
+    return walk_back(&side.terrain, page_mark, side.pages, end.row, end.col, outward)
 
 
 @cython.final
@@ -104,9 +92,8 @@ cdef class BestFirst(Kernel):
     It gives way once it holds more than `most_bytes`.
     """
 
-    cdef Graph graph
     cdef Side side
-    cdef Edge end
+    cdef Cell end
     cdef int64_t most_bytes
     cdef readonly bint found
     cdef readonly double cost
@@ -116,7 +103,8 @@ cdef class BestFirst(Kernel):
         int64_t most_bytes,
     ):
         cdef int32_t y, x
-        self.graph, self.most_bytes = graph, most_bytes
+        self.use(graph)
+        self.most_bytes = most_bytes
         open_side(&self.side, graph, limit, queue)
         for y, x in goals:
             (<Page*>touch_page(self.side.pages, y, x)).goal[place_in_page(y, x)] = True
@@ -131,7 +119,6 @@ cdef class BestFirst(Kernel):
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Side* side = &self.side
-        cdef Edge[MAX_MOVES] gains
         cdef Entry cell
         cdef Page* page
         cdef int place
@@ -147,33 +134,30 @@ cdef class BestFirst(Kernel):
             self.explored += 1
             if page.goal[place]:
                 if not self.found or cost < self.cost:
-                    self.found, self.cost, self.end = True, cost, Edge(cell.row, cell.col, 0)
+                    self.found, self.cost, self.end = True, cost, Cell(cell.row, cell.col)
                 # An unsorted bucket may still hold a cheaper goal.
                 if not side.queue.width or side.queue.bias or side.queue.floor >= self.cost:
                     return True
             if self.found and side.queue.floor >= self.cost:
                 return True
             page.cost[place] = -cost
-            expand(side, cell.row, cell.col, cost, gains)
+            expand(side, cell.row, cell.col, cost, self.edges)
             if (side.pages.used.tail - side.pages.used.head) // 8 * <int64_t>sizeof(Page) > self.most_bytes:
                 self.gave_way = True
                 return True
         return False
 
     def cells(self):
-        cdef int64_t steps = retrace(&self.side, self.end, NULL, 0)
-        cells = new_cells(steps + 1)
-        retrace(&self.side, self.end, <int64_t*>data_of(cells) + 2 * steps, -2)
-        return cells
+        return path_on(&self.side, self.end, True)
 
 
 @cython.final
 cdef class Bidirectional(Kernel):
     """Searches from an open cell on `graph`, and from the open `goals` on its reverse, until they meet."""
 
-    cdef tuple graphs
+    cdef Graph reverse
     cdef Side sides[2]
-    cdef Edge start, goal, meeting
+    cdef Cell start, goal, meeting
     cdef double off_line
     cdef bint free_steps
     cdef readonly bint found
@@ -184,14 +168,17 @@ cdef class Bidirectional(Kernel):
         bint free_steps,
     ):
         cdef int32_t y, x
-        self.graphs, self.start, self.cost = (graph, reverse), Edge(row, col, 0), INFINITY
+        self.use(graph)
+        self.reverse = reverse
+        self.start = Cell(row, col)
+        self.cost = INFINITY
         self.free_steps = free_steps
         open_side(&self.sides[0], graph, limit, queue)
         open_side(&self.sides[1], reverse, limit, queue)
         plant(&self.sides[0], row, col)
         for y, x in goals:
             plant(&self.sides[1], y, x)
-            self.goal = Edge(y, x, 0)
+            self.goal = Cell(y, x)
         self.meet(self.start)
 
     def __dealloc__(self):
@@ -200,7 +187,6 @@ cdef class Bidirectional(Kernel):
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Side* side
-        cdef Edge[MAX_MOVES] gains
         cdef Entry cell
         cdef double* cost
         cdef int i
@@ -217,16 +203,17 @@ cdef class Bidirectional(Kernel):
             if not signbit(cost[0]):
                 self.explored += 1
                 cost[0] = -cost[0]
-                for i in range(expand(side, cell.row, cell.col, -cost[0], gains)):
-                    self.meet(gains[i])
+                for i in range(expand(side, cell.row, cell.col, -cost[0], self.edges) - 1, -1, -1):
+                    if self.edges[i].row >= 0:
+                        self.meet(Cell(self.edges[i].row, self.edges[i].col))
         return False
 
-    cdef inline void meet(self, Edge cell) noexcept nogil:
+    cdef inline void meet(self, Cell cell) noexcept nogil:
         """Keep the cheapest cell that both sides have seen; of equals, the nearest to the straight line."""
         cdef Page* near = <Page*>find_page(self.sides[0].pages, cell.row, cell.col)
         cdef Page* far = <Page*>find_page(self.sides[1].pages, cell.row, cell.col)
         cdef int place = place_in_page(cell.row, cell.col)
-        if near == NULL or far == NULL or not (near.parent[place] and far.parent[place]):
+        if near == NULL or far == NULL or not (near.mark[place] and far.mark[place]):
             return
         cdef double cost = fabs(near.cost[place]) + fabs(far.cost[place])
         cdef double off_line = fabs(
@@ -239,8 +226,5 @@ cdef class Bidirectional(Kernel):
                 self.found, self.cost, self.off_line, self.meeting = True, cost, off_line, cell
 
     def cells(self):
-        cdef int64_t steps = retrace(&self.sides[0], self.meeting, NULL, 0)
-        cells = new_cells(steps + retrace(&self.sides[1], self.meeting, NULL, 0) + 1)
-        retrace(&self.sides[0], self.meeting, <int64_t*>data_of(cells) + 2 * steps, -2)
-        retrace(&self.sides[1], self.meeting, <int64_t*>data_of(cells) + 2 * steps, 2)
-        return cells
+        halves = path_on(&self.sides[0], self.meeting, True), path_on(&self.sides[1], self.meeting, False)[1:]
+        return cnp.PyArray_Concatenate(halves, 0)

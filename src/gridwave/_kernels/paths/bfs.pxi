@@ -5,18 +5,18 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, Graph, Kernel, MAX_MOVES, Pages, append, borrow_pages, data_of, new_cells, place_in_page,
-    return_pages, successors, touch_page, undo_move,
+    Buffer, Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Pages, ROOT, UNSEEN, append, borrow_pages, neighbours,
+    place_in_page, return_pages, touch_page, walk_back,
 )
 
 
 cdef struct Reached:
     int32_t row, col
-    int64_t note  # for BFS, the steps so far; for A*, the move that arrives
+    int64_t note  # for BFS, the steps so far; for A*, the mark of the move that arrives
 
 
 cdef struct Marks:
-    # A cell's mark is 0 if unseen, `goal` for an unseen goal, or else the arriving move's number plus one.
+    # A cell's mark is as in core/trail.pxd, or `goal` for an unseen goal.
     Pages* pages
     int halves, goal
 
@@ -25,6 +25,10 @@ cdef inline int mark_at(Marks marks, int64_t row, int64_t col) except -1 nogil:
     cdef int place = place_in_page(row, col)
     cdef uint8_t byte = touch_page(marks.pages, row, col)[place >> marks.halves]
     return byte >> ((place & marks.halves) << 2) & marks.goal
+
+
+cdef int step_mark(void* marks, int64_t row, int64_t col) noexcept nogil:
+    return mark_at((<Marks*>marks)[0], row, col)
 
 
 cdef inline int toggle(Marks marks, int64_t row, int64_t col, int bits) except -1 nogil:
@@ -36,7 +40,6 @@ cdef inline int toggle(Marks marks, int64_t row, int64_t col, int bits) except -
 cdef class StepSearch(Kernel):
     """Searches from an open cell to the nearest of the open `goals`, for at most `limit` steps."""
 
-    cdef Graph graph
     cdef Marks marks
     cdef int64_t limit
     cdef Reached end
@@ -44,8 +47,9 @@ cdef class StepSearch(Kernel):
 
     cdef int prepare(self, Graph graph, list goals, int64_t limit) except -1:
         cdef int32_t row, col
-        self.graph, self.limit = graph, limit
-        self.marks.halves = graph.terrain.moves.count <= 13
+        self.use(graph)
+        self.limit = limit
+        self.marks.halves = FIRST_MOVE + graph.terrain.moves.count <= 15
         self.marks.goal = 15 if self.marks.halves else 255
         self.marks.pages = borrow_pages(graph.terrain.rows, graph.terrain.cols, 8 >> self.marks.halves)
         for row, col in goals:
@@ -56,15 +60,7 @@ cdef class StepSearch(Kernel):
         return_pages(self.marks.pages)
 
     def cells(self):
-        cdef Edge cell = Edge(self.end.row, self.end.col, 0)
-        cdef int64_t i
-        cells = new_cells(self.end.note + 1)
-        cdef int64_t* out = <int64_t*>data_of(cells)
-        for i in range(self.end.note, -1, -1):
-            out[2 * i], out[2 * i + 1] = cell.row, cell.col
-            if i:
-                cell = undo_move(&self.graph.terrain, cell.row, cell.col, mark_at(self.marks, cell.row, cell.col) - 1)
-        return cells
+        return walk_back(&self.graph.terrain, step_mark, &self.marks, self.end.row, self.end.col, True)
 
 
 @cython.final
@@ -75,22 +71,22 @@ cdef class BreadthFirst(StepSearch):
 
     def __init__(self, Graph graph, int32_t row, int32_t col, list goals, int64_t limit):
         self.prepare(graph, goals, limit)
-        self.visit(Edge(row, col, 0), 0)
+        self.visit(row, col, ROOT, 0)
 
     def __dealloc__(self):
         free(self.queue.start)
 
-    cdef inline int visit(self, Edge edge, int64_t steps) except -1 nogil:
-        cdef int seen = mark_at(self.marks, edge.row, edge.col)
-        if seen == 0 or seen == self.marks.goal:
-            toggle(self.marks, edge.row, edge.col, seen ^ (edge.move + 1))
-            (<Reached*>append(&self.queue, sizeof(Reached)))[0] = Reached(edge.row, edge.col, steps)
+    cdef inline int visit(self, int32_t row, int32_t col, int mark, int64_t steps) except -1 nogil:
+        cdef int seen = mark_at(self.marks, row, col)
+        if seen == UNSEEN or seen == self.marks.goal:
+            toggle(self.marks, row, col, seen ^ mark)
+            (<Reached*>append(&self.queue, sizeof(Reached)))[0] = Reached(row, col, steps)
             if seen and not self.found:
-                self.found, self.end = True, Reached(edge.row, edge.col, steps)
+                self.found, self.end = True, Reached(row, col, steps)
         return 0
 
     cdef int run(self, int64_t until) except -1 nogil:
-        cdef Edge[MAX_MOVES] edges
+        cdef Edge* edges = self.edges
         cdef Reached cell
         cdef int i
         while self.explored < until:
@@ -101,8 +97,8 @@ cdef class BreadthFirst(StepSearch):
                 return True
             self.queue.head += sizeof(Reached)
             self.explored += 1
-            for i in range(successors(&self.graph.terrain, cell.row, cell.col, edges)):
-                self.visit(edges[i], cell.note + 1)
+            for i in range(neighbours(&self.graph.terrain, cell.row, cell.col, edges)):
+                self.visit(edges[i].row, edges[i].col, FIRST_MOVE + edges[i].move, cell.note + 1)
         return False
 
 
@@ -123,7 +119,7 @@ cdef class StepAStar(StepSearch):
         self.prepare(graph, goals, limit)
         set_bound(&self.bound, prices, goals)
         self.key, self.most_bytes = self.steps_to_come(row, col), most_bytes
-        (<Reached*>append(&self.stacks[0], sizeof(Reached)))[0] = Reached(row, col, 0)
+        (<Reached*>append(&self.stacks[0], sizeof(Reached)))[0] = Reached(row, col, ROOT)
 
     def __dealloc__(self):
         cdef int i
@@ -136,7 +132,7 @@ cdef class StepAStar(StepSearch):
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Marks marks = self.marks
         cdef Buffer* stacks = self.stacks
-        cdef Edge[MAX_MOVES] edges
+        cdef Edge* edges = self.edges
         cdef Reached cell
         cdef int[MAX_MOVES] rises
         cdef int i, seen, count
@@ -156,19 +152,19 @@ cdef class StepAStar(StepSearch):
                 continue
             if seen:
                 self.found, self.end = True, Reached(cell.row, cell.col, self.key)
-                toggle(marks, cell.row, cell.col, seen ^ (cell.note + 1))
+                toggle(marks, cell.row, cell.col, seen ^ cell.note)
                 return True
             self.explored += 1
-            count = successors(&self.graph.terrain, cell.row, cell.col, edges)
+            count = neighbours(&self.graph.terrain, cell.row, cell.col, edges)
             to_come = self.steps_to_come(cell.row, cell.col)
             for i in range(count):  # all the loads first: a store to a computed address would hold them up
                 seen = mark_at(marks, edges[i].row, edges[i].col)
                 rises[i] = 3 if 0 < seen < marks.goal else self.steps_to_come(edges[i].row, edges[i].col) + 1 - to_come
-            toggle(marks, cell.row, cell.col, cell.note + 1)
+            toggle(marks, cell.row, cell.col, cell.note)
             # Backward, since the newest comes first and the early moves are the straight ones.
             for i in range(count - 1, -1, -1):
                 if rises[i] < 3:
-                    cell = Reached(edges[i].row, edges[i].col, edges[i].move)
+                    cell = Reached(edges[i].row, edges[i].col, FIRST_MOVE + edges[i].move)
                     (<Reached*>append(&stacks[rises[i]], sizeof(Reached)))[0] = cell
         for i in range(3):
             self.gave_way |= stacks[i].tail - stacks[i].head > self.most_bytes

@@ -15,8 +15,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Arena, Buffer, Edge, Entry, Graph, Kernel, Table, Terrain, append, cell_cost, data_of, free_arena, heap_pop,
-    heap_push, insert, is_set, open_table, parity, probe, step_cost, take, try_move,
+    Arena, Buffer, Edge, Entry, Graph, Kernel, Table, Terrain, append, data_of, free_arena, heap_pop, heap_push, insert,
+    is_set, list_edges, open_table, parity, probe, take,
 )
 
 from gridwave.errors import TooLargeError
@@ -93,7 +93,8 @@ cdef class StateDijkstra(Kernel):
     cdef readonly uint32_t end
 
     def __init__(self, Graph graph, cnp.ndarray codes, rule_table, double limit, cnp.ndarray best, bint prunes):
-        self.owners, self.rule_table, self.terrain = (graph, codes, best), rule_table, graph.terrain
+        self.use(graph)
+        self.owners, self.rule_table, self.terrain = (codes, best), rule_table, graph.terrain
         self.limit, self.prunes, self.stops = limit, prunes, best is None
         if codes is not None and cnp.PyArray_ITEMSIZE(codes) == 1:
             self.codes8 = <uint8_t*>data_of(codes)
@@ -239,26 +240,20 @@ cdef class StateDijkstra(Kernel):
         cdef Node node = self.node(number)[0]
         cdef uint64_t move, tiles, here = self.code(node.row, node.col) << 32
         cdef uint64_t state = <uint64_t>node.state << 32 | parity(terrain.moves, node.row, node.col) << 9
-        cdef bint priced = terrain.cost32 != NULL or terrain.cost64 != NULL
-        cdef double step, cost_here = 1, cost_there = 1
+        cdef double step
         cdef Answer* answer
         cdef Edge edge
         cdef int i, is_open
-        if priced and is_set(terrain.open, node.row, node.col):
-            cost_here = cell_cost(terrain, node.row, node.col)
-        for i in range(terrain.moves.count):
-            if not try_move(terrain, node.row, node.col, i, &edge):
-                continue
+        for i in range(list_edges(terrain, node.row, node.col, self.edges, True)):
+            edge = self.edges[i]
             is_open = is_set(terrain.open, edge.row, edge.col)
-            move, tiles = state | i << 1 | 1 - is_open, here | self.code(edge.row, edge.col)
+            move, tiles = state | edge.move << 1 | 1 - is_open, here | self.code(edge.row, edge.col)
             answer = <Answer*>probe(&self.answers, move, tiles).value
             if answer == NULL:
                 answer = self.ask(move, tiles)
             if answer.state < 0:
                 continue
-            if priced:
-                cost_there = cell_cost(terrain, edge.row, edge.col) if is_open else 1
-            step = answer.scale * step_cost(terrain, node.row, i, cost_here, cost_there) + answer.extra
+            step = answer.scale * edge.cost + answer.extra
             if listing:
                 (<Transition*>append(&self.transitions, sizeof(Transition)))[0] = Transition(
                     step, number, self.slot(BEST | answer.state, edge.row, edge.col)[0]

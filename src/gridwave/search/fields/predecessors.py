@@ -5,6 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave._kernels.core import FIRST_MOVE_MARK
 from gridwave._kernels.fields import PathTree, climb
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.arrays import allocate
@@ -69,7 +70,7 @@ class CellPredecessors:
         for line in (0, 1):
             for move, (down, right) in enumerate(geometry.offsets[0]):
                 line_before = (line + down * by_rows + right * by_cols) % 2
-                undo[line, move + 1] = np.negative(geometry.offsets[line_before][move])
+                undo[line, FIRST_MOVE_MARK + move] = np.negative(geometry.offsets[line_before][move])
         parents = self._grow(distance, None) if self._parents is None else self._parents
         flow = allocate((*distance.shape, 2), np.int8, "The flow")
         pairs, table = flow.view(np.int16)[..., 0], undo.view(np.int16)[..., 0]
@@ -82,8 +83,8 @@ class CellPredecessors:
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         parents = self._grow(distance, None) if self._parents is None else self._parents
-        cells = climb(self.solver.forward, parents, *cell)
-        return Path(cells[::-1].copy() if outward else cells, distance.item(cell), "field", 0, self._frame)
+        cells = climb(self.solver.forward, parents, *cell, outward)
+        return Path(cells, distance.item(cell), "field", 0, self._frame)
 
     def check_path(self, outward: bool) -> None:
         self._check_direction("path_to" if outward else "path_from", outward)

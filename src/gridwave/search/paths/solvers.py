@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gridwave._kernels.fields import BlockCosts
+from gridwave._kernels.fields import BlockCosts, descend
 from gridwave._kernels.paths import BestFirst, Bidirectional, BreadthFirst, JumpSearch, StepAStar, StepSearch
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
@@ -118,7 +118,7 @@ def _block_costs(
     graph.effort += search.explored
     if field[goals[0]] == math.inf:
         return None
-    return Path(search.descend(*goals[0]), field.item(goals[0]), "field", search.explored, grid._frame)
+    return Path(descend(graph.backward, field, *goals[0]), field.item(goals[0]), "field", search.explored, grid._frame)
 
 
 def _jps(
