@@ -10,6 +10,8 @@ from gridwave._kernels.core import Graph, Kernel
 class StepSearch(Kernel):
     @property
     def found(self) -> bool: ...
+    @property
+    def cost(self) -> float: ...
     def cells(self) -> NDArray[np.int64]: ...
 
 @final
@@ -67,11 +69,8 @@ class Bidirectional(Kernel):
     def cost(self) -> float: ...
     def cells(self) -> NDArray[np.int64]: ...
 
-@final
-class JumpSearch(Kernel):
-    def __init__(
-        self, graph: Graph, transposed: NDArray[np.uint64], start: tuple[int, int], goal: tuple[int, int], limit: float
-    ) -> None: ...
+@disjoint_base
+class PairSearch(Kernel):
     @property
     def found(self) -> bool: ...
     @property
@@ -79,6 +78,18 @@ class JumpSearch(Kernel):
     def cells(self) -> NDArray[np.int64]: ...
 
 @final
-class JumpBatch(Kernel):
-    def __init__(self, graph: Graph, transposed: NDArray[np.uint64], ends: NDArray[np.int64], limit: float) -> None: ...
+class PathBatch(Kernel):
+    def __init__(self, search: PairSearch, ends: NDArray[np.int64]) -> None: ...
     def paths(self) -> list[tuple[NDArray[np.int64], float, int] | None]: ...
+
+@final
+class BitboardAStar(PairSearch):
+    def __init__(
+        self, graph: Graph, sources: list[tuple[int, int]], target: tuple[int, int], limit: int, reversed: bool
+    ) -> None: ...
+
+@final
+class JumpSearch(PairSearch):
+    def __init__(
+        self, graph: Graph, transposed: NDArray[np.uint64], start: tuple[int, int], goal: tuple[int, int], limit: float
+    ) -> None: ...

@@ -7,4 +7,8 @@ cnp.import_array()
 include "paths/heuristic.pxi"
 include "paths/bfs.pxi"
 include "paths/best_first.pxi"
+include "paths/batch.pxi"
+include "paths/bitboards.pxi"
+include "paths/bitboard_moves.pxi"
+include "paths/bitboard_astar.pxi"
 include "paths/jump_points.pxi"

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import core
-from gridwave._kernels.paths import JumpBatch
+from gridwave._kernels.paths import JumpSearch, PathBatch
 from gridwave.errors import InputError
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_workers
@@ -86,7 +86,9 @@ def _jump_paths(
         if parts := graph.components:
             indices = indices[parts.labels_at(starts[indices]) == parts.labels_at(goals[indices])]
         if len(indices):
-            batch = JumpBatch(graph.forward, turned, ends[indices], limit / scale)
+            first = ends[indices[0]].tolist()
+            search = JumpSearch(graph.forward, turned, tuple(first[:2]), tuple(first[2:]), limit / scale)
+            batch = PathBatch(search, ends[indices])
             run(batch, graph.cells)
             graph.effort += batch.explored
             for index, found in zip(indices.tolist(), batch.paths(), strict=True):

@@ -4,6 +4,7 @@ cimport numpy as cnp
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 
 cdef extern from "core/bits.h" nogil:
@@ -50,6 +51,12 @@ def is_open_cell(cnp.ndarray words, int64_t cols, cell):
     return 0 <= row < cnp.PyArray_DIM(words, 0) - 2 and 0 <= col < cols and is_set(plane_of(words), row, col)
 
 
+def one_cell(int64_t row, int64_t col):
+    cells = new_cells(1)
+    (<int64_t*>data_of(cells))[0], (<int64_t*>data_of(cells))[1] = row, col
+    return cells
+
+
 def get_bits(cnp.ndarray words, cells):
     cells = in_c_order(cells, cnp.NPY_INT64)
     cdef Plane plane = plane_of(words)
@@ -93,15 +100,16 @@ def list_cells(cnp.ndarray mask, cnp.ndarray cells):
 
 def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed):
     """A copy of the plane with `cells`, a C-ordered int64 array, set or cleared."""
-    words = cnp.PyArray_Copy(words)
-    cdef Plane plane = plane_of(words)
+    cdef cnp.ndarray copy = cnp.PyArray_EMPTY(2, cnp.PyArray_DIMS(words), cnp.NPY_UINT64, 0)
+    memcpy(data_of(copy), data_of(words), cnp.PyArray_NBYTES(words))
+    cdef Plane plane = plane_of(copy)
     cdef const int64_t* cell = <int64_t*>data_of(cells)
     cdef int64_t i, row, col
-    for i in range(cnp.PyArray_DIM(cells, 0)):
+    for i in range(length_of(cells)):
         row, col = cell[2 * i + transposed], cell[2 * i + 1 - transposed]
         if is_set(plane, row, col) != value:
             flip(plane, row, col)
-    return words
+    return copy
 
 
 def transpose_rows(cnp.ndarray words, int64_t top, cnp.ndarray transposed):

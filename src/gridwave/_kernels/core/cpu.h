@@ -28,7 +28,13 @@ GW_INLINE int gw_highest_bit(uint64_t word) { unsigned long at; _BitScanReverse6
 #define GW_NO_UNROLL _Pragma("GCC unroll 4") /* a loop that is unrolled whole is no longer vectorised */
 #define gw_prefetch(address) __builtin_prefetch(address)
 GW_INLINE int gw_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
+#ifdef GW_X86
+/* The compiler's bsr is slow on AMD. A CPU without lzcnt runs it as bsr; either way, the answer for 1 corrects it. */
+GW_INLINE uint64_t gw_lzcnt(uint64_t word) { __asm__("lzcnt %0, %0" : "+r"(word) : : "cc"); return word; }
+GW_INLINE int gw_highest_bit(uint64_t word) { return (int)(gw_lzcnt(word) ^ gw_lzcnt(1)); }
+#else
 GW_INLINE int gw_highest_bit(uint64_t word) { return 63 ^ __builtin_clzll(word); }
+#endif
 #endif
 
 #ifdef __linux__

@@ -1,5 +1,5 @@
-# Per-cell search state, in 16 x 16 pages that come into being, zeroed, when first touched.
-# A search therefore costs what it explores, whatever the size of the map.
+# Per-cell search state, in pages, usually of 16 x 16 cells, that come into being, zeroed, when first
+# touched. A search therefore costs what it explores, whatever the size of the map.
 
 from libc.stdint cimport int64_t
 
@@ -14,10 +14,14 @@ cdef struct Pages:
     Buffer scratch  # for the borrower, and empty when lent
 
 
-cdef Pages* borrow_pages(int64_t rows, int64_t cols, int bits_per_cell) except NULL
+cdef Pages* borrow_pages(int64_t down, int64_t across, int64_t page_size) except NULL
 cdef void return_pages(Pages* pages) noexcept
 cdef void clear_pages(Pages* pages) noexcept nogil
 cdef char* add_page(Pages* pages, int64_t entry) except NULL nogil
+
+
+cdef inline Pages* borrow_cell_pages(const Terrain* terrain, int bits_per_cell) except NULL:
+    return borrow_pages((terrain.rows + 15) >> 4, (terrain.cols + 15) >> 4, 32 * bits_per_cell)
 
 
 cdef inline char* find_page(Pages* pages, int64_t row, int64_t col) noexcept nogil:

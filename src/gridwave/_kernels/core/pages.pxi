@@ -12,16 +12,16 @@ cdef Pages* idle[POOL_SIZE]
 cdef int idle_count = 0
 
 
-cdef Pages* borrow_pages(int64_t rows, int64_t cols, int bits_per_cell) except NULL:
+cdef Pages* borrow_pages(int64_t down, int64_t across, int64_t page_size) except NULL:
     global idle_count
     cdef Pages* pages
-    cdef int64_t across = (cols + 15) >> 4, entries = across * ((rows + 15) >> 4)
+    cdef int64_t entries = down * across
     if idle_count:
         idle_count -= 1
         pages = idle[idle_count]
     else:
         pages = <Pages*>allocate(sizeof(Pages), True)
-    pages.across, pages.page_size = across, 32 * bits_per_cell
+    pages.across, pages.page_size = across, page_size
     if entries > pages.capacity:
         free(pages.directory)
         pages.directory, pages.capacity = NULL, 0

@@ -9,8 +9,9 @@ from libc.math cimport INFINITY, fabs, signbit
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
-    Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, Pages, ROOT, Terrain, UNSEEN, borrow_pages, close_frontier,
-    find_page, open_frontier, place_in_page, pop, push, restart_at, return_pages, successors, touch_page, walk_back,
+    Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, Pages, ROOT, Terrain, UNSEEN, borrow_cell_pages,
+    close_frontier, find_page, open_frontier, place_in_page, pop, push, restart_at, return_pages, successors,
+    touch_page, walk_back,
 )
 
 
@@ -33,9 +34,9 @@ cdef inline double key_of(const Side* side, double cost, int64_t row, int64_t co
     return cost + cost_to_come(&side.bound, &side.terrain, row, col) if side.is_bounded else cost
 
 
-cdef int open_side(Side* side, Graph graph, double limit, tuple queue) except -1:
+cdef int open_side(Side* side, Graph graph, double limit, queue) except -1:
     side.terrain, side.limit = graph.terrain, limit
-    side.pages = borrow_pages(side.terrain.rows, side.terrain.cols, sizeof(Page) // 32)
+    side.pages = borrow_cell_pages(&side.terrain, sizeof(Page) // 32)
     return open_frontier(&side.queue, queue[0], queue[1], queue[2])
 
 
@@ -99,7 +100,7 @@ cdef class BestFirst(Kernel):
     cdef readonly double cost
 
     def __init__(
-        self, Graph graph, int32_t row, int32_t col, goals, double limit, tuple queue, tuple prices,
+        self, Graph graph, int32_t row, int32_t col, goals, double limit, queue, tuple prices,
         int64_t most_bytes,
     ):
         cdef int32_t y, x
@@ -164,7 +165,7 @@ cdef class Bidirectional(Kernel):
     cdef readonly double cost
 
     def __init__(
-        self, Graph graph, Graph reverse, int32_t row, int32_t col, goals, double limit, tuple queue,
+        self, Graph graph, Graph reverse, int32_t row, int32_t col, goals, double limit, queue,
         bint free_steps,
     ):
         cdef int32_t y, x

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Pages, ROOT, UNSEEN, append, borrow_pages, neighbours,
+    Buffer, Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Pages, ROOT, UNSEEN, append, borrow_cell_pages, neighbours,
     place_in_page, return_pages, touch_page, walk_back,
 )
 
@@ -51,13 +51,17 @@ cdef class StepSearch(Kernel):
         self.limit = limit
         self.marks.halves = FIRST_MOVE + graph.terrain.moves.count <= 15
         self.marks.goal = 15 if self.marks.halves else 255
-        self.marks.pages = borrow_pages(graph.terrain.rows, graph.terrain.cols, 8 >> self.marks.halves)
+        self.marks.pages = borrow_cell_pages(&graph.terrain, 8 >> self.marks.halves)
         for row, col in goals:
             toggle(self.marks, row, col, self.marks.goal ^ mark_at(self.marks, row, col))
         return 0
 
     def __dealloc__(self):
         return_pages(self.marks.pages)
+
+    @property
+    def cost(self):
+        return <double>self.end.note
 
     def cells(self):
         return walk_back(&self.graph.terrain, step_mark, &self.marks, self.end.row, self.end.col, True)

@@ -11,12 +11,12 @@ cimport cython
 cimport numpy as cnp
 from libc.math cimport sqrt
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint8_t
-from libc.stdlib cimport free, llabs
-from libc.string cimport memcpy, memset
+from libc.stdlib cimport llabs
+from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Buffer, Graph, Kernel, Pages, Plane, append, around, borrow_pages, clear_pages, data_of, in_c_order, lowest_bit,
-    new_cells, place_in_page, plane_of, return_pages, touch_page,
+    Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, lowest_bit, place_in_page, plane_of,
+    return_pages, touch_page,
 )
 
 from gridwave.errors import TooLargeError
@@ -46,8 +46,6 @@ cdef struct Point:
     int32_t way  # of the last step
 
 
-cdef int[8] DOWN = [1, -1, 0, 0, 1, 1, -1, -1]
-cdef int[8] RIGHT = [0, 0, 1, -1, 1, -1, 1, -1]
 # By open sides needed, way of arrival and 3 x 3 block: the ways on that no other path serves as well.
 cdef uint8_t[3][9][512] ONWARD
 
@@ -90,7 +88,7 @@ fill_onward()
 
 
 @cython.final
-cdef class JumpSearch(Kernel):
+cdef class JumpSearch(PairSearch):
     """Searches between two open cells, up to a length of `limit` cells. `transposed` is the plane, transposed."""
 
     cdef tuple owners
@@ -103,31 +101,29 @@ cdef class JumpSearch(Kernel):
     cdef int64_t bucket, waiting
     cdef uint32_t end
     cdef uint32_t ring[BUCKETS]
-    cdef readonly double cost
+    cdef double limit
 
     def __init__(self, Graph graph, cnp.ndarray transposed, tuple start, tuple goal, double limit):
         self.owners, self.by_rows, self.by_cols = (graph, transposed), graph.terrain.open, plane_of(transposed)
         self.onward = &ONWARD[graph.terrain.moves.sides_needed][0][0]
         self.cut = graph.terrain.moves.sides_needed < 2
-        self.pages = borrow_pages(graph.terrain.rows, graph.terrain.cols, 32)
-        self.begin(start[0], start[1], goal[0], goal[1], limit)
+        self.pages = borrow_cell_pages(&graph.terrain, 32)
+        self.limit = limit
+        self.begin(start[0], start[1], goal[0], goal[1])
 
-    cdef int begin(self, int64_t row, int64_t col, int64_t goal_row, int64_t goal_col, double limit) except -1 nogil:
+    cdef int begin(self, int64_t row, int64_t col, int64_t goal_row, int64_t goal_col) except -1 nogil:
         if self.pages.scratch.tail != self.pages.scratch.start:
             clear_pages(self.pages)
             memset(self.ring, 0, sizeof(self.ring))
         self.goal_row, self.goal_col, self.explored, self.waiting, self.end = goal_row, goal_col, 0, 0, 0
-        self.best = <int64_t>(min(limit, 6e9) * STRAIGHT) + 1
+        self.found = False
+        self.best = <int64_t>(min(self.limit, 6e9) * STRAIGHT) + 1
         append(&self.pages.scratch, sizeof(Point))  # number 0 means no point
         self.bucket = self.length_to_come(row, col) >> BUCKET_SHIFT
         return self.offer(row, col, 0, 0, ANY_WAY)
 
     def __dealloc__(self):
         return_pages(self.pages)
-
-    @property
-    def found(self):
-        return self.end != 0
 
     cdef inline Point* point(self, uint32_t number) noexcept nogil:
         return <Point*>self.pages.scratch.start + number
@@ -159,7 +155,7 @@ cdef class JumpSearch(Kernel):
             return 0
         cdef uint32_t number = self.record(row, col, length, parent, way)
         if key == length:
-            self.best, self.end = length, number
+            self.best, self.end, self.found = length, number, True
         elif number:
             self.point(number).next = self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)]
             self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)] = number
@@ -258,7 +254,6 @@ cdef class JumpSearch(Kernel):
         return False
 
     cdef int64_t measure(self) noexcept nogil:
-        """Set `cost`, and return the number of cells in the path."""
         cdef int64_t rows, cols, steps = 0, diagonals = 0
         cdef Point* point = self.point(self.end)
         cdef Point* parent
@@ -284,68 +279,3 @@ cdef class JumpSearch(Kernel):
                 out -= 2
             point = self.point(point.parent)
         out[0], out[1] = point.row, point.col
-
-    def cells(self):
-        """The path, with every cell between the points. It also sets `cost`."""
-        cdef int64_t count = self.measure()
-        cells = new_cells(count)
-        self.write(<int64_t*>data_of(cells), count)
-        return cells
-
-
-cdef struct Outcome:
-    int64_t count, explored  # of the cells that follow it in the buffer; 0 for no path
-    double cost
-
-
-@cython.final
-cdef class JumpBatch(Kernel):
-    """Many searches, so that threads needn't pass the GIL between them for each. A row of `ends` is two open cells."""
-
-    cdef JumpSearch search
-    cdef cnp.ndarray pairs
-    cdef const int64_t* ends
-    cdef int64_t count
-    cdef int64_t solved
-    cdef double limit
-    cdef Buffer outcomes
-
-    def __init__(self, Graph graph, cnp.ndarray transposed, ends, double limit):
-        self.pairs, self.limit, self.count = in_c_order(ends, cnp.NPY_INT64), limit, len(ends)
-        self.ends = <int64_t*>data_of(self.pairs)
-        self.search = JumpSearch(graph, transposed, tuple(ends[0, :2]), tuple(ends[0, 2:]), limit)
-
-    def __dealloc__(self):
-        free(self.outcomes.start)
-
-    cdef int run(self, int64_t until) except -1 nogil:
-        cdef int64_t i, count, before
-        cdef Outcome* outcome
-        cdef bint finished
-        while self.explored < until:
-            before = self.search.explored
-            finished = self.search.run(before + until - self.explored)
-            self.explored += self.search.explored - before
-            if finished:
-                count = self.search.measure() if self.search.end else 0
-                outcome = <Outcome*>append(&self.outcomes, sizeof(Outcome) + 16 * count)
-                outcome[0] = Outcome(count, self.search.explored, self.search.cost)
-                if count:
-                    self.search.write(<int64_t*>(outcome + 1), count)
-                i = self.solved = self.solved + 1
-                if i == self.count:
-                    return True
-                self.ends += 4
-                self.search.begin(self.ends[0], self.ends[1], self.ends[2], self.ends[3], self.limit)
-        return False
-
-    def paths(self):
-        """For each search, its cells, cost and points explored; or None."""
-        cdef Outcome* outcome = <Outcome*>self.outcomes.head
-        paths = []
-        while <char*>outcome != self.outcomes.tail:
-            cells = new_cells(outcome.count)
-            memcpy(data_of(cells), outcome + 1, 16 * outcome.count)
-            paths.append((cells, outcome.cost, outcome.explored) if outcome.count else None)
-            outcome = <Outcome*>(<char*>(outcome + 1) + 16 * outcome.count)
-        return paths

@@ -7,10 +7,11 @@
 cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Plane, count_bits, data_of, in_c_order, is_set, length_of, lowest_bit, plane_of, row_words, vectors_enabled,
-    wrapped,
+    Edge, Graph, Plane, allocate, count_bits, data_of, in_c_order, is_set, length_of, lowest_bit, neighbours, plane_of,
+    row_words, vectors_enabled, wrapped,
 )
 
 
@@ -133,19 +134,19 @@ cdef class Runs:
                     rank_below + count_bits(starts_below & up_to, vectors),
                 )
 
-    def join_cells(self, cnp.ndarray links, int64_t top, int64_t down, int64_t right):
-        """Join each cell set in `links`, a plane of the rows from `top`, to the one at an offset, wrapped."""
-        cdef Plane linked = plane_of(links)
-        cdef int64_t row, word, col, rows = cnp.PyArray_DIM(links, 0) - 2
-        cdef int64_t seam = wrapped(-right, self.cols)  # the column whose link lands on column 0
+    def join_cells(self, cnp.ndarray joined, int64_t top, int64_t down, int64_t right):
+        """Join each cell set in `joined`, a plane of the rows from `top`, to the one at an offset, wrapped."""
+        cdef Plane marked = plane_of(joined)
+        cdef int64_t row, word, col, rows = cnp.PyArray_DIM(joined, 0) - 2
+        cdef int64_t seam = wrapped(-right, self.cols)  # the column whose move lands on column 0
         cdef uint64_t fresh
         with nogil:
             for row in range(top, top + rows):
                 for word in range(self.across):
-                    # Along one run, a link beside the last joins the same two runs again.
-                    fresh = self.starts(row, word) | ~left_of(row_words(linked, row - top) + word)
+                    # Along one run, a move beside the last joins the same two runs again.
+                    fresh = self.starts(row, word) | ~left_of(row_words(marked, row - top) + word)
                     fresh |= <uint64_t>(word == seam >> 6) << (seam & 63)
-                    fresh &= row_words(linked, row - top)[word]
+                    fresh &= row_words(marked, row - top)[word]
                     while fresh:
                         col = 64 * word + lowest_bit(fresh)
                         fresh &= fresh - 1
@@ -154,6 +155,23 @@ cdef class Runs:
                             self.run_at(row, col),
                             self.run_at(wrapped(row + down, self.rows), wrapped(col + right, self.cols)),
                         )
+
+    def join_edges(self, Graph graph, cnp.ndarray values, int64_t top, int64_t bottom):
+        """Join each set cell of these rows to its successors, or to those of the same value in an int64 array."""
+        cdef const int64_t* value = <int64_t*>data_of(values)
+        cdef Edge* edges = <Edge*>allocate(graph.terrain.most_edges * sizeof(Edge), False)
+        cdef int64_t row, col
+        cdef int i
+        with nogil:
+            for row in range(top, bottom):
+                for col in range(self.cols):
+                    if not is_set(self.open, row, col):
+                        continue
+                    for i in range(neighbours(&graph.terrain, row, col, edges)):
+                        if value and value[row * self.cols + col] != value[edges[i].row * self.cols + edges[i].col]:
+                            continue
+                        unite(self.parents, self.run_at(row, col), self.run_at(edges[i].row, edges[i].col))
+        free(edges)
 
     def number(self, int64_t top, int64_t bottom):
         """Replace the parents of these rows' runs by labels. The rows above must have theirs."""

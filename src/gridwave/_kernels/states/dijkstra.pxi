@@ -166,7 +166,9 @@ cdef class StateDijkstra(Kernel):
 
     cdef Answer* ask(self, uint64_t move, uint64_t tiles) except NULL with gil:
         cdef Answer answer = Answer(0, 0, 0, -1, False)
-        reply = self.rule_table.answer(move >> 32, tiles >> 32, tiles & UINT32_MAX, move >> 9 & 1, move >> 1 & 255, move & 1)
+        reply = self.rule_table.answer(
+            move >> 32, tiles >> 32, tiles & UINT32_MAX, move >> 9 & 1, move >> 1 & 255, move & 1
+        )
         if reply is not None:
             answer.state, answer.scale, answer.extra, answer.tiebreak = reply
             answer.fractional = answer.scale != floor(answer.scale) or answer.extra != floor(answer.extra)
