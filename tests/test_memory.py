@@ -2,14 +2,18 @@
 
 import os
 import pickle
+import re
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
 from support import grid_of, snake
 
 import gridwave as gw
+from gridwave import pickling
+from gridwave.grid.grid import data_of
 from gridwave.runtime import memory
 
 needs_linux = pytest.mark.skipif(
@@ -123,9 +127,12 @@ def test_a_job_reports_progress_and_can_be_interrupted_and_run_again(job):
     assert reports[-1][0] == reports[-1][1]
 
 
-def test_everything_survives_pickling():
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_everything_survives_pickling(protocol):
     def copied(value):
-        return pickle.loads(pickle.dumps(value))
+        data = pickle.dumps(value, protocol)
+        assert set(re.findall(rb"gridwave[.a-z_]*", data)) == {b"gridwave.pickling"}
+        return pickle.loads(data)
 
     class Local(gw.rules.Rule):
         def step(self, state, move):
@@ -141,3 +148,20 @@ def test_everything_survives_pickling():
             field = gw.distance_field(grid, (0, 0), rules=rules)
             assert copied(copied(field)).path_to((1, 2)) == field.path_to((1, 2))
             assert not copied(field).distance.flags.writeable
+
+
+def test_a_pickle_from_a_later_release_is_refused(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(pickling, "VERSION", pickling.VERSION + 1)
+        later = pickle.dumps(gw.Moves(4))
+    with pytest.raises(gw.GridwaveError, match="newer gridwave"):
+        pickle.loads(later)
+
+
+def test_a_searched_grid_is_freed_at_once():
+    """It is in no cycle, which would keep each of a game's edited maps until the collector ran."""
+    grid = gw.Grid(np.ones((9, 9), bool), moves="octile")
+    gw.shortest_path(grid, (0, 0), (8, 8))
+    data = weakref.ref(data_of(grid))
+    del grid
+    assert data() is None

@@ -47,6 +47,8 @@ def test_path_prints_the_maze_and_its_route(run):
 def test_standard_input(run, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"@~E")))
     assert result(run("path - --costs ~=5,==2 --json"))["cost"] == 6
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"1,2\n2,2")))
+    assert result(run("regions - --by-value --json"))["areas"] == [1, 3]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +85,7 @@ def test_no_path_says_why(run, options, text, why):
         ("path none.txt", MAZE, "none.txt"),
         ("path .", MAZE, "directory"),
         ("field map.txt --from-tile Q", MAZE, "no 'Q'"),
+        ("field map.txt --from 1,0", MAZE, "--snap"),
         ("field map.txt --dtype uint8", MAZE, "signed"),
         ("field map.txt --scheduler tcp://localhost:1", MAZE, ".zarr"),
         ("estimate 0x5 path", MAZE, "positive"),

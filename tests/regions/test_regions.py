@@ -9,7 +9,7 @@ from support import KINDS, SHAPES, digits, grid_of, layouts, pick, random_mask, 
 import gridwave as gw
 from gridwave import reference
 from gridwave.runtime import slices
-from gridwave.search import components
+from gridwave.search.labels import components
 
 STRUCTURE = {4: ndimage.generate_binary_structure(2, 1), 8: np.ones((3, 3))}
 DTYPES = [bool, np.uint8, np.int8, np.uint16, np.int64, np.float32, np.float64]

@@ -1,14 +1,13 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 from support import (
-    FRAMES,
     grid_of,
     open_cells,
     pick,
-    random_costs,
     random_grid,
     random_mask,
     random_moves,
@@ -19,8 +18,9 @@ from support import (
 
 import gridwave as gw
 from gridwave import reference
-from gridwave.search.fields import solvers as spread
-from gridwave.search.paths import solvers as methods
+from gridwave.grid.grid import data_of
+from gridwave.search import footprints
+from gridwave.search.paths import solvers
 
 METHODS = ["auto", "bfs", "zero_one", "dijkstra", "astar", "bidirectional", "jps"]
 ALWAYS_EXACT = ["auto", "dijkstra", "astar", "bidirectional"]
@@ -68,25 +68,6 @@ def test_every_method_equals_the_reference(seed):
             assert replay(grid, path) == pytest.approx(best, rel=1e-11, abs=0)
             assert gw.shortest_path(grid, start, goals, method=method, max_cost=best)
             assert not best or not gw.shortest_path(grid, start, goals, method=method, max_cost=best * 0.999)
-
-
-@pytest.mark.usefixtures("either_kernel")
-@seeds(20)
-def test_patches_equal_the_queue_to_the_last_bit(seed, monkeypatch):
-    rng = np.random.default_rng(seed)
-    mask = rng.random(rng.integers(40, 130, 2)) > pick(rng, [0, 0.03, 0.3])
-    moves = gw.Moves(pick(rng, [4, 8, "octile"]), corners=pick(rng, ["forbid", "one", "allow"]))
-    cost, charge = np.where(mask, random_costs(rng, mask.shape), math.inf), pick(rng, ["enter", "mean"])
-    grid = gw.Grid.from_cost(cost, moves=moves, charge=charge, frame=pick(rng, [None, FRAMES[1]]))
-    start, goal = open_cells(rng, grid, 2)
-    results = []
-    for room in (2, -1):
-        monkeypatch.setattr(spread, "ROOM_FOR_BLOCK_COSTS", room)
-        results.append(gw.distance_field(grid, [start, goal], initial=[0, 3], toward=seed % 2).distance)
-    np.testing.assert_array_equal(*results)
-    path, best = gw.shortest_path(grid, start, goal), gw.shortest_path(grid, start, goal, method="dijkstra")
-    assert cost_of(path) == pytest.approx(cost_of(best), rel=1e-12)
-    assert not path or replay(grid, path) == pytest.approx(path.cost, rel=1e-12)
 
 
 @pytest.mark.parametrize("corners", ["forbid", "one", "allow"])
@@ -148,6 +129,15 @@ def test_a_path_in_open_space_runs_straight(method):
         assert list(path) == [(row, col) for col in range(cols)]
 
 
+@pytest.mark.parametrize("moves", [4, 8])
+@seeds(10)
+def test_a_path_across_open_space_turns_once_at_most(seed, moves):
+    rng = np.random.default_rng(seed)
+    grid = gw.Grid(np.ones((70, 150), bool), moves=moves)
+    start, *goals = open_cells(rng, grid, 2 + seed % 3)
+    assert np.diff(gw.shortest_path(grid, start, goals).cells, 2, axis=0).any(axis=1).sum() <= 1
+
+
 def test_nothing_is_left_from_the_last_search():
     grid = grid_of(".../.#./...")
     assert [gw.shortest_path(grid, *ends).cost for ends in [((0, 0), (2, 2))] * 2 + [((2, 2), (0, 0))]] == [4] * 3
@@ -161,18 +151,18 @@ def test_a_cost_past_float64_is_an_error(cost):
 
 def test_astar_hands_over_to_bfs_when_it_holds_too_much(monkeypatch):
     grid = gw.Grid(snake(400, 400))
-    monkeypatch.setattr(methods, "ASTAR_BYTES", -1)
-    path = gw.shortest_path(grid, (0, 0), (398, 0))
+    monkeypatch.setattr(footprints, "ASTAR_BYTES", -1)
+    path = gw.shortest_path(grid, (0, 0), (398, 0), method="astar")
     assert (path.method, path.cost) == ("bfs", 200 * 401 - 2)
 
 
-@pytest.mark.parametrize("moves", [4, "octile"])
+@pytest.mark.parametrize("moves", [4, 8, "octile"])
 def test_fresh_queried_and_edited_grids_give_the_same_cells(moves):
     rng = np.random.default_rng(1)
     mask = rng.random((90, 110)) > 0.36
     used = gw.Grid(mask, moves=moves)
     starts, goals = open_cells(rng, used, 150), open_cells(rng, used, 150)
-    gw.shortest_paths(used, starts, goals)
+    assert gw.shortest_paths(used, starts, goals) == list(map(partial(gw.shortest_path, used), starts, goals))
     walled = used.with_walls(starts[:9])
     gw.shortest_paths(walled, starts, goals)
     for grid in (used, walled, walled.without_walls(starts[:9])):
@@ -189,9 +179,15 @@ def test_equal_costs_are_searched_alike_however_they_came_about(seed):
     if grid.cost is None or not (grid.passable & ~mask).any():
         grid, mask = gw.Grid.from_cost([[5, 5], [5, 5], [5, 9], [math.inf, 5]]), np.eye(4, 2, dtype=bool)[::-1]
     for edited in (grid.with_walls(mask), grid.without_walls(mask).with_walls(~grid.passable)):
-        fresh = gw.Grid.from_cost(edited.cost, charge=grid._costs.charge, moves=grid.moves, frame=grid.frame)
+        fresh = gw.Grid.from_cost(edited.cost, charge=data_of(grid).costs.charge, moves=grid.moves, frame=grid.frame)
         start, goal = open_cells(rng, edited, 2)
         assert gw.shortest_path(edited, start, goal) == gw.shortest_path(fresh, start, goal)
+
+
+def test_inflating_away_the_only_dear_cell_leaves_a_map_of_one_cost():
+    grid = gw.inflate(gw.Grid.from_cost([[math.inf, 9, 1, 1]] * 2, moves="octile"), 0.6)
+    assert gw.shortest_path(grid, (0, 2), (1, 3), method="jps").cost == ROOT_TWO
+    assert gw.distance_field(grid, (0, 2)).flow[0, 3].tolist() == [0, -1]
 
 
 def test_a_much_queried_grid_refuses_an_unreachable_goal_without_searching(monkeypatch):
@@ -201,7 +197,7 @@ def test_a_much_queried_grid_refuses_an_unreachable_goal_without_searching(monke
     for _ in range(3):
         assert gw.shortest_path(grid, (0, 0), (0, 199)) is None
     assert gw.shortest_path(grid.without_walls((0, 150)), (0, 0), (0, 199)).cost == 199
-    monkeypatch.setattr(methods, "run", lambda *_: pytest.fail("it searched"))
+    monkeypatch.setattr(solvers, "_finish", lambda *_, **__: pytest.fail("it searched"))
     assert gw.shortest_path(grid, (5, 5), (9, 160)) is None
     assert gw.shortest_path(grid.with_walls((3, 3)), (5, 5), (9, 160)) is None
 

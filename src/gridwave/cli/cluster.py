@@ -11,7 +11,6 @@ import click
 import numpy as np
 
 from gridwave.cli import output
-from gridwave.cli.field import summarise
 from gridwave.cli.options import Options
 from gridwave.errors import FileError, InputError, printable
 from gridwave.formats.files import Source, extension, need, replacing
@@ -42,7 +41,9 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
             grid, given["cells"], moves=moves, max_cost=given["max_cost"], progress=progress
         )
         reached, farthest = _survey(_stored(distance, out))
-    output.print_json({"count": reached, "farthest": farthest}) if as_json else summarise(reached, None, farthest)
+    output.print_json({"count": reached, "farthest": farthest}) if as_json else output.print_reach(
+        reached, None, farthest
+    )
 
 
 def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> None:

@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from gridwave._kernels.core import get_bit, get_bits
+from gridwave._kernels.core import get_bit
 from gridwave.errors import InputError
 from gridwave.formats.files import Source
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, as_cell
+from gridwave.grid.grid import data_of
 
 START, GOAL = ("--from", "@S"), ("--to", "GE")
 
 
 def is_open(grid: Grid, cell: Cell) -> bool:
-    return get_bit(grid._plane, *cell)
+    return get_bit(data_of(grid).plane, *cell)
 
 
 def given_cells(grid: Grid, flag: str, cells: list[Cell], points: list[tuple[float, float]]) -> list[Cell]:
@@ -32,7 +33,8 @@ def default_end(grid: Grid, source: Source, end: tuple[str, str], has_doors: boo
             return gaps[end == GOAL]
         raise InputError(f"Pass {flag} R,C: the ends are taken from two gaps in the border, and it has {len(gaps)}.")
     # In a Moving AI map, these letters are terrain.
-    tiles = set(grid._tiles.legend) if grid._tiles and grid._tiles.is_text and source.format != "Moving AI" else set()
+    drawn = data_of(grid).tiles
+    tiles = set(drawn.legend) if drawn and drawn.is_text and source.format != "Moving AI" else set()
     found = [marker for marker in markers if marker in tiles]
     found = [marker for marker in found if marker != "@" or is_open(grid, tuple(grid.find_all("@")[0].tolist()))]
     found = found[:1] if end == START else found
@@ -61,7 +63,7 @@ def _border_gaps(grid: Grid) -> list[Cell]:
     down, across = np.arange(rows - 1), np.arange(cols - 1)
     sides: list[tuple[Any, Any]] = [(0, across), (down, cols - 1), (rows - 1, cols - 1 - across), (rows - 1 - down, 0)]
     border = np.concatenate([np.stack(np.broadcast_arrays(*side), axis=1) for side in sides])
-    border = np.roll(border, -int(get_bits(grid._plane, border).argmin()), axis=0)  # begin at a wall
-    changes = np.flatnonzero(np.diff(get_bits(grid._plane, border), append=False)) + 1
+    border = np.roll(border, -int(data_of(grid).are_open(border).argmin()), axis=0)  # begin at a wall
+    changes = np.flatnonzero(np.diff(data_of(grid).are_open(border), append=False)) + 1
     middles = border[(changes[:-1:2] + changes[1::2] - 1) // 2]
     return sorted((row, col) for row, col in middles.tolist())

@@ -7,13 +7,12 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave._kernels.core import get_bits
-from gridwave.cli import ends, options, output
+from gridwave.cli import cluster, ends, options, output
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source, extension
 from gridwave.formats.saving import ARRAY_FORMATS, describe
-from gridwave.grid import planes
 from gridwave.grid.cells import CellArray
+from gridwave.grid.grid import data_of
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
 from gridwave.render.scene import Scene
 from gridwave.search.dtypes import count_reached
@@ -43,8 +42,6 @@ _MOST_LAYERS = 200
 def command(map_file: str, out: str | None, as_json: bool, part: str, **given: Any) -> None:
     """Find every cell's distance from the nearest source."""
     if extension(map_file) == ".zarr" or given["scheduler"]:
-        from gridwave.cli import cluster
-
         cluster.field(map_file, out, as_json, given)
         return
     drawn, source = options.load_map(map_file, given)
@@ -69,13 +66,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     else:
         output.show(scene, hint=not out)
     reached = count_reached(field.distance)
-    summarise(reached, planes.count(grid._plane), field.farthest)
-
-
-def summarise(reached: int, open_cells: int | None, farthest: tuple[tuple[int, int], float] | None) -> None:
-    among = f" of {open_cells:,} open" if open_cells is not None and reached <= open_cells else ""
-    far = f"; the farthest is {farthest[0]}, at {farthest[1]:.10g}" if farthest else ""
-    print(f"Reached {reached:,}{among} cells{far}")
+    output.print_reach(reached, data_of(grid).open_count, field.farthest)
 
 
 def _sources(grid: gw.Grid, source: Source, given: options.Options) -> CellArray:
@@ -90,10 +81,6 @@ def _sources(grid: gw.Grid, source: Source, given: options.Options) -> CellArray
     sources = np.concatenate(found)
     if given["snap"]:
         return np.array([grid.nearest_open(cell) for cell in sources])
-    if not get_bits(grid._plane, sources).any():
-        raise InputError(
-            f"Every source is on a wall, the first at {tuple(sources[0].tolist())}. --snap moves them off."
-        )
     return sources
 
 

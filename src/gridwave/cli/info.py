@@ -6,7 +6,8 @@ import click
 
 from gridwave.cli import options, output
 from gridwave.errors import printable
-from gridwave.grid import Frame, planes
+from gridwave.grid import Frame
+from gridwave.grid.grid import data_of
 
 _MOST_TILES = 40
 
@@ -18,8 +19,8 @@ _MOST_TILES = 40
 def command(map_file: str, as_json: bool, **given: Any) -> None:
     """Show what was understood of a map."""
     grid, source = options.load_map(map_file, given)
-    (rows, cols), costs, frame = grid.shape, grid._costs, grid.frame
-    open_cells = planes.count(grid._plane)
+    (rows, cols), costs, frame = grid.shape, data_of(grid).costs, grid.frame
+    open_cells = data_of(grid).open_count
     # Unknown cells are counted apart, whether they block or not.
     unknown_open = source.unknown if given["unknown"] == "free" else 0
     counts = {
@@ -27,7 +28,8 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
         "walls": rows * cols - open_cells - source.unknown + unknown_open,
     }
     cost_range = [costs.least, costs.greatest] if costs and open_cells else None
-    tiles = grid._tiles.legend if grid._tiles and grid._tiles.is_text else None
+    drawn = data_of(grid).tiles
+    tiles = drawn.legend if drawn and drawn.is_text else None
     facts = {"format": source.format, "shape": grid.shape, **counts, "unknown": source.unknown}
     facts |= {"moves": grid.moves.kind or grid.moves.offsets, "cost": cost_range, "tiles": tiles}
     if as_json:

@@ -12,7 +12,8 @@ from gridwave import rules
 from gridwave.errors import brief
 from gridwave.formats.files import Source
 from gridwave.formats.loading import read
-from gridwave.grid import Grid, planes
+from gridwave.grid import Grid
+from gridwave.grid.grid import data_of
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -143,9 +144,9 @@ def reading_options(options: Options) -> Options:
     return {name: options[name] for name in _READING if options[name] not in (None, ())}
 
 
-def load_map(map_file: str, options: Options) -> tuple[Grid, Source]:
-    grid, source = read(map_file, reading_options(options))
-    if options["walls"] and planes.count(grid._plane) == math.prod(grid.shape):
+def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tuple[Grid, Source]:
+    grid, source = read(map_file, reading_options(options), needs_walls=needs_walls)
+    if options["walls"] and data_of(grid).open_count == math.prod(grid.shape):
         warnings.warn(f"--walls {brief(options['walls'])} matches no tile, so the map has no walls.", stacklevel=1)
     return grid, source
 

@@ -10,9 +10,10 @@ from gridwave.errors import InputError, printable
 from gridwave.formats.files import Source
 from gridwave.formats.saving import PATH_FORMATS, describe, save_path
 from gridwave.grid.cells import Cell, CellArray
+from gridwave.grid.grid import data_of
 from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
-from gridwave.search.paths.solvers import METHODS
+from gridwave.search.plan import METHODS
 
 _FORMATS = PATH_FORMATS + PICTURE_FORMATS
 
@@ -103,10 +104,10 @@ def _extras(grid: gw.Grid, path: gw.Path, waypoints: CellArray | None, given: op
             extras["world_waypoints"] = grid.frame.to_world(waypoints)
     if given["breaks"] is not None:
         extras["broken"] = [cell for cell in path if not ends.is_open(grid, cell)]
-    if (given["keys"] or given["collect_all"]) and grid._tiles:
+    if (given["keys"] or given["collect_all"]) and (tiles := data_of(grid).tiles):
         extras["keys"] = {}
         for cell in path:
-            if len(tile := str(grid._tiles.at(*cell))) == 1 and tile.islower():
+            if len(tile := str(tiles.at(*cell))) == 1 and tile.islower():
                 extras["keys"].setdefault(tile, cell)
     return extras
 

@@ -6,12 +6,13 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import options, output
-from gridwave.errors import InputError, printable
+from gridwave.cli import cluster, options, output
+from gridwave.errors import printable
 from gridwave.formats.files import extension
-from gridwave.formats.loading import read
 from gridwave.formats.saving import ARRAY_FORMATS, describe
 from gridwave.grid.arrays import allocate
+from gridwave.grid.grid import data_of
+from gridwave.grid.tiles import Tiles
 from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
 from gridwave.runtime.slices import bands
@@ -32,17 +33,9 @@ _MOST_LISTED = 20
 def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None:
     """Count and measure the connected regions of open cells."""
     if extension(map_file) == ".zarr" or given["scheduler"]:
-        from gridwave.cli import cluster
-
         cluster.regions(map_file, out, as_json, given)
         return
-    try:
-        grid, source = options.load_map(map_file, given)
-    except InputError as error:
-        # Telling values apart needs no walls. Standard input, though, can't be read twice.
-        if not given["by_value"] or "--walls" not in str(error) or map_file == "-":
-            raise
-        grid, source = read(map_file, options.reading_options(given) | {"walls": []})
+    grid, source = options.load_map(map_file, given, needs_walls=not given["by_value"])
     output.check_out(out, _FORMATS, source)
     with output.progress_bar("Labelling") as progress:
         regions = gw.label(grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress)
@@ -55,7 +48,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
         return
     output.show(scene, hint=False)
     print(output.counted(regions.count, "enclosed region" if given["enclosed"] else "region"))
-    _print_table(regions, grid if given["by_value"] else None)
+    _print_table(regions, data_of(grid).tiles if given["by_value"] else None)
 
 
 def _enclosed(regions: gw.Regions) -> gw.Regions:
@@ -66,15 +59,15 @@ def _enclosed(regions: gw.Regions) -> gw.Regions:
     return gw.Regions(labels, int(kept.sum()), regions._wrap, regions._frame)
 
 
-def _print_table(regions: gw.Regions, valued: gw.Grid | None) -> None:
-    rows = [["label", "area", "top", "left", "bottom", "right", "centroid", "border", *["tile"] * bool(valued)]]
+def _print_table(regions: gw.Regions, tiles: Tiles | None) -> None:
+    rows = [["label", "area", "top", "left", "bottom", "right", "centroid", "border", *["tile"] * bool(tiles)]]
     for index in np.argsort(-regions.areas, kind="stable")[:_MOST_LISTED].tolist():
         numbers = map(str, [index + 1, regions.areas[index], *regions.boxes[index]])
         row, col = regions.centroids[index]
         rows.append([*numbers, f"{row:.1f}, {col:.1f}", "yes" if regions.touches_border[index] else "no"])
-        if valued and valued._tiles:
+        if tiles:
             top = regions.boxes[index, 0]
-            rows[-1].append(printable(str(valued._tiles.at(top, int((regions.labels[top] == index + 1).argmax())))))
+            rows[-1].append(printable(str(tiles.at(top, int((regions.labels[top] == index + 1).argmax())))))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for cells in rows if regions.count else []:
         print("  ".join(map(str.rjust, cells, widths)))

@@ -11,7 +11,7 @@ from gridwave.cli import ends, options, output
 from gridwave.errors import InputError, printable
 from gridwave.formats.movingai import Query, read_scenario
 from gridwave.runtime.slices import Reporter
-from gridwave.search.paths.solvers import METHODS
+from gridwave.search.plan import METHODS
 
 _ALLOWANCE = 0.01  # some scenarios give lengths to two decimals
 _MOST_LISTED = 10

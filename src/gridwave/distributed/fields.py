@@ -15,17 +15,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import get_bits
 from gridwave.distributed.chunks import Chunks, CostGrid, as_chunked
 from gridwave.errors import InputError
 from gridwave.grid import Grid, Moves
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.grid import data_of
 from gridwave.grid.moves import MovesLike, as_moves, check_fit, stagger
 from gridwave.runtime.slices import Progress, Reporter
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import open_sources
-from gridwave.search.fields.solvers import FieldSolver
-from gridwave.search.graph import as_limit, prepare
+from gridwave.search.fields.filling import fill
+from gridwave.search.fields.query import FieldQuery
+from gridwave.search.graph import as_limit, graph_of
 from gridwave.search.move_geometry import geometry_of
 
 _LONGEST_MOVE = 64  # the seams are as deep as the longest move
@@ -87,9 +88,8 @@ class _Window:
         del padded
         known = self.distances < math.inf
         initial = self.distances[known].astype(np.int64 if self.dtype == np.int32 else np.float64)
-        return FieldSolver(prepare(grid, self.moves)[1], self.cells[known], initial, self.limit, False).field(
-            self.dtype
-        )
+        graph = graph_of(grid, self.moves)
+        return fill(FieldQuery(graph, self.cells[known], initial=initial, limit=self.limit, dtype=self.dtype))
 
     def at_seams(self, block: Any) -> NDArray[np.float64]:
         found = self.search(block)[tuple(self.cells.T)]
@@ -113,7 +113,7 @@ class _Seams:
         self._depth = int(np.abs(moves.offsets).max())
         if self._depth > _LONGEST_MOVE:
             raise InputError(f"Over chunks, a move may span {_LONGEST_MOVE} cells at most; one spans {self._depth:,}.")
-        self.dtype = np.dtype(np.int32 if not costs and geometry_of(moves, None, 1).counts_steps else np.float64)
+        self.dtype = np.dtype(np.int32 if not costs and geometry_of(moves, None, 1).has_unit_lengths else np.float64)
         owners = chunks.owners(*sources.T)
         self._sources = [sources[owners == number] for number in range(len(chunks.boxes))]
         own = [self._own_cells(number) for number in range(len(chunks.boxes))]
@@ -176,7 +176,7 @@ def _rim(box: Any, depth: int) -> CellArray:
 
 
 def _costs(block: Any, nodata: float | None) -> NDArray[Any]:
-    costs = Grid.from_cost(block, nodata=nodata)._costs
+    costs = data_of(Grid.from_cost(block, nodata=nodata)).costs
     assert costs is not None
     return costs.values
 
@@ -185,7 +185,7 @@ def _costs_at(box: Any, depth: int, sources: CellArray, nodata: float | None, bl
     corner = box[:2]
     cells = np.concatenate([_rim(box, depth), sources]) - corner
     if block.dtype == bool:
-        return np.where(get_bits(Grid(block)._plane, cells), 1.0, math.inf)
+        return np.where(data_of(block).are_open(cells), 1.0, math.inf)
     try:
         return np.asarray(_costs(block, nodata)[tuple(cells.T)], np.float64)
     except InputError as error:

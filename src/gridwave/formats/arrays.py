@@ -21,7 +21,7 @@ def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, 
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
     is_text = bool(rows) and all(isinstance(row, str) for row in rows)
-    return _grid(rows if is_text else as_table(rows, "The map"), walls, costs, charge)
+    return _grid(source, rows if is_text else as_table(rows, "The map"), walls, costs, charge)
 
 
 def parse_json(source: Source) -> Any:
@@ -55,13 +55,13 @@ def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, c
         raise InputError(
             f"The array is cut short, damaged, or holds Python objects: {printable(str(error))}."
         ) from None
-    return _grid(array, walls, costs, charge)
+    return _grid(source, array, walls, costs, charge)
 
 
 def read_zarr(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
     stored = open_zarr(source.path)
     memory.require(2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks.")
-    return _grid(stored[...], walls, costs, charge)
+    return _grid(source, stored[...], walls, costs, charge)
 
 
 def open_zarr(path: str) -> Any:
@@ -79,10 +79,10 @@ def open_zarr(path: str) -> Any:
     return tables.popitem()[1]
 
 
-def _grid(values: Any, walls: WallsLike, costs: CostsLike, charge: str | None) -> Grid:
+def _grid(source: Source, values: Any, walls: WallsLike, costs: CostsLike, charge: str | None) -> Grid:
     kind = values.dtype.kind if isinstance(values, np.ndarray) else "U"
     if kind == "b" and walls is None and costs is None and charge is None:
         return Grid(values)
     if kind in "iuf" and walls is None and isinstance(costs, str) and costs == "values":
         return Grid.from_cost(values, charge=charge or "enter")  # with no second copy, as tiles
-    return grid_of(read_tiles(values), walls, costs, charge=charge)
+    return grid_of(read_tiles(values), walls, costs, charge=charge, needs_walls=source.needs_walls)

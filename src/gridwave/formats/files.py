@@ -29,6 +29,7 @@ class Source:
 
     path: str
     data: bytes | None = None
+    needs_walls: bool = True  # or else a map that doesn't say which tiles they are has none
     format: str = ""
     unknown: int = 0  # cells whose state the file doesn't give
     companions: list[str] = field(default_factory=list)  # other files that were read

@@ -48,7 +48,7 @@ def read_geotiff(
             is_placed = raster.crs or not raster.transform.is_identity
             frame = Frame(raster.transform, crs=raster.crs or None) if is_placed else None
             has_classes = raster.colorinterp[index - 1].name == "palette"
-    if has_classes and walls is None and costs is None:
+    if has_classes and walls is None and costs is None and source.needs_walls:
         classes = ", ".join(map(str, Tiles(values).legend[:20]))
         raise InputError(
             f"This raster has a palette, so its values ({classes}) are classes and not costs. "

@@ -50,8 +50,8 @@ def load(path: FilePath, **options: Any) -> Grid:
     return read(path, options)[0]
 
 
-def read(path: FilePath, options: dict[str, Any]) -> tuple[Grid, Source]:
-    source = Source(as_path(path))
+def read(path: FilePath, options: dict[str, Any], *, needs_walls: bool = True) -> tuple[Grid, Source]:
+    source = Source(as_path(path), needs_walls=needs_walls)
     with naming("standard input" if source.path == "-" else source.path):
         if source.path == "-":
             source.data = sys.stdin.buffer.read()

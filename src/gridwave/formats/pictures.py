@@ -96,4 +96,4 @@ def read_picture(source: Source, threshold: float = 128, invert: bool = False) -
             light = 255 - (255.0 - light) * opacity / 255
         return light < threshold if invert else light >= threshold
 
-    return assemble(pixels.shape, planes.pack(pixels.shape, is_open), None, None, 4, None)
+    return assemble(pixels.shape, planes.pack(pixels.shape, is_open), 4)

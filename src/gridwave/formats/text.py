@@ -46,12 +46,24 @@ def read_text(
     sep: str | None = None,
     charge: str | None = None,
 ) -> Grid:
-    return grid_of(_tiles(source.text(), sep), walls, costs, charge=charge)
+    return grid_of(_tiles(source.text(), sep), walls, costs, charge=charge, needs_walls=source.needs_walls)
 
 
-def grid_of(tiles: Tiles, walls: WallsLike, costs: CostsLike, moves: MovesLike = 4, charge: str | None = None) -> Grid:
+def grid_of(
+    tiles: Tiles,
+    walls: WallsLike,
+    costs: CostsLike,
+    moves: MovesLike = 4,
+    *,
+    charge: str | None = None,
+    needs_walls: bool = True,
+) -> Grid:
     """As `Grid.from_tiles`, but it refuses to guess where the walls are plainly something other than "#"."""
-    if walls is None and not isinstance(costs, Mapping) and tiles.is_text and (drawn := _other_walls(tiles, costs)):
+    is_open_question = walls is None and not isinstance(costs, Mapping)
+    drawn = _other_walls(tiles, costs) if is_open_question and tiles.is_text else []
+    if is_open_question and not needs_walls and (drawn or not tiles.is_text):
+        walls = []
+    elif drawn:
         raise InputError(
             f"The map has no '#', and seems to be drawn with {', '.join(map(brief, drawn[:8]))}. Name the walls, "
             f"as in --walls {brief(_likely_walls(drawn))} (walls= in Python), or pass --walls '' if it has none."

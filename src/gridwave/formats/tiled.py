@@ -31,7 +31,7 @@ def read_tiled(
         raise InputError("This isn't a Tiled map. Any other map in JSON is a list of strings or a list of lists.")
     try:
         level = _Level(source, document)
-        if layer is None and property is None and walls is None and costs is None:
+        if layer is None and property is None and walls is None and costs is None and source.needs_walls:
             raise InputError(f"Say what blocks the way, with --layer or --property (layer=, property=). {level.menu()}")
         tiles, blocked = level.paint([layer] if isinstance(layer, str) else list(layer or []), property)
         moves, frame = level.moves(), Frame((1, 0, level.left, 0, 1, level.top), measured=False)

@@ -10,8 +10,9 @@ from gridwave._kernels.geometry import sweep_columns, sweep_rows
 from gridwave.errors import InputError
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
+from gridwave.grid.cache import Edit
 from gridwave.grid.frame import is_geographic
-from gridwave.grid.grid import GridLike, as_grid, assemble, open_band
+from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
 from gridwave.grid.moves import stagger
 from gridwave.runtime.slices import Progress, Reporter, bands
 
@@ -36,7 +37,7 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
         gaps = np.full(grid.shape[1], 0 if edge else far, np.float64)
         for index, rows in enumerate(parts[::-1] if upward else parts):
             reporter.update(upward * len(parts) + index)
-            sweep_columns(open_band(grid, rows).view(np.uint8), gaps, distances[rows], upward)
+            sweep_columns(data_of(grid).open_band(rows).view(np.uint8), gaps, distances[rows], upward)
             if upward:
                 sweep_rows(distances[rows], height, width, far, edge)
     reporter.finish()
@@ -70,7 +71,7 @@ def inflate(grid: GridLike, radius: float, *, edge: bool = False, progress: Prog
 
     plane = planes.pack(grid.shape, stays_open)
     reporter.finish()
-    return assemble(grid.shape, plane, grid._costs, grid._tiles, grid.moves, grid.frame)
+    return from_data(data_of(grid).edited(Edit(opens=False, cells=None), plane=plane))
 
 
 def _column_gaps(grid: Grid, edge: bool) -> NDArray[Any]:
@@ -81,7 +82,7 @@ def _column_gaps(grid: Grid, edge: bool) -> NDArray[Any]:
         gaps = np.full(grid.shape[1], 0 if edge else far, np.float64)
         for rows in (parts[::-1] if upward else parts) * (1 + grid.moves.wrap[0]):
             band = nearest[rows].astype(np.float64)
-            sweep_columns(open_band(grid, rows).view(np.uint8), gaps, band, upward)
+            sweep_columns(data_of(grid).open_band(rows).view(np.uint8), gaps, band, upward)
             nearest[rows] = np.minimum(band, far)
     return nearest
 

@@ -5,15 +5,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels import core
 from gridwave._kernels.geometry import mean_costs
 from gridwave.errors import InputError
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
-from gridwave.grid.grid import GridLike
+from gridwave.grid.grid import GridLike, as_grid
 from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import span
-from gridwave.search.graph import prepare
+from gridwave.search.graph import graph_of
 from gridwave.search.paths.result import Path
 
 
@@ -46,18 +45,18 @@ def smooth(grid: GridLike, path: Path | CellsLike) -> CellArray:
 
 class _Sight:
     def __init__(self, grid: GridLike, path: Path | CellsLike) -> None:
-        self._grid, graph = prepare(grid, None)
+        self._grid, graph = as_grid(grid), graph_of(grid, None)
         if any(stagger(self._grid.moves)):
             raise InputError("smooth works on rectangular cells, and this grid's are hexes.")
-        self._board = graph.new_graph(counting=False)
+        self._board = graph.compiled(counting=False)
         self.cells = cells = as_cells(path, graph.shape, "path")
-        self._cell_costs = np.ones(len(cells)) if graph.costs is None else graph.costs.values[tuple(cells.T)]
+        self._cell_costs = np.ones(len(cells)) if graph.data.costs is None else graph.data.costs.values[tuple(cells.T)]
         lengths, means = self._measure(cells[:-1], cells[1:])
         # A step that cuts a corner is priced by its two ends.
         ends = (self._cell_costs[:-1].astype(float) + self._cell_costs[1:]) / 2
         steps = lengths * np.where(np.isfinite(means), means, ends)
         wraps = wrapped_steps(self._grid.moves, graph.shape, cells)
-        is_open = core.get_bits(graph.plane, cells)
+        is_open = graph.data.are_open(cells)
         stays = np.flatnonzero(wraps | ~is_open[:-1] | ~is_open[1:])
         steps[stays] = 0
         self._so_far = np.concatenate([[0], np.cumsum(steps)])

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import list_cells
+from gridwave._kernels.core import list_cells, one_cell
 from gridwave.errors import BoundsError, InputError, brief
 from gridwave.runtime import memory
 
@@ -42,16 +42,19 @@ def as_cell(cell: Any, shape: Shape, name: str = "cell") -> Cell:
 
 def as_cell_list(cells: Any, shape: Shape, name: str = "cells") -> list[Cell]:
     """As `as_cells`, but a list."""
-    checked = as_cells(cells, shape, name)
-    memory.require(140 * len(checked), f"A list of {len(checked):,} cells")
-    rows, cols = checked.T.tolist()
+    return listed(as_cells(cells, shape, name))
+
+
+def listed(cells: CellArray) -> list[Cell]:
+    memory.require(140 * len(cells), f"A list of {len(cells):,} cells")
+    rows, cols = cells.T.tolist()
     return list(zip(rows, cols, strict=True))
 
 
 def as_cells(cells: Any, shape: Shape, name: str = "cells") -> CellArray:
     """One cell, several, or a mask, as a new (n, 2) array."""
     if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is int:
-        return np.array([as_cell(cells, shape, name)], np.int64)
+        return one_cell(*as_cell(cells, shape, name))
     array = _as_array(cells, name)
     if array.dtype == bool:
         if array.shape != shape:

@@ -12,20 +12,27 @@ from gridwave._kernels import core
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_table, is_masked
+from gridwave.grid.cache import Edit
 from gridwave.grid.cells import CellArray, Shape
+from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
 
-class Costs:
+class Costs(Pickled, pickled_as="Costs"):
     """`values` is float32 where that is exact, else float64, and is inf where a cell has no cost.
 
     A cell that an edit walls off keeps its cost here, ready for `without_walls`. `least` and `greatest`
     are of the open cells alone, so that equal maps are searched alike, however they came about.
     """
 
-    def __init__(self, values: NDArray[Any], charge: str) -> None:
-        self.values, self.charge = values, charge
-        self.least, self.greatest = math.inf, 0.0
+    def __init__(self, values: NDArray[Any], charge: str, least: float = math.inf, greatest: float = 0.0) -> None:
+        self.values = values
+        self.charge = charge
+        self.least = least
+        self.greatest = greatest
+
+    def _parts(self) -> dict[str, Any]:
+        return {"values": self.values, "charge": self.charge, "least": self.least, "greatest": self.greatest}
 
     def survey(self, band: NDArray[Any], top: int) -> planes.Mask:
         """Take in a band's range, turn its NaNs into walls, and return its open cells."""
@@ -54,10 +61,13 @@ class Costs:
         for rows in bands(self.values.shape):
             yield self.values[rows][planes.unpack_band(plane, rows, self.values.shape[1])]
 
-    def edited(self, plane: planes.Plane, cells: CellArray, opened: bool) -> "Costs":
-        """These costs, with the range that the open cells have now that `cells` were opened or closed."""
-        changed, copy = self.values[cells[:, 0], cells[:, 1]], Costs(self.values, self.charge)
-        if opened:
+    def edited(self, plane: planes.Plane, edit: Edit) -> "Costs":
+        """These costs, with the range that the open cells have after an edit."""
+        copy = Costs(self.values, self.charge)
+        if edit.cells is None:
+            return copy.resurveyed(plane)
+        changed = self.values[edit.cells[:, 0], edit.cells[:, 1]]
+        if edit.opens:
             copy.least = min(self.least, abs(float(changed.min(initial=math.inf))))
             copy.greatest = max(self.greatest, float(changed.max(initial=0)))
             return copy

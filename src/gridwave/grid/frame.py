@@ -2,19 +2,20 @@
 
 import math
 import re
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import BoundsError, InputError, MissingExtraError, brief
 from gridwave.grid.cells import Cell, CellArray, CellsLike, Shape, as_cells, as_pairs
+from gridwave.pickling import Pickled
 
 # WGS 84. Other Earth ellipsoids differ from it by about one part in ten thousand.
 _EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 6.69437999014e-3
 
 
-class Frame:
+class Frame(Pickled, pickled_as="Frame"):
     """Places a grid in the world: x = a·col + b·row + c and y = d·col + e·row + f, from its top left corner.
 
     `transform` is (a, b, c, d, e, f), or rasterio's Affine. If the frame is `measured`, moves have their
@@ -90,6 +91,15 @@ class Frame:
             [d * col + e * row + f for row, col in corners],
         )
         return f"x {min(xs):.10g} to {max(xs):.10g} and y {min(ys):.10g} to {max(ys):.10g}"
+
+    def _parts(self) -> dict[str, Any]:
+        return {"transform": self._transform, "crs": self._crs, "measured": self._measured, "shape": self._shape}
+
+    @classmethod
+    def _from_parts(cls, parts: dict[str, Any]) -> Self:
+        frame = cls(parts["transform"], crs=parts["crs"], measured=parts["measured"])
+        frame._shape = parts["shape"]
+        return frame
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Frame):

@@ -1,27 +1,26 @@
 """The map: which cells are open, what they cost and what they are drawn as."""
 
 import math
-from functools import cached_property
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave._kernels import core
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate, as_numbers, as_table, frozen, is_masked
+from gridwave.grid.arrays import as_numbers, as_table, is_masked
 from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, Shape, as_cell, as_cells
-from gridwave.grid.costs import Costs, read_costs, repriced
+from gridwave.grid.costs import read_costs, repriced
+from gridwave.grid.data import GridData
 from gridwave.grid.frame import Frame, fitted
-from gridwave.grid.moves import Moves, MovesLike, as_moves, check_fit
+from gridwave.grid.moves import Moves, MovesLike, as_moves, changed, check_fit
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles
-from gridwave.runtime import memory
-from gridwave.runtime.slices import bands
+from gridwave.pickling import Pickled
 
 
-class Grid:
+class Grid(Pickled, pickled_as="Grid"):
     """An immutable map. `passable` is a 2-D boolean array or list, in which True is open.
 
     >>> grid = Grid([[True, False, True], [True, True, True]], moves=8)
@@ -30,14 +29,8 @@ class Grid:
            [ True, False,  True]])
     """
 
-    _shape: Shape
-    _plane: planes.Plane
-    _costs: Costs | None
-    _tiles: Tiles | None
-    _moves: Moves
-    _frame: Frame | None
-    # What searches have worked out about this grid. It speeds them up, and never changes a result.
-    _cache: dict[object, Any]
+    _data: GridData
+    _views: dict[object, Any]
 
     def __init__(self, passable: ArrayLike, *, moves: MovesLike = 4, frame: Frame | None = None) -> None:
         mask = as_table(passable, "The grid")
@@ -48,7 +41,8 @@ class Grid:
             )
         shape = mask.shape[0], mask.shape[1]
         plane = planes.pack(shape, lambda rows: np.ma.filled(mask[rows], False) if is_masked(mask) else mask[rows])
-        self.__dict__ = assemble(shape, plane, None, None, moves, frame).__dict__
+        self._data = data_of(assemble(shape, plane, moves, frame))
+        self._views = {}
 
     @classmethod
     def from_cost(
@@ -66,7 +60,7 @@ class Grid:
         mean of its two cells.
         """
         plane, costs = read_costs(cost, charge, nodata)
-        return assemble((costs.values.shape[0], costs.values.shape[1]), plane, costs, None, moves, frame)
+        return assemble((costs.values.shape[0], costs.values.shape[1]), plane, moves, frame, costs=costs)
 
     @classmethod
     def from_tiles(
@@ -85,49 +79,36 @@ class Grid:
 
     @property
     def shape(self) -> Shape:
-        return self._shape
+        return self._data.shape
 
     @property
     def moves(self) -> Moves:
-        return self._moves
+        return self._data.moves
 
     @property
     def frame(self) -> Frame | None:
-        return self._frame
+        return self._data.frame
 
     @property
     def tiles(self) -> NDArray[Any] | None:
         """Each cell's character or number."""
-        return self._tiles.array if self._tiles else None
+        return self._data.tiles.array if self._data.tiles else None
 
     @property
     def passable(self) -> planes.Mask:
         """True for each open cell."""
-        return self._passable
+        return self._data.passable
 
     @property
     def cost(self) -> NDArray[np.float64] | None:
         """Each cell's cost, with inf for the walls."""
-        return self._cost
-
-    @cached_property
-    def _passable(self) -> planes.Mask:
-        return frozen(planes.unpack(self._plane, self._shape))
-
-    @cached_property
-    def _cost(self) -> NDArray[np.float64] | None:
-        if self._costs is None:
-            return None
-        cost = allocate(self._shape, np.float64, "The costs of this map")
-        for rows in bands(self._shape):
-            cost[rows] = np.where(open_band(self, rows), self._costs.values[rows], math.inf)
-        return frozen(cost)
+        return self._data.cost
 
     def find_all(self, tile: Tile) -> CellArray:
         """Every cell that holds a tile, row by row."""
-        if self._tiles is None:
+        if self._data.tiles is None:
             raise InputError(f"This grid has no tiles in which to find {brief(tile)}; give cells as (row, col).")
-        return self._tiles.find_all(tile)
+        return self._data.tiles.find_all(tile)
 
     def find(self, tile: Tile) -> Cell:
         """The one cell that holds a tile. It is an error if none does, or several."""
@@ -144,61 +125,56 @@ class Grid:
 
     def nearest_open(self, cell: CellLike) -> Cell:
         """The open cell nearest to `cell` in a straight line; of equals, the first in row order."""
-        here = as_cell(cell, self._shape)
-        _, found = nearest_cells(self._shape, self._frame, self._moves, here, lambda rows: open_band(self, rows))
+        here = as_cell(cell, self._data.shape)
+        _, found = nearest_cells(self._data.shape, self._data.frame, self._data.moves, here, self._data.open_band)
         if not len(found):
             raise InputError("The map has no open cell.")
         return int(found[0, 0]), int(found[0, 1])
 
     def with_walls(self, cells: CellsLike) -> "Grid":
         """A copy in which these cells are blocked."""
-        edited = self._edited(as_cells(cells, self._shape), False, self._costs)
-        if "parts" in self._cache:  # new walls only split regions, so cells that were apart still are
-            edited._cache["parts"] = self._cache["parts"]
-        return edited
+        return from_data(self._data.with_cells(as_cells(cells, self.shape), is_open=False))
 
     def without_walls(self, cells: CellsLike) -> "Grid":
         """A copy in which these cells are open, at the cost that they had, or at 1."""
-        opened, costs = as_cells(cells, self._shape), self._costs
+        opened, costs = as_cells(cells, self._data.shape), self._data.costs
         if costs is not None:
             unpriced = opened[costs.values[opened[:, 0], opened[:, 1]] == math.inf]
-            costs = repriced(costs, self._plane, self._shape, unpriced, np.ones(1)) if len(unpriced) else costs
-        return self._edited(opened, True, costs)
+            costs = (
+                repriced(costs, self._data.plane, self._data.shape, unpriced, np.ones(1)) if len(unpriced) else costs
+            )
+        return from_data(self._data.with_cells(opened, is_open=True, costs=costs))
 
     def with_cost(self, cells: CellsLike, cost: ArrayLike) -> "Grid":
         """A copy in which these cells have a new cost: one for all, or one each. inf blocks a cell."""
-        changed, prices = as_cells(cells, self._shape), as_numbers(cost)
-        if prices.dtype.kind not in "iuf" or prices.shape not in ((), (len(changed),)):
-            raise InputError(f"cost must be a number, or one for each of {len(changed)} cells; got {brief(cost)}.")
-        prices = np.broadcast_to(prices.astype(float), len(changed))
+        listed, prices = as_cells(cells, self._data.shape), as_numbers(cost)
+        if prices.dtype.kind not in "iuf" or prices.shape not in ((), (len(listed),)):
+            raise InputError(f"cost must be a number, or one for each of {len(listed)} cells; got {brief(cost)}.")
+        prices = np.broadcast_to(prices.astype(float), len(listed))
         if (prices < 0).any():
             raise InputError(f"A cost can't be negative; got {brief(cost)}.")
         # The last price given for a cell stands.
-        last = len(changed) - 1 - np.unique((changed @ (self._shape[1], 1))[::-1], return_index=True)[1]
+        last = len(listed) - 1 - np.unique((listed @ (self._data.shape[1], 1))[::-1], return_index=True)[1]
         closed = np.isnan(prices[last]) | (prices[last] == math.inf)
         opened = last[~closed]
-        costs = repriced(self._costs, self._plane, self._shape, changed[opened], prices[opened])
-        return self._edited(changed[opened], True, costs).with_walls(changed[last[closed]])
+        costs = repriced(self._data.costs, self._data.plane, self._data.shape, listed[opened], prices[opened])
+        priced = self._data.with_cells(listed[opened], is_open=True, costs=costs)
+        return from_data(priced.with_cells(listed[last[closed]], is_open=False))
 
-    def _edited(self, cells: CellArray, is_open: bool, costs: Costs | None) -> "Grid":
-        memory.require(2 * self._plane.nbytes, "An edited copy of this map")
-        plane = core.with_bits(self._plane, cells, is_open, False)
-        costs = costs and costs.edited(plane, cells, is_open)
-        edited = _restore(self._shape, plane, costs, self._tiles, self._moves, self._frame)
-        if "turned" in self._cache:
-            edited._cache["turned"] = core.with_bits(self._cache["turned"], cells, is_open, True)
-        return edited
+    def _parts(self) -> dict[str, Any]:
+        return {"data": self._data}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._shape, self._plane, self._costs, self._tiles, self._moves, self._frame)
+    @classmethod
+    def _from_parts(cls, parts: dict[str, Any]) -> "Grid":
+        return from_data(parts["data"])
 
     def __repr__(self) -> str:
         parts = [
-            f"{self._shape[0]} × {self._shape[1]}",
-            f"{planes.count(self._plane)} open",
-            repr(self._moves),
+            f"{self._data.shape[0]} × {self._data.shape[1]}",
+            f"{planes.count(self._data.plane)} open",
+            repr(self._data.moves),
         ]
-        return f"<Grid {', '.join(parts + ['costs'] * bool(self._costs) + ['frame'] * bool(self._frame))}>"
+        return f"<Grid {', '.join(parts + ['costs'] * bool(self._data.costs) + ['frame'] * bool(self._data.frame))}>"
 
 
 GridLike: TypeAlias = Grid | ArrayLike
@@ -208,18 +184,30 @@ def as_grid(grid: GridLike) -> Grid:
     return grid if isinstance(grid, Grid) else Grid(grid)
 
 
-def assemble(
-    shape: Shape,
-    plane: planes.Plane,
-    costs: Costs | None,
-    tiles: Tiles | None,
-    moves: MovesLike,
-    frame: Frame | None,
-) -> Grid:
+def data_of(grid: GridLike) -> GridData:
+    return as_grid(grid)._data
+
+
+def views_of(grid: Grid) -> dict[object, Any]:
+    """Where others keep objects that refer to the grid's data. In its own cache, they would keep it from being freed.
+
+    An edited copy starts with none.
+    """
+    return grid._views
+
+
+def from_data(data: GridData) -> Grid:
+    grid = object.__new__(Grid)
+    grid._data = data
+    grid._views = {}
+    return grid
+
+
+def assemble(shape: Shape, plane: planes.Plane, moves: MovesLike, frame: Frame | None = None, **parts: Any) -> Grid:
     """A grid that takes over parts which nothing else will change."""
     moves = as_moves(moves)
     check_fit(moves, shape)
-    return _restore(shape, plane, costs, tiles, moves, fitted(frame, shape))
+    return from_data(GridData(shape, plane, moves, fitted(frame, shape), **parts))
 
 
 def of_tiles(
@@ -231,42 +219,12 @@ def of_tiles(
     charge: str = "enter",
     missing: planes.Mask | None = None,
 ) -> Grid:
-    return assemble(tiles.shape, *interpret(tiles, walls, costs, charge, missing), tiles, moves, frame)
+    plane, priced = interpret(tiles, walls, costs, charge, missing)
+    return assemble(tiles.shape, plane, moves, frame, costs=priced, tiles=tiles)
 
 
 def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric: Any = None, wrap: Any = None) -> Grid:
     """The grid with other moves. Whatever is None stays as it was."""
-    base = grid.moves if moves is None else as_moves(moves)
-    changed = Moves(
-        base.kind or base.offsets,
-        corners=base.corners if corners is None else corners,
-        metric=base.metric if metric is None else metric,
-        wrap=base.wrap if wrap is None else wrap,
-    )
-    return assemble(grid.shape, grid._plane, grid._costs, grid._tiles, changed, grid.frame)
-
-
-def open_band(grid: Grid, rows: slice) -> planes.Mask:
-    return planes.unpack_band(grid._plane, rows, grid.shape[1])
-
-
-def transposed_plane(grid: Grid) -> planes.Plane:
-    """The grid's plane, transposed."""
-    turned: planes.Plane | None = grid._cache.get("turned")
-    if turned is None:
-        turned = grid._cache["turned"] = planes.transposed(grid._plane, grid.shape)
-    return turned
-
-
-def _restore(
-    shape: Shape,
-    plane: planes.Plane,
-    costs: Costs | None,
-    tiles: Tiles | None,
-    moves: Moves,
-    frame: Frame | None,
-) -> Grid:
-    grid = object.__new__(Grid)
-    grid._shape, grid._plane, grid._costs, grid._tiles = shape, plane, costs, tiles
-    grid._moves, grid._frame, grid._cache = moves, frame, {}
-    return grid
+    moves = changed(grid.moves if moves is None else as_moves(moves), corners=corners, metric=metric, wrap=wrap)
+    check_fit(moves, grid.shape)
+    return from_data(replace(grid._data, moves=moves))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gridwave._kernels.core import MOST_MOVES
 from gridwave.errors import InputError, brief
 from gridwave.grid.cells import CellArray, Shape, is_integer
+from gridwave.pickling import Pickled
 
 Offset: TypeAlias = tuple[int, int]
 Offsets: TypeAlias = tuple[Offset, ...]
@@ -36,7 +37,7 @@ _LONGEST_OFFSET = 2**30
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Moves:
+class Moves(Pickled, pickled_as="Moves"):
     """Which cells are one move apart, and how long each move is.
 
     `kind_or_offsets` is 4, 8, "octile", "knight", "hex" (the same as "hex-odd-r"), "hex-even-r",
@@ -70,10 +71,17 @@ class Moves:
         kind, offsets = _read_kind(kind_or_offsets)
         self.__dict__.update(kind=kind, offsets=offsets, corners=corners, metric=metric, wrap=as_wrap(wrap))
 
+    def _parts(self) -> dict[str, Any]:
+        options = {"corners": self.corners, "metric": self.metric, "wrap": self.wrap}
+        return {"kind_or_offsets": self.kind or self.offsets, **options}
+
+    def __hash__(self) -> int:
+        return hash(self.kind or self.offsets)  # which is quick, as a search looks its moves up
+
     def __repr__(self) -> str:
         options = {"corners": "forbid", "metric": None, "wrap": (False, False)}
-        changed = [f"{key}={getattr(self, key)!r}" for key in options if getattr(self, key) != options[key]]
-        return f"Moves({', '.join([repr(self.kind or list(self.offsets)), *changed])})"
+        shown = [f"{key}={getattr(self, key)!r}" for key in options if getattr(self, key) != options[key]]
+        return f"Moves({', '.join([repr(self.kind or list(self.offsets)), *shown])})"
 
 
 MovesLike: TypeAlias = Moves | int | str | Iterable[Iterable[int]]
@@ -83,6 +91,11 @@ def as_moves(moves: MovesLike) -> Moves:
     if isinstance(moves, Moves):
         return moves
     return _NAMED[moves] if type(moves) in (int, str) and moves in _NAMED else Moves(moves)
+
+
+def changed(moves: Moves, **options: Any) -> Moves:
+    """The same moves with other `corners`, `metric` or `wrap`. An option that is None stays as it was."""
+    return Moves(**moves._parts() | {name: value for name, value in options.items() if value is not None})
 
 
 def as_wrap(wrap: Any) -> tuple[bool, bool]:

@@ -13,6 +13,7 @@ from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_amount, as_table, frozen, is_masked
 from gridwave.grid.cells import CellArray, cells_of
 from gridwave.grid.costs import Costs, build_costs, equals, storage_for
+from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
 Tile: TypeAlias = str | int | float
@@ -22,7 +23,7 @@ CostsLike: TypeAlias = Mapping[Any, float] | Literal["values"] | None
 DEFAULT_WALLS = "#█"
 
 
-class Tiles:
+class Tiles(Pickled, pickled_as="Tiles"):
     """An array of numbers or strings. Single characters are held as their code points, in fewer bytes."""
 
     def __init__(self, values: NDArray[Any], *, characters: bool = False) -> None:
@@ -30,8 +31,8 @@ class Tiles:
         self.shape = values.shape[0], values.shape[1]
         self.is_text = characters or values.dtype.kind == "U"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Tiles, (self.values,), {"characters": self.characters, "is_text": self.is_text}
+    def _parts(self) -> dict[str, Any]:
+        return {"values": self.values, "characters": self.characters}
 
     @cached_property
     def array(self) -> NDArray[Any]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
+from gridwave.grid.grid import data_of
 from gridwave.grid.moves import Offset, displacements, offsets_by_line, sides_needed, stagger
 from gridwave.grid.nearest import span
 
@@ -40,11 +41,12 @@ def line_of(grid: Grid, cell: Cell) -> int:
 
 def step_cost(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
     length = _length(grid, here, offset)
-    if grid.cost is None or grid._costs is None:
+    costs = data_of(grid).costs
+    if grid.cost is None or costs is None:
         return length
     # A broken wall costs 1.
     left, entered = (float(grid.cost[cell]) if grid.passable[cell] else 1.0 for cell in (here, there))
-    return length * ((left + entered) / 2 if grid._costs.charge == "mean" else entered)
+    return length * ((left + entered) / 2 if costs.charge == "mean" else entered)
 
 
 def _length(grid: Grid, cell: Cell, offset: Offset) -> float:

@@ -10,10 +10,10 @@ from gridwave.errors import InputError
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import TOLERANCE, as_amount, as_table, is_masked
 from gridwave.grid.cells import CellLike, as_cell
+from gridwave.grid.data import GridData
 from gridwave.grid.tiles import read_tiles
-from gridwave.regions.images import joining
+from gridwave.regions.images import Image, joining
 from gridwave.runtime.slices import Progress
-from gridwave.search.components import Components
 
 
 def flood(
@@ -45,8 +45,8 @@ def flood(
             found &= _within(channel[rows], channel[start], tolerance)
         return found if hidden is None else np.where(hidden[start], hidden[rows], found & ~hidden[rows])
 
-    parts = Components(planes.pack(shape, close), shape, moves, progress=progress)
-    return parts.select(parts.labels_at(np.array([start])))
+    components = Image(GridData(shape, planes.pack(shape, close), moves)).components(progress=progress)
+    return components.select(components.labels_at(np.array([start])))
 
 
 def _channels(image: Any, tolerance: float) -> list[NDArray[Any]]:

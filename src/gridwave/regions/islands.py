@@ -1,16 +1,19 @@
 """Land that arrives a cell at a time."""
 
+from typing import Any, Self
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.regions import add_cells, find_root
 from gridwave.grid.arrays import allocate, as_shape
 from gridwave.grid.cells import CellLike, CellsLike, as_cell, as_cells
+from gridwave.pickling import Pickled
 from gridwave.regions.images import joining
 from gridwave.runtime.slices import bands
 
 
-class Islands:
+class Islands(Pickled, pickled_as="Islands"):
     """Counts islands as land is added to a map that starts as all water.
 
     >>> islands = Islands((3, 3))
@@ -59,6 +62,16 @@ class Islands:
     def _index(self, cell: CellLike) -> int:
         row, col = as_cell(cell, self._shape)
         return (row + 1) * self._stride + col + 1
+
+    def _parts(self) -> dict[str, Any]:
+        return {"shape": self._shape, "connectivity": len(self._offsets), "parents": self._links, "count": self.count}
+
+    @classmethod
+    def _from_parts(cls, parts: dict[str, Any]) -> Self:
+        islands = cls(parts["shape"], connectivity=parts["connectivity"])
+        islands._links[...] = parts["parents"]
+        islands._count[0] = parts["count"]
+        return islands
 
     def __repr__(self) -> str:
         return f"<Islands: {self.count} in {self._shape[0]} × {self._shape[1]}>"

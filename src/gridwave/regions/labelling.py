@@ -10,7 +10,6 @@ from gridwave.grid.grid import GridLike
 from gridwave.regions.images import Image, read_image
 from gridwave.regions.regions import Regions
 from gridwave.runtime.slices import Progress, bands
-from gridwave.search.components import Components
 
 
 def label(
@@ -36,11 +35,10 @@ def label(
     array([2, 1])
     """
     read, threads = read_image(image, connectivity, by_value, background, wrap), as_workers(workers)
-    if 0 in read.shape:
-        return Regions(np.zeros(read.shape, np.int32), 0, read.moves.wrap, None)
-    values = None if read.values is None else read.values.__getitem__
-    parts = Components(read.plane, read.shape, read.moves, values, threads, progress)
-    return Regions(parts.paint(), parts.count, read.moves.wrap, read.frame)
+    if read.is_empty:
+        return Regions(np.zeros(read.data.shape, np.int32), 0, read.data.moves.wrap, None)
+    components = read.components(threads, progress)
+    return Regions(components.paint(), components.count, read.data.moves.wrap, read.data.frame)
 
 
 def enclosed(mask: GridLike, *, connectivity: int | None = None, progress: Progress | None = None) -> planes.Mask:
@@ -59,19 +57,19 @@ def fill_holes(mask: GridLike, *, connectivity: int | None = None, progress: Pro
     True
     """
     image = read_image(mask, connectivity)
-    filled = _enclosed(image.inverted(), progress) if 0 not in image.shape else np.zeros(image.shape, bool)
-    for rows in bands(image.shape):
-        filled[rows] |= planes.unpack_band(image.plane, rows, image.shape[1])
+    filled = _enclosed(image.inverted(), progress) if not image.is_empty else np.zeros(image.data.shape, bool)
+    for rows in bands(image.data.shape):
+        filled[rows] |= image.data.open_band(rows)
     return filled
 
 
 def _enclosed(image: Image, progress: Progress | None) -> planes.Mask:
-    if 0 in image.shape:
-        return np.zeros(image.shape, bool)
-    parts = Components(image.plane, image.shape, image.moves, progress=progress)
+    if image.is_empty:
+        return np.zeros(image.data.shape, bool)
+    components = image.components(progress=progress)
     border = [np.empty((0, 2), np.int64)]
-    for axis, wraps in enumerate(image.moves.wrap):
-        for end in () if wraps else (0, image.shape[axis] - 1):
-            border.append(np.full((image.shape[1 - axis], 2), end, np.int64))
-            border[-1][:, 1 - axis] = np.arange(image.shape[1 - axis])
-    return parts.select(parts.labels_at(np.concatenate(border)), others=True)
+    for axis, wraps in enumerate(image.data.moves.wrap):
+        for end in () if wraps else (0, image.data.shape[axis] - 1):
+            border.append(np.full((image.data.shape[1 - axis], 2), end, np.int64))
+            border[-1][:, 1 - axis] = np.arange(image.data.shape[1 - axis])
+    return components.select(components.labels_at(np.concatenate(border)), others=True)

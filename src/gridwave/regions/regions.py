@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 from gridwave._kernels.regions import TALLY_FIELDS, count_edges, tally_rows
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate, frozen
+from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
 
-class Regions:
+class Regions(Pickled, pickled_as="Regions"):
     """Labelled regions. In each table, row i describes label i + 1. All the arrays are read-only."""
 
     def __init__(self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, bool], frame: Frame | None) -> None:
         self._labels, self._count, self._wrap, self._frame = frozen(labels), count, wrap, frame
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Regions, (self._labels, self._count, self._wrap, self._frame)
+    def _parts(self) -> dict[str, Any]:
+        return {name: getattr(self, f"_{name}") for name in ("labels", "count", "wrap", "frame")}
 
     @property
     def labels(self) -> NDArray[np.int32]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
+from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import HEX_SPACING
 from gridwave.render import colours
@@ -154,7 +155,7 @@ class Canvas:
         return getattr(field, "nearest" if self.scene.part == "nearest" else "distance")[row, col]
 
     def _letter(self, row: int, col: int) -> str:
-        tiles, path = self.scene.grid._tiles, self.scene.path
+        tiles, path = data_of(self.scene.grid).tiles, self.scene.path
         is_end = path is not None and (row, col) in (path[0], path[-1])
         tile = str(tiles.at(row, col)) if tiles and tiles.characters and self.layers.open[row, col] else ""
         return tile.strip(". ") if tile.isascii() and tile.isprintable() and not is_end else ""

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import RangeError, printable
+from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render import colours
 from gridwave.render.scene import Layers, Scene
@@ -81,7 +82,7 @@ def _steps_back(layers: Layers) -> tuple[list[Any], NDArray[np.uint8] | None]:
 
 
 def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:
-    arrays, tiles = {}, layers.scene.grid._tiles
+    arrays, tiles = {}, data_of(layers.scene.grid).tiles
     if layers.cost is not None:
         arrays["terrain"] = (colours.terrain_shares(layers.cost) * 31).round().astype(np.uint8)
     if tiles is not None and layers.factor == 1 and len(tiles.distinct) <= 256:

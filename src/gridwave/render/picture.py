@@ -1,13 +1,14 @@
 """A drawing of a map and what was found on it."""
 
 import io
-from typing import BinaryIO
+from typing import Any, BinaryIO, Self
 
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import FilePath, as_path, extension, replacing
 from gridwave.formats.saving import check_format
 from gridwave.grid.cells import as_cells
 from gridwave.grid.grid import GridLike, as_grid
+from gridwave.pickling import Pickled
 from gridwave.regions.regions import Regions
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
@@ -18,11 +19,18 @@ PICTURE_FORMATS = (".png", ".gif", ".html", ".txt")
 PARTS = ("distance", "nearest", "flow")
 
 
-class Picture:
+class Picture(Pickled, pickled_as="Picture"):
     """`str()` gives it as text, a notebook shows it as an image, and `save` writes it to a file."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+
+    def _parts(self) -> dict[str, Any]:
+        return dict(vars(self._scene))
+
+    @classmethod
+    def _from_parts(cls, parts: dict[str, Any]) -> Self:
+        return cls(Scene(**parts))
 
     def save(self, path: FilePath) -> None:
         """Write a .png, a .gif of the wave, an interactive .html page, or .txt."""

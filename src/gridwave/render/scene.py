@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray
-from gridwave.grid.grid import open_band
+from gridwave.grid.grid import data_of
 from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
 from gridwave.search.dtypes import reached_in
@@ -62,7 +62,7 @@ class Layers:
     @cached_property
     def open(self) -> NDArray[np.float64]:
         grid = self.scene.grid
-        counts = self._reduce(lambda rows: open_band(grid, rows).astype(np.uint32), np.add)
+        counts = self._reduce(lambda rows: data_of(grid).open_band(rows).astype(np.uint32), np.add)
         heights, widths = (np.diff([*range(0, size, self.factor), size]) for size in grid.shape)
         return np.asarray(counts / np.outer(heights, widths), np.float64)
 
@@ -86,7 +86,7 @@ class Layers:
     @cached_property
     def cost(self) -> NDArray[Any] | None:
         """None unless the cells differ."""
-        costs = self.scene.grid._costs
+        costs = data_of(self.scene.grid).costs
         if costs is None or not costs.least < costs.greatest:
             return None
         return self._reduce(lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render import colours
 from gridwave.render.scene import Layers, Scene, number
@@ -34,7 +35,7 @@ def arrow(down: int, right: int) -> str:
 
 
 def _cells(scene: Scene, until: float) -> list[list[str]]:
-    grid, tiles = scene.grid, scene.grid._tiles
+    grid, tiles = scene.grid, data_of(scene.grid).tiles
     cells: NDArray[Any] = np.where(grid.passable, ".", "#").astype(object)
     drawn = tiles is not None and tiles.characters
     if tiles is not None and drawn:

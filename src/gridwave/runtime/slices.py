@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from threading import local
 from time import perf_counter
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
-from gridwave._kernels.core import Kernel
 from gridwave.errors import InputError, brief
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -18,6 +17,18 @@ _BAND_CELLS = 1 << 19  # a band of float64, and its temporaries, stay near the C
 
 # Only the main thread sees Ctrl-C. A worker thread finds its `stop` event here.
 worker = local()
+
+
+class Kernel(Protocol):
+    """A compiled job that works a slice at a time (_kernels/core/kernel.pxi)."""
+
+    @property
+    def explored(self) -> int: ...
+
+    @property
+    def gave_way(self) -> bool: ...
+
+    def advance(self, budget: int) -> bool: ...
 
 
 class Abandoned(BaseException):

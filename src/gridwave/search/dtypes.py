@@ -34,8 +34,12 @@ def count_reached(distance: NDArray[Any]) -> int:
     return sum(int(np.count_nonzero(reached_in(distance[rows]))) for rows in bands(distance.shape))
 
 
+def greatest_in(dtype: np.dtype[Any]) -> float:
+    return int(np.iinfo(dtype).max) if dtype.kind == "i" else float(np.finfo(dtype).max)
+
+
 def too_narrow(dtype: np.dtype[Any]) -> RangeError:
-    most = np.iinfo(dtype).max if dtype.kind == "i" else np.finfo(dtype).max
+    most = greatest_in(dtype)
     return RangeError(f"A distance is past {most:,}, the most that {dtype} holds. Use a wider dtype, or max_cost.")
 
 
@@ -45,7 +49,7 @@ def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArra
         return field
     same_size = field.dtype.itemsize == dtype.itemsize
     result = field.view(dtype) if same_size else allocate(field.shape, dtype, "This field", remedy=FIELD_REMEDY)
-    most = float(np.iinfo(dtype).max if dtype.kind == "i" else np.finfo(dtype).max)
+    most = float(greatest_in(dtype))
     for rows in bands(field.shape):
         reached = reached_in(field[rows])
         with np.errstate(over="ignore"):

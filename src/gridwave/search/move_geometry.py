@@ -11,29 +11,47 @@ from gridwave.errors import InputError
 from gridwave.grid import Frame, Moves
 from gridwave.grid import moves as kinds
 from gridwave.grid.nearest import span
+from gridwave.search.features import STEP_KINDS, Feature, Features
 
 
 class MoveGeometry:
     def __init__(self, moves: Moves, frame: Frame | None, rows: int) -> None:
-        self.moves, self._frame, self._rows = moves, frame, rows
+        self.moves = moves
+        self._frame = frame
+        self._rows = rows
         self.offsets = kinds.offsets_by_line(moves)
         self.table = MoveTable(*self.offsets, kinds.stagger(moves), moves.wrap, kinds.sides_needed(moves))
         self.is_reversible = kinds.is_reversible(moves)
-        by_length = moves.kind == "octile" or (frame is not None and frame.measured)
-        self.counts_steps = moves.metric == "steps" or (moves.metric is None and not by_length)
-        self.ones = np.ones((1, len(moves.offsets)))
-        self.lengths = self.ones if self.counts_steps else self._measure()
-        self.counts_steps |= not (frame and frame.measured) and bool((self.lengths == 1).all())
-        self.shortest, self.longest = float(self.lengths.min()), float(self.lengths.max())
-        self.is_even = self.longest <= self.shortest * (1 + 1e-14)
-        # 4 or 8, if those are the offsets and the edges don't wrap
-        self.neighbours = 0 if any(moves.wrap) else kinds.neighbour_count(moves)
-        self.is_octile = self.neighbours == 8 and np.allclose(
-            self.lengths, self.shortest * np.hypot(*np.transpose(moves.offsets)), rtol=1e-14, atol=0
-        )
+        self.neighbours = kinds.neighbour_count(moves)  # 4 or 8, if those are the offsets
 
-    @cached_property
-    def axis_lengths(self) -> tuple[float, float, float] | None:
+        is_measured = frame is not None and frame.measured
+        by_length = moves.metric == "length" or (moves.metric is None and (moves.kind == "octile" or is_measured))
+        self.ones = np.ones((1, len(moves.offsets)))
+        self.lengths = self._measure() if by_length else self.ones  # by row, if they differ, and by move
+        self.shortest = float(self.lengths.min())
+        self.longest = float(self.lengths.max())
+        self.has_unit_lengths = not (by_length and is_measured) and self.shortest == self.longest == 1
+        self.axis_lengths = self._axis_lengths()
+        self.step_kind = self._step_kind()
+        self.features_with = {kind: self._features() | {kind} for kind in STEP_KINDS}
+
+    def _step_kind(self) -> Feature:
+        """The kind of step cost, where every cell costs the same."""
+        if self.longest <= self.shortest * (1 + 1e-14):
+            return Feature.EVEN_STEPS
+        octile = self.shortest * np.hypot(*np.transpose(self.moves.offsets))
+        is_octile = self.neighbours == 8 and np.allclose(self.lengths, octile, rtol=1e-14, atol=0)
+        return Feature.OCTILE_STEPS if is_octile else Feature.VARIED_STEPS
+
+    def _features(self) -> Features:
+        kind = {4: Feature.FOUR_MOVES, 8: Feature.EIGHT_MOVES, 0: Feature.OTHER_MOVES}[self.neighbours]
+        optional = {
+            Feature.WRAP: any(self.moves.wrap),
+            Feature.SKEWED_LENGTHS: self.neighbours and not self.axis_lengths,
+        }
+        return frozenset([kind, *(feature for feature, present in optional.items() if present)])
+
+    def _axis_lengths(self) -> tuple[float, float, float] | None:
         """The lengths of a move down, across and diagonally, if those three say it all."""
         by_kind = {(abs(down), abs(right)): 0.0 for down, right in kinds.EIGHT}
         offsets = [(abs(down), abs(right)) for down, right in self.moves.offsets]
@@ -56,7 +74,7 @@ class MoveGeometry:
 
     @cached_property
     def reverse(self) -> "MoveGeometry":
-        """The gait that undoes this one."""
+        """The moves that undo these."""
         if self.is_reversible:
             return self
         offsets = [(-down, -right) for down, right in self.moves.offsets]

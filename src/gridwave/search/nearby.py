@@ -1,16 +1,15 @@
 """Routes that come close: to a goal that can't be reached, or to the best cost."""
 
 import contextlib
-from typing import Any
 
 import numpy as np
 
-from gridwave._kernels import core
+from gridwave._kernels.core import get_bit
 from gridwave.errors import InputError
 from gridwave.geometry.clearance import clearance
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
-from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list, cells_of
+from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, as_cell, as_cell_list, cells_of, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.grid.nearest import nearest_cells
@@ -18,12 +17,12 @@ from gridwave.grid.planes import Mask
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress, Reporter, bands
 from gridwave.search.dtypes import reached_in
-from gridwave.search.fields.distance import reachable
-from gridwave.search.fields.solvers import FieldSolver
-from gridwave.search.graph import as_limit, prepare
+from gridwave.search.fields.distance import distances, reached_from
+from gridwave.search.graph import as_limit, graph_of
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.shortest import shortest_path
-from gridwave.search.states import dijkstra as state_dijkstra
+from gridwave.search.paths.shortest import find_path
+from gridwave.search.states.dijkstra import mark_corridor
+from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of
 
 _FEW_GOALS = 8
@@ -44,18 +43,18 @@ def approach(
     >>> approach([[True, True, False, True]], (0, 0), (0, 3))
     <Path (0, 0) to (0, 1): 1 steps, cost 1>
     """
-    grid, graph = prepare(grid, moves)
+    graph, limit = graph_of(grid, moves), as_limit(max_cost)
     start, goals = as_cell(start, graph.shape, "start"), as_cell_list(goal, graph.shape, "goal")
-    shared: dict[str, Any] = {"moves": graph.geometry.moves, "max_cost": max_cost, "progress": progress}
-    shared["rules"] = rule_table_of(grid, graph, rules)
-    path = shortest_path(grid, start, goals, **shared)
-    if path or not goals or not core.get_bit(graph.plane, *start):
+    rule_table = rule_table_of(graph, rules)
+    path = find_path(graph, rule_table, start, goals, limit, progress=progress)
+    if path or not goals or not get_bit(graph.data.plane, *start):
         return path
-    within = Grid(reachable(grid, start, **shared), moves=graph.geometry.moves, frame=grid.frame)
-    return shortest_path(grid, start, _nearest_open(within, goals, progress), **shared)
+    reached = reached_from(graph, rule_table, np.array([start]), limit, progress)
+    nearest = _nearest_open(Grid(reached, moves=graph.geometry.moves, frame=graph.data.frame), goals, progress)
+    return find_path(graph, rule_table, start, listed(nearest), limit, progress=progress)
 
 
-def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> CellsLike:
+def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> CellArray:
     """The open cells that come nearest to any of the goals."""
     if len(goals) > _FEW_GOALS:
         with contextlib.suppress(InputError):  # it takes only rectangular cells
@@ -88,23 +87,21 @@ def corridor(
     array([[1, 1, 1],
            [0, 0, 0]])
     """
-    grid, graph = prepare(grid, moves)
-    start, slack = as_cell(start, graph.shape, "start"), as_amount(slack, "slack")
+    graph, slack = graph_of(grid, moves), as_amount(slack, "slack")
+    start = as_cell(start, graph.shape, "start")
     goals = None if goal is None else as_cell_list(goal, graph.shape, "goal")
-    rule_table: Any = rule_table_of(grid, graph, rules)
-    best = shortest_path(
-        grid, start, goals, moves=graph.geometry.moves, rules=rule_table, max_cost=max_cost, progress=progress
-    )
+    rule_table = rule_table_of(graph, rules)
+    best = find_path(graph, rule_table, start, goals, as_limit(max_cost), progress=progress)
     mask: Mask = allocate(graph.shape, bool, "This corridor", 0)
     if best is None:
         return mask
     limit = min(as_limit(best.cost + slack), as_limit(max_cost))
     if rule_table:
-        state_dijkstra.mark_corridor(rule_table, start, goals, limit, mask, progress)
+        mark_corridor(StateQuery(rule_table, [start], goals=goals, limit=limit, progress=progress), mask)
         return mask
     ends = np.array(goals, np.int64)
-    outward = FieldSolver(graph, np.array([start]), None, limit, False).field(None, progress)
-    inward = FieldSolver(graph, ends[core.get_bits(graph.plane, ends)], None, limit, True).field(None, progress)
+    outward = distances(graph, None, np.array([start]), limit, progress=progress)
+    inward = distances(graph, None, ends[graph.data.are_open(ends)], limit, toward=True, progress=progress)
     for rows in bands(graph.shape):
         through = np.add(outward[rows], inward[rows], dtype=np.float64)
         mask[rows] = reached_in(outward[rows]) & reached_in(inward[rows]) & (through <= limit)

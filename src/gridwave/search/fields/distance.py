@@ -6,23 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave._kernels import core
 from gridwave.errors import InputError, RangeError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_numbers
-from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
-from gridwave.search.components import of_grid
+from gridwave.search import plan
 from gridwave.search.dtypes import as_dtype, reached_in
+from gridwave.search.fields.filling import fill
 from gridwave.search.fields.predecessors import CellPredecessors
+from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
-from gridwave.search.fields.solvers import FieldSolver
-from gridwave.search.graph import NO_LIMIT, as_limit, prepare
-from gridwave.search.states import dijkstra as state_dijkstra
-from gridwave.search.states.rule_table import rule_table_of
+from gridwave.search.graph import NO_LIMIT, SearchGraph, as_limit, graph_of
+from gridwave.search.states.predecessors import fill_under_rules
+from gridwave.search.states.query import StateQuery
+from gridwave.search.states.rule_table import RuleTable, rule_table_of
 
 
 def distance_field(
@@ -46,21 +47,20 @@ def distance_field(
     array([[ 0,  1,  2],
            [ 1, -1,  3]], dtype=int32)
     """
-    grid, graph = prepare(grid, moves)
-    cells, limit, wanted = as_cells(sources, graph.shape, "source"), as_limit(max_cost), as_dtype(dtype)
+    graph, limit, wanted = graph_of(grid, moves), as_limit(max_cost), as_dtype(dtype)
+    cells = as_cells(sources, graph.shape, "source")
     starts = _as_initial(initial, len(cells))
-    used = open_sources(cells, core.get_bits(graph.plane, cells))
-    seeds, starts = (
-        (cells if len(used) == len(cells) else cells[used]),
-        (None if starts is None else starts[used]),
-    )
-    if rule_table := rule_table_of(grid, graph, rules):
+    used = open_sources(cells, graph.data.are_open(cells))
+    seeds = cells if len(used) == len(cells) else cells[used]
+    starts = None if starts is None else starts[used]
+    if rule_table := rule_table_of(graph, rules):
         if toward:
             raise InputError("toward=True can't be used with rules, since a move depends on the state before it.")
-        predecessors = state_dijkstra.StatePredecessors(rule_table, seeds, used, starts, limit)
-        return Field(predecessors.field(wanted, progress), cells, predecessors, grid.frame)
-    predecessors = CellPredecessors(grid, graph.geometry.moves, seeds, used, starts, limit, bool(toward))
-    return Field(predecessors.solver.field(wanted, progress), cells, predecessors, grid.frame)
+        states = StateQuery(rule_table, listed(seeds), initial=starts, indices=used, limit=limit, progress=progress)
+        distance, predecessors = fill_under_rules(states, wanted)
+        return Field(distance, cells, predecessors, graph.data.frame)
+    query = FieldQuery(graph, seeds, initial=starts, limit=limit, toward=bool(toward), dtype=wanted, progress=progress)
+    return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame)
 
 
 def reachable(
@@ -77,23 +77,36 @@ def reachable(
     >>> reachable([[True, True, False, True]], (0, 0))
     array([[ True,  True, False, False]])
     """
-    grid, graph = prepare(grid, moves)
-    cells, limit = as_cells(sources, graph.shape, "source"), as_limit(max_cost)
-    used = open_sources(cells, core.get_bits(graph.plane, cells))
-    if rule_table := rule_table_of(grid, graph, rules):
-        return reached_in(
-            state_dijkstra.StatePredecessors(rule_table, cells[used], used, None, limit).field(
-                np.dtype(float), progress
-            )
-        )
-    if limit == NO_LIMIT and graph.geometry.neighbours:
-        parts = of_grid(grid, graph.geometry.moves, progress=progress)
-        return parts.select(parts.labels_at(cells[used]))
-    solver = FieldSolver(graph, cells[used], None, limit, False)
-    if limit == NO_LIMIT or graph.is_even:
-        steps = None if limit == NO_LIMIT else graph.steps_within(limit)
-        return planes.unpack(solver.reached(steps, progress), graph.shape)
-    return reached_in(solver.field(None, progress))
+    graph, limit = graph_of(grid, moves), as_limit(max_cost)
+    cells = as_cells(sources, graph.shape, "source")
+    seeds = cells[open_sources(cells, graph.data.are_open(cells))]
+    return reached_from(graph, rule_table_of(graph, rules), seeds, limit, progress)
+
+
+def reached_from(
+    graph: SearchGraph, rule_table: RuleTable | None, sources: CellArray, limit: float, progress: Progress | None
+) -> planes.Mask:
+    """As `reachable`, for open sources."""
+    if rule_table or not (limit == NO_LIMIT or graph.counts_steps):
+        return reached_in(distances(graph, rule_table, sources, limit, progress=progress))
+    reached: planes.Mask = plan.solve(plan.Job.REACH, FieldQuery(graph, sources, limit=limit, progress=progress))
+    return reached
+
+
+def distances(
+    graph: SearchGraph,
+    rule_table: RuleTable | None,
+    sources: CellArray,
+    limit: float,
+    *,
+    toward: bool = False,
+    progress: Progress | None = None,
+) -> NDArray[Any]:
+    """A field's distances alone, for open sources."""
+    if rule_table:
+        query = StateQuery(rule_table, listed(sources), limit=limit, progress=progress)
+        return fill_under_rules(query, np.dtype(float))[0]
+    return fill(FieldQuery(graph, sources, limit=limit, toward=toward, progress=progress))
 
 
 def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
@@ -103,7 +116,7 @@ def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
         first = tuple(cells[is_open.argmin()].tolist())
         if not len(used):
             raise InputError(
-                f"Every source is on a wall, the first at {first}. grid.nearest_open(cell) moves one off. "
+                f"Every source is on a wall, the first at {first}. --snap (grid.nearest_open) moves one off. "
                 "For each cell's distance to a wall, use distance_field(np.ones_like(mask), ~mask)."
             )
         skipped = f"{len(cells) - len(used)} of {len(cells)} sources"

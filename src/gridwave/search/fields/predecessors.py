@@ -1,6 +1,6 @@
 """The routes behind a field: which source each cell belongs to, and the move that reached it."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,13 @@ from gridwave._kernels.core import FIRST_MOVE_MARK
 from gridwave._kernels.fields import PathTree, climb
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Cell, CellArray
-from gridwave.grid.grid import Grid
-from gridwave.grid.moves import Moves, stagger
+from gridwave.grid.cells import Cell
+from gridwave.grid.moves import stagger
+from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands, run
-from gridwave.search.fields.solvers import FieldSolver
-from gridwave.search.graph import prepare
+from gridwave.search import plan
+from gridwave.search.fields.query import FieldQuery
+from gridwave.search.graph import SearchGraph
 from gridwave.search.paths.result import Path
 
 
@@ -31,26 +32,26 @@ class Predecessors(Protocol):
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path: ...
 
 
-class CellPredecessors:
+class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
     """Routes where position is all that matters. They are recovered from the distances when first needed."""
 
-    def __init__(
-        self,
-        grid: Grid,
-        moves: Moves,
-        sources: CellArray,
-        indices: NDArray[Any],
-        initial: NDArray[Any] | None,
-        limit: float,
-        toward: bool,
-    ) -> None:
-        self._arguments = grid, moves, sources, indices, initial, limit, toward
-        self.solver = FieldSolver(prepare(grid, moves)[1], sources, initial, limit, toward)
-        self._frame, self._indices, self._toward = grid.frame, indices, toward
+    def __init__(self, query: FieldQuery, indices: NDArray[Any]) -> None:
+        """`indices` holds what `nearest` calls each of the query's sources."""
+        self._query = query.exactly()
+        self._indices = indices
         self._parents: NDArray[np.uint8] | None = None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return CellPredecessors, self._arguments
+    def _parts(self) -> dict[str, Any]:
+        query = self._query
+        parts = {name: getattr(query, name) for name in ("sources", "initial", "limit", "toward")}
+        return parts | {"data": query.graph.data, "moves": query.graph.geometry.moves, "indices": self._indices}
+
+    @classmethod
+    def _from_parts(cls, parts: dict[str, Any]) -> Self:
+        options = {name: parts[name] for name in ("initial", "limit", "toward")}
+        return cls(
+            FieldQuery(SearchGraph(parts["data"], parts["moves"]), parts["sources"], **options), parts["indices"]
+        )
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
         nearest = allocate(distance.shape, np.int32, "The nearest sources", -1)
@@ -62,7 +63,7 @@ class CellPredecessors:
         return self.steps_back(distance)
 
     def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        geometry = self.solver.graph.geometry.reverse if self._toward else self.solver.graph.geometry
+        geometry = self._query.graph.geometry.reverse if self._query.toward else self._query.graph.geometry
         if np.abs(geometry.offsets).max() > 127:
             raise RangeError("flow holds int8 offsets, and one of these moves is longer than 127 cells.")
         by_rows, by_cols = stagger(geometry.moves)
@@ -83,25 +84,26 @@ class CellPredecessors:
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         parents = self._grow(distance, None) if self._parents is None else self._parents
-        cells = climb(self.solver.forward, parents, *cell, outward)
-        return Path(cells, distance.item(cell), "field", 0, self._frame)
+        cells = climb(self._query.compiled, parents, *cell, outward)
+        return Path(cells, distance.item(cell), "field", 0, self._query.graph.data.frame)
 
     def check_path(self, outward: bool) -> None:
         self._check_direction("path_to" if outward else "path_from", outward)
 
     def _check_direction(self, part: str, outward: bool) -> None:
-        if outward == self._toward and not self.solver.graph.is_symmetric:
+        if outward == self._query.toward and not self._query.graph.is_symmetric:
             raise InputError(
-                f"This field measures travel {'to' if self._toward else 'from'} its sources, and here the other "
-                f"way can differ. {part} needs distance_field(..., toward={not self._toward})."
+                f"This field measures travel {'to' if self._query.toward else 'from'} its sources, and here the other "
+                f"way can differ. {part} needs distance_field(..., toward={not self._query.toward})."
             )
 
     def _grow(self, distance: NDArray[Any], nearest: NDArray[np.int32] | None) -> NDArray[np.uint8]:
-        solver = self.solver
-        exact = distance if solver.is_native(distance) else solver.native_field()
-        stands = exact[solver.sources[:, 0], solver.sources[:, 1]] == solver.initial
-        roots = np.column_stack([solver.sources[stands], self._indices[stands]])
+        query = self._query
+        is_exact = distance.dtype == query.exact_dtype and query.scale == 1
+        exact = distance if is_exact else plan.solve(plan.Job.FIELD, query)
+        stands = exact[query.sources[:, 0], query.sources[:, 1]] == (0 if query.initial is None else query.initial)
+        roots = np.column_stack([query.sources[stands], self._indices[stands]])
         parents = allocate(distance.shape, np.uint8, "The routes of this field", 0)
-        run(PathTree(solver.forward, exact, roots, parents, nearest), distance.size)
+        run(PathTree(query.compiled, exact, roots, parents, nearest), distance.size)
         self._parents = parents
         return parents

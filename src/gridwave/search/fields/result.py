@@ -12,6 +12,7 @@ from gridwave.grid import Frame
 from gridwave.grid.arrays import TOLERANCE, allocate, frozen
 from gridwave.grid.cells import Cell, CellArray, CellLike, as_cell
 from gridwave.grid.planes import Mask
+from gridwave.pickling import Pickled
 from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
 from gridwave.search.dtypes import reached_in
@@ -19,7 +20,7 @@ from gridwave.search.fields.predecessors import Predecessors
 from gridwave.search.paths.result import Path
 
 
-class Field:
+class Field(Pickled, pickled_as="Field"):
     """Every cell's distance from its nearest source. The other parts are worked out when first asked for.
 
     All of its arrays are read-only.
@@ -31,8 +32,8 @@ class Field:
         self._distance, self._sources = frozen(distance), frozen(sources)
         self._predecessors, self._frame = predecessors, frame
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Field, (self._distance, self._sources, self._predecessors, self._frame)
+    def _parts(self) -> dict[str, Any]:
+        return {name: getattr(self, f"_{name}") for name in ("distance", "sources", "predecessors", "frame")}
 
     @property
     def distance(self) -> NDArray[Any]:

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from gridwave.grid import Frame
 from gridwave.grid.cells import Cell, CellArray
+from gridwave.pickling import Pickled
 
 
-class Path:
+class Path(Pickled, pickled_as="Path"):
     """A route: `cells` is an (n, 2) array with both ends, and `cost` is an int where steps are counted.
 
     Under rules, `states` holds the state on arrival at each cell. `method` and `explored` say how the
@@ -28,8 +29,16 @@ class Path:
         frame: Frame | None = None,
         states: list[Hashable] | None = None,
     ) -> None:
-        self.cells, self.cost, self.method = cells, cost, method
-        self.explored, self._frame, self.states = explored, frame, states
+        self.cells = cells
+        self.cost = cost
+        self.method = method
+        self.explored = explored
+        self.states = states
+        self._frame = frame
+
+    def _parts(self) -> dict[str, Any]:
+        names = "cells", "cost", "method", "explored", "states"
+        return {name: getattr(self, name) for name in names} | {"frame": self._frame}
 
     @property
     def steps(self) -> int:

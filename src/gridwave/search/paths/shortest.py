@@ -1,20 +1,32 @@
 """The shortest path between two cells."""
 
+import math
+
+import numpy as np
+
 from gridwave._kernels.core import get_bit, is_open_cell
 from gridwave.errors import InputError, RangeError
-from gridwave.grid import Grid
+from gridwave.grid.cache import Cached
 from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
-from gridwave.search.components import of_grid
-from gridwave.search.graph import NO_LIMIT, SearchGraph, as_limit, prepare
+from gridwave.search import plan
+from gridwave.search.fields.query import FieldQuery
+from gridwave.search.graph import NO_LIMIT, SearchGraph, as_limit, graph_of
+from gridwave.search.labels.components import Components
+from gridwave.search.labels.solvers import LabelQuery
+from gridwave.search.move_geometry import MoveGeometry
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.solvers import Method, choose
-from gridwave.search.states import dijkstra as state_dijkstra
-from gridwave.search.states.rule_table import rule_table_of
+from gridwave.search.paths.solvers import PathQuery, inexact
+from gridwave.search.plan import Job
+from gridwave.search.states.query import StateQuery
+from gridwave.search.states.rule_table import RuleTable, rule_table_of
 
+# New walls only split regions, so cells that were apart still are.
+_COMPONENTS: Cached[dict[MoveGeometry, Components]] = Cached(lambda known, edit: None if edit.opens else dict(known))
+_PATH = Job.PATH
 _MOST_CELLS_TO_LABEL = 1 << 27
 
 
@@ -34,74 +46,86 @@ def shortest_path(
     Every method is exact: "bfs", "zero_one", "dijkstra", "astar", "bidirectional" and "jps". "auto" takes
     the fastest that fits, and "bfs" gives the very path of the textbook search.
 
+    >>> from gridwave import Grid
     >>> grid = Grid.from_tiles(["S#G", "..."])
     >>> path = shortest_path(grid, grid.find("S"), grid.find("G"))
     >>> path.cost, list(path)
     (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
     """
-    grid, graph = prepare(grid, moves)
-    limit, plane, cols = as_limit(max_cost), graph.plane, graph.shape[1]
+    graph, limit = graph_of(grid, moves), as_limit(max_cost)
+    plane, cols = graph.data.plane, graph.shape[1]
     # The usual call is so quick that the full checks would be a good part of it.
     if rules is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
-        return _search(grid, graph, start, [goal], limit, choose(graph, method, 1), progress)  # type: ignore[arg-type,list-item]
+        query = PathQuery(graph, start, [goal], limit, progress)  # type: ignore[arg-type,list-item]
+        kernel = graph.usual_kernel
+        if kernel is None or method != "auto":
+            kernel = plan.choose(_PATH, query, method)
+            graph.usual_kernel = kernel if method == "auto" else None
+        return _search(query, kernel)
     start = as_cell(start, graph.shape, "start")
     goals = None if goal is None else as_cell_list(goal, graph.shape, "goal")
-    rule_table = rule_table_of(grid, graph, rules)
-    if rule_table and (goals is not None or rule_table.has_own_end):
-        return state_dijkstra.find_path(rule_table, start, goals, limit, method, progress)
-    if goals is None:
-        raise InputError("goal may be None only under a rule that says when to stop, such as Keys(collect_all=True).")
-    return find_path(grid, graph, start, goals, limit, method, progress)
+    return find_path(graph, rule_table_of(graph, rules), start, goals, limit, method, progress)
 
 
 def find_path(
-    grid: Grid,
     graph: SearchGraph,
+    rule_table: RuleTable | None,
     start: Cell,
-    goals: list[Cell],
+    goals: list[Cell] | None,
     limit: float,
-    method: str,
+    method: str = "auto",
     progress: Progress | None = None,
 ) -> Path | None:
-    search = choose(graph, method, len(goals))
-    goals = [goal for goal in goals if get_bit(graph.plane, *goal)]
-    if not goals or not get_bit(graph.plane, *start):
-        return None
-    return _search(grid, graph, start, goals, limit, search, progress)
+    """As `shortest_path`, for arguments that have been checked."""
+    if goals is None and not (rule_table and rule_table.has_own_end):
+        raise InputError("goal may be None only under a rule that says when to stop, such as Keys(collect_all=True).")
+    is_open = get_bit(graph.data.plane, *start)
+    if rule_table or goals is None:
+        assert rule_table
+        plan.check_method(method)
+        if method in ("astar", "bidirectional", "jps"):
+            raise InputError(inexact(method, "a search without rules"))
+        if not is_open or goals == []:
+            return None
+        states = StateQuery(rule_table, [start], goals=goals, limit=limit, method=method, progress=progress)
+        path: Path | None = plan.solve(Job.STATE_PATH, states)
+        return path
+    query = PathQuery(graph, start, [goal for goal in goals if get_bit(graph.data.plane, *goal)], limit, progress)
+    kernel = plan.choose(_PATH, query, method)
+    return _search(query, kernel) if is_open and query.goals else None
 
 
-def _search(
-    grid: Grid,
-    graph: SearchGraph,
-    start: Cell,
-    goals: list[Cell],
-    limit: float,
-    search: Method,
-    progress: Progress | None,
-) -> Path | None:
-    find_components(grid, graph)
+def _search(query: PathQuery, kernel: plan.Kernel) -> Path | None:
+    graph = query.graph
+    components = graph.components if graph.effort < graph.effort_to_label else components_of(graph)
     # All goals stay unless all go: dropping some could change which of equal paths is found.
-    if graph.components and not graph.components.joins(start, goals):
+    if components and not components.joins(query.start, query.goals):
         return None
-    path = search(grid, graph, start, goals, limit, progress)
+    path: Path | None = kernel.solve(query)
     if path is None:
         graph.effort += graph.cells // 16
-    if graph.may_overflow and limit == NO_LIMIT:
-        _check_overflow(grid, graph, start, goals, path)
+    if graph.may_overflow and query.limit == NO_LIMIT:
+        _check_overflow(query, path)
     return path
 
 
-def find_components(grid: Grid, graph: SearchGraph) -> None:
+def components_of(graph: SearchGraph) -> Components | None:
     """The grid's regions refuse an unreachable goal at once. They are found once searches have cost as much."""
-    is_own = graph.components and graph.components.plane is graph.plane  # and not handed down by `with_walls`
-    if not is_own and 1024 < graph.cells <= min(16 * graph.effort, _MOST_CELLS_TO_LABEL):
-        graph.components = of_grid(grid, graph.geometry.moves)
-        grid._cache["parts"] = {**grid._cache.get("parts", {}), graph.geometry: graph.components}
+    if graph.effort >= graph.effort_to_label:
+        known = graph.data.cache.value(_COMPONENTS, dict)
+        due = graph.cells / 16 if 1024 < graph.cells <= _MOST_CELLS_TO_LABEL else math.inf
+        if graph.effort >= due:
+            known[graph.geometry], due = plan.solve(Job.LABEL, LabelQuery(graph)), math.inf
+        graph.components = known.get(graph.geometry)  # which may be those from before an edit
+        graph.effort_to_label = due
+    components: Components | None = graph.components
+    return components
 
 
-def _check_overflow(grid: Grid, graph: SearchGraph, start: Cell, goals: list[Cell], path: Path | None) -> None:
+def _check_overflow(query: PathQuery, path: Path | None) -> None:
     if path is None:  # either there is none, or its cost passed every limit
-        overflowed = shortest_path(Grid(grid.passable, moves=graph.geometry.moves), start, goals) is not None
+        reached = plan.solve(Job.REACH, FieldQuery(query.graph, np.array([query.start])))
+        overflowed = any(reached[goal] for goal in query.goals)
     else:
         overflowed = path.cost > NO_LIMIT
     if overflowed:

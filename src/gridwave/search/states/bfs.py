@@ -1,4 +1,4 @@
-"""The quick search under rules, which applies while every step costs the same (_kernels/state_wave.pyx)."""
+"""The quick search under rules, which applies while every step costs the same (_kernels/states/bfs.pxi)."""
 
 from typing import Any
 
@@ -7,71 +7,72 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.states import StateBfs
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Cell
-from gridwave.grid.grid import open_band
-from gridwave.runtime.slices import Progress, bands
+from gridwave.grid.cache import Cached, dropped
+from gridwave.runtime.slices import bands
 from gridwave.search.paths.result import Path
+from gridwave.search.states.query import StateField, StateQuery
 from gridwave.search.states.rule_table import RuleTable
 
-_MOST_CELLS, _MOST_TILES = 1 << 26, 127
+_MOST_CELLS = 1 << 26
+_MOST_TILES = 127
+_CLASSES: Cached[tuple[NDArray[np.uint8], list[Any]]] = Cached(dropped)
 
 
-def applies(rule_table: RuleTable) -> bool:
-    graph, tiles = rule_table.graph, rule_table.grid._tiles
-    fits = graph.cells <= _MOST_CELLS and (tiles is None or len(tiles.distinct) <= _MOST_TILES)
-    return fits and graph.is_even and graph.geometry.neighbours > 0 and graph.least_cost == 1
+class GaveWayError(Exception):
+    """The rules turned out to need the general search."""
 
 
-def solver(
-    rule_table: RuleTable,
-    sources: list[Cell],
-    goals: list[Cell] | None,
-    limit: float,
-    field: NDArray[np.int32] | None,
-    progress: Progress | None,
-) -> StateBfs | None:
-    """The finished wave, or None if the rules turned out to need the general search."""
-    classes, codes = rule_table.grid._cache.get("classes") or rule_table.grid._cache.setdefault(
-        "classes", _classes(rule_table)
-    )
-    wave = StateBfs(rule_table.graph.forward, classes, codes, rule_table, rule_table.graph.steps_within(limit), field)
-    stride = classes.shape[1]
-    if goals is not None:
-        wave.set_goals([(row + 1) * stride + col + 1 for row, col in goals])
-    for row, col in sources:
-        wave.add_source((row + 1) * stride + col + 1, rule_table.start((row, col)))
-    rule_table.run(wave, progress)
-    return None if wave.gave_way else wave
+def fits(query: StateQuery) -> bool:
+    graph = query.rule_table.graph
+    tiles = graph.data.tiles
+    is_small = graph.cells <= _MOST_CELLS and (tiles is None or len(tiles.distinct) <= _MOST_TILES)
+    return is_small and graph.least_cost == 1  # which is what a broken wall costs
 
 
-def path_of(wave: StateBfs, rule_table: RuleTable, method: str) -> Path | None:
-    if wave.end < 0:
+def path(query: StateQuery) -> Path | None:
+    table, graph = query.rule_table, query.rule_table.graph
+    search = _spread(query, None)
+    if search.end < 0:
         return None
-    places, numbers = zip(*wave.route(), strict=True)
-    cells = np.stack(np.divmod(places, rule_table.graph.shape[1] + 2), axis=1).astype(np.int64) - 1
-    cost, states = (
-        wave.steps if rule_table.may_be_whole else float(wave.steps * rule_table.graph.least_step),
-        rule_table.states,
+    places, numbers = zip(*search.route(), strict=True)
+    cells = np.stack(np.divmod(places, graph.shape[1] + 2), axis=1).astype(np.int64) - 1
+    cost = search.steps if table.adds_integers else float(search.steps * graph.least_step)
+    states = [table.states[number] for number in numbers]
+    return Path(
+        cells, cost, "bfs" if query.method == "auto" else query.method, search.explored, graph.data.frame, states
     )
-    return Path(cells, cost, method, wave.explored, rule_table.grid.frame, [states[number] for number in numbers])
 
 
-def steps_from(
-    rule_table: RuleTable, sources: list[Cell], limit: float, progress: Progress | None
-) -> NDArray[np.int32] | None:
-    rows, cols = rule_table.graph.shape
-    field = allocate((rows + 2, cols + 2), np.int32, "This field", -1)
-    return field[1:-1, 1:-1].copy() if solver(rule_table, sources, None, limit, field, progress) else None
+def field(query: StateQuery) -> StateField:
+    table, (rows, cols) = query.rule_table, query.rule_table.graph.shape
+    steps = allocate((rows + 2, cols + 2), np.int32, "This field", -1)
+    _spread(query, steps)
+    return StateField(steps[1:-1, 1:-1].copy(), table.graph.least_step, table.adds_integers, None)
 
 
-def _classes(rule_table: RuleTable) -> tuple[NDArray[np.uint8], list[Any]]:
-    """The array that the kernel reads, and the book's code for each of its tile numbers."""
-    grid = rule_table.grid
-    classes = allocate((grid.shape[0] + 2, grid.shape[1] + 2), np.uint8, "A search with rules", 0)
-    codes = rule_table.codes_in_use
+def _spread(query: StateQuery, steps: NDArray[np.int32] | None) -> StateBfs:
+    table, graph = query.rule_table, query.rule_table.graph
+    classes, codes = graph.data.cache.value(_CLASSES, lambda: _classes(table))
+    search = StateBfs(graph.forward, classes, codes, table, graph.steps_within(query.limit), steps)
+    stride = classes.shape[1]
+    if query.goals is not None:
+        search.set_goals([(row + 1) * stride + col + 1 for row, col in query.goals])
+    for row, col in query.sources:
+        search.add_source((row + 1) * stride + col + 1, table.start((row, col)))
+    table.run(search, query.progress)
+    if search.gave_way:
+        raise GaveWayError
+    return search
+
+
+def _classes(table: RuleTable) -> tuple[NDArray[np.uint8], list[Any]]:
+    """The array that the kernel reads, and the rule table's code for each of its tile numbers."""
+    data = table.graph.data
+    classes = allocate((data.shape[0] + 2, data.shape[1] + 2), np.uint8, "A search with rules", 0)
+    codes = table.codes_in_use
     by_code = np.zeros(256, np.uint8)
     by_code[codes] = 2 * np.arange(1, len(codes) + 1)
-    for rows in bands(grid.shape):
-        tiles = np.uint8(2) if rule_table.codes is None else by_code.take(rule_table.codes[rows])
-        classes[1:-1, 1:-1][rows] = tiles + open_band(grid, rows)
+    for rows in bands(data.shape):
+        tiles = np.uint8(2) if table.codes is None else by_code.take(table.codes[rows])
+        classes[1:-1, 1:-1][rows] = tiles + data.open_band(rows)
     return classes, [None, *codes]

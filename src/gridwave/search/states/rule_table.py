@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.core import Kernel
 from gridwave.errors import InputError, TooLargeError, brief
-from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_amount
+from gridwave.grid.cache import Cached, kept
 from gridwave.grid.cells import Cell
+from gridwave.grid.grid import from_data
 from gridwave.grid.tiles import Tiles
 from gridwave.rules.protocol import Move, Rule, RulesLike, Step, headings
 from gridwave.runtime import memory
@@ -21,23 +22,27 @@ from gridwave.search.graph import SearchGraph
 
 MOST_STATES = 500_000
 _UNASKED: Any = object()
+_CODES: Cached[tuple[NDArray[Any] | None, list[Any]]] = Cached(kept)  # no edit changes a tile
 
 
 class RuleTable:
     """Several rules as one. A state here is a number that stands for a tuple of the rules' own states."""
 
-    def __init__(self, grid: Grid, graph: SearchGraph, rules: list[Rule]) -> None:
-        self.grid, self.graph = grid, graph
+    def __init__(self, graph: SearchGraph, rules: list[Rule]) -> None:
+        self.graph = graph
+        grid = from_data(graph.data)
         self._rules = [rule.for_grid(grid) for rule in rules]
         if not all(isinstance(rule, Rule) for rule in self._rules):
             raise InputError("A rule's for_grid must return a rule: itself, or another.")
         self._compares = [type(rule).dominates is not Rule.dominates for rule in self._rules]
-        self.may_be_whole = graph.counts_steps and not any(rule._adds_fractions for rule in self._rules)
+        # Until a step with a fraction turns up
+        self.adds_integers = graph.has_integer_costs and not any(rule._adds_fractions for rule in self._rules)
         self.has_own_end = any(type(rule).done is not Rule.done for rule in self._rules)
         self.compares = any(self._compares)
         self._headings = [headings(graph.geometry.moves, line) for line in (0, 1)]
-        self.codes, self._legend = grid._cache.get("codes") or grid._cache.setdefault("codes", _number(grid._tiles))
+        self.codes, self._legend = graph.data.cache.value(_CODES, lambda: _number(graph.data.tiles))
         self._states: list[tuple[Any, ...]] = []
+        self.states: list[Any] = []  # as users see those: the one rule's state, or a tuple of them
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._groups: dict[tuple[Any, ...], int] = {}
         self._moves: dict[tuple[int, ...], tuple[Move, int]] = {}
@@ -45,19 +50,14 @@ class RuleTable:
         self._lock = threading.RLock()
 
     @property
-    def states(self) -> list[Any]:
-        """What each number stands for: the one rule's state, or a tuple of them."""
-        return [parts[0] for parts in self._states] if len(self._rules) == 1 else list(self._states)
-
-    @property
     def codes_in_use(self) -> list[int]:
-        tiles = self.grid._tiles
+        tiles = self.graph.data.tiles
         if tiles is not None and self.codes is tiles.values:
             return list(tiles.distinct.tolist())
         return list(range(len(self._legend)))
 
     def run(self, search: Kernel, progress: Progress | None) -> None:
-        """Run a kernel that reads this book. If memory or states run out, say how far it got."""
+        """Run a kernel that reads this table. If memory or states run out, say how far it got."""
         try:
             run(search, self.graph.cells, progress)
         except TooLargeError as error:
@@ -130,6 +130,7 @@ class RuleTable:
                 )
             number = self._numbers[parts] = len(self._states)
             self._states.append(parts)
+            self.states.append(parts[0] if len(parts) == 1 else parts)
         return number
 
     def _watch_memory(self) -> None:
@@ -147,11 +148,9 @@ def as_rule_list(rules: RulesLike) -> list[Rule]:
     return listed
 
 
-def rule_table_of(grid: Grid, graph: SearchGraph, rules: RulesLike | RuleTable) -> RuleTable | None:
-    if isinstance(rules, RuleTable):  # from a search that is made of several
-        return rules
+def rule_table_of(graph: SearchGraph, rules: RulesLike) -> RuleTable | None:
     listed = as_rule_list(rules)
-    return RuleTable(grid, graph, listed) if listed else None
+    return RuleTable(graph, listed) if listed else None
 
 
 def _checked(rule: Rule, step: Step | None) -> Step | None:

@@ -1,0 +1,88 @@
+"""All that a map consists of. `Grid` is its public face, and the other packages read it through `data_of`."""
+
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels import core
+from gridwave.grid import planes
+from gridwave.grid.arrays import allocate, frozen
+from gridwave.grid.cache import Cache, Cached, Edit, dropped
+from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.costs import Costs
+from gridwave.grid.frame import Frame
+from gridwave.grid.moves import Moves
+from gridwave.grid.tiles import Tiles
+from gridwave.pickling import Pickled
+from gridwave.runtime import memory
+from gridwave.runtime.slices import bands
+
+
+def _transposed_after(transposed: planes.Plane, edit: Edit) -> planes.Plane | None:
+    return None if edit.cells is None else core.with_bits(transposed, edit.cells, edit.opens, True)
+
+
+_TRANSPOSED = Cached(_transposed_after)
+_PASSABLE: Cached[planes.Mask] = Cached(dropped)
+_COST: Cached[NDArray[np.float64]] = Cached(dropped)
+
+
+@dataclass(eq=False)
+class GridData(Pickled, pickled_as="GridData"):
+    """Nothing changes a part once it is here, so copies share theirs."""
+
+    shape: Shape
+    plane: planes.Plane  # the open cells
+    moves: Moves
+    frame: Frame | None = None
+    costs: Costs | None = None
+    tiles: Tiles | None = None
+    cache: Cache = field(default_factory=Cache, init=False)
+
+    def edited(self, edit: Edit, **changes: Any) -> "GridData":
+        """A copy with some parts changed. Every edit comes this way, so that nothing worked out goes stale."""
+        copy = object.__new__(GridData)
+        copy.__dict__ = self.__dict__ | changes
+        copy.cache = self.cache.after(edit)
+        if copy.costs:
+            copy.costs = copy.costs.edited(copy.plane, edit)
+        return copy
+
+    def with_cells(self, cells: CellArray, *, is_open: bool, **changes: Any) -> "GridData":
+        memory.require(2 * self.plane.nbytes, "An edited copy of this map")
+        return self.edited(Edit(is_open, cells), plane=core.with_bits(self.plane, cells, is_open, False), **changes)
+
+    def open_band(self, rows: slice) -> planes.Mask:
+        return planes.unpack_band(self.plane, rows, self.shape[1])
+
+    def are_open(self, cells: CellArray) -> planes.Mask:
+        return core.get_bits(self.plane, cells)
+
+    @property
+    def open_count(self) -> int:
+        return planes.count(self.plane)
+
+    @property
+    def transposed_plane(self) -> planes.Plane:
+        return self.cache.value(_TRANSPOSED, lambda: planes.transposed(self.plane, self.shape))
+
+    @property
+    def passable(self) -> planes.Mask:
+        return self.cache.value(_PASSABLE, lambda: frozen(planes.unpack(self.plane, self.shape)))
+
+    @property
+    def cost(self) -> NDArray[np.float64] | None:
+        costs = self.costs
+        return self.cache.value(_COST, lambda: self._with_walls_at_inf(costs)) if costs else None
+
+    def _with_walls_at_inf(self, costs: Costs) -> NDArray[np.float64]:
+        cost = allocate(self.shape, np.float64, "The costs of this map")
+        for rows in bands(self.shape):
+            cost[rows] = np.where(self.open_band(rows), costs.values[rows], math.inf)
+        return frozen(cost)
+
+    def _parts(self) -> dict[str, Any]:
+        return {part.name: getattr(self, part.name) for part in fields(self) if part.init}

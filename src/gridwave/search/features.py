@@ -1,0 +1,31 @@
+"""What a problem can have that a kernel must know about. Each value is the name that messages use."""
+
+from enum import StrEnum
+
+
+class Feature(StrEnum):
+    # Every problem has one of these kinds of moves,
+    FOUR_MOVES = "4 moves"
+    EIGHT_MOVES = "8 moves"
+    OTHER_MOVES = "moves other than 4 or 8"
+    # and one of these kinds of step cost.
+    EVEN_STEPS = "steps of one cost"
+    OCTILE_STEPS = "steps of 1 and √2"
+    ZERO_ONE_STEPS = "free steps"
+    VARIED_STEPS = "steps of different costs"
+
+    # What else its grid may have
+    WRAP = "wrapped edges"
+    SKEWED_LENGTHS = "moves whose lengths depend on more than their axis"
+
+    # What its call may ask
+    MANY_GOALS = "several goals"
+    INITIAL = "starting costs"
+    INT16 = "16-bit distances"
+    FLOAT32 = "float32 distances"
+    STEP_LIMIT = "a limit on steps"
+    BY_VALUE = "values to keep apart"
+
+
+Features = frozenset[Feature]
+STEP_KINDS = frozenset({Feature.EVEN_STEPS, Feature.OCTILE_STEPS, Feature.ZERO_ONE_STEPS, Feature.VARIED_STEPS})

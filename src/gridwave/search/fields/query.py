@@ -1,0 +1,97 @@
+"""A field to be filled, in the terms that its kernels work in."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.core import Graph
+from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import CellArray
+from gridwave.runtime.slices import Progress
+from gridwave.search.features import Feature, Features
+from gridwave.search.graph import HEAP, NO_LIMIT, STEP_QUEUE, Queue, SearchGraph
+
+_INT16, _INT32, _FLOAT32, _FLOAT64 = map(np.dtype, (np.int16, np.int32, np.float32, np.float64))
+
+
+class FieldQuery:
+    """Travel from (or `toward`) sources on open cells, each with a starting cost, up to a limit.
+
+    Where it can, a kernel counts steps, and `scale` turns those into distances.
+    """
+
+    def __init__(
+        self,
+        graph: SearchGraph,
+        sources: CellArray,
+        *,
+        initial: NDArray[Any] | None = None,
+        limit: float = NO_LIMIT,
+        toward: bool = False,
+        dtype: np.dtype[Any] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.graph = graph
+        self.sources = sources
+        self.initial = initial
+        self.limit = limit
+        self.toward = toward
+        self.progress = progress
+        self.highest_start = 0 if initial is None else initial.max(initial=0).item()
+
+        has_integer_costs = graph.has_integer_costs and (initial is None or initial.dtype.kind == "i")
+        starts_are_steps = self.highest_start < 2**30 if has_integer_costs else self.highest_start == 0
+        self.counts_steps = graph.counts_steps and starts_are_steps
+        self.scale = graph.least_step if self.counts_steps else 1
+        self.kernel_limit = graph.steps_within(limit) if self.counts_steps else limit
+        self.dtype: np.dtype[Any] = (_INT32 if has_integer_costs else _FLOAT64) if dtype is None else dtype
+        self.exact_dtype: np.dtype[Any] = _INT32 if self.counts_steps else _FLOAT64
+        self.kernel_dtype = self._kernel_dtype()
+
+    def _kernel_dtype(self) -> np.dtype[Any]:
+        if self.counts_steps:
+            return _INT16 if self.dtype.kind == "i" and self.dtype.itemsize <= 2 and self.scale == 1 else _INT32
+        return _FLOAT32 if self.dtype == _FLOAT32 else _FLOAT64
+
+    def exactly(self) -> "FieldQuery":
+        """The same field, in the type in which no distance is rounded."""
+        options: dict[str, Any] = {"initial": self.initial, "limit": self.limit, "toward": self.toward}
+        return FieldQuery(self.graph, self.sources, dtype=self.exact_dtype, **options)
+
+    @property
+    def features(self) -> Features:
+        features = set(self.graph.features)
+        if self.graph.counts_steps and not self.counts_steps:  # the starting costs aren't whole steps
+            features ^= {Feature.EVEN_STEPS, Feature.VARIED_STEPS}
+        if self.highest_start:
+            features.add(Feature.INITIAL)
+        if self.kernel_dtype != self.exact_dtype:
+            features.add(Feature.INT16 if self.counts_steps else Feature.FLOAT32)
+        if self.counts_steps and self.limit != NO_LIMIT:
+            features.add(Feature.STEP_LIMIT)
+        return frozenset(features)
+
+    @property
+    def compiled(self) -> Graph:
+        if self.counts_steps == self.graph.counts_steps:
+            return self.graph.backward if self.toward else self.graph.forward
+        return self.graph.compiled(counting=False, reverse=self.toward)
+
+    @property
+    def queue(self) -> Queue:
+        queue = STEP_QUEUE if self.counts_steps else self.graph.queue
+        return HEAP if self.highest_start > (0 if queue.is_lattice else queue.bucket_width * 2**40) else queue
+
+    def seeds(self, dtype: type, limit: float) -> NDArray[Any]:
+        """(row, col, starting cost), cheapest first."""
+        if self.initial is None or not self.highest_start:
+            return self.seeds_at_zero(dtype)
+        order = np.argsort(self.initial, kind="stable")
+        order = order[self.initial[order] <= limit]
+        return np.column_stack([self.sources[order], self.initial[order]]).astype(dtype)
+
+    def seeds_at_zero(self, dtype: type) -> NDArray[Any]:
+        seeds = allocate((len(self.sources), 3), dtype, "That many sources", 0)
+        seeds[:, :2] = self.sources
+        return seeds

@@ -1,0 +1,239 @@
+"""The table of kernels. Every choice among them is made here, from the problem alone, so one call gives one result.
+
+A kernel may take a problem only if it lists every feature that the problem has. The general kernels, which know
+nothing but a cell's priced successors, take all the rest. Of those that may, the first that pays is chosen.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import lru_cache
+from typing import Any, Protocol
+
+from gridwave.errors import InputError, brief
+from gridwave.search import footprints
+from gridwave.search.features import STEP_KINDS, Feature, Features
+from gridwave.search.fields import solvers as fields
+from gridwave.search.graph import HEAP
+from gridwave.search.labels import solvers as labels
+from gridwave.search.paths import solvers as paths
+from gridwave.search.states import bfs as state_bfs
+from gridwave.search.states import dijkstra as state_dijkstra
+
+
+class Job(StrEnum):
+    PATH = auto()
+    FIELD = auto()
+    REACH = auto()
+    LABEL = auto()
+    STATE_PATH = auto()
+    STATE_FIELD = auto()
+
+
+class Query(Protocol):
+    @property
+    def features(self) -> Features: ...
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    answers: Job
+    solve: Callable[[Any], Any]
+    memory: Callable[[footprints.Sizes], list[footprints.Part]]
+    supports: Features | None  # None for a general kernel
+    fits: Callable[[Any], bool] | None = None  # if it has limits of size or range
+    pays: Callable[[Any], bool] | None = None  # if it isn't always the best of those that follow
+    method: str | None = None  # what a user calls it
+    needs: str = ""  # for the message when that method is refused
+    in_lots: Callable[[Any], paths.Pair] | None = None  # for a batch, if it can search without the GIL in between
+
+    def lists(self, features: Features) -> bool:
+        return self.supports is None or features <= self.supports
+
+
+F = Feature
+_SQUARES = frozenset({F.FOUR_MOVES, F.EIGHT_MOVES, F.SKEWED_LENGTHS})
+_ANY_MOVES = _SQUARES | {F.OTHER_MOVES, F.WRAP}
+_BLOCK_COSTS = STEP_KINDS | {F.FOUR_MOVES, F.EIGHT_MOVES}
+
+# The least roominess at which each kernel that works in blocks of cells beats a queue.
+_ROOM_FOR_BLOCK_STEPS = 0.08
+_ROOM_FOR_BLOCK_COSTS = 0.75
+
+_PATHS = [
+    Kernel(
+        "bitboard_astar",
+        Job.PATH,
+        paths.bitboard_astar,
+        footprints.bitboard_path,
+        supports=_SQUARES | {F.EVEN_STEPS, F.MANY_GOALS},
+        in_lots=paths.bitboard_pair,
+    ),
+    Kernel(
+        "step_astar",
+        Job.PATH,
+        paths.step_astar,
+        footprints.step_path,
+        supports=_ANY_MOVES | {F.EVEN_STEPS, F.MANY_GOALS},
+        method="astar",
+    ),
+    Kernel(
+        "bfs",
+        Job.PATH,
+        paths.bfs,
+        footprints.step_path,
+        supports=_ANY_MOVES | {F.EVEN_STEPS, F.MANY_GOALS},
+        method="bfs",
+        needs="every step to cost the same",
+    ),
+    Kernel(
+        "jump_points",
+        Job.PATH,
+        paths.jump_points,
+        footprints.jump_path,
+        supports=frozenset({F.EIGHT_MOVES, F.SKEWED_LENGTHS, F.OCTILE_STEPS, F.MANY_GOALS}),
+        pays=lambda query: len(query.goals) <= 1,
+        method="jps",
+        needs="octile moves on square cells of one cost, with no wrap",
+        in_lots=paths.jump_pair,
+    ),
+    Kernel(
+        "astar",
+        Job.PATH,
+        paths.astar,
+        footprints.cost_path,
+        supports=_ANY_MOVES | STEP_KINDS | {F.MANY_GOALS},
+        # It knows only the cheapest cell's cost, so most cells must be nearly as cheap.
+        pays=lambda query: query.graph.typical_cost < 1.5 * query.graph.least_cost,
+        method="astar",
+        needs="a lower bound on the cost to come",
+    ),
+    Kernel(
+        "zero_one",
+        Job.PATH,
+        paths.zero_one,
+        footprints.cost_path,
+        supports=_ANY_MOVES | {F.EVEN_STEPS, F.ZERO_ONE_STEPS, F.MANY_GOALS},
+        method="zero_one",
+        needs="every step to be free or cost one same amount",
+    ),
+    Kernel(
+        "block_costs_path",
+        Job.PATH,
+        paths.block_costs,
+        footprints.cost_path,
+        supports=_BLOCK_COSTS - {F.EVEN_STEPS, F.ZERO_ONE_STEPS},
+        fits=lambda query: query.graph.queue != HEAP,  # its walk back needs every step to add to a distance
+        pays=lambda query: query.graph.roominess > _ROOM_FOR_BLOCK_COSTS,
+    ),
+    Kernel("bidirectional", Job.PATH, paths.bidirectional, footprints.cost_path, None, method="bidirectional"),
+    Kernel("dijkstra", Job.PATH, paths.dijkstra, footprints.cost_path, None, method="dijkstra"),
+]
+
+_FIELDS = [
+    Kernel(
+        "block_steps",
+        Job.FIELD,
+        fields.block_steps,
+        footprints.block_steps,
+        supports=_SQUARES | {F.EVEN_STEPS, F.INITIAL, F.INT16, F.STEP_LIMIT},
+        pays=lambda query: query.kernel_limit < 100 or query.graph.roominess > _ROOM_FOR_BLOCK_STEPS,
+    ),
+    Kernel(
+        "maze_steps",
+        Job.FIELD,
+        fields.maze_steps,
+        footprints.maze_steps,
+        supports=frozenset({F.FOUR_MOVES, F.EVEN_STEPS, F.STEP_LIMIT}),
+        fits=lambda query: query.graph.cells <= footprints.MOST_MAZE_CELLS,
+    ),
+    Kernel(
+        "queue_steps",
+        Job.FIELD,
+        fields.queue_steps,
+        footprints.queue_steps,
+        supports=_ANY_MOVES | {F.EVEN_STEPS, F.INITIAL, F.INT16, F.STEP_LIMIT},
+    ),
+    Kernel(
+        "block_costs",
+        Job.FIELD,
+        fields.block_costs,
+        footprints.cost_field,
+        supports=_BLOCK_COSTS - {F.EVEN_STEPS} | {F.INITIAL},  # not float32, which it would round at every seam
+        pays=lambda query: query.graph.roominess > _ROOM_FOR_BLOCK_COSTS,
+    ),
+    Kernel("dijkstra_field", Job.FIELD, fields.dijkstra, footprints.cost_field, None),
+    Kernel("reach_by_runs", Job.REACH, labels.reach, footprints.reach_by_runs, _SQUARES | STEP_KINDS),
+    Kernel(
+        "reach_by_queue",
+        Job.REACH,
+        fields.reach_by_queue,
+        footprints.reach_by_queue,
+        supports=_ANY_MOVES | STEP_KINDS | {F.STEP_LIMIT},
+    ),
+    Kernel("reach_by_dijkstra", Job.REACH, fields.reach_by_dijkstra, footprints.cost_field, None),
+]
+
+_LABELS = [
+    Kernel("row_runs", Job.LABEL, labels.row_runs, footprints.row_runs, _SQUARES | STEP_KINDS | {F.WRAP}),
+    Kernel(
+        "offset_runs", Job.LABEL, labels.offset_runs, footprints.offset_runs, _ANY_MOVES | STEP_KINDS | {F.BY_VALUE}
+    ),
+    Kernel("joined_edges", Job.LABEL, labels.joined_edges, footprints.joined_edges, None),
+]
+
+_STATE_BFS = _SQUARES | {F.EVEN_STEPS}
+_STATES = [
+    Kernel("state_bfs", Job.STATE_PATH, state_bfs.path, footprints.state_path, _STATE_BFS, state_bfs.fits),
+    Kernel("state_dijkstra", Job.STATE_PATH, state_dijkstra.path, footprints.state_path, None),
+    Kernel("state_bfs_field", Job.STATE_FIELD, state_bfs.field, footprints.state_field, _STATE_BFS, state_bfs.fits),
+    Kernel("state_dijkstra_field", Job.STATE_FIELD, state_dijkstra.field, footprints.state_field, None),
+]
+
+KERNELS = [*_PATHS, *_FIELDS, *_LABELS, *_STATES]
+METHODS = ("bfs", "zero_one", "dijkstra", "astar", "bidirectional", "jps")
+
+
+@lru_cache(maxsize=256)
+def _supporting(job: Job, features: Features) -> list[Kernel]:
+    return [kernel for kernel in KERNELS if kernel.answers is job and kernel.lists(features)]
+
+
+def eligible(job: Job, query: Query) -> list[Kernel]:
+    """Every kernel that would give the right answer."""
+    return [kernel for kernel in _supporting(job, query.features) if not kernel.fits or kernel.fits(query)]
+
+
+def general(job: Job) -> Kernel:
+    return next(kernel for kernel in KERNELS if kernel.answers is job and kernel.supports is None)
+
+
+def choose(job: Job, query: Query, method: str = "auto") -> Kernel:
+    if method == "auto":
+        for kernel in _supporting(job, query.features):
+            if (not kernel.fits or kernel.fits(query)) and (not kernel.pays or kernel.pays(query)):
+                return kernel
+    check_method(method)
+    for kernel in eligible(job, query):
+        if kernel.method == method:
+            return kernel
+    named = [kernel for kernel in KERNELS if kernel.method == method]
+    lacking = sorted(query.features - (named[-1].supports or query.features))
+    raise InputError(paths.inexact(method, f"{named[-1].needs}, and this search has {' and '.join(lacking)}"))
+
+
+def solve(job: Job, query: Query) -> Any:
+    """Run the first kernel that pays, or if that gives way, the next."""
+    for kernel in eligible(job, query):
+        if not kernel.pays or kernel.pays(query):
+            try:
+                return kernel.solve(query)
+            except state_bfs.GaveWayError:
+                continue
+    raise AssertionError("A general kernel takes every problem.")
+
+
+def check_method(method: str) -> None:
+    if not isinstance(method, str) or (method not in METHODS and method != "auto"):
+        raise InputError(f"method must be 'auto' or one of {', '.join(METHODS)}; got {brief(method)}.")

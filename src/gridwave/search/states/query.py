@@ -1,0 +1,40 @@
+"""A search under rules, and what a field's kernel gives back."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from gridwave.grid.cells import Cell
+from gridwave.runtime.slices import Progress
+from gridwave.search.features import Feature, Features
+from gridwave.search.graph import NO_LIMIT
+from gridwave.search.states.rule_table import RuleTable
+from gridwave.search.states.tree import StateTree
+
+
+@dataclass(frozen=True)
+class StateQuery:
+    """From open sources. With no `goals`, a path ends wherever the rules are done."""
+
+    rule_table: RuleTable
+    sources: list[Cell]
+    _: KW_ONLY
+    initial: NDArray[Any] | None = None
+    indices: NDArray[Any] | None = None  # what `nearest` calls each source
+    goals: list[Cell] | None = None
+    limit: float = NO_LIMIT
+    method: str = "auto"
+    progress: Progress | None = None
+
+    @property
+    def features(self) -> Features:
+        features = self.rule_table.graph.features
+        return features if self.initial is None else features | {Feature.INITIAL}
+
+
+class StateField(NamedTuple):
+    values: NDArray[Any]
+    scale: float  # from those to distances
+    has_integer_costs: bool
+    tree: StateTree | None  # if the kernel made one
