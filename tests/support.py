@@ -66,9 +66,11 @@ def random_costs(rng, shape):
     )
 
 
-def random_grid(rng):
-    mask = random_mask(rng)
+def random_grid(rng, shape=None):
+    mask = random_mask(rng, shape)
     options = {"moves": random_moves(rng, mask.shape), "frame": pick(rng, FRAMES + [None] * 9)}
+    if options["frame"] is FRAMES[2] and ("hex" in str(options["moves"]) or len(mask) > 150):
+        options["frame"] = None  # in degrees, hexes have no one length, and so many rows would pass the pole
     if rng.random() < 0.4:
         return gw.Grid(mask, **options)
     cost = random_costs(rng, mask.shape)

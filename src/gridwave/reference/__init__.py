@@ -8,12 +8,20 @@ Each takes a `Grid`. `neighbours` says where a move leads and what it costs; the
 """
 
 from gridwave.reference.breadth_first import bfs_field, bfs_path
-from gridwave.reference.cheapest_first import astar, bidirectional, dijkstra, dijkstra_field, zero_one
-from gridwave.reference.geometry import clearance
+from gridwave.reference.cheapest_first import (
+    astar,
+    bidirectional,
+    dijkstra,
+    dijkstra_field,
+    layered_astar,
+    nearest_sources,
+    zero_one,
+)
+from gridwave.reference.geometry import clearance, line_cost
 from gridwave.reference.jump_points import jps
 from gridwave.reference.moves import neighbours
-from gridwave.reference.regions import count_islands, label_bfs, label_dfs
-from gridwave.reference.states import search_states
+from gridwave.reference.regions import count_islands, label_bfs, label_dfs, measure
+from gridwave.reference.states import corridor, search_states, state_field
 
 __all__ = [
     "astar",
@@ -21,13 +29,19 @@ __all__ = [
     "bfs_path",
     "bidirectional",
     "clearance",
+    "corridor",
     "count_islands",
     "dijkstra",
     "dijkstra_field",
     "jps",
     "label_bfs",
     "label_dfs",
+    "layered_astar",
+    "line_cost",
+    "measure",
+    "nearest_sources",
     "neighbours",
     "search_states",
+    "state_field",
     "zero_one",
 ]

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import heappop, heappush
 from typing import TypeAlias
 
@@ -28,6 +28,25 @@ def dijkstra_field(grid: Grid, sources: Mapping[Cell, float]) -> list[list[float
     return cost_so_far
 
 
+def nearest_sources(grid: Grid, sources: Sequence[Cell], distance: Sequence[Sequence[float]]) -> list[list[int]]:
+    """Each cell's index into `sources`, or -1, from their finished field.
+
+    A step is tight if it accounts for the whole difference between two distances. Each source in turn claims
+    the unclaimed cells that tight steps reach.
+    """
+    nearest = [[-1] * grid.shape[1] for _ in range(grid.shape[0])]
+    for index, source in enumerate(sources):
+        frontier = deque([source])
+        while frontier:
+            row, col = frontier.popleft()
+            if nearest[row][col] < 0:
+                nearest[row][col] = index
+                for there, step in neighbours(grid, (row, col)):
+                    if distance[row][col] + step == distance[there[0]][there[1]]:
+                        frontier.append(there)
+    return nearest
+
+
 def dijkstra(grid: Grid, start: Cell, goal: Cell) -> Found:
     """A* that knows nothing of where the goal is."""
     return astar(grid, start, goal, lambda cell: 0)
@@ -48,6 +67,31 @@ def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float
             if cost < cost_so_far.get(there, math.inf):
                 cost_so_far[there], came_from[there] = cost, here
                 heappush(frontier, (cost + heuristic(there), there))
+    return None
+
+
+def layered_astar(grid: Grid, start: Cell, goal: Cell) -> int | None:
+    """The fewest of 4 or 8 moves, found a whole layer of cells at a time, as the search on bitboards does.
+
+    A cell's key is its steps so far plus its steps to come on open ground. Moves that keep the key fill a layer,
+    in any order; the others give later layers their seeds.
+    """
+
+    def steps_to_come(cell: Cell) -> int:
+        rows, cols = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
+        return rows + cols if len(grid.moves.offsets) == 4 else max(rows, cols)
+
+    layers = defaultdict(set, {steps_to_come(start): {start}} if grid.passable[start] else {})
+    seen: set[Cell] = set()
+    while layers:
+        key = min(layers)
+        frontier = layers.pop(key) - seen
+        if goal in frontier:
+            return key
+        seen |= frontier
+        for here in frontier:
+            for there, _ in neighbours(grid, here):
+                layers[key + 1 + steps_to_come(there) - steps_to_come(here)].add(there)
     return None
 
 

@@ -1,12 +1,14 @@
 """Search under rules: Dijkstra again, with (cell, states) where it had a cell."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, TypeAlias
 
 from gridwave.grid import Grid
+from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell
 from gridwave.reference.cheapest_first import Found
 from gridwave.reference.moves import landings, line_of, step_cost
@@ -20,7 +22,7 @@ def search_states(grid: Grid, start: Cell, goal: Cell | None, rules: Sequence[Ru
     if not grid.passable[start]:
         return None
     rules = [rule.for_grid(grid) for rule in rules]
-    first: Node = start, tuple(rule.start(_tile(grid, start)) for rule in rules)
+    first = _first(grid, rules, start)
     arrivals = count()  # states needn't be ordered, so the heap must never compare them
     frontier = [(0.0, 0.0, next(arrivals), first, [start])]
     seen = set()
@@ -29,11 +31,57 @@ def search_states(grid: Grid, start: Cell, goal: Cell | None, rules: Sequence[Ru
         if node in seen:
             continue
         seen.add(node)
-        if goal in (None, node[0]) and all(rule.done(state) for rule, state in zip(rules, node[1], strict=True)):
+        if goal in (None, node[0]) and _is_done(rules, node[1]):
             return cost, path
         for after, step, tie in _successors(grid, rules, node):
             heappush(frontier, (cost + step, tiebreak + tie, next(arrivals), after, [*path, after[0]]))
     return None
+
+
+def state_field(grid: Grid, source: Cell, rules: Sequence[Rule]) -> list[list[float]]:
+    """Each cell's cheapest cost in a state in which a path may end, or inf."""
+    rules = [rule.for_grid(grid) for rule in rules]
+    field = [[math.inf] * grid.shape[1] for _ in range(grid.shape[0])]
+    costs = _costs_from([_first(grid, rules, source)], lambda node: _successors(grid, rules, node))
+    for ((row, col), states), cost in costs.items():
+        if _is_done(rules, states):
+            field[row][col] = min(field[row][col], cost)
+    return field
+
+
+def corridor(grid: Grid, start: Cell, goal: Cell, slack: float, rules: Sequence[Rule] = ()) -> set[Cell]:
+    """The cells of the nodes whose cost so far plus cost to come is within `slack` of the best."""
+    rules = [rule.for_grid(grid) for rule in rules]
+    so_far = _costs_from([_first(grid, rules, start)], lambda node: _successors(grid, rules, node))
+    leading_to = defaultdict(list)
+    for node in so_far:
+        for after, step, tie in _successors(grid, rules, node):
+            leading_to[after].append((node, step, tie))
+    ends = [node for node in so_far if node[0] == goal and _is_done(rules, node[1])]
+    to_come = _costs_from(ends, leading_to.__getitem__)
+    limit = (min((so_far[end] for end in ends), default=0) + slack) * (1 + TOLERANCE)
+    return {node[0] for node in to_come if so_far[node] + to_come[node] <= limit}
+
+
+def _costs_from(firsts: list[Node], steps: Callable[[Node], Iterable[tuple[Node, float, float]]]) -> dict[Node, float]:
+    arrivals = count()
+    frontier = [(0.0, next(arrivals), node) for node in firsts]
+    costs: dict[Node, float] = {}
+    while frontier:
+        cost, _, node = heappop(frontier)
+        if node not in costs:
+            costs[node] = cost
+            for after, step, _tie in steps(node):
+                heappush(frontier, (cost + step, next(arrivals), after))
+    return costs
+
+
+def _first(grid: Grid, rules: Sequence[Rule], start: Cell) -> Node:
+    return start, tuple(rule.start(_tile(grid, start)) for rule in rules)
+
+
+def _is_done(rules: Sequence[Rule], states: tuple[Any, ...]) -> bool:
+    return all(rule.done(state) for rule, state in zip(rules, states, strict=True))
 
 
 def _successors(grid: Grid, rules: Sequence[Rule], node: Node) -> Iterator[tuple[Node, float, float]]:

@@ -1,0 +1,178 @@
+"""Reads the table of kernels, and holds every kernel that may take a problem to the reference."""
+
+import math
+
+import numpy as np
+import pytest
+from support import as_float, open_cells, pick, random_grid, replay, seeds
+
+import gridwave as gw
+from gridwave import reference
+from gridwave.search import plan
+from gridwave.search.fields.query import FieldQuery
+from gridwave.search.graph import as_limit, graph_of
+from gridwave.search.labels.solvers import LabelQuery
+from gridwave.search.paths.solvers import PathQuery
+from gridwave.search.plan import Job
+from gridwave.search.states.query import StateQuery
+from gridwave.search.states.rule_table import rule_table_of
+
+# Each side crosses blocks of 8, 15 or 16 cells, and most cross a page or a word of 64.
+SHAPES = [(1, 70), (66, 2), (17, 33), (31, 16), (9, 131), (58, 10), (73, 19), (46, 47)]
+CASES = 12
+
+
+class Toll(gw.rules.Rule):
+    """Two states, and no change of cost: moves to the right are open on every other step."""
+
+    def step(self, state, move):
+        return None if state and move.offset[1] > 0 else gw.rules.Step(not state)
+
+
+def path_query(rng, grid):
+    start, *goals = open_cells(rng, grid, pick(rng, [2, 2, 5]))
+    return PathQuery(graph_of(grid, None), start, goals)
+
+
+def field_query(rng, grid):
+    sources = np.array(open_cells(rng, grid, pick(rng, [1, 2, 9])))
+    count = len(sources)
+    initial = pick(rng, [None, None, None, rng.integers(0, 40, count), rng.uniform(0, 9, count)])
+    dtype = pick(rng, [None, None, None, np.dtype(np.int16), np.dtype(np.float32)])
+    limit = as_limit(pick(rng, [None, None, 21]))
+    return FieldQuery(graph_of(grid, None), sources, initial=initial, limit=limit, dtype=dtype)
+
+
+def reach_query(rng, grid):
+    graph = graph_of(grid, None)
+    limit = as_limit(pick(rng, [None, 11 * graph.least_step]) if graph.counts_steps else None)
+    return FieldQuery(graph, np.array(open_cells(rng, grid, 2)), limit=limit)
+
+
+def label_query(rng, grid):
+    return LabelQuery(graph_of(grid, None), values=pick(rng, [None, None, rng.random(grid.shape) < 0.7]))
+
+
+def state_query(rng, grid, goals=None):
+    return StateQuery(rule_table_of(graph_of(grid, None), Toll()), open_cells(rng, grid, 1), goals=goals)
+
+
+def expected_field(grid, query):
+    costs = [0] * len(query.sources) if query.initial is None else query.initial.tolist()
+    pairs = sorted(zip(costs, map(tuple, query.sources.tolist()), strict=True), reverse=True)
+    field = np.array(reference.dijkstra_field(grid, {cell: cost for cost, cell in pairs}))
+    return np.where(field <= query.limit, field, math.inf)
+
+
+def check_path(kernel, grid, query):
+    field = reference.dijkstra_field(grid, {query.start: 0})
+    best, path = min(field[row][col] for row, col in query.goals), kernel.solve(query)
+    assert (path.cost if path else math.inf) == pytest.approx(best, rel=1e-11, abs=0)
+    if path:
+        assert (path[0], path[-1] in query.goals) == (query.start, True)
+        assert replay(grid, path) == pytest.approx(best, rel=1e-11, abs=0)
+        for share, is_found in ((1, True), (0.999, not best)):
+            query.limit = as_limit(best * share)
+            assert bool(kernel.solve(query)) == is_found
+
+
+def check_field(kernel, grid, query):
+    field = kernel.solve(query)
+    tolerance = 1e-5 if field.dtype == np.float32 else 1e-12
+    np.testing.assert_allclose(as_float(field) * query.scale, expected_field(grid, query), rtol=tolerance)
+    if field.dtype == np.float64:  # routes are recovered by comparing sums, so these must agree to the last bit
+        np.testing.assert_array_equal(field, plan.general(Job.FIELD).solve(query))
+
+
+def check_reach(kernel, grid, query):
+    np.testing.assert_array_equal(kernel.solve(query), np.isfinite(expected_field(grid, query)))
+
+
+def check_labels(kernel, grid, query):
+    assert kernel.solve(query).paint().tolist() == reference.label_bfs(grid, query.values)
+
+
+def check_state_path(kernel, grid, query):
+    path, expected = kernel.solve(query), reference.search_states(grid, query.sources[0], query.goals[0], [Toll()])
+    assert (path.cost if path else math.inf) == pytest.approx(expected[0] if expected else math.inf)
+
+
+def check_state_field(kernel, grid, query):
+    field = kernel.solve(query)
+    expected = reference.state_field(grid, query.sources[0], [Toll()])
+    np.testing.assert_allclose(as_float(field.values) * field.scale, expected, rtol=1e-12)
+
+
+JOBS = {
+    Job.PATH: (path_query, check_path),
+    Job.FIELD: (field_query, check_field),
+    Job.REACH: (reach_query, check_reach),
+    Job.LABEL: (label_query, check_labels),
+    Job.STATE_PATH: (lambda rng, grid: state_query(rng, grid, open_cells(rng, grid, 1)), check_state_path),
+    Job.STATE_FIELD: (state_query, check_state_field),
+}
+
+
+def problem_for(kernel, rng):
+    """Draws until the table says that this kernel may take the problem, so that none is reached only by luck."""
+    for _ in range(3000):
+        grid = random_grid(rng, pick(rng, SHAPES))
+        query = JOBS[kernel.answers][0](rng, grid)
+        if kernel in plan.eligible(kernel.answers, query):
+            return grid, query
+    raise AssertionError(f"No random problem suits {kernel.name}.")
+
+
+@pytest.mark.usefixtures("either_kernel")
+@pytest.mark.parametrize("kernel", plan.KERNELS, ids=lambda kernel: kernel.name)
+@seeds(CASES)
+def test_a_kernel_equals_the_reference(kernel, seed, request):
+    rng = np.random.default_rng([seed, "vector" in request.node.name])
+    JOBS[kernel.answers][1](kernel, *problem_for(kernel, rng))
+
+
+@pytest.mark.parametrize("job", Job)
+@pytest.mark.parametrize("moves", [4, 8, "octile"])
+def test_a_feature_that_no_tuned_kernel_lists_falls_to_the_general_one(job, moves):
+    rng = np.random.default_rng(0)
+    grid = gw.Grid(rng.random((20, 30)) > 0.1, moves=moves)
+    graph_of(grid, None).features |= {"quicksand"}
+    query = JOBS[job][0](rng, grid)
+    kernel = plan.choose(job, query)
+    assert kernel.supports is None
+    assert all(each.supports is None for each in plan.eligible(job, query))
+    JOBS[job][1](kernel, grid, query)
+
+
+def test_the_public_calls_read_the_table():
+    grid = gw.Grid(np.ones((20, 30), bool))
+    graph_of(grid, None).features |= {"quicksand"}
+    paths = [gw.shortest_path(grid, (0, 0), (9, 9)), *gw.shortest_paths(grid, [(0, 0)], [(9, 9)])]
+    assert [(path.method, path.cost, type(path.cost)) for path in paths] == [("bidirectional", 18, int)] * 2
+    field = gw.distance_field(grid, (0, 0))
+    assert (field.distance.dtype, field.path_to((9, 9)).steps) == (np.int32, 18)
+    with pytest.raises(gw.GridwaveError, match="quicksand"):
+        gw.shortest_path(grid, (0, 0), (9, 9), method="bfs")
+
+
+def test_an_estimate_reads_the_table(monkeypatch):
+    assert "bitboards" in str(gw.estimate((99, 99), "path"))
+    monkeypatch.setattr(plan, "_supporting", lambda job, _: [plan.general(job)])
+    assert "costs so far" in str(gw.estimate((99, 99), "path"))
+
+
+@pytest.mark.parametrize(
+    "moves", [4, *(gw.Moves(8, corners=corners) for corners in ("forbid", "one", "allow"))], ids=str
+)
+@seeds(12)
+def test_bitboards_across_pages(seed, moves):
+    rng = np.random.default_rng(seed)
+    shape = pick(rng, [(56, 57), (120, 121), (9, 700), (600, 11), (250, 250)])
+    grid = gw.Grid(rng.random(shape) >= pick(rng, [0.003, 0.05, 0.2, 0.33, 0.42]), moves=moves)
+    start, *goals = open_cells(rng, grid, 31)
+    field = as_float(gw.distance_field(grid, start).distance)
+    for some in [*([goal] for goal in goals), goals[:2], goals[2:9], goals]:
+        path = gw.shortest_path(grid, start, some)
+        assert (path.cost if path else math.inf) == min(field[goal] for goal in some)
+        assert not path or field[tuple(path.cells.T)].tolist() == list(range(len(path)))
+    assert not path or replay(grid, path) == path.cost
