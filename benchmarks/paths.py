@@ -75,21 +75,36 @@ def edit():
     overall(ratios, 15)
 
 
-def four_moves():
-    """One path with 4 moves"""
+def steps_against_w9(moves, diagonals, other_peers, least):
+    ratios = []
     for name, grid, queries, _ in scenarios():
-        ends, theirs = [(query.start, query.goal) for query in queries[::4]], w9_grid(grid.passable)
-        weights = np.where(grid.passable, 1, np.inf).astype(np.float32)
+        ends, theirs = [(query.start, query.goal) for query in queries], w9_grid(grid.passable, **diagonals)
         peers = {
             f"w9 {kind.__name__}": w9_paths(kind(theirs), ends) for kind in (pf.AStar, pf.BiAStar, pf.BFS, pf.BiBFS)
         }
-        peers["pyastar2d"] = lambda: [pyastar2d.astar_path(weights, *pair) for pair in ends]
 
         def ours():
-            return [gw.shortest_path(grid, *pair, moves=4) for pair in ends]
+            return [gw.shortest_path(grid, *pair, moves=moves) for pair in ends]
 
         assert list(map(len, ours())) == list(map(len, peers["w9 BFS"]()))
-        compare(name, ours, peers, least=1, rounds=2, calls=len(ends))
+        ratios.append(compare(name, ours, peers | other_peers(grid, ends), least=least, rounds=2, calls=len(ends)))
+    return ratios
+
+
+def four_moves():
+    """The Moving AI scenarios with 4 moves, per query"""
+
+    def pyastar(grid, ends):
+        weights = np.where(grid.passable, 1, np.inf).astype(np.float32)
+        return {"pyastar2d": lambda: [pyastar2d.astar_path(weights, *pair) for pair in ends]}
+
+    overall(steps_against_w9(4, {}, pyastar, least=2), 18)
+
+
+def eight_moves():
+    """The same with 8 moves of one cost"""
+    diagonals = {"diagonal_movement": envs.DiagonalMovement.only_when_no_obstacle}
+    overall(steps_against_w9(8, diagonals, lambda *_: {}, least=None), 10)
 
 
 def cost_path():

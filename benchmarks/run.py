@@ -1,7 +1,8 @@
-"""Runs the benchmarks named, or all but the huge ones. It exits with 1 if a bar is missed."""
+"""Runs the benchmarks named, or all but the huge ones and the wheel's. It exits with 1 if a bar is missed."""
 
 import sys
 
+import building
 import fields
 import harness
 import paths
@@ -10,7 +11,7 @@ import rules
 import scale
 
 USUAL = [fields.field, fields.other_fields, fields.cost, fields.clearance, fields.small_jobs]
-USUAL += [paths.path, paths.edit, paths.four_moves, paths.cost_path, paths.batch]
+USUAL += [paths.path, paths.edit, paths.four_moves, paths.eight_moves, paths.cost_path, paths.batch]
 USUAL += [
     regions.label,
     regions.measures,
@@ -24,6 +25,7 @@ HUGE = [scale.memory, scale.limits, scale.cluster]
 
 if __name__ == "__main__":
     groups = {"usual": USUAL, "huge": HUGE} | {benchmark.__name__: [benchmark] for benchmark in USUAL + HUGE}
+    groups["wheel"] = [building.wheel]
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"No benchmark is called {', '.join(unknown)}. There are: {', '.join(groups)}.")
     for name in sys.argv[1:] or ["usual"]:

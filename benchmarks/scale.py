@@ -20,6 +20,7 @@ SIDE = 20_000
 ENDS = (0, 0), (SIDE - 1, SIDE - 1)
 JOBS = {
     "path": lambda mask: gw.shortest_path(mask, *ENDS).cost,
+    "edge path": lambda mask: gw.shortest_path(mask, ENDS[0], (0, SIDE - 1)).cost,
     "bfs path": lambda mask: gw.shortest_path(mask, *ENDS, method="bfs").cost,
     "octile path": lambda mask: gw.shortest_path(mask, *ENDS, moves="octile").cost,
     "field": lambda mask: gw.distance_field(mask, np.array(mask.shape) // 2),
@@ -35,6 +36,7 @@ def scattered(side, walls):
         row[:] = rng.random(side, np.float32) >= walls
     for at in (0, side // 2 - 10, side - 20):
         mask[at : at + 20, at : at + 20] = True
+    mask[:20, -20:] = True
     return mask
 
 
@@ -54,7 +56,11 @@ def measure(job, walls):
     seconds, peak = time.perf_counter() - began, resident("VmHWM:") - before
     if job == "field" and not walls:
         assert result.distance[0, 0] == SIDE
-    assert "path" not in job or walls or np.isclose(result, (SIDE - 1) * (2**0.5 if "octile" in job else 2))
+    assert (
+        "path" not in job
+        or walls
+        or np.isclose(result, (SIDE - 1) * {"octile path": 2**0.5, "edge path": 1}.get(job, 2))
+    )
     del result
     # A virtual machine may be slow to hand out memory that it hasn't used lately, so take the best of several.
     return peak, min(seconds, *race(lambda: JOBS[job](mask), rounds=3 * (job in ("field", "label"))))
@@ -63,19 +69,24 @@ def measure(job, walls):
 def memory():
     """20,000², peak above the input array"""
     for walls in (0, 0.25):
+        times = {}
         for job in JOBS if not walls else [job for job in JOBS if job != "octile path"]:
             name, (peak, seconds) = f"{job}, {walls:.0%} walls", in_child(measure, job, walls)
+            times[job] = seconds
             estimate = gw.estimate((SIDE, SIDE), job.split()[-1], moves="octile" if "octile" in job else 4)
             assert estimate.worst >= peak, f"{name}: the estimate's worst case is below the peak"
             if job in ("field", "label"):
                 judge(f"{name}, over its output", peak / (4 * SIDE**2), most=1.25, detail=duration(seconds))
                 judge("  the typical estimate is off by", 100 * abs(estimate.typical / peak - 1), most=25, unit="%")
             else:
-                judge(name, peak / 1e6, most=300 if "path" in job else None, unit=" MB", detail=duration(seconds))
+                most = 200 if job == "path" else 300 if "path" in job else None
+                judge(name, peak / 1e6, most=most, unit=" MB", detail=duration(seconds))
             if job == "field":
                 small = scattered(2048, walls)
                 (quick,) = race(lambda: JOBS["field"](small), rounds=9)
                 judge("  time a cell, over that at 2048²", seconds / SIDE**2 / (quick / 2048**2), most=2)
+        for job in ("path", "edge path"):
+            judge(f"{job}, over the field's time", times[job] / times["field"], most=0.5)
 
 
 def refusal():
