@@ -17,7 +17,8 @@ FIRST_RELEASE = "d8f93fc"
 def cpu_seconds(commit):
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         command = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
