@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from gridwave import old_pickles, rules
 from gridwave.errors import GridwaveError
 from gridwave.formats import load, parse, save
-from gridwave.geometry.clearance import clearance, inflate
+from gridwave.geometry.clearance import clearance
+from gridwave.geometry.inflation import inflate
+from gridwave.geometry.sight import visible
 from gridwave.geometry.smoothing import smooth
 from gridwave.grid import Frame, Grid, Moves
 from gridwave.regions.flooding import flood
@@ -59,6 +61,7 @@ __all__ = [
     "shortest_path",
     "shortest_paths",
     "smooth",
+    "visible",
 ]
 
 old_pickles.install()

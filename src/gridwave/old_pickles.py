@@ -8,6 +8,8 @@ import sys
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import Grid, data_of, from_data
 from gridwave.search.fields.predecessors import CellPredecessors
@@ -26,6 +28,11 @@ def _plain_routes(grid: Grid, *parts: Any) -> CellPredecessors:
     return CellPredecessors._from_parts({"data": data_of(grid), **dict(zip(names, parts, strict=True))})
 
 
+class _Path:
+    def __new__(cls) -> Any:
+        return Path(np.empty((0, 2), np.int64), 0, "", 0)  # which has every slot, for the pickle to fill its own
+
+
 class _Explored(NamedTuple):
     nodes: Any
     best: Any
@@ -41,7 +48,7 @@ class _RuleRoutes(StatePredecessors):
 
 _NAMES: dict[str, dict[str, object]] = {
     "grid.grid": {"_restore": _grid},
-    "search.path": {"Path": Path},
+    "search.path": {"Path": _Path},
     "search.field": {"Field": Field},
     "search.routes": {"PlainRoutes": _plain_routes},
     "search.stateful": {"RuleRoutes": _RuleRoutes, "_Explored": _Explored},

@@ -3,7 +3,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import Graph, Kernel
+from gridwave._kernels.core import Graph, Kernel, LinkTrail
 
 @final
 class BlockSteps(Kernel):
@@ -55,5 +55,8 @@ class PathTree(Kernel):
         nearest: NDArray[np.int32] | None,
     ) -> None: ...
 
-def climb(graph: Graph, parents: NDArray[np.uint8], row: int, col: int, outward: bool) -> NDArray[np.int64]: ...
-def descend(reverse: Graph, field: NDArray[np.float64], row: int, col: int) -> NDArray[np.int64]: ...
+def climb(
+    graph: Graph, parents: NDArray[np.uint8], links: LinkTrail | None, row: int, col: int, outward: bool
+) -> NDArray[np.int64]: ...
+def step_cells(graph: Graph, parents: NDArray[np.uint8], links: LinkTrail | None, cells: NDArray[np.int64]) -> None: ...
+def descend(reverse: Graph, field: NDArray[np.float64], row: int, col: int) -> NDArray[np.int64] | None: ...

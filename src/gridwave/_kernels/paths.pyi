@@ -16,7 +16,9 @@ class StepSearch(Kernel):
 
 @final
 class BreadthFirst(StepSearch):
-    def __init__(self, graph: Graph, row: int, col: int, goals: list[tuple[int, int]], limit: int) -> None: ...
+    def __init__(
+        self, graph: Graph, starts: list[tuple[int, int]], goals: list[tuple[int, int]], limit: int
+    ) -> None: ...
 
 @final
 class StepAStar(StepSearch):
@@ -36,8 +38,7 @@ class BestFirst(Kernel):
     def __init__(
         self,
         graph: Graph,
-        row: int,
-        col: int,
+        starts: list[tuple[int, int]],
         goals: list[tuple[int, int]],
         limit: float,
         queue: tuple[float, int, bool],
@@ -56,8 +57,7 @@ class Bidirectional(Kernel):
         self,
         graph: Graph,
         reverse: Graph,
-        row: int,
-        col: int,
+        starts: list[tuple[int, int]],
         goals: list[tuple[int, int]],
         limit: float,
         queue: tuple[float, int, bool],

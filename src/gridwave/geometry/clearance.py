@@ -1,18 +1,16 @@
-"""Room around walls, for travellers who are wider than a point."""
+"""Each cell's distance to the nearest wall."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.geometry import sweep_columns, sweep_rows
 from gridwave.errors import InputError
-from gridwave.grid import Grid, planes
-from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
-from gridwave.grid.cache import Edit
+from gridwave.grid import Grid
+from gridwave.grid.arrays import allocate
 from gridwave.grid.frame import is_geographic
-from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
+from gridwave.grid.grid import GridLike, as_grid, data_of
 from gridwave.grid.moves import stagger
 from gridwave.runtime.slices import Progress, Reporter, bands
 
@@ -27,7 +25,7 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
            [1.  , 1.41, 2.24]])
     """
     grid = as_grid(grid)
-    height, width = _cell_size(grid, "clearance")
+    height, width = cell_size(grid, "clearance")
     if any(grid.moves.wrap):
         return _unwrapped_clearance(grid, edge, progress)
     distances: NDArray[np.float64] = allocate(grid.shape, np.float64, "The clearance")
@@ -44,60 +42,6 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
     return distances
 
 
-def inflate(grid: GridLike, radius: float, *, edge: bool = False, progress: Progress | None = None) -> Grid:
-    """A copy that blocks each cell where a disc of `radius`, in the frame's units, would overlap a wall.
-
-    A disc that just touches a wall's square counts as overlapping it. With `edge`, so does one that
-    reaches the outside of the map.
-
-    >>> inflate([[False, True, True, True]], 0.6).passable
-    array([[False, False,  True,  True]])
-    """
-    grid, reach = as_grid(grid), as_amount(radius, "radius") * (1 + TOLERANCE)
-    height, width = _cell_size(grid, "inflate")
-    rows, cols = grid.shape
-    # A wall `gap` rows away blocks the cells within spans[gap] columns of its own. -1 blocks none.
-    reach = min(reach, 2 * math.hypot(rows * height, cols * width))
-    rise = np.maximum(np.arange(rows + 2) - 0.5, 0) * height
-    spans = np.where(rise <= reach, np.sqrt(np.maximum(reach**2 - rise**2, 0)) / width + 0.5, -1)
-    spans = np.minimum(np.floor(spans), cols).astype(np.int64)
-    spans[-1] = -1
-    gaps = _column_gaps(grid, edge and not grid.moves.wrap[0])
-    reporter = Reporter(progress, rows)
-
-    def stays_open(band: slice) -> planes.Mask:
-        reporter.update(band.start)
-        return _uncovered(spans[gaps[band]], grid.moves.wrap[1], spans[0] if edge else -1)
-
-    plane = planes.pack(grid.shape, stays_open)
-    reporter.finish()
-    return from_data(data_of(grid).edited(Edit(opens=False, cells=None), plane=plane))
-
-
-def _column_gaps(grid: Grid, edge: bool) -> NDArray[Any]:
-    """The rows from each cell to a wall in its column; one more than the map's height if there is none."""
-    far, parts = grid.shape[0] + 1, list(bands(grid.shape))
-    nearest = allocate(grid.shape, np.min_scalar_type(far), "Inflating this map", far)
-    for upward in (False, True):
-        gaps = np.full(grid.shape[1], 0 if edge else far, np.float64)
-        for rows in (parts[::-1] if upward else parts) * (1 + grid.moves.wrap[0]):
-            band = nearest[rows].astype(np.float64)
-            sweep_columns(data_of(grid).open_band(rows).view(np.uint8), gaps, band, upward)
-            nearest[rows] = np.minimum(band, far)
-    return nearest
-
-
-def _uncovered(spans: NDArray[np.int64], wrap: bool, edge_span: int) -> planes.Mask:
-    """The cells that no span in their row covers."""
-    cols = spans.shape[1]
-    columns, clear = np.arange(cols), np.ones(spans.shape, bool)
-    for way in (1, -1):
-        covered_to = np.maximum.accumulate(spans[:, ::way] + columns, axis=1)
-        from_outside = covered_to[:, -1:] - cols if wrap else edge_span - 1
-        clear[:, ::way] &= (covered_to < columns) & (from_outside < columns)
-    return clear
-
-
 def _unwrapped_clearance(grid: Grid, edge: bool, progress: Progress | None) -> NDArray[np.float64]:
     # No cell is more than half a lap from its nearest wall, so that much of the far side is enough.
     margins = [size // 2 + 1 if wraps else int(edge) for size, wraps in zip(grid.shape, grid.moves.wrap, strict=True)]
@@ -109,7 +53,9 @@ def _unwrapped_clearance(grid: Grid, edge: bool, progress: Progress | None) -> N
     return wide[margins[0] : margins[0] + grid.shape[0], margins[1] : margins[1] + grid.shape[1]].copy()
 
 
-def _cell_size(grid: Grid, job: str) -> tuple[float, float]:
+def cell_size(grid: Grid, job: str) -> tuple[float, float]:
+    """A cell's height and width, for a job that measures straight to the walls."""
+    data_of(grid).refuse(job, "fences")
     if any(stagger(grid.moves)):
         raise InputError(f"{job} works on rectangular cells, and this grid's are hexes.")
     if grid.frame is None or not grid.frame.measured:

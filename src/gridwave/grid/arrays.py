@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gridwave.errors import InputError, TooLargeError, brief
-from gridwave.grid.cells import is_integer
+from gridwave.grid.cells import CellArray, Shape, is_integer
 from gridwave.runtime import memory
 
 LONGEST_SIDE = 2**31 - 1024  # a row or column number, plus a scan or a tile, fits in 32 bits
@@ -61,6 +61,26 @@ def as_numbers(value: Any) -> NDArray[Any]:
         return np.asarray(value.astype(float).filled(np.nan) if is_masked(value) else value)
     except ValueError:
         return np.asarray(None)
+
+
+def as_values(value: Any, cells: CellArray, shape: Shape, name: str) -> NDArray[Any]:
+    """A number for each cell, from one for all, one for each, or an array of the grid's shape."""
+    values = value if is_masked(value) and value.shape == shape else as_numbers(value)
+    if values.shape == shape:
+        values = values[cells[:, 0], cells[:, 1]]
+        values = as_numbers(values) if is_masked(values) and np.ma.is_masked(values) else np.asarray(values)
+    if values.shape == (0,) == (len(cells),):
+        return np.zeros(0, np.int64)
+    if values.dtype.kind not in "iuf" or values.shape not in ((), (len(cells),)):
+        raise InputError(
+            f"{name} must be a number, one for each of {len(cells)} cells, or an array of the grid's shape, "
+            f"{shape}; got {describe(value)}."
+        )
+    return np.broadcast_to(values, len(cells))
+
+
+def describe(value: Any) -> str:
+    return f"an array of {value.dtype} of shape {value.shape}" if isinstance(value, np.ndarray) else brief(value)
 
 
 def as_amount(value: Any, name: str, *, finite: bool = False) -> float:

@@ -40,12 +40,9 @@ def as_cell(cell: Any, shape: Shape, name: str = "cell") -> Cell:
     return row, col
 
 
-def as_cell_list(cells: Any, shape: Shape, name: str = "cells") -> list[Cell]:
-    """As `as_cells`, but a list."""
-    return listed(as_cells(cells, shape, name))
-
-
 def listed(cells: CellArray) -> list[Cell]:
+    if len(cells) == 1:
+        return [(cells.item(0), cells.item(1))]
     memory.require(140 * len(cells), f"A list of {len(cells):,} cells")
     rows, cols = cells.T.tolist()
     return list(zip(rows, cols, strict=True))
@@ -65,6 +62,15 @@ def as_cells(cells: Any, shape: Shape, name: str = "cells") -> CellArray:
         outside = (array < 0).any(axis=1) | (array >= shape).any(axis=1)
         as_cell(array[outside.argmax()], shape, name)
     return np.array(array, np.int64, order="C")
+
+
+def as_cell_pairs(a: Any, b: Any, shape: Shape) -> tuple[CellArray, CellArray]:
+    """Two lists of cells that pair up. A single cell pairs with each of the others."""
+    firsts, seconds = as_cells(a, shape, "a"), as_cells(b, shape, "b")
+    if len(firsts) != len(seconds) and 1 not in (len(firsts), len(seconds)):
+        raise InputError(f"a and b pair up, but a has {len(firsts)} cells and b has {len(seconds)}.")
+    firsts, seconds = np.broadcast_arrays(firsts, seconds)
+    return np.array(firsts, order="C"), np.array(seconds, order="C")
 
 
 def as_pairs(cells: Any, name: str) -> NDArray[Any]:

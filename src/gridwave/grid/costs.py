@@ -63,6 +63,8 @@ class Costs(Pickled, pickled_as="Costs"):
 
     def edited(self, plane: planes.Plane, edit: Edit) -> "Costs":
         """These costs, with the range that the open cells have after an edit."""
+        if edit.is_passing:
+            return self  # whose range still holds every cost, which is all that a search needs
         copy = Costs(self.values, self.charge)
         if edit.cells is None:
             return copy.resurveyed(plane)
@@ -104,18 +106,26 @@ def read_costs(cost: Any, charge: str, nodata: float | None) -> tuple[planes.Pla
     if source.dtype.kind not in "iuf":
         hint = "Grid(...) takes booleans" if source.dtype == bool else "Grid.from_tiles takes characters"
         raise InputError(f"cost must hold numbers; got {source.dtype}. {hint}, and inf marks a wall.")
+    check_nodata(nodata)
+
+    def fill(rows: slice, out: NDArray[Any]) -> None:
+        copy_values(source[rows], nodata, out)
+
+    return build_costs((source.shape[0], source.shape[1]), storage_for(source.dtype), charge, fill)
+
+
+def check_nodata(nodata: Any) -> None:
     if nodata is not None and not isinstance(nodata, int | float | np.number):
         raise InputError(f"nodata must be a number; got {brief(nodata)}.")
 
-    def fill(rows: slice, out: NDArray[Any]) -> None:
-        band = source[rows]
-        out[...] = np.asarray(band)
-        if nodata is not None:
-            out[equals(np.asarray(band), nodata)] = math.inf
-        if is_masked(band):
-            out[np.ma.getmaskarray(band)] = math.inf
 
-    return build_costs((source.shape[0], source.shape[1]), storage_for(source.dtype), charge, fill)
+def copy_values(band: NDArray[Any], nodata: float | None, out: NDArray[Any]) -> None:
+    """Copy numbers into floats, with inf for those that are masked or `nodata`."""
+    out[...] = np.asarray(band)
+    if nodata is not None:
+        out[equals(np.asarray(band), nodata)] = math.inf
+    if is_masked(band):
+        out[np.ma.getmaskarray(band)] = math.inf
 
 
 def storage_for(dtype: np.dtype[Any]) -> type[np.floating[Any]]:
@@ -130,13 +140,13 @@ def equals(values: NDArray[Any], number: Any) -> planes.Mask:
 
 
 def repriced(
-    costs: Costs | None, plane: planes.Plane, shape: Shape, cells: CellArray, prices: NDArray[np.float64]
+    costs: Costs | None, plane: planes.Plane, shape: Shape, cells: CellArray, prices: NDArray[np.float64], charge: str
 ) -> Costs:
     """A copy with new prices for some cells. Where there were no costs, the other cells cost 1."""
     with np.errstate(over="ignore"):
         fits = bool((prices.astype(np.float32) == prices).all())
     dtype = np.float32 if fits and (costs is None or costs.values.dtype == np.float32) else np.float64
-    copy = Costs(allocate(shape, dtype, "The costs of the edited map"), costs.charge if costs else "enter")
+    copy = Costs(allocate(shape, dtype, "The costs of the edited map"), charge)
     for rows in bands(shape):
         copy.values[rows] = costs.values[rows] if costs else 1
     copy.values[cells[:, 0], cells[:, 1]] = prices

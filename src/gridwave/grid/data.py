@@ -8,13 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import core
+from gridwave.errors import InputError
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, frozen
 from gridwave.grid.cache import Cache, Cached, Edit, dropped
 from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.costs import Costs
+from gridwave.grid.fences import Fences
 from gridwave.grid.frame import Frame
-from gridwave.grid.moves import Moves
+from gridwave.grid.heights import Heights
+from gridwave.grid.links import Links
+from gridwave.grid.move_costs import MoveCosts
+from gridwave.grid.moves import Moves, check_fit
 from gridwave.grid.tiles import Tiles
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
@@ -40,6 +45,11 @@ class GridData(Pickled, pickled_as="GridData"):
     frame: Frame | None = None
     costs: Costs | None = None
     tiles: Tiles | None = None
+    heights: Heights | None = None  # `costs` is then the friction
+    move_costs: MoveCosts | None = None
+    links: Links | None = None
+    fences: Fences | None = None
+    avoided: planes.Plane | None = None  # for one search, the walls that no rule may break
     cache: Cache = field(default_factory=Cache, init=False)
 
     def edited(self, edit: Edit, **changes: Any) -> "GridData":
@@ -54,6 +64,30 @@ class GridData(Pickled, pickled_as="GridData"):
     def with_cells(self, cells: CellArray, *, is_open: bool, **changes: Any) -> "GridData":
         memory.require(2 * self.plane.nbytes, "An edited copy of this map")
         return self.edited(Edit(is_open, cells), plane=core.with_bits(self.plane, cells, is_open, False), **changes)
+
+    def avoiding(self, cells: CellArray, exempt: CellArray) -> "GridData":
+        """A copy for one search, in which these cells are walls unless they are `exempt`."""
+        avoided = planes.of_cells(self.shape, cells)
+        core.set_bits(avoided, exempt, False)
+        closed = cells.compress(core.get_bits(avoided, cells), axis=0)
+        memory.require(2 * self.plane.nbytes, "Avoiding these cells")
+        plane = core.with_bits(self.plane, closed, False, False)
+        return self.edited(Edit(False, closed, is_passing=True), plane=plane, avoided=avoided)
+
+    def check_moves(self, moves: Moves) -> None:
+        """Refuse moves that can't honour all that the map has."""
+        if moves.wrap != (False, False):
+            check_fit(moves, self.shape)
+        if self.fences:
+            self.fences.check_fit(moves)
+        if self.move_costs:
+            self.move_costs.check_fit(moves)
+
+    def refuse(self, job: str, *parts: str) -> None:
+        """For a job that can't honour these parts of a map."""
+        for part in parts:
+            if getattr(self, part):
+                raise InputError(f"{job} can't take a grid with {part.replace('_', ' ')}.")
 
     def open_band(self, rows: slice) -> planes.Mask:
         return planes.unpack_band(self.plane, rows, self.shape[1])

@@ -145,6 +145,25 @@ def is_geographic(frame: Frame) -> bool:
         raise InputError(f"The CRS {brief(crs)} isn't one that rasterio knows: {brief(str(error))}") from None
 
 
+def metres_per_unit(frame: Frame | None) -> float:
+    """The size of the unit in which `lengths` are given. With no CRS, that is taken to be a metre."""
+    if frame is None or not frame.measured or frame.crs is None or is_geographic(frame):
+        return 1.0
+    if re.fullmatch(r"(EPSG:)?(3857|32[67]\d\d)", str(frame.crs).strip().upper()):
+        return 1.0
+    try:
+        from rasterio.crs import CRS
+
+        return float(CRS.from_user_input(frame.crs).units_factor[1])
+    except ImportError:
+        # In well-known text, a projection's own unit is the last one.
+        if units := re.findall(r'UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)', str(frame.crs)):
+            return float(units[-1])
+        raise MissingExtraError.of("rasterio", "geo", f"Finding the unit of {brief(frame.crs)}") from None
+    except ValueError as error:
+        raise InputError(f"The unit of the CRS {brief(frame.crs)} isn't known: {brief(str(error))}") from None
+
+
 def lengths(frame: Frame, rows: NDArray[Any], down: NDArray[Any], right: NDArray[Any]) -> NDArray[np.float64]:
     """How far it is `down` and `right` from cells in `rows`. Only in degrees do the rows matter."""
     a, b, _, d, e, f = frame.transform

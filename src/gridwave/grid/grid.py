@@ -9,15 +9,23 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_numbers, as_table, is_masked
-from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, Shape, as_cell, as_cells
+from gridwave.grid.arrays import as_table, as_values, is_masked
+from gridwave.grid.cache import Edit
+from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, Shape, as_cell, as_cell_pairs, as_cells
 from gridwave.grid.costs import read_costs, repriced
 from gridwave.grid.data import GridData
+from gridwave.grid.fences import with_more_fences
 from gridwave.grid.frame import Frame, fitted
+from gridwave.grid.heights import Pace, read_friction, read_heights
+from gridwave.grid.links import with_more_links
+from gridwave.grid.move_costs import read_move_costs
 from gridwave.grid.moves import Moves, MovesLike, as_moves, changed, check_fit
 from gridwave.grid.nearest import nearest_cells
+from gridwave.grid.slopes import paced_moves
 from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles
 from gridwave.pickling import Pickled
+
+_NO_CELLS = np.empty((0, 2), np.int64)
 
 
 class Grid(Pickled, pickled_as="Grid"):
@@ -64,7 +72,13 @@ class Grid(Pickled, pickled_as="Grid"):
 
     @classmethod
     def from_tiles(
-        cls, tiles: ArrayLike, *, walls: WallsLike = None, costs: CostsLike = None, moves: MovesLike = 4
+        cls,
+        tiles: ArrayLike,
+        *,
+        walls: WallsLike = None,
+        costs: CostsLike = None,
+        moves: MovesLike = 4,
+        frame: Frame | None = None,
     ) -> "Grid":
         """A grid from rows of text, or a 2-D array or list of characters or numbers.
 
@@ -75,7 +89,55 @@ class Grid(Pickled, pickled_as="Grid"):
         array([[ 1.,  5.],
                [inf,  1.]])
         """
-        return of_tiles(read_tiles(tiles), walls, costs, moves)
+        return of_tiles(read_tiles(tiles), walls, costs, moves, frame)
+
+    @classmethod
+    def from_heights(
+        cls,
+        heights: ArrayLike,
+        *,
+        pace: Pace = "tobler",
+        friction: ArrayLike | None = None,
+        max_slope: float | None = None,
+        nodata: float | None = None,
+        moves: MovesLike = "octile",
+        frame: Frame | None = None,
+    ) -> "Grid":
+        """A grid of terrain. A step costs its length, times `pace` at its slope, times its cells' mean `friction`.
+
+        `pace` is "tobler" or "naismith", which give seconds, or a function from an array of slopes to an array.
+        No step is steeper than `max_slope`. Cells that are NaN, masked or `nodata` are walls.
+
+        >>> from gridwave import shortest_path
+        >>> hill = Grid.from_heights([[0, 10]], pace="naismith", frame=Frame((100, 0, 0, 0, -100, 0)))
+        >>> round(shortest_path(hill, (0, 0), (0, 1)).cost), round(shortest_path(hill, (0, 1), (0, 0)).cost)
+        (132, 52)
+        """
+        plane, terrain = read_heights(heights, pace, max_slope, nodata)
+        shape, costs = (terrain.values.shape[0], terrain.values.shape[1]), None
+        if friction is not None:
+            plane, costs = read_friction(friction, terrain, shape)
+        grid = assemble(shape, plane, moves, frame, costs=costs, heights=terrain)
+        if callable(pace):  # so that a bad answer is refused now
+            paced_moves(grid._data, grid.moves)
+        return grid
+
+    @classmethod
+    def from_move_costs(cls, costs: ArrayLike, *, moves: MovesLike = 4, frame: Frame | None = None) -> "Grid":
+        """A grid on which `costs[row, col, k]` is the whole cost of move k, as `Moves.offsets` lists them, from a cell.
+
+        inf or NaN forbids a move. Every cell is open.
+
+        >>> from gridwave import distance_field
+        >>> river = Grid.from_move_costs(np.tile([2, 2, 1, 5], (1, 3, 1)))  # down, up, right and left
+        >>> distance_field(river, (0, 1)).distance
+        array([[5., 0., 1.]])
+        """
+        moves = as_moves(moves)
+        table = read_move_costs(costs, moves)
+        shape = table.values.shape[0], table.values.shape[1]
+        plane = planes.pack(shape, lambda rows: np.ones((rows.stop - rows.start, shape[1]), bool))
+        return assemble(shape, plane, moves, frame, move_costs=table)
 
     @property
     def shape(self) -> Shape:
@@ -101,7 +163,7 @@ class Grid(Pickled, pickled_as="Grid"):
 
     @property
     def cost(self) -> NDArray[np.float64] | None:
-        """Each cell's cost, with inf for the walls."""
+        """Each cell's cost, or on heights its friction, with inf for the walls."""
         return self._data.cost
 
     def find_all(self, tile: Tile) -> CellArray:
@@ -137,29 +199,62 @@ class Grid(Pickled, pickled_as="Grid"):
 
     def without_walls(self, cells: CellsLike) -> "Grid":
         """A copy in which these cells are open, at the cost that they had, or at 1."""
-        opened, costs = as_cells(cells, self._data.shape), self._data.costs
+        data, opened = self._data, as_cells(cells, self.shape)
+        costs = data.costs
+        if data.heights:
+            data.heights.check_known(opened)
         if costs is not None:
             unpriced = opened[costs.values[opened[:, 0], opened[:, 1]] == math.inf]
-            costs = (
-                repriced(costs, self._data.plane, self._data.shape, unpriced, np.ones(1)) if len(unpriced) else costs
-            )
-        return from_data(self._data.with_cells(opened, is_open=True, costs=costs))
+            if len(unpriced):
+                costs = repriced(costs, data.plane, data.shape, unpriced, np.ones(1), costs.charge)
+        return from_data(data.with_cells(opened, is_open=True, costs=costs))
 
     def with_cost(self, cells: CellsLike, cost: ArrayLike) -> "Grid":
-        """A copy in which these cells have a new cost: one for all, or one each. inf blocks a cell."""
-        listed, prices = as_cells(cells, self._data.shape), as_numbers(cost)
-        if prices.dtype.kind not in "iuf" or prices.shape not in ((), (len(listed),)):
-            raise InputError(f"cost must be a number, or one for each of {len(listed)} cells; got {brief(cost)}.")
-        prices = np.broadcast_to(prices.astype(float), len(listed))
+        """A copy in which these cells have a new cost, or on heights a new friction. inf blocks a cell.
+
+        `cost` is one number, one for each cell, or an array of the grid's shape.
+        """
+        data, listed = self._data, as_cells(cells, self.shape)
+        data.refuse("with_cost", "move_costs")
+        prices = as_values(cost, listed, data.shape, "cost").astype(float)
         if (prices < 0).any():
-            raise InputError(f"A cost can't be negative; got {brief(cost)}.")
+            raise InputError(f"A cost can't be negative; got {prices.min(where=prices < 0, initial=0):g}.")
         # The last price given for a cell stands.
-        last = len(listed) - 1 - np.unique((listed @ (self._data.shape[1], 1))[::-1], return_index=True)[1]
+        last = len(listed) - 1 - np.unique((listed @ (data.shape[1], 1))[::-1], return_index=True)[1]
         closed = np.isnan(prices[last]) | (prices[last] == math.inf)
         opened = last[~closed]
-        costs = repriced(self._data.costs, self._data.plane, self._data.shape, listed[opened], prices[opened])
-        priced = self._data.with_cells(listed[opened], is_open=True, costs=costs)
+        if data.heights:
+            data.heights.check_known(listed[opened])
+        charge = data.costs.charge if data.costs else "mean" if data.heights else "enter"
+        costs = repriced(data.costs, data.plane, data.shape, listed[opened], prices[opened], charge)
+        priced = data.with_cells(listed[opened], is_open=True, costs=costs)
         return from_data(priced.with_cells(listed[last[closed]], is_open=False))
+
+    def with_links(self, a: CellsLike, b: CellsLike, cost: ArrayLike = 1, *, one_way: bool = False) -> "Grid":
+        """A copy in which one step leads from each cell of `a` to its cell of `b`, and unless `one_way`, back.
+
+        `cost` is one number, or one for each link. A link that ends on a wall can't be used.
+
+        >>> from gridwave import shortest_path
+        >>> shortest_path(Grid([[True, False, True]]).with_links((0, 0), (0, 2), 3), (0, 0), (0, 2))
+        <Path (0, 0) to (0, 2): 1 steps, cost 3>
+        """
+        data = self._data
+        links = with_more_links(data.links, data.shape, *as_cell_pairs(a, b, data.shape), cost, bool(one_way))
+        return from_data(data.edited(Edit(opens=True, cells=_NO_CELLS), links=links))
+
+    def with_fences(self, a: CellsLike, b: CellsLike, *, one_way: bool = False) -> "Grid":
+        """A copy with a fence between each cell of `a` and its cell of `b`, which must share a side.
+
+        With `one_way`, a fence stops only the move from a to b.
+
+        >>> from gridwave import shortest_path
+        >>> shortest_path(Grid([[True] * 2] * 2).with_fences((0, 0), (0, 1)), (0, 0), (0, 1)).cost
+        3
+        """
+        data = self._data
+        fences = with_more_fences(data.fences, data.shape, data.moves, *as_cell_pairs(a, b, data.shape), bool(one_way))
+        return from_data(data.edited(Edit(opens=False, cells=_NO_CELLS), fences=fences))
 
     def _parts(self) -> dict[str, Any]:
         return {"data": self._data}
@@ -169,12 +264,11 @@ class Grid(Pickled, pickled_as="Grid"):
         return from_data(parts["data"])
 
     def __repr__(self) -> str:
-        parts = [
-            f"{self._data.shape[0]} × {self._data.shape[1]}",
-            f"{planes.count(self._data.plane)} open",
-            repr(self._data.moves),
-        ]
-        return f"<Grid {', '.join(parts + ['costs'] * bool(self._data.costs) + ['frame'] * bool(self._data.frame))}>"
+        data = self._data
+        parts = [f"{data.shape[0]} × {data.shape[1]}", f"{data.open_count} open", repr(data.moves)]
+        names = "costs", "heights", "move_costs", "links", "fences", "frame"
+        parts += [name.replace("_", " ") for name in names if getattr(data, name)]
+        return f"<Grid {', '.join(parts)}>"
 
 
 GridLike: TypeAlias = Grid | ArrayLike
@@ -226,5 +320,5 @@ def of_tiles(
 def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric: Any = None, wrap: Any = None) -> Grid:
     """The grid with other moves. Whatever is None stays as it was."""
     moves = changed(grid.moves if moves is None else as_moves(moves), corners=corners, metric=metric, wrap=wrap)
-    check_fit(moves, grid.shape)
+    grid._data.check_moves(moves)
     return from_data(replace(grid._data, moves=moves))

@@ -25,13 +25,14 @@ _KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
     4: (FOUR, FOUR),
     8: (EIGHT, EIGHT),
     "octile": (EIGHT, EIGHT),
+    16: ((*EIGHT, *_KNIGHT), (*EIGHT, *_KNIGHT)),
     "knight": (_KNIGHT, _KNIGHT),
     "hex-odd-r": (_LEFT, _RIGHT),
     "hex-even-r": (_RIGHT, _LEFT),
     "hex-odd-q": (_UP, _DOWN),
     "hex-even-q": (_DOWN, _UP),
 }
-_ALIASES: dict[int | str, int | str] = {"4": 4, "8": 8, "hex": "hex-odd-r"}
+_ALIASES: dict[int | str, int | str] = {"4": 4, "8": 8, "16": 16, "hex": "hex-odd-r"}
 _SIDES_NEEDED = {"forbid": 2, "one": 1, "allow": 0}
 _LONGEST_OFFSET = 2**30
 
@@ -40,11 +41,11 @@ _LONGEST_OFFSET = 2**30
 class Moves(Pickled, pickled_as="Moves"):
     """Which cells are one move apart, and how long each move is.
 
-    `kind_or_offsets` is 4, 8, "octile", "knight", "hex" (the same as "hex-odd-r"), "hex-even-r",
+    `kind_or_offsets` is 4, 8, "octile", 16, "knight", "hex" (the same as "hex-odd-r"), "hex-even-r",
     "hex-odd-q", "hex-even-q", or a list of (down, right) offsets. A one-cell diagonal needs both cells
     beside it open under `corners="forbid"`, one under "one" and none under "allow". `metric` is "steps"
-    or "length"; by default octile moves and measured maps use lengths. `wrap` joins opposite edges:
-    True, or a pair for (rows, columns).
+    or "length"; by default octile moves, 16 moves and measured maps use lengths. `wrap` joins opposite
+    edges: True, or a pair for (rows, columns).
 
     >>> Moves(8, corners="allow", wrap=(False, True))
     Moves(8, corners='allow', wrap=(False, True))
@@ -128,6 +129,16 @@ def displacements(moves: Moves, line: int) -> list[tuple[float, float]]:
         (down + shift * (by_cols and right != 0), right + shift * (by_rows and down != 0))
         for down, right in offsets_by_line(moves)[line]
     ]
+
+
+def goes_by_length(moves: Moves, is_measured: bool) -> bool:
+    """Whether a move has its true length, or else counts 1."""
+    return moves.metric == "length" if moves.metric else is_measured or moves.kind in ("octile", 16)
+
+
+def slides(moves: Moves) -> bool:
+    """Whether the knight's moves among these cross the cells between their ends, and don't jump."""
+    return moves.kind == 16
 
 
 def sides_needed(moves: Moves) -> int:

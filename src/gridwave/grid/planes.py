@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridwave._kernels import core
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Shape
+from gridwave.grid.cells import CellArray, Shape
 from gridwave.runtime.slices import bands
 
 Plane: TypeAlias = NDArray[np.uint64]
@@ -53,3 +53,22 @@ def transposed(plane: Plane, shape: Shape) -> Plane:
     for top in range(0, shape[0], 64):
         core.transpose_rows(plane, top, turned)
     return turned
+
+
+def of_cells(shape: Shape, cells: CellArray) -> Plane:
+    plane = empty_plane(shape)
+    core.set_bits(plane, cells, True)
+    return plane
+
+
+def shifted(plane: Plane, down: int, right: int) -> Plane:
+    """Each cell gets the bit of its neighbour at an offset of one cell at most, or 0 from off the map."""
+    moved = np.zeros_like(plane)
+    rows = plane[1 + down : len(plane) - 1 + down]
+    if right > 0:
+        moved[1:-1, 1:-1] = rows[:, 1:-1] >> 1 | rows[:, 2:] << 63
+    elif right < 0:
+        moved[1:-1, 1:-1] = rows[:, 1:-1] << 1 | rows[:, :-2] >> 63
+    else:
+        moved[1:-1] = rows
+    return moved

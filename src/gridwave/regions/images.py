@@ -13,7 +13,7 @@ from gridwave.grid.cells import is_integer
 from gridwave.grid.costs import equals
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import as_wrap, check_fit
+from gridwave.grid.moves import as_wrap, changed, goes_by_length
 from gridwave.grid.tiles import Tiles, read_tiles
 from gridwave.runtime.slices import Progress, bands
 from gridwave.search import plan
@@ -45,7 +45,7 @@ class Image:
         plane = planes.empty_plane(shape)
         for rows in bands(shape):
             np.bitwise_xor(self.data.plane[1:][rows], inside, out=plane[1:][rows])
-        return Image(GridData(shape, plane, self.data.moves))
+        return Image(replace(self.data, plane=plane))
 
 
 def read_image(
@@ -55,8 +55,12 @@ def read_image(
     if background is None and not by_value:
         raise InputError("background=None labels every cell, which needs by_value=True.")
     if isinstance(image, Grid):
-        check_fit(moves, image.shape)
-        return _of_grid(replace(data_of(image), moves=moves, costs=None), by_value, background)
+        data = data_of(image)
+        if data.heights:  # whether a step is too steep depends on its length
+            by_length = goes_by_length(data.moves, bool(data.frame and data.frame.measured))
+            moves = changed(moves, metric="length" if by_length else "steps")
+        data.check_moves(moves)
+        return _of_grid(replace(data, moves=moves, costs=None), by_value, background)
     is_text = isinstance(image, list | tuple) and bool(image) and all(isinstance(row, str) for row in image)
     array = None if is_text else as_table(image, "image", may_be_empty=True)
     if array is not None and array.dtype.kind in "biuf":

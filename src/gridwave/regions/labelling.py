@@ -57,6 +57,8 @@ def fill_holes(mask: GridLike, *, connectivity: int | None = None, progress: Pro
     True
     """
     image = read_image(mask, connectivity)
+    # These say how open cells join, and nothing of the walls, which are the background here.
+    image.data.refuse("fill_holes", "fences", "links", "heights", "move_costs")
     filled = _enclosed(image.inverted(), progress) if not image.is_empty else np.zeros(image.data.shape, bool)
     for rows in bands(image.data.shape):
         filled[rows] |= image.data.open_band(rows)

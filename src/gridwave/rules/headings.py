@@ -1,4 +1,4 @@
-"""Rules about the way a traveller faces."""
+"""Rules about the way a traveller faces. A link leaves that as it was."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -42,6 +42,8 @@ class Turns(Rule):
         return self.facing
 
     def step(self, state: float | Offset | None, move: Move) -> Step:
+        if move.is_link:
+            return Step(state)
         before = state if isinstance(state, float) else move.heading(state)
         return Step(move.heading(), extra=self.cost * _angle(before, move.heading()) / 90)
 
@@ -51,6 +53,8 @@ class FewestTurns(Rule):
     """Among the cheapest paths, takes one with the fewest changes of direction. The state is the heading."""
 
     def step(self, state: float | None, move: Move) -> Step:
+        if move.is_link:
+            return Step(state)
         return Step(move.heading(), tiebreak=int(state not in (None, move.heading())))
 
 
@@ -70,6 +74,8 @@ class Momentum(Rule):
             as_count(self.max_run, "max_run", max(self.min_run, 1))
 
     def step(self, state: _Run | None, move: Move) -> Step | None:
+        if move.is_link:
+            return Step(state)
         heading, run = state or (move.heading(), 0)
         if heading != move.heading():
             may_turn = run >= self.min_run and _angle(heading, move.heading()) != 180

@@ -21,6 +21,11 @@ class Move:
     into_wall: bool
     _headings: Mapping[Offset, float] = field(default_factory=dict, repr=False, compare=False)
 
+    @property
+    def is_link(self) -> bool:
+        """Whether this step takes a link. Its offset is then (0, 0)."""
+        return self.offset == (0, 0)
+
     def heading(self, offset: Offset | None = None) -> float:
         """The compass direction in degrees of this move, or of another offset from the same cell.
 

@@ -9,6 +9,7 @@ import numpy as np
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import as_amount, as_count
+from gridwave.grid.grid import data_of
 from gridwave.grid.tiles import name_of
 from gridwave.rules.protocol import Move, Rule, Step
 
@@ -32,6 +33,10 @@ class WallBreaks(Rule):
     @property
     def _adds_fractions(self) -> bool:
         return self.cost % 1 != 0
+
+    def for_grid(self, grid: Grid) -> Rule:
+        data_of(grid).refuse("WallBreaks", "fences")
+        return self
 
     def start(self, tile: object) -> int:
         return 0

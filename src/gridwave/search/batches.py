@@ -6,10 +6,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave._kernels.core import get_bit
 from gridwave._kernels.paths import PathBatch
 from gridwave.errors import InputError
 from gridwave.grid.arrays import allocate, as_workers
-from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
@@ -18,11 +19,11 @@ from gridwave.runtime.threads import in_threads
 from gridwave.search import plan
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distances
-from gridwave.search.graph import SearchGraph, as_limit, graph_of
+from gridwave.search.graph import SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.shortest import components_of, find_path
 from gridwave.search.paths.solvers import Pair, PathQuery
-from gridwave.search.states.rule_table import rule_table_of
+from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_table_of
 
 _LARGEST_LOT = 64
 
@@ -33,6 +34,7 @@ def shortest_paths(
     goals: CellsLike,
     *,
     workers: int | None = None,
+    avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
     max_cost: float | None = None,
@@ -40,6 +42,8 @@ def shortest_paths(
     progress: Progress | None = None,
 ) -> list[Path | None]:
     """The shortest path for each pair of a start and a goal, on `workers` threads (by default, one a CPU).
+
+    Of the cells to `avoid`, only a pair's own ends are open to it.
 
     >>> [path.cost for path in shortest_paths([[True] * 4], [(0, 0), (0, 1)], [(0, 3), (0, 2)])]
     [3, 1]
@@ -51,15 +55,32 @@ def shortest_paths(
             f"starts and goals pair up, but there are {len(froms)} starts and {len(tos)} goals. "
             "For every start to every goal, use distance_matrix."
         )
-    limit, rule_table = as_limit(max_cost), rule_table_of(graph, rules)
-    in_lots = None if rule_table else plan.choose(plan.Job.PATH, PathQuery(graph, (0, 0), []), method).in_lots
-    if in_lots and not graph.may_overflow:
-        return _paths_in_lots(graph, in_lots, np.hstack([froms, tos]), limit, as_workers(workers), progress)
+    batch, ends = _Batch(graph, avoid, rules, max_cost), np.hstack([froms, tos])
+    in_lots = None if batch.rules else plan.choose(plan.Job.PATH, PathQuery(graph, [], []), method).in_lots
+    if in_lots and batch.avoided is None and not graph.may_overflow:
+        return _paths_in_lots(graph, in_lots, ends, batch.limit, as_workers(workers), progress)
+    pairs = ends.reshape(-1, 2, 2)
+    return in_threads(lambda index: batch.path(pairs[index], method), len(pairs), as_workers(workers), progress)
 
-    def solve(index: int) -> Path | None:
-        return find_path(graph, rule_table, tuple(froms[index].tolist()), [tuple(tos[index].tolist())], limit, method)
 
-    return in_threads(solve, len(froms), as_workers(workers), progress)
+class _Batch:
+    """What the searches of a batch share."""
+
+    def __init__(self, graph: SearchGraph, avoid: CellsLike | None, rules: RulesLike, max_cost: float | None) -> None:
+        self.limit = as_limit(max_cost)
+        self.avoided = as_avoided(avoid, graph)
+        self.rules = as_rule_list(rules)
+        self._graph = graph
+        self._rule_table = rule_table_of(graph, self.rules)
+
+    def open_to(self, ends: CellArray) -> tuple[SearchGraph, RuleTable | None]:
+        graph = self._graph.avoiding(self.avoided, ends)
+        return graph, self._rule_table if graph is self._graph else rule_table_of(graph, self.rules)
+
+    def path(self, ends: CellArray, method: str = "auto") -> Path | None:
+        graph, rule_table = self.open_to(ends)
+        start, goal = listed(ends)
+        return find_path(graph, rule_table, [start] * get_bit(graph.data.plane, *start), [goal], self.limit, method)
 
 
 def _paths_in_lots(
@@ -84,7 +105,7 @@ def _paths_in_lots(
         if not len(indices):
             return
         row, col, goal_row, goal_col = ends[indices[0]].tolist()
-        pair = begin(PathQuery(graph, (row, col), [(goal_row, goal_col)], limit))
+        pair = begin(PathQuery(graph, [(row, col)], [(goal_row, goal_col)], limit))
         batch = PathBatch(pair.search, ends[indices])
         run(batch, graph.cells)
         graph.effort += batch.explored // pair.cells_per_effort
@@ -92,7 +113,7 @@ def _paths_in_lots(
             if found:
                 cells, cost, explored = found
                 cost = int(cost) if graph.has_integer_costs else cost * graph.least_step
-                paths[index] = Path(cells, cost, pair.method, explored, graph.data.frame)
+                paths[index] = graph.path(cells, cost, pair.method, explored)
 
     reporter = Reporter(progress, len(paths))
     in_threads(solve, lots, workers, progress and (lambda done, _: reporter.update(min(done * size, len(paths) - 1))))
@@ -106,6 +127,7 @@ def distance_matrix(
     targets: CellsLike,
     *,
     workers: int | None = None,
+    avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
     max_cost: float | None = None,
@@ -113,23 +135,33 @@ def distance_matrix(
 ) -> NDArray[np.float64]:
     """The cost from each source (a row) to each target (a column), with inf where there is no path.
 
+    Of the cells to `avoid`, only a pair's own ends are open to it.
+
     >>> distance_matrix([[True, True, False, True]], [(0, 0), (0, 1)], [(0, 1), (0, 3)])
     array([[ 1., inf],
            [ 0., inf]])
     """
     graph = graph_of(grid, moves)
     froms, tos = as_cells(sources, graph.shape, "source"), as_cells(targets, graph.shape, "target")
-    limit, rule_table = as_limit(max_cost), rule_table_of(graph, rules)
+    batch = _Batch(graph, avoid, rules, max_cost)
     matrix = allocate((len(froms), len(tos)), np.float64, "This matrix", math.inf)
     # One field answers a whole row, or a whole column: take whichever needs fewer.
-    toward = len(tos) < len(froms) and not rule_table
+    toward = len(tos) < len(froms) and not batch.rules
     seeds, ends, lines = (tos, froms, matrix.T) if toward else (froms, tos, matrix)
     used = np.flatnonzero(graph.data.are_open(seeds)) if matrix.size else np.empty(0, np.intp)
+    # An avoided end is open to its own pair alone, which no field can say.
+    avoided: list[int] = []
+    if batch.avoided is not None:
+        avoided = np.flatnonzero(np.isin(ends @ (2**31, 1), batch.avoided @ (2**31, 1))).tolist()
 
     def fill(index: int) -> None:
-        field = distances(graph, rule_table, seeds[used[index], None], limit, toward=toward)
-        found = field[ends[:, 0], ends[:, 1]]
-        lines[used[index]] = np.where(reached_in(found), found, math.inf)
+        seed, line = seeds[used[index], None], lines[used[index]]
+        if len(avoided) < len(ends):
+            found = distances(*batch.open_to(seed), seed, batch.limit, toward=toward)[ends[:, 0], ends[:, 1]]
+            line[:] = np.where(reached_in(found), found, math.inf)
+        for place in avoided:
+            path = batch.path(np.array([ends[place], seed[0]] if toward else [seed[0], ends[place]]))
+            line[place] = path.cost if path else math.inf
 
     in_threads(fill, len(used), as_workers(workers), progress)
     return matrix

@@ -43,6 +43,10 @@ def too_narrow(dtype: np.dtype[Any]) -> RangeError:
     return RangeError(f"A distance is past {most:,}, the most that {dtype} holds. Use a wider dtype, or max_cost.")
 
 
+def too_many_steps() -> RangeError:
+    return RangeError("The cost is past 2**53, and can't be counted exactly. Scale the costs down.")
+
+
 def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArray[Any]:
     """A field times `scale`, in another type. Between types of one size, it reuses the memory."""
     if field.dtype == dtype and scale == 1:
@@ -54,7 +58,7 @@ def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArra
         reached = reached_in(field[rows])
         with np.errstate(over="ignore"):
             values = field[rows] * np.float64(scale)
-        if values.max(where=reached, initial=0) > (min(most, 2.0**53) if dtype.kind == "i" else most):
+        if np.abs(values).max(where=reached, initial=0) > (min(most, 2.0**53) if dtype.kind == "i" else most):
             raise too_narrow(dtype)
         values[~reached] = -1 if dtype.kind == "i" else math.inf
         if dtype.kind == "i" and (values != np.floor(values)).any():

@@ -95,7 +95,7 @@ def _kernel_for(job: str, field: FieldQuery, states: int) -> plan.Kernel:
     if states > 1:
         return plan.general(Job.STATE_PATH if job == "path" else Job.STATE_FIELD)  # which a rule can always call for
     if job == "path":
-        return plan.choose(Job.PATH, PathQuery(field.graph, (0, 0), [(1, 1)]))
+        return plan.choose(Job.PATH, PathQuery(field.graph, [(0, 0)], [(1, 1)]))
     if job == "label":
         return plan.choose(Job.LABEL, LabelQuery(field.graph))
     return plan.choose(Job.FIELD if job == "field" else Job.REACH, field)

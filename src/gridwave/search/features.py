@@ -7,7 +7,8 @@ class Feature(StrEnum):
     # Every problem has one of these kinds of moves,
     FOUR_MOVES = "4 moves"
     EIGHT_MOVES = "8 moves"
-    OTHER_MOVES = "moves other than 4 or 8"
+    SIXTEEN_MOVES = "16 moves"
+    OTHER_MOVES = "moves other than 4, 8 or 16"
     # and one of these kinds of step cost.
     EVEN_STEPS = "steps of one cost"
     OCTILE_STEPS = "steps of 1 and √2"
@@ -17,13 +18,22 @@ class Feature(StrEnum):
     # What else its grid may have
     WRAP = "wrapped edges"
     SKEWED_LENGTHS = "moves whose lengths depend on more than their axis"
+    HEIGHTS = "heights"
+    MOVE_COSTS = "move costs"  # which a user's pace becomes too
+    FENCES = "fences"
+    LINKS = "links"
+    FREE_LINKS = "free links"
+    PRICED_LINKS = "links that don't cost what a step does"
 
     # What its call may ask
+    MANY_STARTS = "several starts"
     MANY_GOALS = "several goals"
     INITIAL = "starting costs"
     INT16 = "16-bit distances"
     FLOAT32 = "float32 distances"
     STEP_LIMIT = "a limit on steps"
+    TOWARD = "rules, toward its sources"
+    AVOID = "rules, and cells to avoid"
     BY_VALUE = "values to keep apart"
 
 

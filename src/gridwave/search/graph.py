@@ -7,15 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridwave._kernels.core import Graph, roominess
+from gridwave._kernels.core import Graph, links_taken, roominess
 from gridwave.grid import Grid, Moves
 from gridwave.grid.arrays import TOLERANCE, as_amount
+from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.costs import Costs
 from gridwave.grid.data import GridData
+from gridwave.grid.frame import metres_per_unit
 from gridwave.grid.grid import GridLike, data_of, views_of
-from gridwave.grid.moves import MovesLike, as_moves, check_fit
+from gridwave.grid.heights import PACES
+from gridwave.grid.links import Links
+from gridwave.grid.moves import MovesLike, as_moves, slides
+from gridwave.grid.planes import Plane
+from gridwave.search.exits import exits_of, roominess_of
 from gridwave.search.features import Feature
 from gridwave.search.move_geometry import geometry_of
+from gridwave.search.paths.result import Path
+from gridwave.search.step_prices import StepPrices, step_prices
 
 NO_LIMIT = sys.float_info.max
 _MOST_BUCKETS = 4096
@@ -31,7 +39,6 @@ class Queue(NamedTuple):
 
 
 HEAP = Queue(0.0, 1, False)
-STEP_QUEUE = Queue(1.0, 4, True)
 
 
 class SearchGraph:
@@ -41,24 +48,47 @@ class SearchGraph:
     components: Any = None
     usual_kernel: Any = None  # for one goal, by "auto"
 
+    prices: StepPrices | None = None  # on heights or move costs
+
     def __init__(self, data: GridData, moves: Moves) -> None:
         self.data = data
         self.shape = shape = data.shape
         self.cells = shape[0] * shape[1]
-        self.geometry = geometry = geometry_of(moves, data.frame, shape[0] if data.frame else 1)
+        unit = metres_per_unit(data.frame) if data.heights and isinstance(data.heights.pace, str) else 1.0
+        self.geometry = geometry = geometry_of(moves, data.frame, shape[0] if data.frame else 1, unit)
+        self.layout = moves, shape
         self.step_kind = geometry.step_kind
-        self.least_cost = 1.0
-        self.least_step = geometry.shortest
+        self.least_cost = 1.0  # of a cell
+        self.least_step = geometry.shortest  # links aside
         self.greatest_step = geometry.longest
         self.has_integer_costs = geometry.has_unit_lengths
         self.is_symmetric = geometry.is_reversible
+        extras: list[Feature] = []
+        if data.heights or data.move_costs:
+            extras.append(self._take_in_prices())
         if data.costs:
             self._take_in_costs(data.costs)
+        self.least_edge = self.least_step
+        if data.links:
+            extras += self._take_in_links(data.links)
+        if data.fences:
+            extras.append(Feature.FENCES)
+            self.is_symmetric &= not data.fences.has_one_way
         self.features = geometry.features_with[self.step_kind]
+        if extras:
+            self.features = self.features.union(extras)
         self.may_overflow = self.greatest_step * self.cells > NO_LIMIT
         # With even steps the kernels count them, and the caller multiplies by `least_step`.
         self.counts_steps = self.step_kind is _EVEN_STEPS
         self.forward = self.compiled(counting=self.counts_steps)
+
+    def _take_in_prices(self) -> Feature:
+        self.prices = prices = step_prices(self.data, self.geometry)
+        self.least_step = float(prices.least.min())
+        self.greatest_step = prices.greatest
+        self.step_kind = Feature.VARIED_STEPS
+        self.has_integer_costs = self.is_symmetric = False
+        return Feature.MOVE_COSTS if prices.table else Feature.HEIGHTS
 
     def _take_in_costs(self, costs: Costs) -> None:
         self.least_cost = min(costs.least, costs.greatest)
@@ -67,34 +97,89 @@ class SearchGraph:
         self.has_integer_costs = False
         cells_are_alike = self.least_cost == costs.greatest
         self.is_symmetric &= cells_are_alike or costs.charge == "mean"
-        if not (cells_are_alike and costs.greatest):
+        if not (self.prices or (cells_are_alike and costs.greatest)):
             self.step_kind = self._uneven_kind(costs)
 
     def _uneven_kind(self, costs: Costs) -> Feature:
         if costs.greatest == 0:
             return Feature.ZERO_ONE_STEPS
-        if self.geometry.step_kind is not Feature.EVEN_STEPS or costs.charge != "enter" or costs.least > 0:
+        has_one_price = self.geometry.step_kind is Feature.EVEN_STEPS and not slides(self.geometry.moves)
+        if not has_one_price or costs.charge != "enter" or costs.least > 0:
             return Feature.VARIED_STEPS
         has_others = any(((part > 0) & (part < costs.greatest)).any() for part in costs.open_values(self.data.plane))
         return Feature.VARIED_STEPS if has_others else Feature.ZERO_ONE_STEPS
 
+    def _take_in_links(self, links: Links) -> list[Feature]:
+        costs, features = links.distinct_costs, [Feature.LINKS]
+        self.has_integer_costs &= links.has_integer_costs
+        self.is_symmetric &= not links.has_one_way
+        if costs[0] == 0:
+            features.append(Feature.FREE_LINKS)
+        step = self.least_step if self.step_kind is _EVEN_STEPS else self.greatest_step
+        if set(costs[:3]) - {0, step}:
+            features.append(Feature.PRICED_LINKS)
+            if not self.has_integer_costs:  # or else they are still so many steps
+                self.step_kind = Feature.VARIED_STEPS
+        self.least_edge = min(self.least_step, costs[0])
+        self.greatest_step = max(self.greatest_step, costs[-1])
+        return features
+
+    def avoiding(self, cells: CellArray | None, exempt: CellArray) -> "SearchGraph":
+        """The graph for one search, in which these cells are walls unless they are `exempt`."""
+        if cells is None or not len(cells):
+            return self
+        graph = object.__new__(SearchGraph)
+        # A few more walls leave all the figures good enough, and they take longer than a short search.
+        vars(graph).update(vars(self), roominess=self.roominess, typical_cost=self.typical_cost)
+        vars(graph).pop("backward", None)
+        graph.data = self.data.avoiding(cells, exempt)
+        graph.forward = graph.compiled(counting=self.counts_steps)
+        graph.effort_to_label = math.inf  # it won't last, and the components that it has still keep cells apart
+        return graph
+
     def compiled(self, *, counting: bool, reverse: bool = False) -> Graph:
         """The kernels' view. In a `reverse` graph the successors are the predecessors, at their real prices."""
-        geometry = self.geometry.reverse if reverse else self.geometry
-        costs = None if counting else self.data.costs
-        lengths = geometry.ones if counting else geometry.lengths
-        if costs is None:
-            return Graph(self.data.plane, self.shape, geometry.table, lengths, None, 0)
-        share_here = 0.5 if costs.charge == "mean" else float(reverse)
-        return Graph(self.data.plane, self.shape, geometry.table, lengths, costs.values, share_here)
+        data, geometry = self.data, self.geometry.reverse if reverse else self.geometry
+        graph = Graph(data.plane, self.shape, geometry.table, geometry.ones if counting else geometry.lengths, reverse)
+        if data.costs and not counting:
+            graph.add_costs(data.costs.values, data.costs.charge == "mean")
+        if self.prices and self.prices.table:
+            graph.add_move_costs(self.prices.table.values)
+        elif data.heights:
+            graph.add_heights(data.heights.values, PACES.index(str(data.heights.pace)), data.heights.steepest_allowed)
+        if data.fences:
+            graph.add_fences(data.fences.sides)
+        if data.links:
+            graph.add_links(data.links.backward if reverse else data.links.forward, self.least_step if counting else 1)
+        if data.avoided is not None:
+            graph.add_avoided(data.avoided)
+        return graph
+
+    def exits(self, reverse: bool) -> Plane | None:
+        """Where there are fences, what a kernel that works on whole words reads in place of the walls."""
+        return exits_of(self.data, self.geometry.moves, reverse) if self.data.fences else None
+
+    def path(self, cells: CellArray, cost: float, method: str, explored: int) -> Path:
+        links = links_taken(self.forward, cells) if self.data.links else ()
+        return Path(cells, cost, method, explored, self.data.frame, None, self.layout, links)
 
     @cached_property
     def backward(self) -> Graph:
         return self.compiled(counting=self.counts_steps, reverse=True)
 
     @cached_property
+    def bound(self) -> tuple[float, ...]:
+        """What a row and a column cost at least, for A*."""
+        if self.counts_steps:
+            return self.geometry.step_bound
+        prices = self.geometry.bound(self.prices.least) if self.prices else self.geometry.length_bound
+        return tuple(price * self.least_cost for price in prices)
+
+    @cached_property
     def roominess(self) -> float:
         """Near 1 on open ground, and 0 in a maze, whose front is too thin to fill a block of cells."""
+        if self.data.fences:
+            return roominess_of(exits_of(self.data, as_moves(4), False), self.data.plane)
         return roominess(self.data.plane)
 
     @cached_property
@@ -111,10 +196,15 @@ class SearchGraph:
             return HEAP
         if self.step_kind is Feature.ZERO_ONE_STEPS:
             return Queue(self.greatest_step, 4, True)
-        if self.greatest_step > self.least_step * (_MOST_BUCKETS - 8):
+        if self.greatest_step > self.least_edge * (_MOST_BUCKETS - 8):
             return HEAP
-        buckets = 1 << (math.ceil(self.greatest_step / self.least_step) + 3).bit_length()
-        return Queue(self.least_step * (1 - 1e-6), buckets, False)
+        buckets = 1 << (math.ceil(self.greatest_step / self.least_edge) + 3).bit_length()
+        return Queue(self.least_edge * (1 - 1e-6), buckets, False)
+
+    @property
+    def step_queue(self) -> Queue:
+        """The same, where steps are counted."""
+        return HEAP if Feature.PRICED_LINKS in self.features else Queue(1.0, 4, True)
 
     def steps_within(self, limit: float) -> int:
         """How many even steps fit in a limit."""
@@ -129,9 +219,10 @@ def graph_of(grid: GridLike, moves: MovesLike | None) -> SearchGraph:
     graph: SearchGraph | None = views.get(key)
     if graph is None:
         moves = grid.moves if key is None else as_moves(key)
-        if moves.wrap != (False, False):
-            check_fit(moves, grid.shape)
-        graph = views[key] = SearchGraph(data_of(grid), moves)
+        data = data_of(grid)
+        if key is not None:
+            data.check_moves(moves)
+        graph = views[key] = SearchGraph(data, moves)
     return graph
 
 
@@ -140,3 +231,7 @@ def as_limit(max_cost: float | None) -> float:
     if max_cost is None:
         return NO_LIMIT
     return min(as_amount(max_cost, "max_cost") * (1 + TOLERANCE), NO_LIMIT)
+
+
+def as_avoided(avoid: CellsLike | None, graph: SearchGraph) -> CellArray | None:
+    return None if avoid is None else as_cells(avoid, graph.shape, "avoid")

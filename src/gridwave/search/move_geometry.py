@@ -7,27 +7,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.core import MoveTable
-from gridwave.errors import InputError
 from gridwave.grid import Frame, Moves
 from gridwave.grid import moves as kinds
-from gridwave.grid.nearest import span
+from gridwave.grid.slopes import move_lengths
 from gridwave.search.features import STEP_KINDS, Feature, Features
 
 
 class MoveGeometry:
-    def __init__(self, moves: Moves, frame: Frame | None, rows: int) -> None:
+    def __init__(self, moves: Moves, frame: Frame | None, rows: int, unit: float = 1.0) -> None:
+        """Lengths are those of the frame, times `unit`."""
         self.moves = moves
         self._frame = frame
         self._rows = rows
+        self._unit = unit
         self.offsets = kinds.offsets_by_line(moves)
-        self.table = MoveTable(*self.offsets, kinds.stagger(moves), moves.wrap, kinds.sides_needed(moves))
+        rules = kinds.stagger(moves), moves.wrap, kinds.sides_needed(moves), kinds.slides(moves)
+        self.table = MoveTable(self.offsets[0], self.offsets[1], *rules)
         self.is_reversible = kinds.is_reversible(moves)
         self.neighbours = kinds.neighbour_count(moves)  # 4 or 8, if those are the offsets
 
         is_measured = frame is not None and frame.measured
-        by_length = moves.metric == "length" or (moves.metric is None and (moves.kind == "octile" or is_measured))
+        by_length = kinds.goes_by_length(moves, is_measured)
         self.ones = np.ones((1, len(moves.offsets)))
-        self.lengths = self._measure() if by_length else self.ones  # by row, if they differ, and by move
+        self.lengths = move_lengths(moves, frame, rows) * (
+            unit if by_length else 1
+        )  # by row, if they differ, and by move
         self.shortest = float(self.lengths.min())
         self.longest = float(self.lengths.max())
         self.has_unit_lengths = not (by_length and is_measured) and self.shortest == self.longest == 1
@@ -45,6 +49,8 @@ class MoveGeometry:
 
     def _features(self) -> Features:
         kind = {4: Feature.FOUR_MOVES, 8: Feature.EIGHT_MOVES, 0: Feature.OTHER_MOVES}[self.neighbours]
+        if kinds.slides(self.moves):
+            kind = Feature.SIXTEEN_MOVES
         optional = {
             Feature.WRAP: any(self.moves.wrap),
             Feature.SKEWED_LENGTHS: self.neighbours and not self.axis_lengths,
@@ -60,18 +66,6 @@ class MoveGeometry:
             return None
         return by_kind[1, 0], by_kind[0, 1], by_kind[1, 1]
 
-    def _measure(self) -> NDArray[np.float64]:
-        rows = np.arange(self._rows)[:, None]
-        even, odd = (
-            np.atleast_2d(span(self._frame, self.moves, rows, *np.transpose(kinds.displacements(self.moves, line))))
-            for line in (0, 1)
-        )
-        if not np.allclose(even, odd, rtol=1e-9, atol=0):
-            raise InputError("Hexes have no single length in this frame. Use metric='steps'.")
-        if any(kinds.stagger(self.moves)) and not (self._frame and self._frame.measured):
-            return self.ones
-        return np.ascontiguousarray(even)
-
     @cached_property
     def reverse(self) -> "MoveGeometry":
         """The moves that undo these."""
@@ -79,19 +73,19 @@ class MoveGeometry:
             return self
         offsets = [(-down, -right) for down, right in self.moves.offsets]
         moves = Moves(offsets, corners=self.moves.corners, metric=self.moves.metric, wrap=self.moves.wrap)
-        return MoveGeometry(moves, self._frame, self._rows)
+        return MoveGeometry(moves, self._frame, self._rows, self._unit)
 
     @cached_property
     def step_bound(self) -> tuple[float, ...]:
         """In multiples of 2**-20, so that its sums are exact and a step changes them by 1 at most."""
-        return tuple(math.floor(price * 2**20) / 2**20 for price in self._bound(self.ones[0]))
+        return tuple(math.floor(price * 2**20) / 2**20 for price in self.bound(self.ones[0]))
 
     @cached_property
     def length_bound(self) -> tuple[float, ...]:
-        return self._bound(self.lengths.min(axis=0))
+        return self.bound(self.lengths.min(axis=0))
 
-    def _bound(self, lengths: NDArray[np.float64]) -> tuple[float, ...]:
-        """Two pairs of prices, per row and per column, that no move undercuts.
+    def bound(self, lengths: NDArray[np.float64]) -> tuple[float, ...]:
+        """Two pairs of prices, per row and per column, that no move undercuts, if it costs at least its `lengths`.
 
         The first pair charges all that it can for rows, and the second for columns. For octile moves
         they are (1, 0.41) and (0.41, 1), and the larger of the two totals is the octile distance.

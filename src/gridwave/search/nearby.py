@@ -4,12 +4,11 @@ import contextlib
 
 import numpy as np
 
-from gridwave._kernels.core import get_bit
 from gridwave.errors import InputError
 from gridwave.geometry.clearance import clearance
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
-from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, as_cell, as_cell_list, cells_of, listed
+from gridwave.grid.cells import Cell, CellArray, CellsLike, cells_of, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.grid.nearest import nearest_cells
@@ -20,7 +19,7 @@ from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distances, reached_from
 from gridwave.search.graph import as_limit, graph_of
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.shortest import find_path
+from gridwave.search.paths.shortest import find_path, with_ends
 from gridwave.search.states.dijkstra import mark_corridor
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of
@@ -30,9 +29,10 @@ _FEW_GOALS = 8
 
 def approach(
     grid: GridLike,
-    start: CellLike,
+    start: CellsLike,
     goal: CellsLike,
     *,
+    avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
     max_cost: float | None = None,
@@ -43,15 +43,17 @@ def approach(
     >>> approach([[True, True, False, True]], (0, 0), (0, 3))
     <Path (0, 0) to (0, 1): 1 steps, cost 1>
     """
-    graph, limit = graph_of(grid, moves), as_limit(max_cost)
-    start, goals = as_cell(start, graph.shape, "start"), as_cell_list(goal, graph.shape, "goal")
+    limit = as_limit(max_cost)
+    if goal is None:
+        raise InputError("approach needs a goal to come near; got None.")
+    graph, starts, goals = with_ends(graph_of(grid, moves), start, goal, avoid)
     rule_table = rule_table_of(graph, rules)
-    path = find_path(graph, rule_table, start, goals, limit, progress=progress)
-    if path or not goals or not get_bit(graph.data.plane, *start):
+    path = find_path(graph, rule_table, starts, goals, limit, progress=progress)
+    if path or not goals or not starts:
         return path
-    reached = reached_from(graph, rule_table, np.array([start]), limit, progress)
+    reached = reached_from(graph, rule_table, np.array(starts), limit, progress)
     nearest = _nearest_open(Grid(reached, moves=graph.geometry.moves, frame=graph.data.frame), goals, progress)
-    return find_path(graph, rule_table, start, listed(nearest), limit, progress=progress)
+    return find_path(graph, rule_table, starts, listed(nearest), limit, progress=progress)
 
 
 def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> CellArray:
@@ -72,10 +74,11 @@ def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> C
 
 def corridor(
     grid: GridLike,
-    start: CellLike,
+    start: CellsLike,
     goal: CellsLike | None,
     *,
     slack: float = 0,
+    avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
     max_cost: float | None = None,
@@ -87,20 +90,19 @@ def corridor(
     array([[1, 1, 1],
            [0, 0, 0]])
     """
-    graph, slack = graph_of(grid, moves), as_amount(slack, "slack")
-    start = as_cell(start, graph.shape, "start")
-    goals = None if goal is None else as_cell_list(goal, graph.shape, "goal")
+    slack = as_amount(slack, "slack")
+    graph, starts, goals = with_ends(graph_of(grid, moves), start, goal, avoid)
     rule_table = rule_table_of(graph, rules)
-    best = find_path(graph, rule_table, start, goals, as_limit(max_cost), progress=progress)
+    best = find_path(graph, rule_table, starts, goals, as_limit(max_cost), progress=progress)
     mask: Mask = allocate(graph.shape, bool, "This corridor", 0)
     if best is None:
         return mask
     limit = min(as_limit(best.cost + slack), as_limit(max_cost))
     if rule_table:
-        mark_corridor(StateQuery(rule_table, [start], goals=goals, limit=limit, progress=progress), mask)
+        mark_corridor(StateQuery(rule_table, starts, goals=goals, limit=limit, progress=progress), mask)
         return mask
     ends = np.array(goals, np.int64)
-    outward = distances(graph, None, np.array([start]), limit, progress=progress)
+    outward = distances(graph, None, np.array(starts), limit, progress=progress)
     inward = distances(graph, None, ends[graph.data.are_open(ends)], limit, toward=True, progress=progress)
     for rows in bands(graph.shape):
         through = np.add(outward[rows], inward[rows], dtype=np.float64)

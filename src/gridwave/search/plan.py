@@ -14,7 +14,6 @@ from gridwave.errors import InputError, brief
 from gridwave.search import footprints
 from gridwave.search.features import STEP_KINDS, Feature, Features
 from gridwave.search.fields import solvers as fields
-from gridwave.search.graph import HEAP
 from gridwave.search.labels import solvers as labels
 from gridwave.search.paths import solvers as paths
 from gridwave.search.states import bfs as state_bfs
@@ -54,12 +53,24 @@ class Kernel:
 
 F = Feature
 _SQUARES = frozenset({F.FOUR_MOVES, F.EIGHT_MOVES, F.SKEWED_LENGTHS})
-_ANY_MOVES = _SQUARES | {F.OTHER_MOVES, F.WRAP}
+_ANY_MOVES = _SQUARES | {F.SIXTEEN_MOVES, F.OTHER_MOVES, F.WRAP, F.FENCES}
+_ANY_LINKS = frozenset({F.LINKS, F.FREE_LINKS, F.PRICED_LINKS})
+_ANY_PRICES = STEP_KINDS | {F.HEIGHTS, F.MOVE_COSTS}
+_MANY_ENDS = frozenset({F.MANY_STARTS, F.MANY_GOALS})
 _BLOCK_COSTS = STEP_KINDS | {F.FOUR_MOVES, F.EIGHT_MOVES}
 
 # The least roominess at which each kernel that works in blocks of cells beats a queue.
 _ROOM_FOR_BLOCK_STEPS = 0.08
 _ROOM_FOR_BLOCK_COSTS = 0.75
+
+
+def _has_no_free_steps(query: paths.PathQuery) -> bool:
+    return query.graph.least_edge > 0
+
+
+def _has_room_for_blocks(query: Any) -> bool:
+    return bool(query.graph.roominess > _ROOM_FOR_BLOCK_COSTS)
+
 
 _PATHS = [
     Kernel(
@@ -67,7 +78,8 @@ _PATHS = [
         Job.PATH,
         paths.bitboard_astar,
         footprints.bitboard_path,
-        supports=_SQUARES | {F.EVEN_STEPS, F.MANY_GOALS},
+        supports=_SQUARES | _MANY_ENDS | {F.EVEN_STEPS},
+        fits=lambda query: len(query.starts) <= 1 or len(query.goals) <= 1,  # it aims at one cell
         in_lots=paths.bitboard_pair,
     ),
     Kernel(
@@ -83,7 +95,7 @@ _PATHS = [
         Job.PATH,
         paths.bfs,
         footprints.step_path,
-        supports=_ANY_MOVES | {F.EVEN_STEPS, F.MANY_GOALS},
+        supports=_ANY_MOVES | _MANY_ENDS | {F.EVEN_STEPS, F.LINKS},
         method="bfs",
         needs="every step to cost the same",
     ),
@@ -92,8 +104,8 @@ _PATHS = [
         Job.PATH,
         paths.jump_points,
         footprints.jump_path,
-        supports=frozenset({F.EIGHT_MOVES, F.SKEWED_LENGTHS, F.OCTILE_STEPS, F.MANY_GOALS}),
-        pays=lambda query: len(query.goals) <= 1,
+        supports=frozenset({F.EIGHT_MOVES, F.SKEWED_LENGTHS, F.OCTILE_STEPS}) | _MANY_ENDS,
+        pays=lambda query: len(query.starts) <= 1 and len(query.goals) <= 1,
         method="jps",
         needs="octile moves on square cells of one cost, with no wrap",
         in_lots=paths.jump_pair,
@@ -103,9 +115,9 @@ _PATHS = [
         Job.PATH,
         paths.astar,
         footprints.cost_path,
-        supports=_ANY_MOVES | STEP_KINDS | {F.MANY_GOALS},
+        supports=_ANY_MOVES | _ANY_PRICES | _ANY_LINKS | _MANY_ENDS,
         # It knows only the cheapest cell's cost, so most cells must be nearly as cheap.
-        pays=lambda query: query.graph.typical_cost < 1.5 * query.graph.least_cost,
+        pays=lambda query: not query.graph.prices and query.graph.typical_cost < 1.5 * query.graph.least_cost,
         method="astar",
         needs="a lower bound on the cost to come",
     ),
@@ -114,7 +126,7 @@ _PATHS = [
         Job.PATH,
         paths.zero_one,
         footprints.cost_path,
-        supports=_ANY_MOVES | {F.EVEN_STEPS, F.ZERO_ONE_STEPS, F.MANY_GOALS},
+        supports=_ANY_MOVES | _MANY_ENDS | {F.EVEN_STEPS, F.ZERO_ONE_STEPS, F.LINKS, F.FREE_LINKS},
         method="zero_one",
         needs="every step to be free or cost one same amount",
     ),
@@ -123,9 +135,9 @@ _PATHS = [
         Job.PATH,
         paths.block_costs,
         footprints.cost_path,
-        supports=_BLOCK_COSTS - {F.EVEN_STEPS, F.ZERO_ONE_STEPS},
-        fits=lambda query: query.graph.queue != HEAP,  # its walk back needs every step to add to a distance
-        pays=lambda query: query.graph.roominess > _ROOM_FOR_BLOCK_COSTS,
+        supports=_BLOCK_COSTS - {F.EVEN_STEPS} | {F.MANY_STARTS},
+        fits=_has_no_free_steps,  # across which it couldn't walk back
+        pays=_has_room_for_blocks,
     ),
     Kernel("bidirectional", Job.PATH, paths.bidirectional, footprints.cost_path, None, method="bidirectional"),
     Kernel("dijkstra", Job.PATH, paths.dijkstra, footprints.cost_path, None, method="dijkstra"),
@@ -153,7 +165,7 @@ _FIELDS = [
         Job.FIELD,
         fields.queue_steps,
         footprints.queue_steps,
-        supports=_ANY_MOVES | {F.EVEN_STEPS, F.INITIAL, F.INT16, F.STEP_LIMIT},
+        supports=_ANY_MOVES | {F.EVEN_STEPS, F.LINKS, F.INITIAL, F.INT16, F.STEP_LIMIT},
     ),
     Kernel(
         "block_costs",
@@ -161,7 +173,7 @@ _FIELDS = [
         fields.block_costs,
         footprints.cost_field,
         supports=_BLOCK_COSTS - {F.EVEN_STEPS} | {F.INITIAL},  # not float32, which it would round at every seam
-        pays=lambda query: query.graph.roominess > _ROOM_FOR_BLOCK_COSTS,
+        pays=_has_room_for_blocks,
     ),
     Kernel("dijkstra_field", Job.FIELD, fields.dijkstra, footprints.cost_field, None),
     Kernel("reach_by_runs", Job.REACH, labels.reach, footprints.reach_by_runs, _SQUARES | STEP_KINDS),
@@ -170,20 +182,25 @@ _FIELDS = [
         Job.REACH,
         fields.reach_by_queue,
         footprints.reach_by_queue,
-        supports=_ANY_MOVES | STEP_KINDS | {F.STEP_LIMIT},
+        supports=_ANY_MOVES | _ANY_PRICES | _ANY_LINKS | {F.STEP_LIMIT},
+        fits=lambda query: not (F.STEP_LIMIT in query.features and query.features & {F.FREE_LINKS, F.PRICED_LINKS}),
     ),
     Kernel("reach_by_dijkstra", Job.REACH, fields.reach_by_dijkstra, footprints.cost_field, None),
 ]
 
 _LABELS = [
-    Kernel("row_runs", Job.LABEL, labels.row_runs, footprints.row_runs, _SQUARES | STEP_KINDS | {F.WRAP}),
+    Kernel("row_runs", Job.LABEL, labels.row_runs, footprints.row_runs, _SQUARES | STEP_KINDS | _ANY_LINKS | {F.WRAP}),
     Kernel(
-        "offset_runs", Job.LABEL, labels.offset_runs, footprints.offset_runs, _ANY_MOVES | STEP_KINDS | {F.BY_VALUE}
+        "offset_runs",
+        Job.LABEL,
+        labels.offset_runs,
+        footprints.offset_runs,
+        _SQUARES | STEP_KINDS | {F.OTHER_MOVES, F.WRAP, F.BY_VALUE},
     ),
     Kernel("joined_edges", Job.LABEL, labels.joined_edges, footprints.joined_edges, None),
 ]
 
-_STATE_BFS = _SQUARES | {F.EVEN_STEPS}
+_STATE_BFS = _SQUARES | {F.EVEN_STEPS, F.AVOID}
 _STATES = [
     Kernel("state_bfs", Job.STATE_PATH, state_bfs.path, footprints.state_path, _STATE_BFS, state_bfs.fits),
     Kernel("state_dijkstra", Job.STATE_PATH, state_dijkstra.path, footprints.state_path, None),

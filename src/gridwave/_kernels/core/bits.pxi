@@ -98,17 +98,24 @@ def list_cells(cnp.ndarray mask, cnp.ndarray cells):
     free(places)
 
 
-def with_bits(cnp.ndarray words, cnp.ndarray cells, bint value, bint transposed):
-    """A copy of the plane with `cells`, a C-ordered int64 array, set or cleared."""
-    cdef cnp.ndarray copy = cnp.PyArray_EMPTY(2, cnp.PyArray_DIMS(words), cnp.NPY_UINT64, 0)
-    memcpy(data_of(copy), data_of(words), cnp.PyArray_NBYTES(words))
-    cdef Plane plane = plane_of(copy)
+cdef void write_bits(Plane plane, cnp.ndarray cells, bint value, bint transposed) noexcept:
     cdef const int64_t* cell = <int64_t*>data_of(cells)
     cdef int64_t i, row, col
     for i in range(length_of(cells)):
         row, col = cell[2 * i + transposed], cell[2 * i + 1 - transposed]
         if is_set(plane, row, col) != value:
             flip(plane, row, col)
+
+
+def set_bits(cnp.ndarray words, cells, bint value):
+    write_bits(plane_of(words), in_c_order(cells, cnp.NPY_INT64), value, False)
+
+
+def with_bits(cnp.ndarray words, cells, bint value, bint transposed):
+    """A copy of the plane with some cells set or cleared."""
+    cdef cnp.ndarray copy = cnp.PyArray_EMPTY(2, cnp.PyArray_DIMS(words), cnp.NPY_UINT64, 0)
+    memcpy(data_of(copy), data_of(words), cnp.PyArray_NBYTES(words))
+    write_bits(plane_of(copy), in_c_order(cells, cnp.NPY_INT64), value, transposed)
     return copy
 
 

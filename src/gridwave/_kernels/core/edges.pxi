@@ -1,6 +1,19 @@
 # Every way of leaving a cell, and its price. `successors` has a quicker way for the plainest maps, and else asks here.
 
+cimport numpy as cnp
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
+from libc.stdlib cimport free
+
+
+cdef extern from "core/pace.h" nogil:
+    void gw_times(int pace, double steepest, double rise, double length, double* there, double* back) noexcept
+
+
+cdef struct Stride:
+    # A move as it is really made, whichever way the graph runs
+    int64_t row, col, to_row, to_col, down, right
+    int move
 
 
 cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls) noexcept nogil:
@@ -8,23 +21,144 @@ cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edge
     cdef const Moves* moves = terrain.moves
     cdef int move, count = 0, line = parity(moves, row, col)
     cdef int64_t down, right, to_row, to_col
-    cdef double there, here = cost_if_broken(terrain, row, col)
+    cdef double length, ends, crossed, here = terrain.share_here * cost_if_broken(terrain, row, col)
+    cdef Stride stride
     for move in range(moves.count):
         down, right = moves.down[line][move], moves.right[line][move]
         to_row = wrapped(row + down, terrain.rows) if moves.wrap_rows else row + down
         to_col = wrapped(col + right, terrain.cols) if moves.wrap_cols else col + right
         if not (0 <= to_row < terrain.rows and 0 <= to_col < terrain.cols):
             continue
-        if not (onto_walls or is_set(terrain.open, to_row, to_col)):
+        if not is_set(terrain.open, to_row, to_col) and (not onto_walls or is_marked(terrain.avoided, to_row, to_col)):
             continue
-        if moves.sides_needed and down * down == 1 and right * right == 1:
-            if is_set(terrain.open, row, to_col) + is_set(terrain.open, to_row, col) < moves.sides_needed:
+        if terrain.is_reversed:
+            stride = Stride(to_row, to_col, row, col, -down, -right, moves.undo[line][move])
+        else:
+            stride = Stride(row, col, to_row, to_col, down, right, move)
+        ends = here + terrain.share_there * cost_if_broken(terrain, to_row, to_col)
+        if moves.slides and move >= 8:
+            crossed = cells_crossed(terrain, &stride)
+            if crossed < 0:
                 continue
-        there = cost_if_broken(terrain, to_row, to_col)
-        edges[count] = Edge(to_row, to_col, move, step_cost(terrain, row, move, here, there))
-        count += 1
+            if are_given(terrain.costs):
+                ends = slide_cost(terrain.share_here, ends, crossed)
+        elif -1 <= down <= 1 and -1 <= right <= 1 and not may_step(terrain, &stride):
+            continue
+        length = price(terrain, &stride, terrain.lengths[row * terrain.lengths_per_row + move])
+        if length < INFINITY:
+            edges[count] = Edge(to_row, to_col, move, length * ends)
+            count += 1
+    if is_marked(terrain.links.tails, row, col) and is_set(terrain.open, row, col):
+        count += list_links(terrain, row * terrain.cols + col, edges + count)
     return count
 
 
 cdef inline double cost_if_broken(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:
     return cell_cost(terrain, row, col) if is_set(terrain.open, row, col) else 1
+
+
+cdef inline bint may_step(const Terrain* terrain, const Stride* step) noexcept nogil:
+    """Whether a one-cell move obeys the fences and the corner rule."""
+    cdef const Moves* moves = terrain.moves
+    cdef bint down_first = True, across_first = True  # a diagonal's two ways round
+    if not (step.down and step.right) or moves.row_parity or moves.col_parity:
+        return not (terrain.has_fences and is_fenced(terrain, step.row, step.col, step.down, step.right))
+    if terrain.has_fences:
+        down_first = not is_fenced(terrain, step.row, step.col, step.down, 0)
+        down_first &= not is_fenced(terrain, step.to_row, step.col, 0, step.right)
+        across_first = not is_fenced(terrain, step.row, step.col, 0, step.right)
+        across_first &= not is_fenced(terrain, step.row, step.to_col, step.down, 0)
+    if not moves.sides_needed:
+        return down_first or across_first
+    down_first &= is_set(terrain.open, step.to_row, step.col)
+    across_first &= is_set(terrain.open, step.row, step.to_col)
+    return down_first + across_first >= moves.sides_needed
+
+
+cdef inline double cells_crossed(const Terrain* terrain, const Stride* slide) noexcept nogil:
+    """The summed cost of the two cells that a knight's move slides across, or -1 if a wall or a fence is in its way.
+
+    It goes one cell the long way, one aside, and one more the long way.
+    """
+    cdef int down = slide.down // 2, right = slide.right // 2  # the long way: the halves round toward zero
+    cdef int64_t row = wrapped(slide.row + down, terrain.rows), col = wrapped(slide.col + right, terrain.cols)
+    cdef int64_t next_row = row if down else slide.to_row, next_col = col if right else slide.to_col
+    if not (is_set(terrain.open, row, col) and is_set(terrain.open, next_row, next_col)):
+        return -1
+    if terrain.has_fences and (
+        is_fenced(terrain, slide.row, slide.col, down, right)
+        or is_fenced(terrain, row, col, slide.down - 2 * down, slide.right - 2 * right)
+        or is_fenced(terrain, next_row, next_col, down, right)
+    ):
+        return -1
+    return cell_cost(terrain, row, col) + cell_cost(terrain, next_row, next_col)
+
+
+cdef inline double price(const Terrain* terrain, const Stride* stride, double length) noexcept nogil:
+    """What a move costs where every cell costs 1. inf forbids it."""
+    cdef int64_t here = stride.row * terrain.cols + stride.col, there = stride.to_row * terrain.cols + stride.to_col
+    cdef double rise, time, time_back
+    if are_given(terrain.move_costs):
+        return float_at(terrain.move_costs, here * terrain.moves.count + stride.move)
+    if not are_given(terrain.heights):
+        return length
+    rise = float_at(terrain.heights, there) - float_at(terrain.heights, here)
+    gw_times(terrain.pace, terrain.steepest, rise, length, &time, &time_back)
+    return time
+
+
+cdef inline int64_t first_link(const Links* links, int64_t place) noexcept nogil:
+    """The number of the first link whose tail is at this flat index, or beyond it."""
+    cdef int64_t middle, low = 0, high = links.count
+    while low < high:
+        middle = (low + high) >> 1
+        if links.places[middle] < place:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+cdef int list_links(const Terrain* terrain, int64_t place, Edge* edges) noexcept nogil:
+    """List the links from the open cell at a flat index, and return their number."""
+    cdef const Links* links = &terrain.links
+    cdef int64_t row, col, link = first_link(links, place)
+    cdef int count = 0
+    while link < links.count and links.places[link] == place:
+        row, col = links.heads[2 * link], links.heads[2 * link + 1]
+        if is_set(terrain.open, row, col):
+            edges[count] = Edge(row, col, LINK, links.costs[link] / terrain.link_unit)
+            count += 1
+        link += 1
+    return count
+
+
+def slowest_pace(int pace, double slope):
+    """The most seconds that a metre takes, on slopes up to this."""
+    cdef double up, down
+    gw_times(pace, INFINITY, slope, 1, &up, &down)
+    return max(up, down)
+
+
+def links_taken(Graph graph, cnp.ndarray cells):
+    """The steps of a path, a C-ordered int64 array, for which a link is cheaper than any move."""
+    cdef const Terrain* terrain = &graph.terrain
+    cdef const int64_t* cell = <int64_t*>data_of(cells)
+    cdef Edge* edges = <Edge*>allocate(terrain.most_edges * sizeof(Edge), False)
+    cdef Edge* best
+    cdef int64_t step
+    cdef int i
+    steps = []
+    try:
+        for step in range(length_of(cells) - 1):
+            best = NULL
+            if is_marked(terrain.links.tails, cell[0], cell[1]):
+                for i in range(list_edges(terrain, cell[0], cell[1], edges, False)):
+                    if edges[i].row == cell[2] and edges[i].col == cell[3] and (not best or edges[i].cost < best.cost):
+                        best = &edges[i]
+            if best and best.move == LINK:
+                steps.append(step)
+            cell += 2
+    finally:
+        free(edges)
+    return tuple(steps)

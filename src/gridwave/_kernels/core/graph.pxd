@@ -6,6 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint8_t
 
 cdef enum:
     MAX_MOVES = 250  # a move's number, and a few marks, fit in a byte
+    LINK = -1  # in place of a move's number
 
 
 cdef struct Moves:
@@ -16,10 +17,26 @@ cdef struct Moves:
     int32_t row_parity, col_parity
     int32_t down[2][MAX_MOVES]
     int32_t right[2][MAX_MOVES]
+    uint8_t undo[2][MAX_MOVES]  # in a reversed graph, the number of the real move that each stands for
+    bint slides  # a knight's move crosses two cells, which must be open
     # When every move stays within the 3 x 3 block, that block's bits index a mask of moves.
     bint compact
     uint8_t legal[2][512]
     uint8_t landing[2][512]  # as `legal`, but blind to corners
+
+
+cdef struct Links:
+    Plane tails  # the cells that links leave; its origin is NULL if there are none
+    int64_t count
+    const int64_t* places  # of their tails, as flat indices, in order
+    const int64_t* heads
+    const double* costs
+
+
+cdef struct Floats:
+    # An array of either type, or none
+    const float* narrow
+    const double* wide
 
 
 cdef struct Terrain:
@@ -29,9 +46,19 @@ cdef struct Terrain:
     int most_edges  # from any one cell
     const double* lengths  # per move, or per row and move
     int64_t lengths_per_row
-    const float* cost32  # at most one of the two is set
-    const double* cost64
+    Floats costs
     double share_here, share_there  # of a step's cost, by the cell left and the cell entered
+    bint is_reversed
+    bint is_plain  # its moves are compact, and it has no fences, heights or move costs
+    Floats move_costs  # by cell and move, in place of the lengths
+    Floats heights
+    int pace
+    double steepest
+    Plane fences[3][3]  # by 1 + down and 1 + right, the cells that can't be left that way. An origin may be NULL.
+    bint has_fences
+    Links links
+    double link_unit  # links are priced in these
+    Plane avoided  # the walls that can't be broken, or NULL
 
 
 cdef struct Cell:
@@ -47,23 +74,47 @@ cdef class MoveTable:
     cdef Moves moves
 
 
-cdef class Graph:
-    cdef Terrain terrain
+cdef class LinkTable:
+    cdef Links links
+    cdef int most_from_one_cell
     cdef tuple owners
 
 
+cdef class Graph:
+    cdef Terrain terrain
+    cdef list owners
+
+
 cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls) noexcept nogil
+cdef int list_links(const Terrain* terrain, int64_t place, Edge* edges) noexcept nogil
 
 
 cdef inline int parity(const Moves* moves, int64_t row, int64_t col) noexcept nogil:
     return row & moves.row_parity | col & moves.col_parity
 
 
+cdef inline bint is_marked(Plane plane, int64_t row, int64_t col) noexcept nogil:
+    """As `is_set`, for a plane that may be absent."""
+    return plane.origin != NULL and is_set(plane, row, col)
+
+
+cdef inline bint is_fenced(const Terrain* terrain, int64_t row, int64_t col, int down, int right) noexcept nogil:
+    return is_marked(terrain.fences[1 + down][1 + right], row, col)
+
+
+cdef inline bint are_given(Floats floats) noexcept nogil:
+    return floats.wide != NULL or floats.narrow != NULL
+
+
+cdef inline double float_at(Floats floats, int64_t at) noexcept nogil:
+    return floats.wide[at] if floats.wide != NULL else floats.narrow[at]
+
+
 cdef inline bint is_compact_at(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:
     if terrain.moves.wrap_rows | terrain.moves.wrap_cols:
         if not (0 < row < terrain.rows - 1 and 0 < col < terrain.cols - 1):
             return False
-    return terrain.moves.compact
+    return terrain.is_plain and not is_marked(terrain.links.tails, row, col)
 
 
 cdef inline int64_t wrapped(int64_t place, int64_t size) noexcept nogil:
@@ -71,9 +122,7 @@ cdef inline int64_t wrapped(int64_t place, int64_t size) noexcept nogil:
 
 
 cdef inline double cell_cost(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:
-    if terrain.cost64 != NULL:
-        return terrain.cost64[row * terrain.cols + col]
-    return terrain.cost32[row * terrain.cols + col] if terrain.cost32 != NULL else 1
+    return float_at(terrain.costs, row * terrain.cols + col) if are_given(terrain.costs) else 1
 
 
 cdef inline double step_cost(
@@ -81,6 +130,14 @@ cdef inline double step_cost(
 ) noexcept nogil:
     cdef double length = terrain.lengths[row * terrain.lengths_per_row + move]
     return length * (terrain.share_here * here + terrain.share_there * there)
+
+
+cdef inline double slide_cost(double share_here, double ends, double crossed) noexcept nogil:
+    """The mean cost of the four cells of a knight's move that slides, or of the three that it enters.
+
+    `ends` is as for any step, and `crossed` is the sum of the two between.
+    """
+    return (2 * ends + crossed) * 0.25 if share_here == 0.5 else (ends + crossed) * (1.0 / 3)
 
 
 cdef inline int neighbours(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil:

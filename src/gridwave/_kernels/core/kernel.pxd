@@ -6,6 +6,7 @@ cdef class Kernel:
     cdef readonly bint gave_way  # it stopped short, and another kernel is to do the job
     cdef Graph graph
     cdef Edge* edges  # room for those of one cell
+    cdef readonly LinkTrail link_trail  # if the graph has links
 
     cdef int use(self, Graph graph) except -1
     cdef int run(self, int64_t until) except -1 nogil

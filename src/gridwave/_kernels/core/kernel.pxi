@@ -12,6 +12,8 @@ cdef class Kernel:
         """Get ready to ask this graph for successors."""
         self.graph = graph
         self.edges = <Edge*>allocate(graph.terrain.most_edges * sizeof(Edge), False)
+        if graph.terrain.links.count:
+            self.link_trail = LinkTrail()
         return 0
 
     cdef int run(self, int64_t until) except -1 nogil:

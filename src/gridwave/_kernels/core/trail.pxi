@@ -1,7 +1,7 @@
 # Turns the marks of a search into a path.
 
 cimport numpy as cnp
-from libc.stdint cimport int64_t
+from libc.stdint cimport UINT32_MAX, int64_t, uint64_t, uintptr_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
@@ -9,32 +9,64 @@ from libc.string cimport memcpy
 FIRST_MOVE_MARK = FIRST_MOVE
 
 
-cdef cnp.ndarray walk_back(const Terrain* terrain, MarkAt mark_at, void* marks, int64_t row, int64_t col, bint outward):
+cdef class LinkTrail:
+    def __cinit__(self):
+        open_table(&self.tails, 4)
+
+    def __dealloc__(self):
+        free(self.tails.slots)
+
+    cdef int note(self, Edge edge, int64_t row, int64_t col) except -1 nogil:
+        """Note that a link from (row, col) is now the way into its head."""
+        cdef void* tail = <void*><uintptr_t>(1 + (row << 32 | col))  # never NULL
+        cdef Slot* slot = probe(&self.tails, edge.row, edge.col)
+        if slot.value == NULL:
+            return insert(&self.tails, edge.row, edge.col, tail)
+        slot.value = tail
+        return 0
+
+
+cdef Trail trail_of(const Terrain* terrain, MarkAt mark_at, void* marks, LinkTrail links) noexcept:
+    cdef Trail trail = Trail(terrain, mark_at, marks, NULL)
+    if links is not None:
+        trail.link_tails = &links.tails
+    return trail
+
+
+cdef bint step_back(const Trail* trail, int64_t* cell) noexcept nogil:
+    """Move a cell to the one before it, and say whether there is one."""
+    cdef const Moves* moves = trail.terrain.moves
+    cdef int line, move = trail.mark_at(trail.marks, cell[0], cell[1]) - FIRST_MOVE
+    cdef uint64_t tail
+    if move == LINK:
+        tail = <uintptr_t>probe(trail.link_tails, cell[0], cell[1]).value - 1
+        cell[0], cell[1] = tail >> 32, tail & UINT32_MAX
+    elif move >= 0:
+        # Along the staggered axis, a hex move's offset is the same from either kind of line.
+        line = parity(moves, cell[0] - moves.down[0][move], cell[1] - moves.right[0][move])
+        cell[0] = wrapped(cell[0] - moves.down[line][move], trail.terrain.rows)
+        cell[1] = wrapped(cell[1] - moves.right[line][move], trail.terrain.cols)
+    return move >= LINK
+
+
+cdef cnp.ndarray walk_back(Trail trail, int64_t row, int64_t col, bint outward):
     """The cells from a reached cell to its root, or if `outward`, from the root to that cell."""
-    cdef const Moves* moves = terrain.moves
-    cdef Buffer trail = Buffer(NULL, NULL, NULL, NULL)
-    cdef int64_t* cell
-    cdef int move, line
+    cdef Buffer cells = Buffer(NULL, NULL, NULL, NULL)
+    cdef int64_t[2] cell = [row, col]
     try:
         while True:
-            cell = <int64_t*>append(&trail, 2 * sizeof(int64_t))
-            cell[0], cell[1] = row, col
-            move = mark_at(marks, row, col) - FIRST_MOVE
-            if move < 0:
-                return cells_in(&trail, outward)
-            # Along the staggered axis, a hex move's offset is the same from either kind of line.
-            line = parity(moves, row - moves.down[0][move], col - moves.right[0][move])
-            row = wrapped(row - moves.down[line][move], terrain.rows)
-            col = wrapped(col - moves.right[line][move], terrain.cols)
+            memcpy(append(&cells, sizeof(cell)), cell, sizeof(cell))
+            if not step_back(&trail, cell):
+                return cells_in(&cells, outward)
     finally:
-        free(trail.start)
+        free(cells.start)
 
 
-cdef cnp.ndarray cells_in(const Buffer* trail, bint reverse):
+cdef cnp.ndarray cells_in(const Buffer* cells, bint reverse):
     """An array of the pairs of int64 in a buffer."""
-    cdef int64_t i, count = (trail.tail - trail.head) // 16
-    cells = new_cells(count)
-    cdef char* out = <char*>data_of(cells)
+    cdef int64_t i, count = (cells.tail - cells.head) // 16
+    array = new_cells(count)
+    cdef char* out = <char*>data_of(array)
     for i in range(count):
-        memcpy(out + 16 * (count - 1 - i if reverse else i), trail.head + 16 * i, 16)
-    return cells
+        memcpy(out + 16 * (count - 1 - i if reverse else i), cells.head + 16 * i, 16)
+    return array

@@ -179,10 +179,10 @@ cdef inline void copy_line(
     cdef double here = terrain.share_here, there = terrain.share_there
     cdef int j
     memcpy(distance, field + at, count * sizeof(double))
-    if terrain.cost64 != NULL:
-        memcpy(cost, terrain.cost64 + at, count * sizeof(double))
+    if terrain.costs.wide != NULL:
+        memcpy(cost, terrain.costs.wide + at, count * sizeof(double))
     else:
         for j in range(count):
-            cost[j] = terrain.cost32[at + j] if terrain.cost32 != NULL else 1
+            cost[j] = terrain.costs.narrow[at + j] if terrain.costs.narrow != NULL else 1
     for j in range(count):
         leaving[j], entering[j] = here * cost[j], there * cost[j]

@@ -6,12 +6,13 @@
 
 cimport cython
 cimport numpy as cnp
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, ROOT, Terrain, allocate, append, cells_in, data_of, successors,
-    walk_back,
+    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, LINK, LinkTrail, ROOT, Terrain, Trail, allocate, append, cells_in,
+    data_of, length_of, step_back, successors, trail_of, walk_back,
 )
 
 
@@ -61,6 +62,8 @@ cdef class PathTree(Kernel):
                 for i in range(successors(terrain, cell.row, cell.col, edges)):
                     if not self.parents[edges[i].row * terrain.cols + edges[i].col] and self.tight(cell, edges[i]):
                         self.claim(Cell(edges[i].row, edges[i].col), FIRST_MOVE + edges[i].move)
+                        if edges[i].move == LINK:
+                            self.link_trail.note(edges[i], cell.row, cell.col)
             elif self.root == self.last_root:
                 return True
             else:
@@ -74,8 +77,8 @@ cdef class PathTree(Kernel):
         cdef const Terrain* terrain = &self.graph.terrain
         cdef int64_t here = cell.row * terrain.cols + cell.col, there = edge.row * terrain.cols + edge.col
         if self.steps != NULL:
-            return <int64_t>self.steps[here] + 1 == self.steps[there]
-        return self.costs[there] == self.costs[here] + edge.cost
+            return self.steps[here] + edge.cost == self.steps[there]
+        return self.costs[there] == self.costs[here] + edge.cost != INFINITY
 
     cdef inline int claim(self, Cell cell, uint8_t parent) except -1 nogil:
         cdef int64_t at = cell.row * self.graph.terrain.cols + cell.col
@@ -95,16 +98,26 @@ cdef int parent_mark(void* parents, int64_t row, int64_t col) noexcept nogil:
     return (<Parents*>parents).marks[row * (<Parents*>parents).cols + col]
 
 
-def climb(Graph graph, cnp.ndarray parents, int64_t row, int64_t col, bint outward):
+def climb(Graph graph, cnp.ndarray parents, LinkTrail links, int64_t row, int64_t col, bint outward):
     """The cells from a reached cell to its root, or if `outward`, from the root to that cell."""
     cdef Parents tree = Parents(<uint8_t*>data_of(parents), graph.terrain.cols)
-    return walk_back(&graph.terrain, parent_mark, &tree, row, col, outward)
+    return walk_back(trail_of(&graph.terrain, parent_mark, &tree, links), row, col, outward)
+
+
+def step_cells(Graph graph, cnp.ndarray parents, LinkTrail links, cnp.ndarray cells):
+    """Move each cell of a C-ordered int64 array to its parent, if it has one."""
+    cdef Parents tree = Parents(<uint8_t*>data_of(parents), graph.terrain.cols)
+    cdef Trail trail = trail_of(&graph.terrain, parent_mark, &tree, links)
+    cdef int64_t i
+    for i in range(length_of(cells)):
+        step_back(&trail, <int64_t*>data_of(cells) + 2 * i)
 
 
 def descend(Graph reverse, cnp.ndarray field, int64_t row, int64_t col):
-    """The cells from a source of cost 0 to a settled cell of a float64 field, in which no step is free.
+    """The cells from a source of cost 0 to a settled cell of a float64 field.
 
-    It needs no tree. Each step goes straight on from the last if it can.
+    It needs no tree. Each step goes straight on from the last if it can. It gives None where a step is so cheap
+    that it adds nothing to a distance, since it could then go round in circles.
     """
     cdef const double* distance = <double*>data_of(field)
     cdef int64_t i, cols = reverse.terrain.cols
@@ -112,6 +125,7 @@ def descend(Graph reverse, cnp.ndarray field, int64_t row, int64_t col):
     cdef Edge* best
     cdef Buffer trail = Buffer(NULL, NULL, NULL, NULL)
     cdef int64_t* cell
+    cdef double before
     cdef int move = 0
     try:
         while True:
@@ -121,11 +135,12 @@ def descend(Graph reverse, cnp.ndarray field, int64_t row, int64_t col):
                 return cells_in(&trail, True)
             best = NULL
             for i in range(successors(&reverse.terrain, row, col, edges)):
-                if distance[edges[i].row * cols + edges[i].col] + edges[i].cost == distance[row * cols + col]:
+                before = distance[edges[i].row * cols + edges[i].col]
+                if before < before + edges[i].cost == distance[row * cols + col]:
                     if best == NULL or edges[i].move == move:
                         best = &edges[i]
             if best == NULL:
-                raise AssertionError("A settled cell has no step that leads to it.")
+                return None
             row, col, move = best.row, best.col, best.move
     finally:
         free(edges)

@@ -5,7 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs
 
-from gridwave._kernels.core cimport Graph, Terrain, cell_cost, data_of, in_c_order, is_set, length_of
+from gridwave._kernels.core cimport Graph, Terrain, cell_cost, data_of, in_c_order, is_fenced, is_set, length_of
 
 
 cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t to_row, int64_t to_col) noexcept nogil:
@@ -20,9 +20,15 @@ cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t 
         total += cell_cost(terrain, row, col) * (until - at)
         if until == length:
             return total / length
+        # Through a corner, it touches the cells on both sides, and each of the four sides that meet there.
         if next_row == next_col and not (
             is_set(terrain.open, row + down, col) and is_set(terrain.open, row, col + right)
+            and not is_fenced(terrain, row + down, col, 0, right) and not is_fenced(terrain, row, col + right, down, 0)
         ):
+            break
+        if next_row == until and is_fenced(terrain, row, col, down, 0):
+            break
+        if next_col == until and is_fenced(terrain, row, col, 0, right):
             break
         at = until
         if next_row == until:
@@ -33,7 +39,7 @@ cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t 
 
 
 def mean_costs(Graph graph, starts, ends, cnp.ndarray out):
-    """The mean cost of the cells along each line, by length. It is inf if the line touches a wall at all."""
+    """The mean cost of the cells along each line, by length. It is inf if the line touches a wall or a fence."""
     starts, ends = in_c_order(starts, cnp.NPY_INT64), in_c_order(ends, cnp.NPY_INT64)
     cdef const int64_t* start = <int64_t*>data_of(starts)
     cdef const int64_t* end = <int64_t*>data_of(ends)

@@ -9,9 +9,9 @@ from libc.math cimport INFINITY, fabs, signbit
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
-    Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, Pages, ROOT, Terrain, UNSEEN, borrow_cell_pages,
-    close_frontier, find_page, open_frontier, place_in_page, pop, push, restart_at, return_pages, successors,
-    touch_page, walk_back,
+    BY_LINK, Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, LINK, LinkTrail, Pages, ROOT, Terrain, Trail,
+    UNSEEN, borrow_cell_pages, close_frontier, find_page, open_frontier, place_in_page, pop, push, return_pages,
+    successors, touch_page, trail_of, walk_back,
 )
 
 
@@ -28,14 +28,15 @@ cdef struct Side:
     Bound bound
     bint is_bounded
     double limit
+    void* link_trail  # its LinkTrail, which the kernel owns
 
 
 cdef inline double key_of(const Side* side, double cost, int64_t row, int64_t col) noexcept nogil:
     return cost + cost_to_come(&side.bound, &side.terrain, row, col) if side.is_bounded else cost
 
 
-cdef int open_side(Side* side, Graph graph, double limit, queue) except -1:
-    side.terrain, side.limit = graph.terrain, limit
+cdef int open_side(Side* side, Graph graph, LinkTrail link_trail, double limit, queue) except -1:
+    side.terrain, side.limit, side.link_trail = graph.terrain, limit, <void*>link_trail
     side.pages = borrow_cell_pages(&side.terrain, sizeof(Page) // 32)
     return open_frontier(&side.queue, queue[0], queue[1], queue[2])
 
@@ -49,7 +50,6 @@ cdef int plant(Side* side, int32_t row, int32_t col) except -1:
     cdef double key = key_of(side, 0, row, col)
     (<Page*>touch_page(side.pages, row, col)).mark[place_in_page(row, col)] = ROOT
     if key <= side.limit:
-        restart_at(&side.queue, key)
         push(&side.queue, key, row, col)
     return 0
 
@@ -70,8 +70,10 @@ cdef inline int expand(Side* side, int32_t row, int32_t col, double so_far, Edge
             if key <= side.limit:
                 page.cost[place], page.mark[place] = cost, FIRST_MOVE + edge.move
                 push(&side.queue, key, edge.row, edge.col)
+                if edge.move == LINK:
+                    (<LinkTrail>side.link_trail).note(edge, row, col)
                 continue
-        elif cost == page.cost[place] and cost > so_far and FIRST_MOVE + edge.move < page.mark[place]:
+        elif cost == page.cost[place] and cost > so_far and BY_LINK < FIRST_MOVE + edge.move < page.mark[place]:
             page.mark[place] = FIRST_MOVE + edge.move
         edges[i].row = -1
     return count
@@ -82,12 +84,13 @@ cdef int page_mark(void* pages, int64_t row, int64_t col) noexcept nogil:
 
 
 cdef cnp.ndarray path_on(Side* side, Cell end, bint outward):
-    return walk_back(&side.terrain, page_mark, side.pages, end.row, end.col, outward)
+    cdef Trail trail = trail_of(&side.terrain, page_mark, side.pages, <LinkTrail>side.link_trail)
+    return walk_back(trail, end.row, end.col, outward)
 
 
 @cython.final
 cdef class BestFirst(Kernel):
-    """Searches from an open cell to the cheapest of the open `goals`.
+    """Searches from open cells to the cheapest of the open `goals`.
 
     With `prices` (two pairs of least costs per row and per column) it is A*.
     It gives way once it holds more than `most_bytes`.
@@ -99,21 +102,19 @@ cdef class BestFirst(Kernel):
     cdef readonly bint found
     cdef readonly double cost
 
-    def __init__(
-        self, Graph graph, int32_t row, int32_t col, goals, double limit, queue, tuple prices,
-        int64_t most_bytes,
-    ):
+    def __init__(self, Graph graph, starts, goals, double limit, queue, tuple prices, int64_t most_bytes):
         cdef int32_t y, x
         self.use(graph)
         self.most_bytes = most_bytes
-        open_side(&self.side, graph, limit, queue)
+        open_side(&self.side, graph, self.link_trail, limit, queue)
         for y, x in goals:
             (<Page*>touch_page(self.side.pages, y, x)).goal[place_in_page(y, x)] = True
         if prices is not None:
-            set_bound(&self.side.bound, prices, goals)
+            set_bound(&self.side.bound, &graph.terrain, prices, goals)
             self.side.is_bounded = True
             self.side.queue.slop = 1 + 1e-13  # sums of the same steps in another order still tie
-        plant(&self.side, row, col)
+        for y, x in starts:
+            plant(&self.side, y, x)
 
     def __dealloc__(self):
         close_side(&self.side)
@@ -154,9 +155,10 @@ cdef class BestFirst(Kernel):
 
 @cython.final
 cdef class Bidirectional(Kernel):
-    """Searches from an open cell on `graph`, and from the open `goals` on its reverse, until they meet."""
+    """Searches from open cells on `graph`, and from the open `goals` on its reverse, until they meet."""
 
     cdef Graph reverse
+    cdef LinkTrail reverse_trail
     cdef Side sides[2]
     cdef Cell start, goal, meeting
     cdef double off_line
@@ -164,23 +166,22 @@ cdef class Bidirectional(Kernel):
     cdef readonly bint found
     cdef readonly double cost
 
-    def __init__(
-        self, Graph graph, Graph reverse, int32_t row, int32_t col, goals, double limit, queue,
-        bint free_steps,
-    ):
+    def __init__(self, Graph graph, Graph reverse, starts, goals, double limit, queue, bint free_steps):
         cdef int32_t y, x
         self.use(graph)
         self.reverse = reverse
-        self.start = Cell(row, col)
+        self.reverse_trail = LinkTrail() if graph.terrain.links.count else None
         self.cost = INFINITY
         self.free_steps = free_steps
-        open_side(&self.sides[0], graph, limit, queue)
-        open_side(&self.sides[1], reverse, limit, queue)
-        plant(&self.sides[0], row, col)
+        open_side(&self.sides[0], graph, self.link_trail, limit, queue)
+        open_side(&self.sides[1], reverse, self.reverse_trail, limit, queue)
         for y, x in goals:
             plant(&self.sides[1], y, x)
             self.goal = Cell(y, x)
-        self.meet(self.start)
+        for y, x in starts:
+            plant(&self.sides[0], y, x)
+            self.start = Cell(y, x)
+            self.meet(self.start)
 
     def __dealloc__(self):
         close_side(&self.sides[0])

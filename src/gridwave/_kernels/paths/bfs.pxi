@@ -1,12 +1,12 @@
-# Paths of even steps, in half a byte per cell explored (a whole byte past 13 moves): BFS, and A*.
+# Paths of even steps, in half a byte per cell explored (a whole byte past 12 moves): BFS, and A*.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Pages, ROOT, UNSEEN, append, borrow_cell_pages, neighbours,
-    place_in_page, return_pages, touch_page, walk_back,
+    Buffer, Edge, FIRST_MOVE, Graph, Kernel, LINK, MAX_MOVES, Pages, ROOT, Trail, UNSEEN, append, borrow_cell_pages,
+    neighbours, place_in_page, return_pages, touch_page, trail_of, walk_back,
 )
 
 
@@ -38,7 +38,7 @@ cdef inline int toggle(Marks marks, int64_t row, int64_t col, int bits) except -
 
 
 cdef class StepSearch(Kernel):
-    """Searches from an open cell to the nearest of the open `goals`, for at most `limit` steps."""
+    """Searches from open cells to the nearest of the open `goals`, for at most `limit` steps."""
 
     cdef Marks marks
     cdef int64_t limit
@@ -64,7 +64,8 @@ cdef class StepSearch(Kernel):
         return <double>self.end.note
 
     def cells(self):
-        return walk_back(&self.graph.terrain, step_mark, &self.marks, self.end.row, self.end.col, True)
+        cdef Trail trail = trail_of(&self.graph.terrain, step_mark, &self.marks, self.link_trail)
+        return walk_back(trail, self.end.row, self.end.col, True)
 
 
 @cython.final
@@ -73,21 +74,24 @@ cdef class BreadthFirst(StepSearch):
 
     cdef Buffer queue
 
-    def __init__(self, Graph graph, int32_t row, int32_t col, list goals, int64_t limit):
+    def __init__(self, Graph graph, list starts, list goals, int64_t limit):
         self.prepare(graph, goals, limit)
-        self.visit(row, col, ROOT, 0)
+        for row, col in starts:
+            self.visit(row, col, ROOT, 0)
 
     def __dealloc__(self):
         free(self.queue.start)
 
     cdef inline int visit(self, int32_t row, int32_t col, int mark, int64_t steps) except -1 nogil:
+        """Queue a cell if it is new, and say whether it was."""
         cdef int seen = mark_at(self.marks, row, col)
         if seen == UNSEEN or seen == self.marks.goal:
             toggle(self.marks, row, col, seen ^ mark)
             (<Reached*>append(&self.queue, sizeof(Reached)))[0] = Reached(row, col, steps)
             if seen and not self.found:
                 self.found, self.end = True, Reached(row, col, steps)
-        return 0
+            return True
+        return False
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Edge* edges = self.edges
@@ -102,7 +106,9 @@ cdef class BreadthFirst(StepSearch):
             self.queue.head += sizeof(Reached)
             self.explored += 1
             for i in range(neighbours(&self.graph.terrain, cell.row, cell.col, edges)):
-                self.visit(edges[i].row, edges[i].col, FIRST_MOVE + edges[i].move, cell.note + 1)
+                if self.visit(edges[i].row, edges[i].col, FIRST_MOVE + edges[i].move, cell.note + 1):
+                    if edges[i].move == LINK:
+                        self.link_trail.note(edges[i], cell.row, cell.col)
         return False
 
 
@@ -121,7 +127,7 @@ cdef class StepAStar(StepSearch):
         self, Graph graph, int32_t row, int32_t col, list goals, int64_t limit, tuple prices, int64_t most_bytes
     ):
         self.prepare(graph, goals, limit)
-        set_bound(&self.bound, prices, goals)
+        set_bound(&self.bound, &graph.terrain, prices, goals)
         self.key, self.most_bytes = self.steps_to_come(row, col), most_bytes
         (<Reached*>append(&self.stacks[0], sizeof(Reached)))[0] = Reached(row, col, ROOT)
 
@@ -131,7 +137,8 @@ cdef class StepAStar(StepSearch):
             free(self.stacks[i].start)
 
     cdef inline int64_t steps_to_come(self, int64_t row, int64_t col) noexcept nogil:
-        return <int64_t>(cost_to_come(&self.bound, &self.graph.terrain, row, col) + (1 - 2.0**-20))
+        cdef double to_come = cost_to(&self.bound.goals, &self.bound, &self.graph.terrain, row, col)
+        return <int64_t>(to_come + (1 - 2.0**-20))
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Marks marks = self.marks

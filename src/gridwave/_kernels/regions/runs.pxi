@@ -202,14 +202,29 @@ cdef class Runs:
                         out + (row - top) * self.cols + 64 * word,
                     )
 
-    def joins(self, tuple start, list goals):
-        """Whether a set cell shares its label with any of these others."""
+    def joins(self, list starts, list goals):
+        """Whether any of some set cells shares its label with any of these others."""
         cdef int64_t row, col
-        cdef uint32_t label = self.parents[self.run_at(start[0], start[1])]
+        cdef uint32_t label
+        if len(starts) > 1:
+            return not self.labels_of(starts).isdisjoint(self.labels_of(goals))
+        row, col = starts[0]
+        label = self.parents[self.run_at(row, col)]
         for row, col in goals:
             if self.parents[self.run_at(row, col)] == label:
                 return True
         return False
+
+    cdef set labels_of(self, list cells):
+        return {self.parents[self.run_at(row, col)] for row, col in cells}
+
+    def join_pairs(self, cnp.ndarray firsts, cnp.ndarray seconds):
+        """Join set cells, pair by pair. The arrays are C-ordered, of int64."""
+        cdef const int64_t* a = <int64_t*>data_of(firsts)
+        cdef const int64_t* b = <int64_t*>data_of(seconds)
+        cdef int64_t i
+        for i in range(0, 2 * length_of(firsts), 2):
+            unite(self.parents, self.run_at(a[i], a[i + 1]), self.run_at(b[i], b[i + 1]))
 
     def labels_at(self, cells, cnp.ndarray labels):
         """Write the label of each cell, or 0, into an array of uint32."""

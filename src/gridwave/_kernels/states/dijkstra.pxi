@@ -9,14 +9,14 @@
 cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyBuffer_FillInfo
-from libc.math cimport INFINITY, floor
+from libc.math cimport INFINITY, fabs, floor
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Arena, Buffer, Edge, Entry, Graph, Kernel, Table, Terrain, append, data_of, free_arena, heap_pop, heap_push, insert,
-    is_set, list_edges, open_table, parity, probe, take,
+    Arena, Buffer, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Table, Terrain, UNSEEN, append, data_of,
+    free_arena, heap_pop, heap_push, insert, is_set, list_edges, open_table, parity, probe, take,
 )
 
 from gridwave.errors import TooLargeError
@@ -65,7 +65,8 @@ cdef struct Transition:
 cdef inline bint beats(const Node* node, const Node* other) noexcept nogil:
     if node.tiebreak == other.tiebreak:
         return node.cost < other.cost or node.cost == other.cost and node.source < other.source
-    return node.cost <= other.cost * (1 + TIE) if node.tiebreak < other.tiebreak else node.cost < other.cost * (1 - TIE)
+    cdef double tie = fabs(other.cost) * TIE
+    return node.cost <= other.cost + tie if node.tiebreak < other.tiebreak else node.cost < other.cost - tie
 
 
 @cython.final
@@ -85,6 +86,7 @@ cdef class StateDijkstra(Kernel):
     cdef bint prunes, has_goals, stops
     cdef Table pages, answers, verdicts
     cdef Arena arena
+    cdef Buffer marks  # for each node, a byte: how it was reached, as in core/trail.pxd
     cdef Buffer nodes, traits, heap, transitions
     cdef Buffer lanes[LANES]
     cdef double lane_steps[LANES]
@@ -106,12 +108,14 @@ cdef class StateDijkstra(Kernel):
         open_table(&self.answers, 10)
         open_table(&self.verdicts, 8)
         memset(append(&self.nodes, sizeof(Node)), 0, sizeof(Node))  # number 0 means no node
+        (<uint8_t*>append(&self.marks, 1))[0] = UNSEEN
 
     def __dealloc__(self):
         cdef int lane
         for lane in range(LANES):
             free(self.lanes[lane].start)
         free(self.nodes.start)
+        free(self.marks.start)
         free(self.traits.start)
         free(self.heap.start)
         free(self.transitions.start)
@@ -127,9 +131,12 @@ cdef class StateDijkstra(Kernel):
         """A view of the nodes, which move until the search has ended."""
         return memoryview(self)
 
+    def mark_bytes(self):
+        return self.marks.head[: self.marks.tail - self.marks.head]
+
     def add_source(self, int32_t row, int32_t col, uint32_t state, double cost, uint32_t source):
         self.learn(state)
-        self.offer(Node(cost, 0, row, col, state, 0, source, 0), -1)
+        self.offer(Node(cost, 0, row, col, state, 0, source, 0), -1, ROOT)
 
     def set_goals(self, goals):
         self.has_goals = True
@@ -166,9 +173,16 @@ cdef class StateDijkstra(Kernel):
 
     cdef Answer* ask(self, uint64_t move, uint64_t tiles) except NULL with gil:
         cdef Answer answer = Answer(0, 0, 0, -1, False)
-        reply = self.rule_table.answer(
-            move >> 32, tiles >> 32, tiles & UINT32_MAX, move >> 9 & 1, move >> 1 & 255, move & 1
-        )
+        cdef const Moves* moves = self.terrain.moves
+        cdef int64_t here = tiles >> 32, there = tiles & UINT32_MAX
+        cdef int changes_line, line = move >> 9 & 1, number = <int>(move >> 1 & 255) - FIRST_MOVE
+        if self.terrain.is_reversed:  # the rules hear of the real move
+            here, there = there, here
+            if number != LINK:
+                changes_line = parity(moves, moves.down[line][number], moves.right[line][number])
+                number = moves.undo[line][number]
+                line ^= changes_line
+        reply = self.rule_table.answer(move >> 32, here, there, line, number, move & 1)
         if reply is not None:
             answer.state, answer.scale, answer.extra, answer.tiebreak = reply
             answer.fractional = answer.scale != floor(answer.scale) or answer.extra != floor(answer.extra)
@@ -202,7 +216,7 @@ cdef class StateDijkstra(Kernel):
         node.earlier, front[0] = front[0], number
         return False
 
-    cdef inline int offer(self, Node node, double step) except -1 nogil:
+    cdef inline int offer(self, Node node, double step, int mark) except -1 nogil:
         """Queue a node unless one as good is known. A source has no `step`, and gives -1."""
         cdef uint32_t* known = self.slot(BEST | node.state, node.row, node.col)
         cdef int lane = 0
@@ -213,6 +227,7 @@ cdef class StateDijkstra(Kernel):
             return 0
         cdef Node* kept = <Node*>append(&self.nodes, sizeof(Node))
         kept[0], known[0] = node, kept - self.node(0)
+        (<uint8_t*>append(&self.marks, 1))[0] = mark
         while lane < self.lane_count and self.lane_steps[lane] != step:
             lane += 1
         if lane == LANES or step < 0:
@@ -245,11 +260,12 @@ cdef class StateDijkstra(Kernel):
         cdef double step
         cdef Answer* answer
         cdef Edge edge
-        cdef int i, is_open
+        cdef int i, into_wall, is_wall = not is_set(terrain.open, node.row, node.col)
         for i in range(list_edges(terrain, node.row, node.col, self.edges, True)):
             edge = self.edges[i]
-            is_open = is_set(terrain.open, edge.row, edge.col)
-            move, tiles = state | edge.move << 1 | 1 - is_open, here | self.code(edge.row, edge.col)
+            # In a reversed graph, the real move ends at the node.
+            into_wall = is_wall if terrain.is_reversed else not is_set(terrain.open, edge.row, edge.col)
+            move, tiles = state | (FIRST_MOVE + edge.move) << 1 | into_wall, here | self.code(edge.row, edge.col)
             answer = <Answer*>probe(&self.answers, move, tiles).value
             if answer == NULL:
                 answer = self.ask(move, tiles)
@@ -267,6 +283,7 @@ cdef class StateDijkstra(Kernel):
                         number, node.source, 0,
                     ),
                     step,
+                    FIRST_MOVE + edge.move,
                 )
         return 0
 

@@ -6,21 +6,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave.errors import InputError, RangeError, brief
+from gridwave.errors import InputError, RangeError
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_numbers
+from gridwave.grid.arrays import as_values
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search import plan
-from gridwave.search.dtypes import as_dtype, reached_in
+from gridwave.search.dtypes import as_dtype, greatest_in, reached_in, too_narrow
+from gridwave.search.features import Feature
 from gridwave.search.fields.filling import fill
 from gridwave.search.fields.predecessors import CellPredecessors
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
-from gridwave.search.graph import NO_LIMIT, SearchGraph, as_limit, graph_of
+from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.states.predecessors import fill_under_rules
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable, rule_table_of
@@ -31,8 +32,10 @@ def distance_field(
     sources: CellsLike,
     *,
     initial: ArrayLike | None = None,
+    labels: ArrayLike | None = None,
     toward: bool = False,
     dtype: DTypeLike | None = None,
+    avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
     max_cost: float | None = None,
@@ -40,8 +43,9 @@ def distance_field(
 ) -> Field:
     """Every cell's cheapest cost from the nearest of `sources`, or with `toward=True`, to it.
 
-    `initial` gives each source a starting cost. Distances are int32 where steps are counted, and else
-    float64; `dtype` may be any signed integer or float type that holds them.
+    `initial` gives each source a starting cost, and `labels` a number for `nearest` to hold: one for all, one
+    each, or an array of the grid's shape. Distances are int32 where steps are counted, and else float64;
+    `dtype` may be any signed integer or float type that holds them.
 
     >>> distance_field([[True, True, True], [True, False, True]], (0, 0)).distance
     array([[ 0,  1,  2],
@@ -49,24 +53,27 @@ def distance_field(
     """
     graph, limit, wanted = graph_of(grid, moves), as_limit(max_cost), as_dtype(dtype)
     cells = as_cells(sources, graph.shape, "source")
-    starts = _as_initial(initial, len(cells))
+    starts = None if initial is None else _as_initial(as_values(initial, cells, graph.shape, "initial"), wanted)
+    numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))
+    graph = graph.avoiding(as_avoided(avoid, graph), cells)
     used = open_sources(cells, graph.data.are_open(cells))
     seeds = cells if len(used) == len(cells) else cells[used]
-    starts = None if starts is None else starts[used]
+    options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": progress}
+    options["initial"] = None if starts is None else starts[used]
     if rule_table := rule_table_of(graph, rules):
-        if toward:
-            raise InputError("toward=True can't be used with rules, since a move depends on the state before it.")
-        states = StateQuery(rule_table, listed(seeds), initial=starts, indices=used, limit=limit, progress=progress)
-        distance, predecessors = fill_under_rules(states, wanted)
-        return Field(distance, cells, predecessors, graph.data.frame)
-    query = FieldQuery(graph, seeds, initial=starts, limit=limit, toward=bool(toward), dtype=wanted, progress=progress)
-    return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame)
+        distance, predecessors = fill_under_rules(
+            StateQuery(rule_table, listed(seeds), indices=used, **options), wanted
+        )
+        return Field(distance, cells, predecessors, graph.data.frame, numbers)
+    query = FieldQuery(graph, seeds, dtype=wanted, **options)
+    return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame, numbers)
 
 
 def reachable(
     grid: GridLike,
     sources: CellsLike,
     *,
+    avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
     max_cost: float | None = None,
@@ -79,6 +86,7 @@ def reachable(
     """
     graph, limit = graph_of(grid, moves), as_limit(max_cost)
     cells = as_cells(sources, graph.shape, "source")
+    graph = graph.avoiding(as_avoided(avoid, graph), cells)
     seeds = cells[open_sources(cells, graph.data.are_open(cells))]
     return reached_from(graph, rule_table_of(graph, rules), seeds, limit, progress)
 
@@ -87,7 +95,8 @@ def reached_from(
     graph: SearchGraph, rule_table: RuleTable | None, sources: CellArray, limit: float, progress: Progress | None
 ) -> planes.Mask:
     """As `reachable`, for open sources."""
-    if rule_table or not (limit == NO_LIMIT or graph.counts_steps):
+    has_step_limit = graph.counts_steps and not graph.features & {Feature.FREE_LINKS, Feature.PRICED_LINKS}
+    if rule_table or not (limit == NO_LIMIT or has_step_limit):
         return reached_in(distances(graph, rule_table, sources, limit, progress=progress))
     reached: planes.Mask = plan.solve(plan.Job.REACH, FieldQuery(graph, sources, limit=limit, progress=progress))
     return reached
@@ -124,14 +133,21 @@ def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
     return used
 
 
-def _as_initial(initial: ArrayLike | None, count: int) -> NDArray[Any] | None:
-    if initial is None:
-        return None
-    costs = as_numbers(initial)
-    if costs.dtype.kind not in "iuf" or costs.shape not in ((), (count,)):
-        raise InputError(f"initial must be a number, or one for each of {count} sources; got {brief(initial)}.")
-    if not (np.isfinite(costs) & (costs >= 0)).all():
-        raise InputError(f"initial must be finite and zero or more; got {brief(initial)}.")
-    if costs.dtype.kind != "f" and costs.max(initial=0) > 2**52:
+def _as_initial(costs: NDArray[Any], dtype: np.dtype[Any] | None) -> NDArray[Any]:
+    if not np.isfinite(costs).all():
+        raise InputError(f"initial must be finite at every source; got {costs[np.isfinite(costs).argmin()]}.")
+    if costs.dtype.kind != "f" and max(int(costs.max(initial=0)), -int(costs.min(initial=0))) > 2**52:
         raise RangeError("initial is too large to count steps from exactly; keep it below 2**52.")
-    return np.broadcast_to(costs, count).astype(np.float64 if costs.dtype.kind == "f" and count else np.int64)
+    least = float(costs.min(initial=0))
+    if least < 0 and dtype is not None and dtype.kind == "i":
+        raise InputError(f"A negative initial needs a float dtype: in a field of {dtype}, -1 means unreached.")
+    if dtype is not None and -least > greatest_in(dtype):
+        raise too_narrow(dtype)
+    return costs.astype(np.float64 if costs.dtype.kind == "f" or least < 0 else np.int64)
+
+
+def _as_labels(labels: NDArray[Any]) -> NDArray[np.int32]:
+    is_right = (labels >= 0) & (labels < 2**31) & (labels == np.floor(labels))
+    if not is_right.all():
+        raise InputError(f"labels must be whole numbers from 0 to 2**31 - 1; got {labels[is_right.argmin()]}.")
+    return labels.astype(np.int32)

@@ -8,14 +8,17 @@ from gridwave.grid import planes
 from gridwave.runtime.slices import bands
 from gridwave.search import plan
 from gridwave.search.dtypes import converted, count_reached, greatest_in, too_narrow
+from gridwave.search.features import Feature
 from gridwave.search.fields.query import FieldQuery
-from gridwave.search.fields.solvers import reached_plane
+from gridwave.search.fields.solvers import dijkstra, reached_plane
 from gridwave.search.graph import NO_LIMIT
 
 
 def fill(query: FieldQuery) -> NDArray[Any]:
     field = plan.solve(plan.Job.FIELD, query)
     if _may_be_cut_off(query, field):
+        if Feature.PRICED_LINKS in query.features and query.counts_steps:
+            return converted(dijkstra(query), query.dtype, query.scale)
         if not query.counts_steps and query.limit != NO_LIMIT:
             return converted(plan.solve(plan.Job.FIELD, query.exactly()), query.dtype, 1)
         if count_reached(field) < planes.count(reached_plane(query)):
@@ -30,5 +33,5 @@ def _may_be_cut_off(query: FieldQuery, field: NDArray[Any]) -> bool:
     if farthest <= top or (query.limit != NO_LIMIT and query.kernel_limit <= top):
         return False
     if field.dtype.kind == "f" or query.highest_start > top:
-        return True
-    return any(field[rows].max() == top for rows in bands(field.shape))
+        return count_reached(field) < graph.data.open_count
+    return any(int(field[rows].max()) + graph.greatest_step / query.scale > top for rows in bands(field.shape))

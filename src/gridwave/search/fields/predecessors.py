@@ -5,15 +5,15 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import FIRST_MOVE_MARK
-from gridwave._kernels.fields import PathTree, climb
-from gridwave.errors import InputError, RangeError
+from gridwave._kernels.core import LinkTrail
+from gridwave._kernels.fields import PathTree, climb, step_cells
+from gridwave.errors import InputError
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Cell
-from gridwave.grid.moves import stagger
+from gridwave.grid.cells import Cell, CellArray
 from gridwave.pickling import Pickled
-from gridwave.runtime.slices import bands, run
+from gridwave.runtime.slices import run
 from gridwave.search import plan
+from gridwave.search.fields.flow import check_no_links, offsets_back
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import SearchGraph
 from gridwave.search.paths.result import Path
@@ -24,8 +24,11 @@ class Predecessors(Protocol):
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]: ...
 
+    def step(self, distance: NDArray[Any], cells: CellArray) -> None:
+        """Move each cell to its next one toward its source."""
+
     def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
-        """Each cell's offset to the one before it on its route, if that depends on the cell alone."""
+        """Each cell's offset to the one before it on its route, if that is a move and depends on the cell alone."""
 
     def check_path(self, outward: bool) -> None: ...
 
@@ -39,7 +42,7 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         """`indices` holds what `nearest` calls each of the query's sources."""
         self._query = query.exactly()
         self._indices = indices
-        self._parents: NDArray[np.uint8] | None = None
+        self._tree: tuple[NDArray[np.uint8], LinkTrail | None] | None = None
 
     def _parts(self) -> dict[str, Any]:
         query = self._query
@@ -59,33 +62,24 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         return nearest
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
+        check_no_links(self._query.graph.data.links is not None)
         self._check_direction("flow", outward=False)
-        return self.steps_back(distance)
+        return self._offsets_back(distance)
 
-    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        geometry = self._query.graph.geometry.reverse if self._query.toward else self._query.graph.geometry
-        if np.abs(geometry.offsets).max() > 127:
-            raise RangeError("flow holds int8 offsets, and one of these moves is longer than 127 cells.")
-        by_rows, by_cols = stagger(geometry.moves)
-        undo = np.zeros((2, 256, 2), np.int8)  # by the cell's line and its parent byte
-        for line in (0, 1):
-            for move, (down, right) in enumerate(geometry.offsets[0]):
-                line_before = (line + down * by_rows + right * by_cols) % 2
-                undo[line, FIRST_MOVE_MARK + move] = np.negative(geometry.offsets[line_before][move])
-        parents = self._grow(distance, None) if self._parents is None else self._parents
-        flow = allocate((*distance.shape, 2), np.int8, "The flow")
-        pairs, table = flow.view(np.int16)[..., 0], undo.view(np.int16)[..., 0]
-        for rows in bands(distance.shape):
-            pairs[rows] = table[0].take(parents[rows])
-            if by_rows or by_cols:
-                odd = np.s_[rows.start | 1 : rows.stop : 2, :] if by_rows else np.s_[rows, 1::2]
-                pairs[odd] = table[1].take(parents[odd])
-        return flow
+    def step(self, distance: NDArray[Any], cells: CellArray) -> None:
+        self._check_direction("step", outward=False)
+        step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), cells)
+
+    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
+        return None if self._query.graph.data.links else self._offsets_back(distance)
+
+    def _offsets_back(self, distance: NDArray[Any]) -> NDArray[np.int8]:
+        marks, _ = self._tree or self._grow(distance, None)
+        return offsets_back(marks, self._query.graph.geometry.moves, self._query.toward)
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
-        parents = self._grow(distance, None) if self._parents is None else self._parents
-        cells = climb(self._query.compiled, parents, *cell, outward)
-        return Path(cells, distance.item(cell), "field", 0, self._query.graph.data.frame)
+        cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), *cell, outward)
+        return self._query.graph.path(cells, distance.item(cell), "field", 0)
 
     def check_path(self, outward: bool) -> None:
         self._check_direction("path_to" if outward else "path_from", outward)
@@ -97,13 +91,16 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
                 f"way can differ. {part} needs distance_field(..., toward={not self._query.toward})."
             )
 
-    def _grow(self, distance: NDArray[Any], nearest: NDArray[np.int32] | None) -> NDArray[np.uint8]:
+    def _grow(
+        self, distance: NDArray[Any], nearest: NDArray[np.int32] | None
+    ) -> tuple[NDArray[np.uint8], LinkTrail | None]:
         query = self._query
         is_exact = distance.dtype == query.exact_dtype and query.scale == 1
         exact = distance if is_exact else plan.solve(plan.Job.FIELD, query)
         stands = exact[query.sources[:, 0], query.sources[:, 1]] == (0 if query.initial is None else query.initial)
         roots = np.column_stack([query.sources[stands], self._indices[stands]])
         parents = allocate(distance.shape, np.uint8, "The routes of this field", 0)
-        run(PathTree(query.compiled, exact, roots, parents, nearest), distance.size)
-        self._parents = parents
-        return parents
+        kernel = PathTree(query.compiled, exact, roots, parents, nearest)
+        run(kernel, distance.size)
+        self._tree = parents, kernel.link_trail
+        return self._tree

@@ -10,7 +10,7 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
 from gridwave.runtime.slices import Progress
 from gridwave.search.features import Feature, Features
-from gridwave.search.graph import HEAP, NO_LIMIT, STEP_QUEUE, Queue, SearchGraph
+from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
 
 _INT16, _INT32, _FLOAT32, _FLOAT64 = map(np.dtype, (np.int16, np.int32, np.float32, np.float64))
 
@@ -39,9 +39,11 @@ class FieldQuery:
         self.toward = toward
         self.progress = progress
         self.highest_start = 0 if initial is None else initial.max(initial=0).item()
+        self.has_negative_start = initial is not None and bool(initial.min(initial=0) < 0)  # which is then a float
+        self.has_initial = self.highest_start > 0 or self.has_negative_start
 
         has_integer_costs = graph.has_integer_costs and (initial is None or initial.dtype.kind == "i")
-        starts_are_steps = self.highest_start < 2**30 if has_integer_costs else self.highest_start == 0
+        starts_are_steps = self.highest_start < 2**30 if has_integer_costs else not self.has_initial
         self.counts_steps = graph.counts_steps and starts_are_steps
         self.scale = graph.least_step if self.counts_steps else 1
         self.kernel_limit = graph.steps_within(limit) if self.counts_steps else limit
@@ -64,7 +66,7 @@ class FieldQuery:
         features = set(self.graph.features)
         if self.graph.counts_steps and not self.counts_steps:  # the starting costs aren't whole steps
             features ^= {Feature.EVEN_STEPS, Feature.VARIED_STEPS}
-        if self.highest_start:
+        if self.has_initial:
             features.add(Feature.INITIAL)
         if self.kernel_dtype != self.exact_dtype:
             features.add(Feature.INT16 if self.counts_steps else Feature.FLOAT32)
@@ -80,12 +82,13 @@ class FieldQuery:
 
     @property
     def queue(self) -> Queue:
-        queue = STEP_QUEUE if self.counts_steps else self.graph.queue
-        return HEAP if self.highest_start > (0 if queue.is_lattice else queue.bucket_width * 2**40) else queue
+        queue = self.graph.step_queue if self.counts_steps else self.graph.queue
+        has_buckets_for_them = self.highest_start <= (0 if queue.is_lattice else queue.bucket_width * 2**40)
+        return queue if has_buckets_for_them and not self.has_negative_start else HEAP
 
     def seeds(self, dtype: type, limit: float) -> NDArray[Any]:
         """(row, col, starting cost), cheapest first."""
-        if self.initial is None or not self.highest_start:
+        if self.initial is None or not self.has_initial:
             return self.seeds_at_zero(dtype)
         order = np.argsort(self.initial, kind="stable")
         order = order[self.initial[order] <= limit]

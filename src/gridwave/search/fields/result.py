@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import TOLERANCE, allocate, frozen
-from gridwave.grid.cells import Cell, CellArray, CellLike, as_cell
+from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, as_cell, as_cells
 from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
@@ -27,13 +27,19 @@ class Field(Pickled, pickled_as="Field"):
     """
 
     def __init__(
-        self, distance: NDArray[Any], sources: CellArray, predecessors: Predecessors, frame: Frame | None
+        self,
+        distance: NDArray[Any],
+        sources: CellArray,
+        predecessors: Predecessors,
+        frame: Frame | None,
+        labels: NDArray[np.int32] | None = None,
     ) -> None:
         self._distance, self._sources = frozen(distance), frozen(sources)
         self._predecessors, self._frame = predecessors, frame
+        self._labels = labels
 
     def _parts(self) -> dict[str, Any]:
-        return {name: getattr(self, f"_{name}") for name in ("distance", "sources", "predecessors", "frame")}
+        return {name: getattr(self, f"_{name}") for name in ("distance", "sources", "predecessors", "frame", "labels")}
 
     @property
     def distance(self) -> NDArray[Any]:
@@ -56,26 +62,47 @@ class Field(Pickled, pickled_as="Field"):
     def farthest(self) -> tuple[Cell, float] | None:
         """The farthest cell reached, the first in row order, and its distance. None if none is reached."""
         distance = self._distance
+        least = -1 if distance.dtype.kind == "i" else -np.inf
         tops = [
-            (rows, distance[rows].max(where=reached_in(distance[rows]), initial=-1)) for rows in bands(distance.shape)
+            (rows, distance[rows].max(where=reached_in(distance[rows]), initial=least))
+            for rows in bands(distance.shape)
         ]
         most = max(top for _, top in tops)
-        if most < 0:
+        if most == least:
             return None
-        tie = most if distance.dtype.kind == "i" else np.float64(most) * (1 - TOLERANCE)
+        tie = most if distance.dtype.kind == "i" else np.float64(most) - abs(np.float64(most)) * TOLERANCE
         rows = next(rows for rows, top in tops if top >= tie)
         row, col = divmod(int(((distance[rows] >= tie) & (distance[rows] <= most)).argmax()), distance.shape[1])
         return (rows.start + row, col), distance.item(rows.start + row, col)
 
     @cached_property
     def nearest(self) -> NDArray[np.int32]:
-        """Each cell's index into `sources`, or -1. With unit steps, a tie goes to the earliest listed."""
-        return frozen(self._predecessors.nearest(self._distance))
+        """Each cell's index into `sources`, or that source's label; else -1. Of even steps, the earliest wins a tie."""
+        nearest = self._predecessors.nearest(self._distance)
+        if self._labels is not None:
+            labels = np.append(self._labels, np.int32(-1))
+            for rows in bands(nearest.shape):
+                nearest[rows] = labels[nearest[rows]]
+        return frozen(nearest)
 
     @cached_property
     def flow(self) -> NDArray[np.int8]:
         """Each cell's next move toward its nearest source, as (down, right); zero there and where unreached."""
         return frozen(self._predecessors.flow(self._distance))
+
+    def step(self, cells: CellsLike) -> CellArray:
+        """Each cell's next one toward its nearest source, as an (n, 2) array, across links and wrapped edges too.
+
+        A cell where its route ends stays, and so does one that is unreached.
+
+        >>> from gridwave import distance_field
+        >>> distance_field([[True] * 3], (0, 0)).step([(0, 2), (0, 0)])
+        array([[0, 1],
+               [0, 0]])
+        """
+        moved = as_cells(cells, (self._distance.shape[0], self._distance.shape[1]))
+        self._predecessors.step(self._distance, moved)
+        return moved
 
     def layers(self) -> Iterator[CellArray]:
         """The cells at distance 0, 1, 2 and so on, each as an (n, 2) array in row order."""

@@ -4,7 +4,8 @@ A field comes back as its kernel had it: in steps if they were counted, and cut 
 """
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +14,19 @@ from gridwave._kernels import core
 from gridwave._kernels.fields import BlockCosts, BlockSteps, DijkstraField, MazeSteps, QueueSteps
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
-from gridwave.runtime.slices import bands, run
+from gridwave.grid.cells import Cell
+from gridwave.runtime.slices import Kernel, bands, run
 from gridwave.search.dtypes import FIELD_REMEDY, greatest_in, reached_in
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import NO_LIMIT
 
+# Sets a kernel up to fill a field of costs, or only as much as it takes to settle a goal.
+BlockKernel: TypeAlias = Callable[[FieldQuery, NDArray[np.float64], Cell | None], Kernel]
+
 
 def block_steps(query: FieldQuery) -> NDArray[Any]:
     field, limit = _new_field(query, None), _step_limit(query)
-    seeds = query.seeds(np.int64, limit) if query.highest_start else np.ascontiguousarray(query.sources)
+    seeds = query.seeds(np.int64, limit) if query.has_initial else np.ascontiguousarray(query.sources)
     run(BlockSteps(query.compiled, seeds, limit, field), query.graph.cells, query.progress)
     return field
 
@@ -44,11 +49,19 @@ def queue_steps(query: FieldQuery) -> NDArray[Any]:
     return field
 
 
-def block_costs(query: FieldQuery) -> NDArray[Any]:
-    field, lengths = _new_field(query, math.inf), query.graph.geometry.axis_lengths
+def cost_blocks(query: FieldQuery, field: NDArray[np.float64], goal: Cell | None) -> Kernel:
+    lengths = query.graph.geometry.axis_lengths
     assert lengths
-    kernel = BlockCosts(query.compiled, query.seeds(np.float64, query.limit), query.limit, lengths, field)
-    run(kernel, query.graph.cells, query.progress)
+    return BlockCosts(query.compiled, query.seeds(np.float64, query.limit), query.limit, lengths, field, goal)
+
+
+def block_costs(query: FieldQuery) -> NDArray[Any]:
+    return _by_blocks(query, cost_blocks)
+
+
+def _by_blocks(query: FieldQuery, begin: BlockKernel) -> NDArray[Any]:
+    field = _new_field(query, math.inf)
+    run(begin(query, field, None), query.graph.cells, query.progress)
     return field
 
 

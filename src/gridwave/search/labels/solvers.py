@@ -52,6 +52,9 @@ def row_runs(query: LabelQuery) -> Components:
         _join_offsets(query, components, rows, [(0, 1), *across_corners])
     if moves.wrap[0]:
         _join_offsets(query, components, slice(graph.shape[0] - 1, graph.shape[0]), [(1, 0), *across_corners])
+    if links := graph.data.links:
+        usable = graph.data.are_open(links.tails) & graph.data.are_open(links.heads)
+        runs.join_pairs(links.tails[usable], links.heads[usable])
     return components.number()
 
 

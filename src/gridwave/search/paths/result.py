@@ -1,13 +1,17 @@
 """The result of a search for one route."""
 
+import math
 from collections.abc import Hashable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid import Frame
-from gridwave.grid.cells import Cell, CellArray
+from gridwave.errors import InputError
+from gridwave.grid import Frame, Moves
+from gridwave.grid.cells import Cell, CellArray, Shape
+from gridwave.grid.moves import changed, offsets_by_line, stagger
+from gridwave.grid.slopes import move_lengths
 from gridwave.pickling import Pickled
 
 
@@ -18,7 +22,7 @@ class Path(Pickled, pickled_as="Path"):
     route was found. Iterating gives (row, col) tuples.
     """
 
-    __slots__ = ("_frame", "cells", "cost", "explored", "method", "states")
+    __slots__ = ("_frame", "_layout", "_links", "cells", "cost", "explored", "method", "states")
 
     def __init__(
         self,
@@ -28,6 +32,8 @@ class Path(Pickled, pickled_as="Path"):
         explored: int,
         frame: Frame | None = None,
         states: list[Hashable] | None = None,
+        _layout: tuple[Moves, Shape] | None = None,
+        _links: tuple[int, ...] = (),
     ) -> None:
         self.cells = cells
         self.cost = cost
@@ -35,15 +41,42 @@ class Path(Pickled, pickled_as="Path"):
         self.explored = explored
         self.states = states
         self._frame = frame
+        self._layout = _layout  # the moves that it was made of, and the shape of its map
+        self._links = _links  # the steps that took a link
 
     def _parts(self) -> dict[str, Any]:
-        names = "cells", "cost", "method", "explored", "states"
+        names = "cells", "cost", "method", "explored", "states", "_layout", "_links"
         return {name: getattr(self, name) for name in names} | {"frame": self._frame}
 
     @property
     def steps(self) -> int:
         """The number of moves."""
         return len(self.cells) - 1
+
+    @property
+    def length(self) -> float:
+        """What the path would cost under metric="length" with every cell at 1. A link adds nothing."""
+        moves, shape = self._layout or (self._guess_moves(), (self.cells.max(axis=0) + 1).tolist())
+        lengths = move_lengths(changed(moves, metric="length"), self._frame, shape[0])
+        tails, steps = self.cells[:-1], np.diff(self.cells, axis=0)
+        lines = (tails @ np.array(stagger(moves), np.int64)) % 2
+        laps = np.where(moves.wrap, shape, 2**62)
+        found = np.full(len(steps), np.inf)
+        for move, offsets in enumerate(np.array(offsets_by_line(moves)).transpose(1, 0, 2)):
+            is_this = ((steps - offsets[lines]) % laps == 0).all(axis=1)
+            found[is_this] = np.minimum(found, lengths[tails[:, 0] if len(lengths) > 1 else 0, move])[is_this]
+        found[list(self._links)] = 0
+        return math.fsum(found)
+
+    def _guess_moves(self) -> Moves:
+        """For a path that was pickled without its moves, or built by hand."""
+        steps = np.abs(np.diff(self.cells, axis=0))
+        is_straight = (steps.sum(axis=1) == 1).all()
+        # On hexes, a step that looks diagonal is no longer than the others.
+        is_measured = self._frame is not None and self._frame.measured
+        if is_straight or (steps.max() == 1 and (is_measured or math.isclose(np.hypot(*steps.T).sum(), self.cost))):
+            return Moves(8)
+        raise InputError("This path doesn't know what moves it was made of, so it has no length. Find it again.")
 
     def __len__(self) -> int:
         return len(self.cells)

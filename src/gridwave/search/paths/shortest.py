@@ -7,14 +7,14 @@ import numpy as np
 from gridwave._kernels.core import get_bit, is_open_cell
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.cache import Cached
-from gridwave.grid.cells import Cell, CellLike, CellsLike, as_cell, as_cell_list
+from gridwave.grid.cells import Cell, CellsLike, as_cells, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search import plan
 from gridwave.search.fields.query import FieldQuery
-from gridwave.search.graph import NO_LIMIT, SearchGraph, as_limit, graph_of
+from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.labels.components import Components
 from gridwave.search.labels.solvers import LabelQuery
 from gridwave.search.move_geometry import MoveGeometry
@@ -32,17 +32,19 @@ _MOST_CELLS_TO_LABEL = 1 << 27
 
 def shortest_path(
     grid: GridLike,
-    start: CellLike,
+    start: CellsLike,
     goal: CellsLike | None,
     *,
+    avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
     max_cost: float | None = None,
     method: str = "auto",
     progress: Progress | None = None,
 ) -> Path | None:
-    """The cheapest path from `start` to `goal`, or to the cheapest of several goals. None if there is none.
+    """The cheapest path from `start` to `goal`, each of which may be several cells. None if there is none.
 
+    The cells to `avoid` are walls for this call, unless they are among its own ends.
     Every method is exact: "bfs", "zero_one", "dijkstra", "astar", "bidirectional" and "jps". "auto" takes
     the fastest that fits, and "bfs" gives the very path of the textbook search.
 
@@ -55,51 +57,61 @@ def shortest_path(
     graph, limit = graph_of(grid, moves), as_limit(max_cost)
     plane, cols = graph.data.plane, graph.shape[1]
     # The usual call is so quick that the full checks would be a good part of it.
-    if rules is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
-        query = PathQuery(graph, start, [goal], limit, progress)  # type: ignore[arg-type,list-item]
+    if rules is avoid is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
+        query = PathQuery(graph, [start], [goal], limit, progress)  # type: ignore[list-item]
         kernel = graph.usual_kernel
         if kernel is None or method != "auto":
             kernel = plan.choose(_PATH, query, method)
             graph.usual_kernel = kernel if method == "auto" else None
         return _search(query, kernel)
-    start = as_cell(start, graph.shape, "start")
-    goals = None if goal is None else as_cell_list(goal, graph.shape, "goal")
-    return find_path(graph, rule_table_of(graph, rules), start, goals, limit, method, progress)
+    graph, starts, goals = with_ends(graph, start, goal, avoid)
+    return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, progress)
+
+
+def with_ends(
+    graph: SearchGraph, start: CellsLike, goal: CellsLike | None, avoid: CellsLike | None
+) -> tuple[SearchGraph, list[Cell], list[Cell] | None]:
+    """The graph without the cells to avoid, its open starts, and its goals."""
+    starts = as_cells(start, graph.shape, "start")
+    goals = starts[:0] if goal is None else as_cells(goal, graph.shape, "goal")
+    if avoid is not None:
+        graph = graph.avoiding(as_avoided(avoid, graph), np.concatenate([starts, goals]))
+    open_starts = [cell for cell in listed(starts) if get_bit(graph.data.plane, *cell)]
+    return graph, open_starts, None if goal is None else listed(goals)
 
 
 def find_path(
     graph: SearchGraph,
     rule_table: RuleTable | None,
-    start: Cell,
+    starts: list[Cell],
     goals: list[Cell] | None,
     limit: float,
     method: str = "auto",
     progress: Progress | None = None,
 ) -> Path | None:
-    """As `shortest_path`, for arguments that have been checked."""
+    """As `shortest_path`, for arguments that have been checked, and starts that are open."""
     if goals is None and not (rule_table and rule_table.has_own_end):
         raise InputError("goal may be None only under a rule that says when to stop, such as Keys(collect_all=True).")
-    is_open = get_bit(graph.data.plane, *start)
     if rule_table or goals is None:
         assert rule_table
         plan.check_method(method)
         if method in ("astar", "bidirectional", "jps"):
             raise InputError(inexact(method, "a search without rules"))
-        if not is_open or goals == []:
+        if not starts or goals == []:
             return None
-        states = StateQuery(rule_table, [start], goals=goals, limit=limit, method=method, progress=progress)
+        states = StateQuery(rule_table, starts, goals=goals, limit=limit, method=method, progress=progress)
         path: Path | None = plan.solve(Job.STATE_PATH, states)
         return path
-    query = PathQuery(graph, start, [goal for goal in goals if get_bit(graph.data.plane, *goal)], limit, progress)
+    query = PathQuery(graph, starts, [goal for goal in goals if get_bit(graph.data.plane, *goal)], limit, progress)
     kernel = plan.choose(_PATH, query, method)
-    return _search(query, kernel) if is_open and query.goals else None
+    return _search(query, kernel) if starts and query.goals else None
 
 
 def _search(query: PathQuery, kernel: plan.Kernel) -> Path | None:
     graph = query.graph
     components = graph.components if graph.effort < graph.effort_to_label else components_of(graph)
     # All goals stay unless all go: dropping some could change which of equal paths is found.
-    if components and not components.joins(query.start, query.goals):
+    if components and not components.joins(query.starts, query.goals):
         return None
     path: Path | None = kernel.solve(query)
     if path is None:
@@ -124,7 +136,7 @@ def components_of(graph: SearchGraph) -> Components | None:
 
 def _check_overflow(query: PathQuery, path: Path | None) -> None:
     if path is None:  # either there is none, or its cost passed every limit
-        reached = plan.solve(Job.REACH, FieldQuery(query.graph, np.array([query.start])))
+        reached = plan.solve(Job.REACH, FieldQuery(query.graph, np.array(query.starts)))
         overflowed = any(reached[goal] for goal in query.goals)
     else:
         overflowed = path.cost > NO_LIMIT

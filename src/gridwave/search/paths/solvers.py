@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridwave._kernels.fields import BlockCosts, descend
+from gridwave._kernels.fields import descend
 from gridwave._kernels.paths import (
     BestFirst,
     Bidirectional,
@@ -20,8 +20,11 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.runtime.slices import FIRST_BUDGET, Progress, run
 from gridwave.search import footprints
+from gridwave.search.dtypes import too_many_steps
 from gridwave.search.features import Feature, Features
-from gridwave.search.graph import HEAP, NO_LIMIT, STEP_QUEUE, Queue, SearchGraph
+from gridwave.search.fields import solvers as fields
+from gridwave.search.fields.query import FieldQuery
+from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
 from gridwave.search.paths.result import Path
 
 _ANY_MEMORY = 2**62
@@ -29,27 +32,32 @@ _CELLS_PER_BITBOARD_EFFORT = 16
 
 
 class PathQuery:
-    """From an open cell to the cheapest of some open goals."""
+    """From the cheapest of some open starts to the cheapest of some open goals."""
 
-    __slots__ = ("goals", "graph", "limit", "progress", "start")
+    __slots__ = ("goals", "graph", "limit", "progress", "starts")
 
     def __init__(
         self,
         graph: SearchGraph,
-        start: Cell,
+        starts: list[Cell],
         goals: list[Cell],
         limit: float = NO_LIMIT,
         progress: Progress | None = None,
     ) -> None:
         self.graph = graph
-        self.start = start
+        self.starts = starts
         self.goals = goals
         self.limit = limit
         self.progress = progress
 
     @property
     def features(self) -> Features:
-        return self.graph.features | {Feature.MANY_GOALS} if len(self.goals) > 1 else self.graph.features
+        features = self.graph.features
+        if len(self.starts) > 1:
+            features |= {Feature.MANY_STARTS}
+        if len(self.goals) > 1:
+            features |= {Feature.MANY_GOALS}
+        return features
 
 
 class Pair(NamedTuple):
@@ -67,7 +75,7 @@ def inexact(method: str, need: str) -> str:
 def bitboard_pair(query: PathQuery) -> Pair:
     steps = query.graph.steps_within(query.limit)
     return Pair(
-        BitboardAStar(query.graph.forward, [query.start], query.goals[0], steps, False),
+        BitboardAStar(query.graph.forward, query.starts, query.goals[0], steps, False),
         "astar",
         _CELLS_PER_BITBOARD_EFFORT,
     )
@@ -76,21 +84,21 @@ def bitboard_pair(query: PathQuery) -> Pair:
 def bitboard_astar(query: PathQuery) -> Path | None:
     graph, steps = query.graph, query.graph.steps_within(query.limit)
     if len(query.goals) == 1:
-        search = BitboardAStar(graph.forward, [query.start], query.goals[0], steps, False)
+        search = BitboardAStar(graph.forward, query.starts, query.goals[0], steps, False)
     else:
-        search = BitboardAStar(graph.forward, query.goals, query.start, steps, True)
+        search = BitboardAStar(graph.forward, query.goals, query.starts[0], steps, True)
     return _finish(search, "astar", query, _CELLS_PER_BITBOARD_EFFORT)
 
 
 def bfs(query: PathQuery) -> Path | None:
     steps = query.graph.steps_within(query.limit)
-    return _finish(BreadthFirst(query.graph.forward, *query.start, query.goals, steps), "bfs", query)
+    return _finish(BreadthFirst(query.graph.forward, query.starts, query.goals, steps), "bfs", query)
 
 
 def step_astar(query: PathQuery) -> Path | None:
     graph, steps = query.graph, query.graph.steps_within(query.limit)
     bound = graph.geometry.step_bound
-    search = StepAStar(graph.forward, *query.start, query.goals, steps, bound, footprints.ASTAR_BYTES)
+    search = StepAStar(graph.forward, *query.starts[0], query.goals, steps, bound, footprints.ASTAR_BYTES)
     path = _finish(search, "astar", query)
     if not search.gave_way:
         return path
@@ -100,17 +108,13 @@ def step_astar(query: PathQuery) -> Path | None:
 
 def astar(query: PathQuery) -> Path | None:
     graph = query.graph
-    if graph.counts_steps:
-        prices = graph.geometry.step_bound
-    else:
-        prices = tuple(price * graph.least_cost for price in graph.geometry.length_bound)
     limit = _limit_and_queue(query)[0]
-    search = BestFirst(graph.forward, *query.start, query.goals, limit, HEAP, prices, _ANY_MEMORY)
+    search = BestFirst(graph.forward, query.starts, query.goals, limit, HEAP, graph.bound, _ANY_MEMORY)
     return _finish(search, "astar", query)
 
 
 def dijkstra(query: PathQuery, method: str = "dijkstra") -> Path | None:
-    search = BestFirst(query.graph.forward, *query.start, query.goals, *_limit_and_queue(query), None, _ANY_MEMORY)
+    search = BestFirst(query.graph.forward, query.starts, query.goals, *_limit_and_queue(query), None, _ANY_MEMORY)
     return _finish(search, method, query)
 
 
@@ -121,49 +125,55 @@ def zero_one(query: PathQuery) -> Path | None:
 
 def bidirectional(query: PathQuery) -> Path | None:
     graph = query.graph
-    ends = *query.start, query.goals
-    search = Bidirectional(graph.forward, graph.backward, *ends, *_limit_and_queue(query), graph.least_step == 0)
+    limit, queue = _limit_and_queue(query)
+    search = Bidirectional(graph.forward, graph.backward, query.starts, query.goals, limit, queue, not graph.least_edge)
     return _finish(search, "bidirectional", query)
 
 
 def block_costs(query: PathQuery) -> Path | None:
+    return _by_blocks(query, fields.cost_blocks)
+
+
+def _by_blocks(query: PathQuery, begin: fields.BlockKernel) -> Path | None:
     """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
     graph, (goal,) = query.graph, query.goals
-    nearby = BestFirst(graph.forward, *query.start, [goal], query.limit, graph.queue, None, graph.cells // 4 + 8192)
+    nearby = BestFirst(graph.forward, query.starts, [goal], query.limit, graph.queue, None, graph.cells // 4 + 8192)
     path = _finish(nearby, "dijkstra", query)
     if not nearby.gave_way:
         return path
     del nearby
     field = allocate(graph.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
-    assert graph.geometry.axis_lengths
-    seeds = np.array([[*query.start, 0]], np.float64)
-    search = BlockCosts(graph.forward, seeds, query.limit, graph.geometry.axis_lengths, field, goal)
+    search = begin(FieldQuery(graph, np.array(query.starts), limit=query.limit), field, goal)
     run(search, graph.cells, query.progress)
     graph.effort += search.explored
     if field[goal] == math.inf:
         return None
-    return Path(descend(graph.backward, field, *goal), field.item(goal), "field", search.explored, graph.data.frame)
+    cells = descend(graph.backward, field, *goal)
+    return bidirectional(query) if cells is None else graph.path(cells, field.item(goal), "field", search.explored)
 
 
 def jump_pair(query: PathQuery) -> Pair:
     graph = query.graph
     limit = query.limit / graph.least_step
-    return Pair(JumpSearch(graph.forward, graph.data.transposed_plane, query.start, query.goals[0], limit), "jps", 1)
+    return Pair(
+        JumpSearch(graph.forward, graph.data.transposed_plane, query.starts[0], query.goals[0], limit), "jps", 1
+    )
 
 
 def jump_points(query: PathQuery) -> Path | None:
     graph, limit, best = query.graph, query.limit, None
     transposed = graph.data.transposed_plane
-    for goal in query.goals:
-        search = JumpSearch(graph.forward, transposed, query.start, goal, limit / graph.least_step)
-        if (path := _finish(search, "jps", query)) is not None:
-            best, limit = path, path.cost * (1 - 1e-12)
+    for start in query.starts:
+        for goal in query.goals:
+            path = _finish(JumpSearch(graph.forward, transposed, start, goal, limit / graph.least_step), "jps", query)
+            if path is not None:
+                best, limit = path, path.cost * (1 - 1e-12)
     return best
 
 
 def _limit_and_queue(query: PathQuery) -> tuple[float, Queue]:
     graph = query.graph
-    return (graph.steps_within(query.limit), STEP_QUEUE) if graph.counts_steps else (query.limit, graph.queue)
+    return (graph.steps_within(query.limit), graph.step_queue) if graph.counts_steps else (query.limit, graph.queue)
 
 
 def _finish(
@@ -182,4 +192,6 @@ def _finish(
     cells = search.cells()
     scale = graph.least_step if graph.counts_steps or method == "jps" else 1
     cost = int(search.cost) if graph.has_integer_costs else search.cost * scale
-    return Path(cells, cost, method, explored, graph.data.frame)
+    if cost > 2**53 and graph.has_integer_costs:
+        raise too_many_steps()
+    return graph.path(cells, cost, method, explored)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from gridwave._kernels.states import StateBfs
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cache import Cached, dropped
+from gridwave.grid.planes import unpack_band
 from gridwave.runtime.slices import bands
 from gridwave.search.paths.result import Path
 from gridwave.search.states.query import StateField, StateQuery
@@ -38,9 +39,8 @@ def path(query: StateQuery) -> Path | None:
     cells = np.stack(np.divmod(places, graph.shape[1] + 2), axis=1).astype(np.int64) - 1
     cost = search.steps if table.adds_integers else float(search.steps * graph.least_step)
     states = [table.states[number] for number in numbers]
-    return Path(
-        cells, cost, "bfs" if query.method == "auto" else query.method, search.explored, graph.data.frame, states
-    )
+    method = "bfs" if query.method == "auto" else query.method
+    return Path(cells, cost, method, search.explored, graph.data.frame, states, graph.layout)
 
 
 def field(query: StateQuery) -> StateField:
@@ -75,4 +75,6 @@ def _classes(table: RuleTable) -> tuple[NDArray[np.uint8], list[Any]]:
     for rows in bands(data.shape):
         tiles = np.uint8(2) if table.codes is None else by_code.take(table.codes[rows])
         classes[1:-1, 1:-1][rows] = tiles + data.open_band(rows)
+        if data.avoided is not None:  # like the border, these are no tile at all
+            classes[1:-1, 1:-1][rows] *= ~unpack_band(data.avoided, rows, data.shape[1])
     return classes, [None, *codes]

@@ -38,7 +38,16 @@ def field(query: StateQuery) -> StateField:
 
 def grow_tree(query: StateQuery) -> StateTree:
     best = allocate(query.rule_table.graph.shape, np.uint32, "This field", 0)
-    return _tree(query, _explore(query, best), best)
+    if not query.toward:
+        return _tree(query, _explore(query, best), best)
+    query.rule_table.keep_to_one_state()
+    tree = _tree(query, _explore(query, best), best)
+    # Going backward, it came to every wall from which a step leads out. Only those that some route enters count.
+    is_entered = np.zeros(len(tree.nodes), bool)
+    is_entered[tree.nodes["parent"]] = True
+    for rows in bands(best.shape):
+        best[rows] *= query.rule_table.graph.data.open_band(rows) | is_entered[best[rows]]
+    return tree
 
 
 def mark_corridor(query: StateQuery, mask: Mask) -> None:
@@ -56,7 +65,8 @@ def mark_corridor(query: StateQuery, mask: Mask) -> None:
 
 def _explore(query: StateQuery, best: NDArray[np.uint32] | None, prunes: bool = True) -> StateDijkstra:
     table, count = query.rule_table, len(query.sources)
-    search = StateDijkstra(table.graph.compiled(counting=False), table.codes, table, query.limit, best, prunes)
+    graph = table.graph.compiled(counting=False, reverse=query.toward)
+    search = StateDijkstra(graph, table.codes, table, query.limit, best, prunes)
     if query.goals is not None:
         search.set_goals(query.goals)
     costs = [0] * count if query.initial is None else query.initial.tolist()
@@ -73,4 +83,15 @@ def _tree(query: StateQuery, search: StateDijkstra, best: NDArray[np.uint32] | N
     table, initial = query.rule_table, query.initial
     has_integer_costs = table.adds_integers and not search.fractional and (initial is None or initial.dtype.kind == "i")
     nodes = np.frombuffer(search.node_bytes(), _NODE)
-    return StateTree(nodes, best, table.states, has_integer_costs, table.graph.data.frame)
+    data = table.graph.data
+    return StateTree(
+        nodes,
+        best,
+        table.states,
+        has_integer_costs,
+        data.frame,
+        marks=np.frombuffer(search.mark_bytes(), np.uint8),
+        layout=table.graph.layout,
+        has_links=data.links is not None,
+        toward=query.toward,
+    )

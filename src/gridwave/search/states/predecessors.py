@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
-from gridwave.grid.cells import Cell
+from gridwave.grid.cells import Cell, CellArray
 from gridwave.pickling import Pickled
 from gridwave.search import plan
 from gridwave.search.dtypes import converted
+from gridwave.search.fields.flow import check_no_links, offsets_back
 from gridwave.search.paths.result import Path
 from gridwave.search.states.dijkstra import grow_tree
 from gridwave.search.states.query import StateField, StateQuery
@@ -47,14 +48,39 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
         return self._tree.gather("source", np.int32, -1)
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        raise InputError("flow isn't defined under rules, since the next move depends on the state. Use path_to.")
+        self._check_direction("flow", outward=False)
+        check_no_links(self._tree.has_links)
+        flow = self.steps_back(distance)
+        assert flow is not None
+        return flow
 
-    def steps_back(self, distance: NDArray[Any]) -> None:
-        return None
+    def step(self, distance: NDArray[Any], cells: CellArray) -> None:
+        self._check_direction("step", outward=False)
+        nodes, best = self._tree.nodes, self._tree.best
+        assert best is not None
+        parents = nodes["parent"][best[cells[:, 0], cells[:, 1]]]
+        onward = nodes[parents[parents > 0]]
+        cells[parents > 0] = np.column_stack([onward["row"], onward["col"]])
+
+    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
+        if not self._source.toward or self._tree.has_links:
+            return None
+        tree = self._tree
+        assert tree.marks is not None
+        assert tree.layout
+        return offsets_back(tree.marks[tree.best], tree.layout[0], reverse=True)
 
     def check_path(self, outward: bool) -> None:
-        if not outward:
-            raise InputError("path_from isn't defined under rules, since moves depend on the state. Use path_to.")
+        self._check_direction("path_to" if outward else "path_from", outward)
+
+    def _check_direction(self, part: str, outward: bool) -> None:
+        if outward and self._source.toward:
+            raise InputError("This field measures travel to its sources. path_to needs toward=False; or use path_from.")
+        if not outward and not self._source.toward:
+            raise InputError(
+                f"Under rules, {part} needs distance_field(..., toward=True), and rules with only one state. "
+                "With more, the next move depends on the state: use path_to."
+            )
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         tree = self._tree

@@ -24,13 +24,19 @@ class StateQuery:
     indices: NDArray[Any] | None = None  # what `nearest` calls each source
     goals: list[Cell] | None = None
     limit: float = NO_LIMIT
+    toward: bool = False
     method: str = "auto"
     progress: Progress | None = None
 
     @property
     def features(self) -> Features:
-        features = self.rule_table.graph.features
-        return features if self.initial is None else features | {Feature.INITIAL}
+        graph = self.rule_table.graph
+        optional = {
+            Feature.INITIAL: self.initial is not None,
+            Feature.TOWARD: self.toward,
+            Feature.AVOID: graph.data.avoided is not None,
+        }
+        return graph.features.union(feature for feature, present in optional.items() if present)
 
 
 class StateField(NamedTuple):

@@ -48,6 +48,7 @@ class RuleTable:
         self._moves: dict[tuple[int, ...], tuple[Move, int]] = {}
         self._replies: dict[tuple[Any, ...], Any] = {}
         self._lock = threading.RLock()
+        self._has_one_state = False
 
     @property
     def codes_in_use(self) -> list[int]:
@@ -65,10 +66,18 @@ class RuleTable:
             raise TooLargeError(f"The search stopped after {count}. {error}") from None
 
     def start(self, cell: Cell) -> int:
-        tile = self._legend[0 if self.codes is None else self.codes[cell]]
+        return self._start_on(self._legend[0 if self.codes is None else self.codes[cell]])
+
+    def _start_on(self, tile: Any) -> int:
         with self._lock:
             states = [self._ask(index, "start", tile) for index in range(len(self._rules))]
             return self._number(tuple(map(_hashable, self._rules, states)))
+
+    def keep_to_one_state(self) -> None:
+        """For a search that runs backward, which can't know what state a traveller arrives in."""
+        self._has_one_state = True
+        for code in self.codes_in_use:
+            self._start_on(self._legend[code])
 
     def traits(self, number: int) -> tuple[int, bool]:
         """The group within which a state can be dominated, or -1, and whether a path may end in it."""
@@ -109,7 +118,7 @@ class RuleTable:
 
     def _move(self, here: int, there: int, line: int, index: int, into_wall: int) -> tuple[Move, int]:
         """A move as the rules see it, and a number that stands for it."""
-        offset = self.graph.geometry.offsets[line][index]
+        offset = (0, 0) if index < 0 else self.graph.geometry.offsets[line][index]  # a link has no number
         move = Move(self._legend[here], self._legend[there], offset, bool(into_wall), self._headings[line])
         with self._lock:
             return self._moves.setdefault((here, there, line, index, into_wall), (move, len(self._moves)))
@@ -124,6 +133,11 @@ class RuleTable:
     def _number(self, parts: tuple[Any, ...]) -> int:
         number = self._numbers.get(parts)
         if number is None:
+            if self._has_one_state and self._states:
+                raise InputError(
+                    "toward=True needs rules with only one state, since a move depends on the state before it. "
+                    f"These have {brief(self.states[0])} and {brief(parts[0] if len(parts) == 1 else parts)}."
+                )
             if len(self._states) == MOST_STATES:
                 raise TooLargeError(
                     f"A search may have {MOST_STATES:,} states at most. If a rule's never end, set max_cost."

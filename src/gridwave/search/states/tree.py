@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave._kernels.core import FIRST_MOVE_MARK
 from gridwave._kernels.states import lineage
-from gridwave.errors import RangeError
-from gridwave.grid import Frame
+from gridwave.grid import Frame, Moves
 from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import Shape
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
+from gridwave.search.dtypes import too_many_steps
 from gridwave.search.paths.result import Path
 
 
@@ -23,6 +25,10 @@ class StateTree(Pickled, pickled_as="StateTree"):
     states: Sequence[Any]  # what each number stands for
     has_integer_costs: bool
     frame: Frame | None
+    marks: NDArray[np.uint8] | None = None  # how each node was reached, as in _kernels/core/trail.pxd
+    layout: tuple[Moves, Shape] | None = None
+    has_links: bool = False
+    toward: bool = False  # the search ran backward, so a node's parent is its next step
 
     def gather(self, part: str, dtype: type, missing: float) -> NDArray[Any]:
         """One part of each cell's best node."""
@@ -34,13 +40,17 @@ class StateTree(Pickled, pickled_as="StateTree"):
         return values
 
     def path(self, end: int, method: str, explored: int) -> Path:
-        line = self.nodes[lineage(self.nodes, end)]
-        cost = float(line["cost"][-1])
+        numbers = lineage(self.nodes, end)
+        by_link = np.zeros(0, bool) if self.marks is None else self.marks[numbers[1:]] == FIRST_MOVE_MARK - 1
+        way = -1 if self.toward else 1
+        line, cost = self.nodes[numbers[::way]], float(self.nodes[end]["cost"])
         if self.has_integer_costs and cost > 2**53:
-            raise RangeError("The cost is past 2**53, and can't be counted exactly. Scale the costs down.")
+            raise too_many_steps()
         cells = np.column_stack([line["row"], line["col"]]).astype(np.int64)
         states = [self.states[number] for number in line["state"].tolist()]
-        return Path(cells, int(cost) if self.has_integer_costs else cost, method, explored, self.frame, states)
+        links = tuple(np.flatnonzero(by_link[::way]).tolist())
+        cost = int(cost) if self.has_integer_costs else cost
+        return Path(cells, cost, method, explored, self.frame, states, self.layout, links)
 
     def _parts(self) -> dict[str, Any]:
         return dict(vars(self))

@@ -1,0 +1,77 @@
+"""Links: single steps between any two cells, such as stairs, portals and ferries."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.core import LinkTable
+from gridwave.errors import InputError
+from gridwave.grid import planes
+from gridwave.grid.arrays import as_numbers, describe
+from gridwave.grid.cells import CellArray, Shape
+from gridwave.pickling import Pickled
+from gridwave.runtime import memory
+
+
+@dataclass(frozen=True, eq=False)
+class Links(Pickled, pickled_as="Links"):
+    """Each leads from its tail to its head. A link that goes both ways is held as two."""
+
+    shape: Shape
+    tails: CellArray
+    heads: CellArray
+    costs: NDArray[np.float64]
+    has_one_way: bool
+
+    @cached_property
+    def distinct_costs(self) -> list[float]:
+        return list(np.unique(self.costs).tolist())
+
+    @cached_property
+    def has_integer_costs(self) -> bool:
+        return bool((self.costs % 1 == 0).all() and self.costs.max() < 2**53)
+
+    @cached_property
+    def forward(self) -> LinkTable:
+        return self._table(self.tails, self.heads)
+
+    @cached_property
+    def backward(self) -> LinkTable:
+        return self._table(self.heads, self.tails)
+
+    def join(self, tails: CellArray, heads: CellArray) -> planes.Mask:
+        """Pair by pair, whether a link leads from one cell to the other."""
+        known = set(map(tuple, np.hstack([self.tails, self.heads]).tolist()))
+        return np.array([tuple(pair) in known for pair in np.hstack([tails, heads]).tolist()], bool)
+
+    def _table(self, tails: CellArray, heads: CellArray) -> LinkTable:
+        places = tails[:, 0] * self.shape[1] + tails[:, 1]
+        order = np.argsort(places, kind="stable")
+        most = int(np.unique(places, return_counts=True)[1].max())
+        return LinkTable(planes.of_cells(self.shape, tails), places[order], heads[order], self.costs[order], most)
+
+    def _parts(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("shape", "tails", "heads", "costs", "has_one_way")}
+
+
+def with_more_links(
+    links: Links | None, shape: Shape, a: CellArray, b: CellArray, cost: Any, one_way: bool
+) -> Links | None:
+    costs = as_numbers(cost)
+    if costs.dtype.kind not in "iuf" or costs.shape not in ((), (len(a),)):
+        raise InputError(f"cost must be a number, or one for each of {len(a)} links; got {describe(cost)}.")
+    wrong = costs[~(np.isfinite(costs) & (costs >= 0))]
+    if wrong.size:
+        raise InputError(f"A link's cost must be finite and zero or more; got {wrong[0]:g}.")
+    memory.require(400 * len(a), f"Adding {len(a):,} links")
+    leads_on = (a != b).any(axis=1)
+    a, b, costs = a[leads_on], b[leads_on], np.abs(np.broadcast_to(costs, len(leads_on))[leads_on], dtype=float)
+    if not len(a):
+        return links
+    groups = [(links.tails, links.heads, links.costs)] if links else []
+    groups += [(a, b, costs)] if one_way else [(a, b, costs), (b, a, costs)]
+    tails, heads, costs = map(np.concatenate, zip(*groups, strict=True))
+    return Links(shape, tails, heads, costs, one_way or bool(links and links.has_one_way))

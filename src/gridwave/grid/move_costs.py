@@ -1,0 +1,69 @@
+"""A table of what each move from each cell costs."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.errors import InputError
+from gridwave.grid.arrays import allocate, check_sides, describe, is_masked
+from gridwave.grid.costs import copy_values, storage_for
+from gridwave.grid.moves import Moves, Offsets, offsets_by_line
+from gridwave.pickling import Pickled
+from gridwave.runtime.slices import bands
+
+
+@dataclass(frozen=True, eq=False)
+class MoveCosts(Pickled, pickled_as="MoveCosts"):
+    values: NDArray[Any]  # by row, column and move: float32 or float64, with inf where a move is forbidden
+    offsets: tuple[Offsets, Offsets]  # the moves that it is for, from an even line and from an odd one
+    least: NDArray[np.float64]  # for each move
+    greatest: float  # of those that aren't forbidden
+
+    def check_fit(self, moves: Moves) -> None:
+        if offsets_by_line(moves) != self.offsets:
+            raise InputError(
+                f"This grid has move costs for its own {len(self.offsets[0])} moves, so it can't take {moves!r}."
+            )
+
+    def _parts(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+def read_move_costs(costs: Any, moves: Moves) -> MoveCosts:
+    count = len(moves.offsets)
+    try:
+        source = costs if is_masked(costs) else np.asarray(costs)
+    except ValueError:
+        raise InputError("costs must be rectangular, with the same number of moves for each cell.") from None
+    if source.ndim != 3 or source.shape[2] != count or not source.size or source.dtype.kind not in "iuf":
+        raise InputError(
+            f"costs must be numbers of shape (rows, columns, {count}), one for each of the {count} moves of "
+            f"{moves!r}; got {describe(source)}."
+        )
+    check_sides(source.shape[:2])
+    values = allocate(source.shape, storage_for(source.dtype), "These move costs")
+    for rows in bands((len(values), values[0].size)):
+        copy_values(source[rows], None, values[rows])
+    return surveyed(values, moves)
+
+
+def surveyed(values: NDArray[Any], moves: Moves) -> MoveCosts:
+    """Takes over a table, and turns its NaNs into inf."""
+    least, greatest = np.full(values.shape[2], math.inf), 0.0
+    for rows in bands((len(values), values[0].size)):
+        band = values[rows]
+        low, high = band.min(), band.max()
+        if not (low >= 0 and high < math.inf):
+            band[np.isnan(band)] = math.inf
+            low, high = band.min(), band.max(where=band < math.inf, initial=0)
+        if low < 0:
+            row, col, move = np.argwhere(band < 0)[0]
+            raise InputError(
+                f"A cost can't be negative, but move {move} from cell ({rows.start + row}, {col}) costs "
+                f"{band[row, col, move]:g}. inf forbids a move."
+            )
+        least, greatest = np.minimum(least, np.abs(band.min(axis=0).min(axis=0))), max(greatest, float(high))
+    return MoveCosts(values, offsets_by_line(moves), np.minimum(least, greatest), greatest)

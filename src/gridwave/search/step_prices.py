@@ -1,0 +1,47 @@
+"""The range of what steps cost on a map, before its cells' own costs. It chooses a search's queue, and bounds A*."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave._kernels.core import slowest_pace
+from gridwave.grid.cache import Cached, kept
+from gridwave.grid.data import GridData
+from gridwave.grid.heights import PACES
+from gridwave.grid.move_costs import MoveCosts
+from gridwave.grid.slopes import paced_moves, slopes
+from gridwave.search.move_geometry import MoveGeometry
+
+# A hair under each pace's least, in seconds a metre: on a slope of -0.05, and of -0.2125.
+_QUICKEST = {"tobler": 0.6 * (1 - 1e-12), "naismith": 0.295}
+_STEEPEST: Cached[dict[MoveGeometry, float]] = Cached(kept)
+_HARMLESS_PACE = 1e200  # no sum of these overflows
+
+
+class StepPrices(NamedTuple):
+    least: NDArray[np.float64]  # for each move
+    greatest: float
+    table: MoveCosts | None  # unless the pace has a name
+
+
+def step_prices(data: GridData, geometry: MoveGeometry) -> StepPrices:
+    """For a map of heights or of move costs."""
+    heights = data.heights
+    if heights is None or not isinstance(heights.pace, str):
+        table = data.move_costs or paced_moves(data, geometry.moves)
+        return StepPrices(table.least, table.greatest, table)
+    pace = PACES.index(heights.pace)
+    slope = min(heights.relief / geometry.shortest, heights.steepest_allowed)
+    if slowest_pace(pace, slope) > _HARMLESS_PACE:  # as if the whole relief were one cliff
+        slope = min(slope, _steepest(data, geometry))
+    greatest = geometry.longest * slowest_pace(pace, slope) * (1 + 1e-12)
+    return StepPrices(geometry.lengths.min(axis=0) * _QUICKEST[heights.pace], greatest, None)
+
+
+def _steepest(data: GridData, geometry: MoveGeometry) -> float:
+    known = data.cache.value(_STEEPEST, dict)
+    if geometry not in known:
+        bands = (band for _, _, band in slopes(data, geometry.moves, geometry.lengths))
+        known[geometry] = max(float(np.fmax.reduce(np.abs(band), None, initial=0)) for band in bands)
+    return known[geometry]
