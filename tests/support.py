@@ -10,7 +10,7 @@ import gridwave as gw
 from gridwave import reference
 
 SHAPES = [(1, 1), (1, 23), (23, 1), (2, 5), (5, 2), (7, 9), (15, 17), (16, 16), (17, 33), (6, 64), (4, 66)]
-KINDS = [4, 4, 8, 8, "octile", "octile", "knight", "hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
+KINDS = [4, 4, 8, 8, "octile", "octile", 16, "knight", "hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
 KINDS += [[(0, 1), (1, 0), (1, 1)], [(2, 0), (-1, 0), (0, 3), (0, -1), (-1, 1)]]
 KINDS += [[offset for offset in itertools.product(range(-2, 3), repeat=2) if any(offset)]]
 FRAMES = [
@@ -18,6 +18,7 @@ FRAMES = [
     gw.Frame((3, 0, 0, 0, -2, 0)),
     gw.Frame((1, 0, 10, 0, -1, 70), crs="EPSG:4326"),
 ]
+PACES = ["tobler", "tobler", "naismith", lambda slope: np.where(slope < 0.4, 1 + slope * slope, math.inf)]
 
 
 def seeds(count):
@@ -71,11 +72,47 @@ def random_grid(rng, shape=None):
     options = {"moves": random_moves(rng, mask.shape), "frame": pick(rng, FRAMES + [None] * 9)}
     if options["frame"] is FRAMES[2] and ("hex" in str(options["moves"]) or len(mask) > 150):
         options["frame"] = None  # in degrees, hexes have no one length, and so many rows would pass the pole
-    if rng.random() < 0.4:
+    return with_extras(rng, _priced(rng, mask, options))
+
+
+def _priced(rng, mask, options):
+    kind = pick(rng, ["walls"] * 4 + ["costs"] * 4 + ["heights"] * 2 + ["move costs"])
+    if kind == "walls":
         return gw.Grid(mask, **options)
+    if kind == "move costs":
+        table = random_costs(rng, (*mask.shape, len(options["moves"].offsets)))
+        table[rng.random(table.shape) < 0.1] = pick(rng, [math.inf, math.nan])
+        return gw.Grid.from_move_costs(table, **options).with_walls(~mask)
     cost = random_costs(rng, mask.shape)
     cost[~mask] = math.inf
-    return gw.Grid.from_cost(cost, charge=pick(rng, ["enter", "mean"]), **options)
+    if kind == "costs":
+        return gw.Grid.from_cost(cost, charge=pick(rng, ["enter", "mean"]), **options)
+    side = {FRAMES[0]: 0.05, FRAMES[1]: 2, FRAMES[2]: 5e4}.get(options["frame"], 1)
+    heights = rng.normal(0, side * pick(rng, [0, 0.1, 0.5]), mask.shape).astype(pick(rng, [np.float32, float]))
+    heights[~mask & (rng.random(mask.shape) < 0.5)] = math.nan
+    options |= {"pace": pick(rng, PACES), "max_slope": pick(rng, [None, 0.6]), "friction": pick(rng, [None, cost])}
+    return gw.Grid.from_heights(heights, **options).with_walls(~mask)
+
+
+def with_extras(rng, grid):
+    """Now and then, with fences or links or both."""
+    for one_way in (False, True)[: pick(rng, [0, 0, 0, 0, 0, 1, 2])]:
+        grid = grid.with_fences(*random_sides(rng, grid, pick(rng, [0.03, 0.3])), one_way=one_way)
+    for one_way in (False, True)[: pick(rng, [0, 0, 0, 0, 0, 1, 2])]:
+        a, b = rng.integers(0, grid.shape, (2, pick(rng, [1, 3, 12]), 2))
+        costs = [1, 1, rng.integers(0, 2, len(a)), rng.integers(0, 9, len(a)), rng.uniform(0, 3, len(a))]
+        grid = grid.with_links(a, b, pick(rng, costs), one_way=one_way)
+    return grid
+
+
+def random_sides(rng, grid, share):
+    """Pairs of cells that share a side, as two arrays."""
+    sides = grid.moves.kind if "hex" in str(grid.moves.kind) else 4
+    everywhere = gw.Grid(np.ones(grid.shape, bool), moves=gw.Moves(sides, wrap=grid.moves.wrap))
+    cells = map(tuple, np.argwhere(rng.random(grid.shape) < 2 * share).tolist())
+    beside = {cell: [there for there, _ in reference.neighbours(everywhere, cell) if there != cell] for cell in cells}
+    pairs = np.array([(cell, pick(rng, others)) for cell, others in beside.items() if others], int).reshape(-1, 2, 2)
+    return pairs[:, 0], pairs[:, 1]
 
 
 def open_cells(rng, grid, count):
@@ -84,7 +121,8 @@ def open_cells(rng, grid, count):
 
 
 def as_float(distance):
-    return np.where(np.asarray(distance) < 0, math.inf, distance).astype(float)
+    distance = np.asarray(distance)
+    return np.where(distance < 0, math.inf, distance) if distance.dtype.kind == "i" else distance.astype(float)
 
 
 def replay(grid, cells):

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from support import as_float, open_cells, pick, random_grid, random_mask, seeds
+from support import as_float, open_cells, pick, random_grid, random_mask, random_sides, seeds
 
 import gridwave as gw
 from gridwave import reference, rules
-from gridwave._kernels.geometry import mean_costs
-from gridwave.search.graph import graph_of
+from gridwave.geometry.sight import Sight
+from gridwave.grid.grid import data_of
 
 
 @seeds(40)
@@ -49,6 +49,8 @@ def test_nearest_sources(seed):
 def test_corridors(seed, given):
     rng = np.random.default_rng(seed)
     grid = random_grid(rng, (6, 7))
+    if data_of(grid).fences and "Breaks" in str(given):
+        grid = gw.Grid(grid.passable, moves=grid.moves)
     (start, goal), slack = open_cells(rng, grid, 2), pick(rng, [0, 2])
     mask = gw.corridor(grid, start, goal, slack=slack, rules=given)
     assert set(map(tuple, np.argwhere(mask).tolist())) == reference.corridor(grid, start, goal, slack, given)
@@ -58,9 +60,13 @@ def test_corridors(seed, given):
 def test_lines_of_sight(seed):
     rng = np.random.default_rng(seed)
     grid = gw.Grid.from_cost(np.where(rng.random((9, 12)) < 0.1, math.inf, rng.integers(1, 5, (9, 12))))
-    starts, ends, means = open_cells(rng, grid, 40), open_cells(rng, grid, 40), np.empty(40)
-    mean_costs(graph_of(grid, None).compiled(counting=False), np.array(starts), np.array(ends), means)
-    np.testing.assert_allclose(means, [reference.line_cost(grid, *pair) for pair in zip(starts, ends, strict=True)])
+    grid = grid.with_fences(*random_sides(rng, grid, seed % 2 * 0.05), one_way=seed % 3 == 0)
+    starts, ends = open_cells(rng, grid, 80), open_cells(rng, grid, 80)
+    expected = [reference.line_cost(grid, *pair) for pair in zip(starts, ends, strict=True)]
+    np.testing.assert_allclose(
+        Sight(data_of(grid), "", priced=True).mean_costs(np.array(starts), np.array(ends)), expected
+    )
+    np.testing.assert_array_equal(gw.visible(grid, starts, ends), np.isfinite(expected))
 
 
 @seeds(10)

@@ -21,6 +21,7 @@ from support import (
 
 import gridwave as gw
 from gridwave import reference
+from gridwave.grid.grid import data_of
 
 MAZE = "S..#./##.#./...../.###./...#G"
 
@@ -89,9 +90,12 @@ def test_flow_leads_every_cell_to_its_nearest_source_at_its_distance(seed):
     field = gw.distance_field(grid, sources, toward=True)
     ends = np.indices(grid.shape).transpose(1, 2, 0)
     for _ in range(ends.size // 2):
-        ends = (ends + field.flow[ends[..., 0], ends[..., 1]]) % grid.shape
+        before, ends = ends, field.step(ends.reshape(-1, 2)).reshape(ends.shape)
+        if not data_of(grid).links:
+            np.testing.assert_array_equal((before + field.flow[before[..., 0], before[..., 1]]) % grid.shape, ends)
     np.testing.assert_array_equal(ends[field.reached], np.array(sources)[field.nearest[field.reached]])
-    assert not field.flow[~field.reached].any()
+    np.testing.assert_array_equal(ends[~field.reached], np.argwhere(~field.reached))
+    assert data_of(grid).links or not field.flow[~field.reached].any()
     assert (field.nearest[~field.reached] == -1).all()
     for cell in open_cells(rng, grid, 3):
         outward = reference.dijkstra_field(grid, {cell: 0})

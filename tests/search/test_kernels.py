@@ -30,14 +30,14 @@ class Toll(gw.rules.Rule):
 
 
 def path_query(rng, grid):
-    start, *goals = open_cells(rng, grid, pick(rng, [2, 2, 5]))
-    return PathQuery(graph_of(grid, None), start, goals)
+    starts, goals = (open_cells(rng, grid, pick(rng, [1, 1, 1, 4])) for _ in range(2))
+    return PathQuery(graph_of(grid, None), starts, goals)
 
 
 def field_query(rng, grid):
     sources = np.array(open_cells(rng, grid, pick(rng, [1, 2, 9])))
     count = len(sources)
-    initial = pick(rng, [None, None, None, rng.integers(0, 40, count), rng.uniform(0, 9, count)])
+    initial = pick(rng, [None, None, None, rng.integers(0, 40, count), rng.uniform(-3, 9, count)])
     dtype = pick(rng, [None, None, None, np.dtype(np.int16), np.dtype(np.float32)])
     limit = as_limit(pick(rng, [None, None, 21]))
     return FieldQuery(graph_of(grid, None), sources, initial=initial, limit=limit, dtype=dtype)
@@ -65,11 +65,11 @@ def expected_field(grid, query):
 
 
 def check_path(kernel, grid, query):
-    field = reference.dijkstra_field(grid, {query.start: 0})
+    field = reference.dijkstra_field(grid, dict.fromkeys(query.starts, 0))
     best, path = min(field[row][col] for row, col in query.goals), kernel.solve(query)
     assert (path.cost if path else math.inf) == pytest.approx(best, rel=1e-11, abs=0)
     if path:
-        assert (path[0], path[-1] in query.goals) == (query.start, True)
+        assert (path[0] in query.starts, path[-1] in query.goals) == (True, True)
         assert replay(grid, path) == pytest.approx(best, rel=1e-11, abs=0)
         for share, is_found in ((1, True), (0.999, not best)):
             query.limit = as_limit(best * share)
@@ -79,7 +79,12 @@ def check_path(kernel, grid, query):
 def check_field(kernel, grid, query):
     field = kernel.solve(query)
     tolerance = 1e-5 if field.dtype == np.float32 else 1e-12
-    np.testing.assert_allclose(as_float(field) * query.scale, expected_field(grid, query), rtol=tolerance)
+    np.testing.assert_allclose(
+        as_float(field) * query.scale,
+        expected_field(grid, query),
+        rtol=tolerance,
+        atol=1e-12 if query.has_negative_start else 0,
+    )
     if field.dtype == np.float64:  # routes are recovered by comparing sums, so these must agree to the last bit
         np.testing.assert_array_equal(field, plan.general(Job.FIELD).solve(query))
 

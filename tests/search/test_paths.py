@@ -176,7 +176,13 @@ def test_equal_costs_are_searched_alike_however_they_came_about(seed):
     rng = np.random.default_rng(seed)
     grid = random_grid(rng)
     mask = rng.random(grid.shape) < 0.2
-    if grid.cost is None or not (grid.passable & ~mask).any():
+    if (
+        grid.cost is None
+        or data_of(grid).heights
+        or data_of(grid).links
+        or data_of(grid).fences
+        or not (grid.passable & ~mask).any()
+    ):
         grid, mask = gw.Grid.from_cost([[5, 5], [5, 5], [5, 9], [math.inf, 5]]), np.eye(4, 2, dtype=bool)[::-1]
     for edited in (grid.with_walls(mask), grid.without_walls(mask).with_walls(~grid.passable)):
         fresh = gw.Grid.from_cost(edited.cost, charge=data_of(grid).costs.charge, moves=grid.moves, frame=grid.frame)

@@ -6,6 +6,7 @@ from itertools import product
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
+from gridwave.reference.moves import is_fenced
 
 
 def clearance(grid: Grid) -> list[list[float]]:
@@ -19,14 +20,20 @@ def clearance(grid: Grid) -> list[list[float]]:
 
 
 def line_cost(grid: Grid, a: Cell, b: Cell) -> float:
-    """The mean cost, by length, of the cells along the line between two centres. inf if it touches a wall."""
-    total = 0.0
+    """The mean cost, by length, of the cells along the line between two centres. inf if it isn't clear."""
+    total, down, right = 0.0, _sign(b[0] - a[0]), _sign(b[1] - a[1])
     rows, cols = (range(min(ends), max(ends) + 1) for ends in zip(a, b, strict=True))
     for cell in product(rows, cols):
         enters, leaves = _crossing(a, b, cell)
         if enters <= leaves:
             if not grid.passable[cell]:
                 return math.inf
+            for side in ((down, 0), (0, right)):
+                beside = cell[0] + side[0], cell[1] + side[1]
+                if is_fenced(grid, cell, side) and beside[0] in rows and beside[1] in cols:
+                    first, last = _crossing(a, b, beside)
+                    if first <= last:
+                        return math.inf
             total += float(leaves - enters) * (1 if grid.cost is None else float(grid.cost[cell]))
     return total
 
@@ -39,3 +46,7 @@ def _crossing(a: Cell, b: Cell, cell: Cell) -> tuple[Fraction, Fraction]:
             sides = [Fraction(2 * (middle - start) + side, 2 * (end - start)) for side in (-1, 1)]
             enters, leaves = max(enters, min(sides)), min(leaves, max(sides))
     return enters, leaves
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)

@@ -2,35 +2,46 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
+from gridwave.grid.frame import metres_per_unit
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import Offset, displacements, offsets_by_line, sides_needed, stagger
+from gridwave.grid.moves import Offset, displacements, goes_by_length, offsets_by_line, sides_needed, slides, stagger
 from gridwave.grid.nearest import span
+
+LINK: Offset = (0, 0)
 
 
 def neighbours(grid: Grid, cell: Cell) -> Iterator[tuple[Cell, float]]:
-    """Each open cell that is one move away, in the order of the offsets, with the cost of that move."""
-    for offset, there in landings(grid, cell):
+    """Each open cell that is one step away, with the cost of that step: the moves in order, and then the links."""
+    for _, there, cost in steps(grid, cell):
         if grid.passable[there]:
-            yield there, step_cost(grid, cell, offset, there)
+            yield there, cost
+
+
+def steps(grid: Grid, cell: Cell) -> Iterator[tuple[Offset, Cell, float]]:
+    """Each step that can be taken from a cell, though a move may land on a wall."""
+    for offset, there in landings(grid, cell):
+        price = _price(grid, cell, offset, there)
+        if price < math.inf:
+            yield offset, there, price * _cell_cost(grid, cell, offset, there)
+    links = data_of(grid).links
+    if links and grid.passable[cell]:
+        for tail, (row, col), cost in zip(links.tails.tolist(), links.heads.tolist(), links.costs, strict=True):
+            if tuple(tail) == cell and grid.passable[row, col]:
+                yield LINK, (row, col), float(cost)
 
 
 def landings(grid: Grid, cell: Cell) -> Iterator[tuple[Offset, Cell]]:
-    """Each move that stays on the map and obeys the corner rule, though it may land on a wall."""
-    (rows, cols), (row, col), moves = grid.shape, cell, grid.moves
-    for down, right in offsets_by_line(moves)[line_of(grid, cell)]:
-        to_row = (row + down) % rows if moves.wrap[0] else row + down
-        to_col = (col + right) % cols if moves.wrap[1] else col + right
-        if not (0 <= to_row < rows and 0 <= to_col < cols):
-            continue
-        open_sides = int(grid.passable[row, to_col]) + int(grid.passable[to_row, col])
-        if abs(down) == abs(right) == 1 and open_sides < sides_needed(moves):
-            continue
-        yield (down, right), (to_row, to_col)
+    """Each move that stays on the map and obeys the corner rule and the fences."""
+    for offset in offsets_by_line(grid.moves)[line_of(grid, cell)]:
+        row, col = there = _moved(grid, cell, offset)
+        if 0 <= row < grid.shape[0] and 0 <= col < grid.shape[1] and _is_clear(grid, cell, offset):
+            yield offset, there
 
 
 def line_of(grid: Grid, cell: Cell) -> int:
@@ -39,25 +50,100 @@ def line_of(grid: Grid, cell: Cell) -> int:
     return (cell[0] * by_rows + cell[1] * by_cols) % 2
 
 
-def step_cost(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
+def is_fenced(grid: Grid, cell: Cell, side: Offset) -> bool:
+    """Whether a fence stops the move from a cell across one of its sides."""
+    fences, (row, col) = data_of(grid).fences, cell
+    if fences is None or side not in fences.sides:
+        return False
+    return bool(int(fences.sides[side][1 + row, 1 + col // 64]) >> col % 64 & 1)
+
+
+def _moved(grid: Grid, cell: Cell, offset: Offset) -> Cell:
+    (rows, cols), row, col = grid.shape, cell[0] + offset[0], cell[1] + offset[1]
+    return row % rows if grid.moves.wrap[0] else row, col % cols if grid.moves.wrap[1] else col
+
+
+def _is_clear(grid: Grid, cell: Cell, offset: Offset) -> bool:
+    down, right = offset
+    if crossed := _crossed(grid, offset):
+        return _is_unfenced(grid, cell, [*crossed, offset]) and all(_is_open(grid, cell, each) for each in crossed)
+    if max(abs(down), abs(right)) > 1:
+        return True  # it jumps
+    if not (down and right) or any(stagger(grid.moves)):
+        return not is_fenced(grid, cell, offset)
+    ways_round = [side for side in ((down, 0), (0, right)) if _is_unfenced(grid, cell, [side, offset])]
+    return bool(ways_round) and sum(_is_open(grid, cell, side) for side in ways_round) >= sides_needed(grid.moves)
+
+
+def _crossed(grid: Grid, offset: Offset) -> list[Offset]:
+    """The two cells that a knight's move crosses, if it slides."""
+    if not slides(grid.moves) or max(map(abs, offset)) < 2:
+        return []
+    down, right = int(offset[0] / 2), int(offset[1] / 2)
+    return [(down, right), (offset[0] - down, offset[1] - right)]
+
+
+def _is_open(grid: Grid, cell: Cell, offset: Offset) -> bool:
+    return bool(grid.passable[_moved(grid, cell, offset)])
+
+
+def _is_unfenced(grid: Grid, cell: Cell, way: list[Offset]) -> bool:
+    """Whether one can walk from a cell through those at these offsets."""
+    return not data_of(grid).fences or not any(
+        is_fenced(grid, _moved(grid, cell, here), (there[0] - here[0], there[1] - here[1]))
+        for here, there in pairwise([(0, 0), *way])
+    )
+
+
+def _price(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
+    """What a move costs where every cell costs 1."""
+    data = data_of(grid)
+    if data.move_costs:
+        move = offsets_by_line(grid.moves)[line_of(grid, here)].index(offset)
+        return float(data.move_costs.values[(*here, move)])
     length = _length(grid, here, offset)
-    costs = data_of(grid).costs
-    if grid.cost is None or costs is None:
+    if data.heights is None:
         return length
-    # A broken wall costs 1.
-    left, entered = (float(grid.cost[cell]) if grid.passable[cell] else 1.0 for cell in (here, there))
-    return length * ((left + entered) / 2 if costs.charge == "mean" else entered)
+    pace = data.heights.pace
+    if isinstance(pace, str) and goes_by_length(grid.moves, True):
+        length *= metres_per_unit(grid.frame)
+    slope = (float(data.heights.values[there]) - float(data.heights.values[here])) / length
+    if not abs(slope) <= data.heights.steepest_allowed:
+        return math.inf
+    return length * (_PACES[pace](slope) if isinstance(pace, str) else np.asarray(pace(np.array([slope]))).item())
+
+
+def _tobler(slope: float) -> float:
+    exponent = 3.5 * abs(slope + 0.05)
+    return 0.6 * math.exp(exponent) if exponent < 709 else math.inf
+
+
+def _naismith(slope: float) -> float:
+    return 0.72 + slope * (6 if slope >= 0 else 1.9998 if slope >= -0.2125 else -1.9998)
+
+
+_PACES = {"tobler": _tobler, "naismith": _naismith}
+
+
+def _cell_cost(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
+    costs, cost = data_of(grid).costs, grid.cost
+    if costs is None or cost is None:
+        return 1
+    cells = [there, *(_moved(grid, here, each) for each in _crossed(grid, offset))]
+    cells += [here] * (costs.charge == "mean")
+    return sum(float(cost[cell]) if grid.passable[cell] else 1.0 for cell in cells) / len(cells)  # a broken wall is 1
 
 
 def _length(grid: Grid, cell: Cell, offset: Offset) -> float:
     moves, measured = grid.moves, grid.frame is not None and grid.frame.measured
-    if (moves.metric or ("length" if measured or moves.kind == "octile" else "steps")) == "steps":
+    if not goes_by_length(moves, measured):
         return 1
     if not measured:
         return 1 if any(stagger(moves)) else math.hypot(*offset)
     line = line_of(grid, cell)
     down, right = displacements(moves, line)[offsets_by_line(moves)[line].index(offset)]
-    return float(span(grid.frame, moves, np.array(cell[0]), np.array(down), np.array(right)))
+    laps = (cell[0] + 0.5 + down / 2) // grid.shape[0] * moves.wrap[0]  # to the middle of the step
+    return float(span(grid.frame, moves, np.array(cell[0] - laps * grid.shape[0]), np.array(down), np.array(right)))
 
 
 def retrace(came_from: dict[Cell, Cell], cell: Cell) -> list[Cell]:

@@ -11,7 +11,7 @@ from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell
 from gridwave.reference.cheapest_first import Found
-from gridwave.reference.moves import landings, line_of, step_cost
+from gridwave.reference.moves import line_of, steps
 from gridwave.rules.protocol import Move, Rule, headings
 
 Node: TypeAlias = tuple[Cell, tuple[Any, ...]]
@@ -63,7 +63,7 @@ def corridor(grid: Grid, start: Cell, goal: Cell, slack: float, rules: Sequence[
     return {node[0] for node in to_come if so_far[node] + to_come[node] <= limit}
 
 
-def _costs_from(firsts: list[Node], steps: Callable[[Node], Iterable[tuple[Node, float, float]]]) -> dict[Node, float]:
+def _costs_from(firsts: list[Node], onward: Callable[[Node], Iterable[tuple[Node, float, float]]]) -> dict[Node, float]:
     arrivals = count()
     frontier = [(0.0, next(arrivals), node) for node in firsts]
     costs: dict[Node, float] = {}
@@ -71,7 +71,7 @@ def _costs_from(firsts: list[Node], steps: Callable[[Node], Iterable[tuple[Node,
         cost, _, node = heappop(frontier)
         if node not in costs:
             costs[node] = cost
-            for after, step, _tie in steps(node):
+            for after, step, _tie in onward(node):
                 heappush(frontier, (cost + step, next(arrivals), after))
     return costs
 
@@ -87,14 +87,14 @@ def _is_done(rules: Sequence[Rule], states: tuple[Any, ...]) -> bool:
 def _successors(grid: Grid, rules: Sequence[Rule], node: Node) -> Iterator[tuple[Node, float, float]]:
     here, states = node
     compass = headings(grid.moves, line_of(grid, here))
-    for offset, there in landings(grid, here):
+    for offset, there, ordinary in steps(grid, here):
         move = Move(_tile(grid, here), _tile(grid, there), offset, not grid.passable[there], compass)
-        steps = [step for rule, state in zip(rules, states, strict=True) if (step := rule.step(state, move))]
-        if len(steps) < len(rules) or (move.into_wall and not any(step.breaks_wall for step in steps)):
+        answers = [step for rule, state in zip(rules, states, strict=True) if (step := rule.step(state, move))]
+        if len(answers) < len(rules) or (move.into_wall and not any(step.breaks_wall for step in answers)):
             continue
-        cost = math.prod(step.scale for step in steps) * step_cost(grid, here, offset, there)
-        after = there, tuple(step.state for step in steps)
-        yield after, cost + sum(step.extra for step in steps), sum(step.tiebreak for step in steps)
+        cost = math.prod(step.scale for step in answers) * ordinary
+        after = there, tuple(step.state for step in answers)
+        yield after, cost + sum(step.extra for step in answers), sum(step.tiebreak for step in answers)
 
 
 def _tile(grid: Grid, cell: Cell) -> Any:
