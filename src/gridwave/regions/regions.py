@@ -4,11 +4,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gridwave._kernels.regions import TALLY_FIELDS, count_edges, tally_rows
+from gridwave.errors import InputError
 from gridwave.grid import Frame
-from gridwave.grid.arrays import allocate, frozen
+from gridwave.grid.arrays import allocate, as_numbers, describe, frozen
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
@@ -68,6 +69,31 @@ class Regions(Pickled, pickled_as="Regions"):
             if not wraps:
                 touches[first] = touches[last] = True
         return frozen(touches[1:].copy())
+
+    def mask(self, chosen: ArrayLike) -> NDArray[np.bool_]:
+        """The cells of some regions, chosen by a boolean for each or by their labels.
+
+        >>> from gridwave import label
+        >>> regions = label([[1, 0, 1, 1]])
+        >>> regions.mask(regions.areas > 1)
+        array([[False, False,  True,  True]])
+        """
+        is_chosen = np.zeros(self._count + 1, bool)
+        given = as_numbers(list(chosen) if isinstance(chosen, set | frozenset) else chosen)
+        if given.dtype == bool and given.shape == (self._count,):
+            is_chosen[1:] = given
+        elif given.ndim <= 1 and (given.dtype.kind in "iu" or not given.size):
+            if (strays := given[(given < 1) | (given > self._count)]).size:
+                raise InputError(f"There is no region {strays[0]}: the labels run from 1 to {self._count}.")
+            is_chosen[given.astype(np.intp)] = True
+        else:
+            raise InputError(
+                f"Choose regions by label, or by a boolean for each of the {self._count}; got {describe(chosen)}."
+            )
+        mask = allocate(self._labels.shape, bool, "A mask of these regions")
+        for rows in bands(mask.shape):
+            mask[rows] = is_chosen[self._labels[rows]]
+        return mask
 
     def _edges(self) -> list[tuple[bool, NDArray[np.int32], NDArray[np.int32]]]:
         if not self._labels.size:
