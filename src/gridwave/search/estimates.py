@@ -61,10 +61,15 @@ def estimate(
     costs: bool = False,
     states: int = 1,
     dtype: DTypeLike | None = None,
+    heights: bool = False,
+    move_costs: bool = False,
+    fences: bool = False,
+    links: int = 0,
 ) -> Estimate:
     """The memory for a "path", "field", "reachable" or "label" job, the grid included.
 
-    `states` is the number of states that rules can be in, and `dtype` is a field's.
+    `states` is the number of states that rules can be in, and `dtype` is a field's. `heights` is for a named
+    pace; a pace of your own has `move_costs` too.
 
     >>> estimate((20_000, 20_000), "field").typical // 10**6
     1919
@@ -76,19 +81,35 @@ def estimate(
         raise InputError(f"dtype is the type of a field's distances; a {job} job has none.")
     if states > 1 and job == "label":
         raise InputError("Labelling takes no rules, so it has no states.")
-    graph = _likeness(as_moves(moves), bool(costs))
+    if move_costs and costs and not heights:
+        raise InputError("A grid of move costs has no costs for its cells. Estimate one or the other.")
+    links = as_count(links, "links")
+    graph = _likeness(as_moves(moves), bool(costs), bool(heights or move_costs), bool(fences), links > 0)
     field = FieldQuery(graph, np.zeros((1, 2), np.int64), dtype=wanted)
     sizes = Sizes(rows, cols, len(graph.geometry.moves.offsets), states, field.dtype, field.kernel_dtype)
-    parts = [exactly("walls", sizes.plane), *[exactly("costs", 8 * sizes.cells)] * bool(costs)]
+    grid_parts = {
+        "walls": sizes.plane,
+        "costs": 8 * sizes.cells * bool(costs),
+        "heights": 8 * sizes.cells * bool(heights),
+        "move costs": 8 * sizes.cells * sizes.moves * bool(move_costs),
+        "fences": (4 + 8 + 4) * sizes.plane * bool(fences),  # with each move's exits, and what they are made from
+        "links": (2 * sizes.plane + 400 * links) * bool(links),
+    }
+    parts = [exactly(name, size) for name, size in grid_parts.items() if size]
     parts += _kernel_for(job, field, states).memory(sizes)
     parts.append(Part("working space", min(16 * sizes.cells, 4e6), 48e6 + 48 * cols))
     return Estimate((rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
 
 
-def _likeness(moves: Moves, costs: bool) -> SearchGraph:
+def _likeness(moves: Moves, costs: bool, has_prices: bool, fences: bool, links: bool) -> SearchGraph:
     """A small open map with the same features, on which the table of kernels makes its usual choice."""
-    values = 1 + np.arange(64.0).reshape(8, 8)
-    return graph_of(Grid.from_cost(values) if costs else values > 0, moves)
+    values = 1 + np.arange(256.0).reshape(16, 16)
+    if has_prices:
+        grid = Grid.from_heights(values / 100, moves=moves)
+    else:
+        grid = Grid.from_cost(values, moves=moves) if costs else Grid(values > 0, moves=moves)
+    grid = grid.with_fences((0, 0), (0, 1)) if fences else grid
+    return graph_of(grid.with_links((0, 0), (9, 9)) if links else grid, None)
 
 
 def _kernel_for(job: str, field: FieldQuery, states: int) -> plan.Kernel:
