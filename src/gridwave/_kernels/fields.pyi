@@ -2,12 +2,15 @@ from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from gridwave._kernels.core import Graph, Kernel, LinkTrail
 
 @final
 class BlockSteps(Kernel):
-    def __init__(self, graph: Graph, seeds: NDArray[np.int64], limit: int, field: NDArray[Any]) -> None: ...
+    def __init__(
+        self, graph: Graph, seeds: NDArray[np.int64], limit: int, field: NDArray[Any], exits: NDArray[np.uint64] | None
+    ) -> None: ...
 
 @final
 class MazeSteps(Kernel):
@@ -21,16 +24,39 @@ class QueueSteps(Kernel):
         self, graph: Graph, seeds: NDArray[np.int64], limit: int, unseen: NDArray[np.uint64], field: NDArray[Any] | None
     ) -> None: ...
 
-@final
-class BlockCosts(Kernel):
+@disjoint_base
+class BlockField(Kernel):
     def __init__(
         self,
         graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
-        lengths: tuple[float, float, float],
         field: NDArray[np.float64],
-        goal: tuple[int, int] | None = None,
+        goal: tuple[int, int] | None,
+    ) -> None: ...
+
+@final
+class BlockCosts(BlockField):
+    def __init__(
+        self,
+        graph: Graph,
+        seeds: NDArray[np.float64],
+        limit: float,
+        field: NDArray[np.float64],
+        goal: tuple[int, int] | None,
+        lengths: tuple[float, float, float],
+    ) -> None: ...
+
+@final
+class BlockTables(BlockField):
+    def __init__(
+        self,
+        graph: Graph,
+        seeds: NDArray[np.float64],
+        limit: float,
+        field: NDArray[np.float64],
+        goal: tuple[int, int] | None,
+        exits: NDArray[np.uint64] | None,
     ) -> None: ...
 
 @final

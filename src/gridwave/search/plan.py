@@ -57,7 +57,8 @@ _ANY_MOVES = _SQUARES | {F.SIXTEEN_MOVES, F.OTHER_MOVES, F.WRAP, F.FENCES}
 _ANY_LINKS = frozenset({F.LINKS, F.FREE_LINKS, F.PRICED_LINKS})
 _ANY_PRICES = STEP_KINDS | {F.HEIGHTS, F.MOVE_COSTS}
 _MANY_ENDS = frozenset({F.MANY_STARTS, F.MANY_GOALS})
-_BLOCK_COSTS = STEP_KINDS | {F.FOUR_MOVES, F.EIGHT_MOVES}
+_BLOCK_COSTS = STEP_KINDS - {F.EVEN_STEPS} | _ANY_LINKS | {F.FOUR_MOVES, F.EIGHT_MOVES}
+_BLOCK_TABLES = _BLOCK_COSTS | {F.SIXTEEN_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS, F.MOVE_COSTS, F.FENCES}
 
 # The least roominess at which each kernel that works in blocks of cells beats a queue.
 _ROOM_FOR_BLOCK_STEPS = 0.08
@@ -66,6 +67,10 @@ _ROOM_FOR_BLOCK_COSTS = 0.75
 
 def _has_no_free_steps(query: paths.PathQuery) -> bool:
     return query.graph.least_edge > 0
+
+
+def _has_exits_if_fenced(query: Query) -> bool:
+    return not {F.FENCES, F.SIXTEEN_MOVES} <= query.features  # only one-cell moves have planes of exits
 
 
 def _has_room_for_blocks(query: Any) -> bool:
@@ -135,8 +140,17 @@ _PATHS = [
         Job.PATH,
         paths.block_costs,
         footprints.cost_path,
-        supports=_BLOCK_COSTS - {F.EVEN_STEPS} | {F.MANY_STARTS},
+        supports=_BLOCK_COSTS | {F.MANY_STARTS},
         fits=_has_no_free_steps,  # across which it couldn't walk back
+        pays=_has_room_for_blocks,
+    ),
+    Kernel(
+        "block_tables_path",
+        Job.PATH,
+        paths.block_tables,
+        footprints.cost_path,
+        supports=_BLOCK_TABLES | {F.MANY_STARTS},
+        fits=lambda query: _has_no_free_steps(query) and _has_exits_if_fenced(query),
         pays=_has_room_for_blocks,
     ),
     Kernel("bidirectional", Job.PATH, paths.bidirectional, footprints.cost_path, None, method="bidirectional"),
@@ -149,7 +163,7 @@ _FIELDS = [
         Job.FIELD,
         fields.block_steps,
         footprints.block_steps,
-        supports=_SQUARES | {F.EVEN_STEPS, F.INITIAL, F.INT16, F.STEP_LIMIT},
+        supports=_SQUARES | _ANY_LINKS | {F.EVEN_STEPS, F.FENCES, F.INITIAL, F.INT16, F.STEP_LIMIT},
         pays=lambda query: query.kernel_limit < 100 or query.graph.roominess > _ROOM_FOR_BLOCK_STEPS,
     ),
     Kernel(
@@ -172,7 +186,16 @@ _FIELDS = [
         Job.FIELD,
         fields.block_costs,
         footprints.cost_field,
-        supports=_BLOCK_COSTS - {F.EVEN_STEPS} | {F.INITIAL},  # not float32, which it would round at every seam
+        supports=_BLOCK_COSTS | {F.INITIAL},  # not float32, which it would round at every seam
+        pays=_has_room_for_blocks,
+    ),
+    Kernel(
+        "block_tables",
+        Job.FIELD,
+        fields.block_tables,
+        footprints.cost_field,
+        supports=_BLOCK_TABLES | {F.INITIAL},
+        fits=_has_exits_if_fenced,
         pays=_has_room_for_blocks,
     ),
     Kernel("dijkstra_field", Job.FIELD, fields.dijkstra, footprints.cost_field, None),

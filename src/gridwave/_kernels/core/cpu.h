@@ -18,14 +18,19 @@
 #include <intrin.h>
 #define GW_INLINE static __forceinline
 #define GW_AVX2
-#define GW_NO_UNROLL
+#define GW_INDEPENDENT
 #define gw_prefetch(address) ((void)0)
 GW_INLINE int gw_lowest_bit(uint64_t word) { unsigned long at; _BitScanForward64(&at, word); return (int)at; }
 GW_INLINE int gw_highest_bit(uint64_t word) { unsigned long at; _BitScanReverse64(&at, word); return (int)at; }
 #else
 #define GW_INLINE static inline __attribute__((always_inline))
 #define GW_AVX2 __attribute__((target("avx2,popcnt")))
-#define GW_NO_UNROLL _Pragma("GCC unroll 4") /* a loop that is unrolled whole is no longer vectorised */
+/* Before a short loop whose rounds don't depend on one another. Unrolled whole, it would no longer be vectorised. */
+#ifdef __clang__
+#define GW_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define GW_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#endif
 #define gw_prefetch(address) __builtin_prefetch(address)
 GW_INLINE int gw_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
 #ifdef GW_X86

@@ -3,8 +3,8 @@
 #include "fields/lanes.h"
 
 enum { GW_TOP, GW_BOTTOM, GW_LEFT, GW_RIGHT };
-/* 0 to 2 are the open side cells that a diagonal needs. */
-enum { GW_NO_DIAGONALS = 3 };
+/* A visit's `corners`. 0 to 2 are the open side cells that a diagonal needs. Among fences, it reads `exits`. */
+enum { GW_NO_DIAGONALS = 3, GW_FOUR_EXITS, GW_EIGHT_EXITS };
 
 typedef struct {
     uint16_t open[16];    /* a row of bits each */
@@ -17,11 +17,15 @@ typedef struct {
     int64_t stride;
     int blank;                 /* `cells` has never been written */
     int corners;
+    uint16_t exits[8][16];     /* for each move, the cells that it can leave: a row of bits each */
     int32_t base;              /* lanes count from here */
     uint16_t limit;            /* and stop here */
     uint16_t offered[4];       /* out: the least distance that improved each neighbour, or GW_FAR */
     int at_limit;              /* out: some cell is at the limit */
 } gw_visit;
+
+/* For each side, the exits toward it: straight on, a lane up, and a lane down. */
+static const int gw_exits_toward[4][3] = {{1, 6, 7}, {0, 4, 5}, {3, 5, 7}, {2, 4, 6}};
 
 static const uint16_t gw_lane_bits[16] = {
     1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
@@ -47,7 +51,8 @@ GW_AVX2 static void gw_settle_avx2(gw_visit *visit) {
     case 0: settle_avx2(visit, 0); break;
     case 1: settle_avx2(visit, 1); break;
     case 2: settle_avx2(visit, 2); break;
-    default: settle_avx2(visit, GW_NO_DIAGONALS);
+    case GW_NO_DIAGONALS: settle_avx2(visit, GW_NO_DIAGONALS); break;
+    default: settle_avx2(visit, visit->corners == GW_FOUR_EXITS ? GW_FOUR_EXITS : GW_EIGHT_EXITS);
     }
 }
 #endif

@@ -5,17 +5,19 @@
 # order affects only the speed.
 #
 # Lanes hold 16 bits, so the wave runs in laps of LAP steps, each counted from its own base. Blocks that
-# hold a cell at the end of one lap start the next.
+# hold a cell at the end of one lap start the next. A link plants a seed, in this lap or a later one.
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint8_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Buffer, Entry, Frontier, Graph, Kernel, Terrain, allocate, append, close_frontier, data_of, is_set, load16,
-    open_frontier, pop, prefetch, push, restart_at, vectors_enabled,
+    Buffer, Entry, Frontier, Graph, Kernel, Plane, Terrain, allocate, append, close_frontier, data_of, heap_pop,
+    heap_push, is_set, list_links, load16, lowest_bit, open_frontier, plane_of, pop, prefetch, push, restart_at,
+    vectors_enabled,
 )
 
 
@@ -23,6 +25,8 @@ cdef extern from "fields/block_steps.h" nogil:
     enum:
         FAR "GW_FAR"
         NO_DIAGONALS "GW_NO_DIAGONALS"
+        FOUR_EXITS "GW_FOUR_EXITS"
+        EIGHT_EXITS "GW_EIGHT_EXITS"
 
     ctypedef struct StepBlock "gw_step_block":
         uint16_t open[16]
@@ -35,12 +39,13 @@ cdef extern from "fields/block_steps.h" nogil:
         int64_t stride
         bint blank
         int corners
+        uint16_t exits[8][16]
         int32_t base
         uint16_t limit
         uint16_t offered[4]
         bint at_limit
 
-    void settle "gw_settle"(bint vectors, Visit* visit) noexcept
+    void settle_steps "gw_settle"(bint vectors, Visit* visit) noexcept
 
 
 cdef enum:
@@ -64,6 +69,7 @@ cdef class BlockSteps(Kernel):
     """Fills `field`, of int16 or int32, up to `limit`.
 
     `seeds` holds (row, col, distance), by distance; or (row, col), which spares millions of sources a copy.
+    Where there are fences, `exits` holds a plane for each move, of the cells that it can leave.
     """
 
     cdef cnp.ndarray field, seeds
@@ -78,10 +84,15 @@ cdef class BlockSteps(Kernel):
     cdef Status* status
     cdef Frontier queue
     cdef Buffer parked
+    cdef Buffer later  # a heap of what links offer beyond this lap
+    cdef cnp.ndarray exit_planes
+    cdef Plane exits[8]
     cdef Visit visit
 
-    def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field):
-        self.graph, self.seeds, self.field, self.limit = graph, seeds, field, limit
+    def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field, cnp.ndarray exits):
+        cdef int move
+        self.use(graph)
+        self.seeds, self.field, self.limit = seeds, field, limit
         self.terrain = &graph.terrain
         self.out, self.cell_size = <char*>data_of(field), cnp.PyArray_ITEMSIZE(field)
         self.seed = <int64_t*>data_of(seeds)
@@ -90,6 +101,11 @@ cdef class BlockSteps(Kernel):
         self.down, self.across = (self.terrain.rows + 15) >> 4, (self.terrain.cols + 15) >> 4
         self.vectors = vectors_enabled()
         self.visit.corners = self.terrain.moves.sides_needed if self.terrain.moves.count == 8 else NO_DIAGONALS
+        if exits is not None:
+            self.exit_planes = exits
+            self.visit.corners = EIGHT_EXITS if len(exits) == 8 else FOUR_EXITS
+            for move in range(len(exits)):
+                self.exits[move] = plane_of(exits[move])
         self.blocks = <StepBlock*>allocate(self.down * self.across * sizeof(StepBlock), False)
         self.status = <Status*>allocate(self.down * self.across * sizeof(Status), True)
         open_frontier(&self.queue, BUCKET_WIDTH, BUCKETS, False)
@@ -98,6 +114,7 @@ cdef class BlockSteps(Kernel):
         free(self.blocks)
         free(self.status)
         free(self.parked.start)
+        free(self.later.start)
         close_frontier(&self.queue)
 
     cdef int run(self, int64_t until) except -1 nogil:
@@ -105,12 +122,15 @@ cdef class BlockSteps(Kernel):
         while self.explored < until:
             if self.lap and self.seed != self.last_seed and self.distance() - self.visit.base <= self.visit.limit:
                 self.plant()
+            elif self.next_offer() - self.visit.base <= self.visit.limit:
+                entry = heap_pop(&self.later)
+                self.lower(entry.row, entry.col, <int64_t>entry.key)
             elif self.queue.size:
                 entry = pop(&self.queue)
                 if self.status[entry.row * self.across + entry.col].waiting != FAR:
                     self.spread(entry.row, entry.col)
                     self.explored += 256
-            elif self.seed != self.last_seed or self.parked.tail != self.parked.head:
+            elif self.seed != self.last_seed or self.parked.tail != self.parked.head or self.next_offer() < INFINITY:
                 self.start_lap()
             elif self.filled < self.down:
                 self.explored += self.blank_unvisited(self.filled)
@@ -121,7 +141,12 @@ cdef class BlockSteps(Kernel):
 
     cdef int start_lap(self) except -1 nogil:
         cdef Entry* entry
-        self.visit.base = self.visit.base + LAP if self.parked.tail != self.parked.head else self.distance()
+        cdef double first_seed
+        if self.parked.tail != self.parked.head:
+            self.visit.base += LAP
+        else:
+            first_seed = self.distance() if self.seed != self.last_seed else INFINITY
+            self.visit.base = <int32_t>min(first_seed, self.next_offer())
         self.visit.limit = min(<int64_t>LAP, self.limit - self.visit.base)
         self.lap += 1
         restart_at(&self.queue, 0)
@@ -167,11 +192,7 @@ cdef class BlockSteps(Kernel):
     cdef int plant(self) except -1 nogil:
         """Write the next seed, and those after it that have the same row of a block and the same distance."""
         cdef int64_t at, row = self.seed[0], col = self.seed[1], distance = self.distance()
-        cdef Status* status = &self.status[(row >> 4) * self.across + (col >> 4)]
-        self.touch(row >> 4, col >> 4)
-        if not status.written:
-            self.blank(row >> 4, col >> 4, (col >> 4) + 1)
-            status.written = True
+        self.make_writable(row >> 4, col >> 4)
         while self.seed != self.last_seed and self.seed[0] == row and self.seed[1] >> 4 == col >> 4:
             if self.distance() != distance:
                 break
@@ -183,6 +204,58 @@ cdef class BlockSteps(Kernel):
             self.seed += self.seed_size
             self.explored += 1
         return self.enqueue(row >> 4, col >> 4, distance - self.visit.base)
+
+    cdef inline void make_writable(self, int64_t row, int64_t col) noexcept nogil:
+        self.touch(row, col)
+        if not self.status[row * self.across + col].written:
+            self.blank(row, col, col + 1)
+            self.status[row * self.across + col].written = True
+
+    cdef inline double next_offer(self) noexcept nogil:
+        return (<Entry*>self.later.head).key if self.later.tail != self.later.head else INFINITY
+
+    cdef inline int64_t read(self, int64_t at) noexcept nogil:
+        return (<int16_t*>self.out)[at] if self.cell_size == 2 else (<int32_t*>self.out)[at]
+
+    cdef int lower(self, int64_t row, int64_t col, int64_t distance) except -1 nogil:
+        """Give a cell a distance within this lap, unless it has one as good."""
+        cdef int64_t at = row * self.terrain.cols + col
+        self.make_writable(row >> 4, col >> 4)
+        if 0 <= self.read(at) <= distance:
+            return 0
+        if self.cell_size == 2:
+            (<int16_t*>self.out)[at] = distance
+        else:
+            (<int32_t*>self.out)[at] = distance
+        return self.enqueue(row >> 4, col >> 4, distance - self.visit.base)
+
+    cdef int follow_links(self, int64_t row, int64_t col) except -1 nogil:
+        cdef Plane plane = self.terrain.links.tails
+        cdef int64_t y, at
+        cdef uint32_t tails
+        cdef double offer
+        cdef int link
+        for y in range(16 * row, min(16 * row + 16, self.terrain.rows)):
+            tails = load16(plane.origin + y * plane.stride + 2 * col)
+            while tails:
+                at = y * self.terrain.cols + 16 * col + lowest_bit(tails)
+                tails &= tails - 1
+                for link in range(list_links(self.terrain, at, self.edges) if self.read(at) >= 0 else 0):
+                    offer = self.read(at) + self.edges[link].cost
+                    if offer - self.visit.base <= self.visit.limit:
+                        self.lower(self.edges[link].row, self.edges[link].col, <int64_t>offer)
+                    elif offer <= self.limit:
+                        heap_push(&self.later, Entry(offer, self.edges[link].row, self.edges[link].col))
+        return 0
+
+    cdef void load_exits(self, int64_t row, int64_t col) noexcept nogil:
+        cdef int64_t i, stride = self.terrain.open.stride, height = self.terrain.rows - 16 * row
+        cdef const uint8_t* bits
+        cdef int move
+        for move in range(self.terrain.moves.count):
+            bits = self.exits[move].origin + 16 * row * stride + 2 * col
+            for i in range(16):
+                self.visit.exits[move][i] = load16(bits + i * stride) if i < height else 0
 
     cdef int spread(self, int64_t row, int64_t col) except -1 nogil:
         cdef Visit* visit = &self.visit
@@ -207,15 +280,19 @@ cdef class BlockSteps(Kernel):
                 self.transfer(row, col, copy, False)
         for side in range(4):
             visit.beside[side] = self.touch(row + DOWN[side], col + RIGHT[side])
-        settle(self.vectors, visit)
+        if visit.corners >= FOUR_EXITS:
+            self.load_exits(row, col)
+        settle_steps(self.vectors, visit)
         if not in_place:
             self.transfer(row, col, copy, True)
         for side in range(4):
             self.enqueue_beside(row, col, side)
-            if visit.corners != NO_DIAGONALS:
+            if self.terrain.moves.count == 8:
                 self.offer_corner(row, col, side >> 1, side & 1)
         if visit.at_limit and self.limit - visit.base > LAP:
             (<Entry*>append(&self.parked, sizeof(Entry)))[0] = Entry(0, row, col)
+        if self.terrain.links.count:
+            self.follow_links(row, col)
         return 0
 
     cdef inline int enqueue_beside(self, int64_t row, int64_t col, int side) except -1 nogil:
@@ -230,7 +307,10 @@ cdef class BlockSteps(Kernel):
         cdef int offer = self.visit.block.edge[low][15 * far_right] + 1
         if offer > self.visit.limit or not is_set(self.terrain.open, y + down, x + right):
             return 0
-        if is_set(self.terrain.open, y + down, x) + is_set(self.terrain.open, y, x + right) < self.visit.corners:
+        if self.visit.corners == EIGHT_EXITS:
+            if not is_set(self.exits[4 + 2 * (1 - low) + 1 - far_right], y, x):
+                return 0
+        elif is_set(self.terrain.open, y + down, x) + is_set(self.terrain.open, y, x + right) < self.visit.corners:
             return 0
         cdef uint16_t* known = &self.touch(row + down, col + right).edge[1 - low][15 - 15 * far_right]
         if offer < known[0]:

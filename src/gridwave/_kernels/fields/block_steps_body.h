@@ -1,15 +1,40 @@
 /* See block_steps.h. A "line" is a row of the block or, once transposed, a column. */
 
-GW_TARGET GW_INLINE V(lanes) V(row_walls)(const gw_step_block *block, int row) {
-    return V(equal)(V(both)(V(splat)(block->open[row]), V(load)(gw_lane_bits)), V(splat)(0));
-}
-
-GW_TARGET GW_INLINE V(lanes) V(column_walls)(const gw_step_block *block, int col) {
-    return V(equal)(V(both)(V(load)(block->open), V(splat)(gw_lane_bits[col])), V(splat)(0));
+/* The lanes of a line whose bit is clear, in sixteen rows of bits. */
+GW_TARGET GW_INLINE V(lanes) V(clear_in)(const uint16_t *rows, int turned, int line) {
+    V(lanes) bits = turned ? V(both)(V(load)(rows), V(splat)(gw_lane_bits[line]))
+                           : V(both)(V(splat)(rows[line]), V(load)(gw_lane_bits));
+    return V(equal)(bits, V(splat)(0));
 }
 
 GW_TARGET GW_INLINE V(lanes) V(side_walls)(const gw_step_block *block, int side) {
-    return side < GW_LEFT ? V(row_walls)(block, (side & 1) * 15) : V(column_walls)(block, (side & 1) * 15);
+    return V(clear_in)(block->open, side >> 1, (side & 1) * 15);
+}
+
+/* What one move from a line offers the next line toward a side, where the exits say it all. */
+GW_TARGET GW_INLINE V(lanes) V(offer_by_exits)(const gw_visit *visit, V(lanes) from, int line, int side, int corners) {
+    const int *moves = gw_exits_toward[side];
+    V(lanes) best = V(either)(from, V(clear_in)(visit->exits[moves[0]], side >> 1, line));
+    if (corners == GW_EIGHT_EXITS) {
+        V(lanes) up = V(from_left)(V(either)(from, V(clear_in)(visit->exits[moves[1]], side >> 1, line)));
+        V(lanes) down = V(from_right)(V(either)(from, V(clear_in)(visit->exits[moves[2]], side >> 1, line)));
+        best = V(least)(best, V(least)(up, down));
+    }
+    return V(step)(best, V(splat)(0));
+}
+
+/* The same as `sweep`, below. */
+GW_TARGET static int V(sweep_by_exits)(const gw_visit *visit, V(lanes) *lines, int turned, int corners) {
+    V(lanes) changed = V(splat)(0);
+    for (int back = 0; back < 2; back++) {
+        V(lanes) last = lines[15 * back];
+        for (int i = 15 * back, way = back ? -1 : 1; i != 15 * !back; i += way) {
+            last = V(least)(lines[i + way], V(offer_by_exits)(visit, last, i, 2 * turned + !back, corners));
+            changed = V(either)(changed, V(differ)(last, lines[i + way]));
+            lines[i + way] = last;
+        }
+    }
+    return V(any)(changed);
 }
 
 /* What one move from a line offers the next line.      from   a b
@@ -52,6 +77,7 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
     int32_t *cells = visit->cells;
     const int64_t stride = visit->stride;
     const int32_t base = visit->base;
+    const int by_exits = corners >= GW_FOUR_EXITS;
     V(lanes) lines[2][16], walls[2][16]; /* by rows, and by columns */
     V(lanes) limit = V(splat)(visit->limit), at_limit = V(splat)(0);
 
@@ -60,11 +86,11 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
 
     for (int i = 0; i < 16; i++) {
         lines[0][i] = visit->blank ? far : V(narrow)(cells + i * stride, base);
-        walls[0][i] = V(row_walls)(block, i);
-        walls[1][i] = V(column_walls)(block, i);
+        walls[0][i] = V(clear_in)(block->open, 0, i);
+        walls[1][i] = V(clear_in)(block->open, 1, i);
     }
     /* A straight sweep leaves its own direction settled, so one quiet sweep ends it. Diagonals need two. */
-    int quiet = 0, quiet_needed = corners == GW_NO_DIAGONALS ? 1 : 2;
+    int quiet = 0, quiet_needed = corners == GW_NO_DIAGONALS || corners == GW_FOUR_EXITS ? 1 : 2;
     for (int pass = 0;; pass++) {
         V(lanes) *now = lines[pass & 1];
         int changed = 0;
@@ -75,7 +101,9 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
             now[0] = first;
             now[15] = last;
         }
-        quiet = (V(sweep)(now, walls[pass & 1], corners) | changed) ? 0 : quiet + 1;
+        changed |= by_exits ? V(sweep_by_exits)(visit, now, pass & 1, corners)
+                            : V(sweep)(now, walls[pass & 1], corners);
+        quiet = changed ? 0 : quiet + 1;
         if (quiet == quiet_needed) break;
         V(transpose)(now, lines[~pass & 1]);
     }
@@ -94,7 +122,8 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
         visit->offered[side] = GW_FAR;
         if (!other) continue;
         V(lanes) known = V(load)(other->edge[side ^ 1]);
-        V(lanes) offer = V(offer)(edge, walls[side >> 1][line], V(side_walls)(other, side ^ 1), corners);
+        V(lanes) offer = by_exits ? V(offer_by_exits)(visit, edge, line, side, corners)
+                                  : V(offer)(edge, walls[side >> 1][line], V(side_walls)(other, side ^ 1), corners);
         V(lanes) best = V(least)(known, V(clip)(offer, limit));
         V(store)(other->edge[side ^ 1], best);
         visit->offered[side] = V(lowest)(V(either)(best, V(equal)(best, known)));

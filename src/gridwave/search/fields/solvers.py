@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import core
-from gridwave._kernels.fields import BlockCosts, BlockSteps, DijkstraField, MazeSteps, QueueSteps
+from gridwave._kernels.fields import BlockCosts, BlockSteps, BlockTables, DijkstraField, MazeSteps, QueueSteps
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
@@ -27,7 +27,8 @@ BlockKernel: TypeAlias = Callable[[FieldQuery, NDArray[np.float64], Cell | None]
 def block_steps(query: FieldQuery) -> NDArray[Any]:
     field, limit = _new_field(query, None), _step_limit(query)
     seeds = query.seeds(np.int64, limit) if query.has_initial else np.ascontiguousarray(query.sources)
-    run(BlockSteps(query.compiled, seeds, limit, field), query.graph.cells, query.progress)
+    kernel = BlockSteps(query.compiled, seeds, limit, field, query.graph.exits(query.toward))
+    run(kernel, query.graph.cells, query.progress)
     return field
 
 
@@ -52,11 +53,20 @@ def queue_steps(query: FieldQuery) -> NDArray[Any]:
 def cost_blocks(query: FieldQuery, field: NDArray[np.float64], goal: Cell | None) -> Kernel:
     lengths = query.graph.geometry.axis_lengths
     assert lengths
-    return BlockCosts(query.compiled, query.seeds(np.float64, query.limit), query.limit, lengths, field, goal)
+    return BlockCosts(query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal, lengths)
+
+
+def table_blocks(query: FieldQuery, field: NDArray[np.float64], goal: Cell | None) -> Kernel:
+    exits = query.graph.exits(query.toward)
+    return BlockTables(query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal, exits)
 
 
 def block_costs(query: FieldQuery) -> NDArray[Any]:
     return _by_blocks(query, cost_blocks)
+
+
+def block_tables(query: FieldQuery) -> NDArray[Any]:
+    return _by_blocks(query, table_blocks)
 
 
 def _by_blocks(query: FieldQuery, begin: BlockKernel) -> NDArray[Any]:

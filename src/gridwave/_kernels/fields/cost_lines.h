@@ -1,0 +1,69 @@
+/* A square block of doubles, and the loop that sweeps it from all four sides until it is settled.
+
+   The sweeps themselves are plain loops, for the compiler to turn into vector code: once for any CPU, and once for
+   AVX2. Both do the same sums, so both give the same bits. */
+#ifndef GW_COST_LINES_H
+#define GW_COST_LINES_H
+#include <math.h>
+#include "core/vectors.h"
+
+enum { GW_SIDE = 16, GW_PAD = 4, GW_PITCH = GW_SIDE + GW_PAD, GW_ORIGIN = 2 * GW_PITCH + GW_PAD };
+
+/* A block by rows, or by columns, in a margin that lets it be read two cells aside. */
+typedef struct { double cells[(GW_SIDE + 5) * GW_PITCH]; } gw_lines;
+#define GW_LINE(lines, i) ((lines).cells + GW_ORIGIN + (i) * GW_PITCH)
+
+/* NaN, which is 0 times inf, never wins as `a`. */
+#define GW_LEAST(a, b) ((a) < (b) ? (a) : (b))
+
+static void gw_turn_portable(const gw_lines *from, gw_lines *to) {
+    for (int i = 0; i < GW_SIDE; i++)
+        for (int j = 0; j < GW_SIDE; j++) GW_LINE(*to, i)[j] = GW_LINE(*from, j)[i];
+}
+
+#ifdef GW_X86
+/* Rows i and i + 2 share a register, so that one round of shuffles turns four rows of two columns. */
+GW_AVX2 static void gw_turn_avx2(const gw_lines *from, gw_lines *to) {
+    for (int i = 0; i < GW_SIDE; i += 4) {
+        for (int j = 0; j < GW_SIDE; j += 2) {
+            __m256d even = _mm256_loadu2_m128d(GW_LINE(*from, i + 2) + j, GW_LINE(*from, i) + j);
+            __m256d odd = _mm256_loadu2_m128d(GW_LINE(*from, i + 3) + j, GW_LINE(*from, i + 1) + j);
+            _mm256_storeu_pd(GW_LINE(*to, j) + i, _mm256_unpacklo_pd(even, odd));
+            _mm256_storeu_pd(GW_LINE(*to, j + 1) + i, _mm256_unpackhi_pd(even, odd));
+        }
+    }
+}
+#endif
+
+#define gw_turn(vectors, from, to) GW_CHOOSE(vectors, gw_turn)(from, to)
+
+/* Lowers `to` to `best`, and notes in `changed` whether that gained. */
+GW_INLINE void gw_lower(double *to, double best, uint64_t *changed) {
+    best = GW_LEAST(best, *to);
+    *changed |= gw_load64((const uint8_t *)&best) ^ gw_load64((const uint8_t *)to);
+    *to = best;
+}
+
+/* inf if a diagonal between cells of these costs breaks the corner rule, and else 0. */
+GW_INLINE double gw_corner_toll(double one, double other, int sides_needed) {
+    return (sides_needed == 1 ? GW_LEAST(one, other) : one > other ? one : other) == INFINITY ? INFINITY : 0;
+}
+
+/* Offers each line the moves from the lines before it, going `way`, and says whether anything gained. */
+typedef int gw_sweep(void *block, int turned, int way);
+
+/* A sweep leaves its own direction settled, so three quiet ones after it end the work. */
+static void gw_sweep_until_quiet(int vectors, gw_sweep *sweep, void *block, gw_lines *distance) {
+    for (int turned = 0, quiet = -1, is_stale = 1;; turned ^= 1) {
+        for (int way = 1; way >= -1 && quiet < 3; way -= 2) {
+            int changed = sweep(block, turned, way);
+            quiet = changed ? 0 : quiet + 1;
+            is_stale |= changed;
+        }
+        if (is_stale && (quiet < 3 || turned)) gw_turn(vectors, &distance[turned], &distance[!turned]);
+        if (quiet == 3) return;
+        is_stale = 0;
+    }
+}
+
+#endif
