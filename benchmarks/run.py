@@ -9,8 +9,10 @@ import paths
 import regions
 import rules
 import scale
+import steps
 
 USUAL = [fields.field, fields.other_fields, fields.cost, fields.clearance, fields.small_jobs]
+USUAL += [steps.slope, steps.rough_slope, steps.priced_moves, steps.fences_and_links, steps.avoid]
 USUAL += [paths.path, paths.edit, paths.four_moves, paths.eight_moves, paths.cost_path, paths.batch]
 USUAL += [
     regions.label,
