@@ -8,6 +8,7 @@ import pytest
 
 import gridwave as gw
 from gridwave import reference
+from gridwave.grid.moves import offsets_by_line, stagger
 
 SHAPES = [(1, 1), (1, 23), (23, 1), (2, 5), (5, 2), (7, 9), (15, 17), (16, 16), (17, 33), (6, 64), (4, 66)]
 KINDS = [4, 4, 8, 8, "octile", "octile", 16, "knight", "hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
@@ -67,9 +68,9 @@ def random_costs(rng, shape):
     )
 
 
-def random_grid(rng, shape=None):
+def random_grid(rng, shape=None, kinds=KINDS):
     mask = random_mask(rng, shape)
-    options = {"moves": random_moves(rng, mask.shape), "frame": pick(rng, FRAMES + [None] * 9)}
+    options = {"moves": random_moves(rng, mask.shape, kinds), "frame": pick(rng, FRAMES + [None] * 9)}
     if options["frame"] is FRAMES[2] and ("hex" in str(options["moves"]) or len(mask) > 150):
         options["frame"] = None  # in degrees, hexes have no one length, and so many rows would pass the pole
     return with_extras(rng, _priced(rng, mask, options))
@@ -107,12 +108,12 @@ def with_extras(rng, grid):
 
 def random_sides(rng, grid, share):
     """Pairs of cells that share a side, as two arrays."""
-    sides = grid.moves.kind if "hex" in str(grid.moves.kind) else 4
-    everywhere = gw.Grid(np.ones(grid.shape, bool), moves=gw.Moves(sides, wrap=grid.moves.wrap))
-    cells = map(tuple, np.argwhere(rng.random(grid.shape) < 2 * share).tolist())
-    beside = {cell: [there for there, _ in reference.neighbours(everywhere, cell) if there != cell] for cell in cells}
-    pairs = np.array([(cell, pick(rng, others)) for cell, others in beside.items() if others], int).reshape(-1, 2, 2)
-    return pairs[:, 0], pairs[:, 1]
+    by_line = np.array(offsets_by_line(grid.moves if any(stagger(grid.moves)) else gw.Moves(4)))
+    cells = np.argwhere(rng.random(grid.shape) < 2 * share)
+    beside = cells + by_line[cells @ stagger(grid.moves) % 2, rng.integers(by_line.shape[1], size=len(cells))]
+    beside = np.where(grid.moves.wrap, beside % grid.shape, beside)
+    is_pair = ((beside >= 0) & (beside < grid.shape)).all(axis=1) & (beside != cells).any(axis=1)
+    return cells[is_pair], beside[is_pair]
 
 
 def open_cells(rng, grid, count):

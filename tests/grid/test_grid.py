@@ -125,3 +125,8 @@ def test_a_measured_frame_gives_every_move_its_length():
         return gw.shortest_path(gw.Grid(mask, frame=gw.Frame(transform, **options)), (0, 0), (1, 1), moves=moves).cost
 
     assert [cost(4), cost(8), cost(gw.Moves(4, metric="steps")), cost(8, measured=False)] == [7, 5, 2, 1]
+
+
+def test_tiles_take_a_frame():
+    grid = gw.Grid.from_tiles(["S.G"], frame=gw.Frame((2, 0, 0, 0, -2, 0)))
+    assert (grid.frame.to_cell(5, -1), gw.shortest_path(grid, (0, 0), (0, 2)).cost) == ((0, 2), 4)

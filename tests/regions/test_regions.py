@@ -191,3 +191,13 @@ def test_islands_equal_the_reference_and_the_labels(seed, connectivity):
         assert islands.size(cell) == (labels == labels[cell]).sum() * land[cell]
         assert islands.connected(cell, cells[0]) == (labels[cell] == labels[cells[0]])
     assert islands.add(cells[0]) == islands.count == labels.max()
+
+
+def test_a_mask_of_chosen_regions():
+    regions = gw.label([[1, 0, 1, 1, 0, 1]])
+    for chosen in ([False, True, True], [3, 2], {2, 3}, np.array([2, 3, 3], np.uint8)):
+        assert regions.mask(chosen).tolist() == [[False, False, True, True, False, True]]
+    assert (regions.mask(1).sum(), regions.mask([]).sum()) == (1, 0)
+    for chosen, cause in (([0], "no region 0"), (4, "no region 4"), ([True], "each of the 3"), ([1.5], "by label")):
+        with pytest.raises(gw.GridwaveError, match=cause):
+            regions.mask(chosen)

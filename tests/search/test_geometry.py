@@ -3,6 +3,7 @@ import math
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from scipy import ndimage
 from support import grid_of, open_cells, pick, random_mask, seeds
 
@@ -83,3 +84,33 @@ def test_smoothing_keeps_a_corner_and_straightens_open_ground():
     assert gw.smooth(grid_of("../#."), [(0, 0), (0, 1), (1, 1)]).tolist() == [[0, 0], [0, 1], [1, 1]]
     grid = gw.Grid(np.ones((300, 500), bool))
     assert gw.smooth(grid, gw.shortest_path(grid, (0, 0), (299, 499))).tolist() == [[0, 0], [299, 499]]
+
+
+def test_a_big_unit_needs_a_wide_corridor():
+    grid = gw.Grid.from_tiles([".....", "#####", ".....", "....."])
+    assert np.argwhere(gw.inflate(grid, size=(2, 2)).passable).tolist() == [[2, 0], [2, 1], [2, 2], [2, 3]]
+    for options in ({}, {"radius": 1, "size": (1, 1)}, {"size": (0, 1)}, {"size": 2}):
+        with pytest.raises(gw.GridwaveError, match="size"):
+            gw.inflate(grid, **options)
+
+
+@seeds(30)
+def test_a_block_fits_wherever_all_its_cells_are_open(seed):
+    rng = np.random.default_rng(seed)
+    mask, wrap = rng.random((9, 70)) > 0.04, (seed % 2 == 0, seed % 3 == 0)
+    height, width = rng.integers(1, 8, 2).tolist()
+    padded = mask
+    for axis, margins in enumerate(([(0, height), (0, 0)], [(0, 0), (0, width)])):
+        padded = np.pad(padded, margins, "wrap" if wrap[axis] else "constant")
+    expected = [[padded[row : row + height, col : col + width].all() for col in range(70)] for row in range(9)]
+    assert gw.inflate(gw.Grid(mask, moves=gw.Moves(4, wrap=wrap)), size=(height, width)).passable.tolist() == expected
+
+
+def test_smoothing_goes_round_fences_and_keeps_links():
+    grid = gw.Grid(np.ones((3, 4), bool)).with_fences([(0, 1), (1, 1)], [(0, 2), (1, 2)])
+    waypoints = gw.smooth(grid, gw.shortest_path(grid, (0, 0), (0, 3)))
+    assert len(waypoints) > 2
+    assert gw.visible(grid, waypoints[:-1], waypoints[1:]).all()
+    assert gw.visible(grid, (0, 0), [(0, 1), (0, 3)]).tolist() == [True, False]
+    ferry = gw.Grid(np.ones((1, 30), bool)).with_links((0, 2), (0, 27))
+    assert gw.smooth(ferry, gw.shortest_path(ferry, (0, 0), (0, 29)))[:, 1].tolist() == [0, 2, 27, 29]
