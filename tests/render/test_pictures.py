@@ -90,3 +90,19 @@ def test_text(tmp_path):
 def test_a_result_from_another_map_is_refused():
     with pytest.raises(ValueError, match="shape"):
         gw.draw(GRID, field=gw.distance_field([[True]], (0, 0)))
+
+
+def test_a_mask_shows_alone_and_under_a_path(tmp_path):
+    grid = grid_of("S../.../.#G")
+    mask, path = gw.corridor(grid, (0, 0), (2, 2)), gw.shortest_path(grid, (0, 0), (2, 2), method="bfs")
+    assert str(gw.draw(grid, mask=mask)) == "%%%\n%%%\n.#%"
+    assert str(gw.draw(grid, mask=mask, path=path)) == "S%%\n***\n.#G"
+    assert str(gw.draw(grid, mask=[(0, 1)], field=gw.distance_field(grid, (0, 0)))).startswith(" 0 %1  2")
+    gw.draw(grid, mask=mask, path=path).save(tmp_path / "a.gif")
+    with Image.open(tmp_path / "a.gif") as gif:
+        first_frame = np.asarray(gif.convert("RGB"))[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    for image in (pixels(gw.draw(grid, mask=mask)), first_frame):
+        corners = image[5::CELL, 5::CELL].astype(int)
+        np.testing.assert_array_equal(corners[..., 2] - corners[..., 1] > 40, mask)
+    with pytest.raises(ValueError, match=r"mask of shape \(1, 2\)"):
+        gw.draw(grid, mask=[[True, False]])

@@ -39,6 +39,8 @@ class Canvas:
     def _window(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The corner and size of what is drawn: all, unless a large map is mostly margin, as a robot's often is."""
         shape, used = np.array(self.layers.shape), self.layers.open > 0
+        if self.layers.mask is not None:
+            used |= self.layers.mask
         if self.scene.route is not None:
             used[tuple(self.scene.route.T // self.layers.factor)] = True
         if shape.min() > 100 and used.any() and not any(stagger(self.scene.grid.moves)):

@@ -13,6 +13,8 @@ PAPER: Colour = (255, 255, 255)
 FLOOR: Colour = (244, 242, 237)
 WALL: Colour = (43, 47, 58)
 ROUTE: Colour = (222, 73, 30)
+MASK: Colour = (170, 68, 204)
+MASK_SHARE = 0.45  # of a masked cell's colour, so that what lies under it still shows
 # Lightness falls all the way, so the ramps also read in grey.
 RAMP: list[Colour] = [
     (255, 247, 174),
@@ -65,11 +67,15 @@ def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | N
 
 
 def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The colours with the walls, and then the mask, laid over them."""
     # In a block that is part wall, what is open still shows.
     share = np.sqrt(layers.open, dtype=np.float32)[..., None]
     if layers.labels is not None:
         share[layers.labels > 0] = 1
-    return np.asarray(colours * share + np.array(WALL, np.float32) * (1 - share)).round().astype(np.uint8)
+    mixed = np.asarray(colours * share + np.array(WALL, np.float32) * (1 - share))
+    if layers.mask is not None:
+        mixed[layers.mask] += (np.array(MASK) - mixed[layers.mask]) * MASK_SHARE
+    return mixed.round().astype(np.uint8)
 
 
 def cell_colours(layers: Layers) -> NDArray[np.uint8]:

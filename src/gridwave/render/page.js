@@ -65,8 +65,9 @@ const [bare, full] = [0, 1].map(() => new Uint32Array(rows * cols));
 const pixel = ([red, green, blue]) => (255 << 24) | (blue << 16) | (green << 8) | red;
 for (let at = 0; at < rows * cols; at++) {
   const share = arrays.open[at] / 255, walled = (colour) => (share === 1 ? colour : mix(palette.wall, colour, share));
-  bare[at] = pixel(walled(terrain[arrays.terrain?.[at] ?? 0]));
-  full[at] = wave?.[at] >= first ? pixel(share ? walled(resultColour(at)) : resultColour(at)) : bare[at];
+  const masked = (colour) => pixel(arrays.mask?.[at] ? mix(colour, palette.mask, palette.mask_share) : colour);
+  bare[at] = masked(walled(terrain[arrays.terrain?.[at] ?? 0]));
+  full[at] = wave?.[at] >= first ? masked(share ? walled(resultColour(at)) : resultColour(at)) : bare[at];
 }
 
 // Geometry, in cells
@@ -225,6 +226,7 @@ function point(cell) {
     facts.push(`cell (${cell[0] * data.factor}, ${cell[1] * data.factor})`);
     if (arrays.tiles) facts.push(`tile ${data.tiles[arrays.tiles[at]]}`);
     if (!arrays.open[at]) facts.push("wall");
+    if (arrays.mask?.[at]) facts.push("in the mask");
     if (wave?.[at] >= first) facts.push(`${arrays.labels ? "region" : "distance"} ${format(wave[at])}`);
     else if (arrays.distance && arrays.open[at]) facts.push("unreached");
     if (arrays.distance?.[at] >= 0) facts.push(`nearest source ${arrays.nearest?.[at] ?? 0}`);

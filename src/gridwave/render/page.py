@@ -20,6 +20,7 @@ from gridwave.render.scene import Layers, Scene
 
 LONGEST_SIDE = 1500
 _BUDGET = 4_700_000 / 1024**2  # bytes a cell
+_PALETTE = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
 
 
 def write_page(scene: Scene, file: BinaryIO) -> None:
@@ -42,6 +43,7 @@ def _data(layers: Layers) -> dict[str, Any]:
     scene, field = layers.scene, layers.scene.field
     arrays: dict[str, NDArray[Any] | None] = {"open": (np.sqrt(layers.open) * 255).round().astype(np.uint8)}
     arrays |= {"labels": layers.labels, "nearest": layers.nearest, "distance": layers.distance}
+    arrays["mask"] = None if layers.mask is None else layers.mask.astype(np.uint8)
     data: dict[str, Any] = {
         "shape": layers.shape,
         "fullShape": scene.grid.shape,
@@ -50,7 +52,7 @@ def _data(layers: Layers) -> dict[str, Any]:
         "shifts": [scene.shift(0), scene.shift(1)],
         "wrap": scene.grid.moves.wrap,
         "part": scene.part,
-        "palette": {name.lower(): getattr(colours, name) for name in ("WALL", "ROUTE", "RAMP", "TERRAIN", "AREAS")},
+        "palette": {name.lower(): getattr(colours, name) for name in _PALETTE},
         "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
     }
     if scene.route is not None:

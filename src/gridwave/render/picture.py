@@ -3,11 +3,15 @@
 import io
 from typing import Any, BinaryIO, Self
 
+import numpy as np
+
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import FilePath, as_path, extension, replacing
 from gridwave.formats.saving import check_format
-from gridwave.grid.cells import as_cells
+from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import CellsLike, Shape, as_cells
 from gridwave.grid.grid import GridLike, as_grid
+from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
 from gridwave.regions.regions import Regions
 from gridwave.render.scene import Scene
@@ -67,8 +71,11 @@ def draw(
     field: Field | None = None,
     regions: Regions | None = None,
     part: str = "distance",
+    mask: CellsLike | None = None,
 ) -> Picture:
     """A picture of a grid, with a path, and a field or regions. `part` is "distance", "nearest" or "flow".
+
+    `mask` picks out some cells, such as a corridor: a boolean array of the grid's shape, or a list of cells.
 
     >>> from gridwave import parse, shortest_path
     >>> grid = parse("S#G\\n...")
@@ -89,4 +96,14 @@ def draw(
         raise InputError(f"That result is of a map of shape {shape}, and this grid's is {grid.shape}.")
     if path is not None:
         as_cells(path.cells, grid.shape, "The path's cell")
-    return Picture(Scene(grid, path, field, regions, part))
+    return Picture(Scene(grid, path, field, regions, part, mask=None if mask is None else _as_mask(mask, grid.shape)))
+
+
+def _as_mask(cells: CellsLike, shape: Shape) -> Mask:
+    """A copy, so that the picture stays as it was drawn."""
+    mask: Mask = allocate(shape, bool, "The mask of this picture", fill=False)
+    if isinstance(cells, np.ndarray) and cells.shape == shape and cells.dtype == bool:
+        mask[:] = np.ma.filled(cells, False) if type(cells) is not np.ndarray else cells
+    else:
+        mask[tuple(as_cells(cells, shape, "mask").T)] = True
+    return mask

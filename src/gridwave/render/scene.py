@@ -30,6 +30,7 @@ class Scene:
     waypoints: CellArray | None = None
     searched: Grid | None = None  # if that isn't the grid drawn, as when it was inflated
     title: str = ""
+    mask: NDArray[np.bool_] | None = None  # cells to pick out, in the grid's shape
 
     @property
     def route(self) -> CellArray | None:
@@ -40,7 +41,7 @@ class Scene:
 
     def with_wave(self, *, whole: bool) -> "Scene":
         """The scene with a field to play: if it has only a path, the wave from the start of that."""
-        if self.field is not None or self.regions is not None or self.path is None:
+        if self.field is not None or self.regions is not None or self.mask is not None or self.path is None:
             return self
         grid = self.searched or self.grid
         if self.path.states is not None or not grid.passable[self.path[0]]:
@@ -82,6 +83,10 @@ class Layers:
     @cached_property
     def labels(self) -> NDArray[Any] | None:
         return None if self.scene.regions is None else self._reduce(self.scene.regions.labels.__getitem__)
+
+    @cached_property
+    def mask(self) -> NDArray[np.bool_] | None:
+        return None if self.scene.mask is None else self._reduce(self.scene.mask.__getitem__)
 
     @cached_property
     def cost(self) -> NDArray[Any] | None:

@@ -16,7 +16,7 @@ _ARROWS = "↑↗→↘↓↙←↖"
 
 
 def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf) -> str:
-    """A route is drawn with *, and an open cell with no number as a dot. Distances past `until` are left out."""
+    """A route is *, a mask %, and an open cell with no number a dot. Distances past `until` are left out."""
     memory.require(120 * math.prod(scene.grid.shape), "This map as text", "Save it as a .png instead.")
     cells = _cells(scene, until)
     by_rows = stagger(scene.grid.moves)[0]
@@ -57,6 +57,11 @@ def _cells(scene: Scene, until: float) -> list[list[str]]:
             cells[inside] = [arrow(*move) for move in field.flow[inside].tolist()]
         else:
             cells[inside] = list(map(number, getattr(field, scene.part)[inside].tolist()))
+    if scene.mask is not None:
+        marked = scene.mask.copy()
+        if scene.path is not None:
+            marked[tuple(scene.path.cells.T)] = False
+        cells[marked] = "%" + cells[marked] if scene.field or scene.regions else "%"
     if scene.path is not None and until == math.inf:
         _mark_route(scene, cells, keeps_tiles=drawn and not (scene.field or scene.regions))
     return list(cells.tolist())
