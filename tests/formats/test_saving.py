@@ -71,7 +71,7 @@ def test_a_path_in_each_format(tmp_path):
         gw.save(tmp_path / name, path)
     assert (tmp_path / "a.csv").read_text() == "row,col,x,y\n0,0,11.0,24.5\n0,1,13.0,24.5\n"
     world, cells = [[11, 24.5], [13, 24.5]], [[0, 0], [0, 1]]
-    expected = {"found": True, "cost": 4, "steps": 1, "cells": cells, "world": world}
+    expected = {"found": True, "cost": 4, "steps": 1, "length": 2, "cells": cells, "world": world}
     assert json.loads((tmp_path / "a.json").read_text()) == expected
     document = json.loads((tmp_path / "a.geojson").read_text())
     assert document["features"][0]["geometry"] == {"type": "LineString", "coordinates": world}

@@ -9,6 +9,7 @@ import numpy as np
 
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import Source, need
+from gridwave.formats.rasters import Raster, array_raster
 from gridwave.formats.text import grid_of
 from gridwave.grid import Grid
 from gridwave.grid.arrays import as_table
@@ -17,11 +18,28 @@ from gridwave.runtime import memory
 
 
 def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+    return _grid(source, _json_values(source), walls, costs, charge)
+
+
+def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+    return _grid(source, _npy_values(source), walls, costs, charge)
+
+
+def read_zarr(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+    return _grid(source, _zarr_values(source), walls, costs, charge)
+
+
+def read_raster(source: Source) -> Raster:
+    values_of = {"JSON": _json_values, "NumPy array": _npy_values, "Zarr array": _zarr_values}[source.format]
+    return array_raster(values_of(source), source.holds)
+
+
+def _json_values(source: Source) -> Any:
     rows = parse_json(source)
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
     is_text = bool(rows) and all(isinstance(row, str) for row in rows)
-    return _grid(source, rows if is_text else as_table(rows, "The map"), walls, costs, charge)
+    return rows if is_text else as_table(rows, "The map")
 
 
 def parse_json(source: Source) -> Any:
@@ -35,7 +53,7 @@ def parse_json(source: Source) -> Any:
         raise InputError(f"This JSON is no map: {error}.") from None
 
 
-def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+def _npy_values(source: Source) -> Any:
     if source.head(6) != b"\x93NUMPY":
         raise InputError("This isn't a NumPy array file. Write one with numpy.save.")
     try:
@@ -55,13 +73,13 @@ def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, c
         raise InputError(
             f"The array is cut short, damaged, or holds Python objects: {printable(str(error))}."
         ) from None
-    return _grid(source, array, walls, costs, charge)
+    return array
 
 
-def read_zarr(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
+def _zarr_values(source: Source) -> Any:
     stored = open_zarr(source.path)
     memory.require(2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks.")
-    return _grid(source, stored[...], walls, costs, charge)
+    return stored[...]
 
 
 def open_zarr(path: str) -> Any:

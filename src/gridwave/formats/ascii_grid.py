@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source, need, replacing
-from gridwave.formats.rasters import NODATA, raster_grid, with_nodata
+from gridwave.formats.rasters import NODATA, Raster, raster_grid, with_nodata
 from gridwave.formats.tables import write_rows
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
-from gridwave.grid.tiles import CostsLike, WallsLike, as_number
+from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, as_number
 from gridwave.runtime.slices import bands
 
 _KEYS = "ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|dx|dy|nodata_value|nodata"
@@ -29,6 +29,12 @@ def read_ascii_grid(
     charge: str = "mean",
     nodata: float | None = None,
 ) -> Grid:
+    raster = read_raster(source)
+    raster.add_nodata(nodata)
+    return raster_grid(source, raster, walls, costs, charge)
+
+
+def read_raster(source: Source) -> Raster:
     text, header, start = source.text(), {}, 0
     while match := _HEADER_LINE.match(text, start):
         header[match[1].lower().replace("centre", "center")], start = (
@@ -46,9 +52,7 @@ def read_ascii_grid(
     if abs(declared) > 2**24 or not float(declared).is_integer():
         low, high = sorted(declared * (1 + error) for error in (-2e-6, 2e-6))
         missing |= (values > low) & (values < high)
-    if nodata is not None:
-        missing |= values == nodata
-    return raster_grid(source, values, missing, frame, walls, costs, charge)
+    return Raster(Tiles(values), missing, frame)
 
 
 def _value(text: str, word: str, near: int) -> float:

@@ -30,6 +30,7 @@ class Source:
     path: str
     data: bytes | None = None
     needs_walls: bool = True  # or else a map that doesn't say which tiles they are has none
+    holds: str = "costs"  # what its numbers are taken for, or "heights" or "friction"
     format: str = ""
     unknown: int = 0  # cells whose state the file doesn't give
     companions: list[str] = field(default_factory=list)  # other files that were read

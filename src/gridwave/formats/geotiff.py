@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, need, replacing
-from gridwave.formats.rasters import raster_grid, with_nodata
+from gridwave.formats.rasters import Raster, raster_grid, with_nodata
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_count
-from gridwave.grid.costs import equals
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 from gridwave.runtime.slices import bands
 
@@ -39,33 +38,34 @@ def read_geotiff(
     nodata: float | None = None,
     band: int | None = None,
 ) -> Grid:
+    raster = read_raster(source, band)
+    raster.add_nodata(nodata)
+    return raster_grid(source, raster, walls, costs, charge)
+
+
+def read_raster(source: Source, band: int | None = None) -> Raster:
     with _rasterio("The TIFF is cut short or damaged") as rasterio:
         # An absolute path and one driver: GDAL would take other names for URLs, and other formats follow links.
         opened = Path(os.path.abspath(source.path)) if source.data is None else source.open()
         with rasterio.open(opened, driver="GTiff") as raster:
-            index = _band(raster, band)
+            index = _band(raster, band, source.holds)
             values, missing = _read(raster, index)
             is_placed = raster.crs or not raster.transform.is_identity
             frame = Frame(raster.transform, crs=raster.crs or None) if is_placed else None
-            has_classes = raster.colorinterp[index - 1].name == "palette"
-    if has_classes and walls is None and costs is None and source.needs_walls:
-        classes = ", ".join(map(str, Tiles(values).legend[:20]))
-        raise InputError(
-            f"This raster has a palette, so its values ({classes}) are classes and not costs. "
-            "Price them, as in --costs '1=inf,2=3' (costs={1: inf, 2: 3}), or name the walls."
-        )
-    if nodata is not None:
-        missing |= equals(values, nodata)
-    return raster_grid(source, values, missing, frame, walls, costs, charge)
+            has_palette = raster.colorinterp[index - 1].name == "palette"
+            return Raster(Tiles(values), missing, frame, raster.units[index - 1], has_palette)
 
 
-def _band(raster: Any, band: int | None) -> int:
+def _band(raster: Any, band: int | None, holds: str) -> int:
     if band is None and sum(use.name != "alpha" for use in raster.colorinterp) > 1:
-        raise InputError(f"This raster has {raster.count} bands. Say which holds the costs, as in --band 1 (band=1).")
+        advice = f"Say which holds the {holds}, as in --band 1 (band=1)"
+        if holds == "friction":  # band chooses among the heights' bands
+            advice = "Save the one that holds the friction as a file of its own"
+        raise InputError(f"This raster has {raster.count} bands. {advice}.")
     if band is not None and as_count(band, "band", 1) > raster.count:
         raise InputError(f"band must be from 1 to {raster.count}; got {brief(band)}.")
     if "complex" in raster.dtypes[(band or 1) - 1]:
-        raise InputError("This raster holds complex numbers, which can't be costs.")
+        raise InputError(f"This raster holds complex numbers, which can't be {holds}.")
     return band or 1
 
 
@@ -85,7 +85,7 @@ def _read(raster: Any, index: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     return values, missing
 
 
-def write_geotiff(path: str, values: NDArray[Any], nodata: float, frame: Frame | None) -> None:
+def write_geotiff(path: str, values: NDArray[Any], nodata: float | None, frame: Frame | None) -> None:
     rows, cols = values.shape
     profile = {"height": rows, "width": cols, "count": 1, "dtype": with_nodata(values[:1], nodata).dtype}
     with replacing(path) as scratch, _rasterio("The TIFF couldn't be written") as rasterio:

@@ -4,14 +4,17 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from gridwave.errors import InputError
 from gridwave.formats.files import FilePath, Source, as_path, decode, extension, naming
+from gridwave.formats.rasters import Raster, array_raster
 from gridwave.grid import Grid
 from gridwave.grid.grid import with_moves
+from gridwave.grid.moves import as_moves, changed
 
 # Each format's module and reader, and its extensions.
 _READERS = {
@@ -39,6 +42,7 @@ _OPENINGS = {
     "ROS map": r"(.*\n)?(image|resolution)\s*:",
 }
 _MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
+_TERRAIN_OPTIONS = ("pace", "friction", "max_slope")
 
 
 def load(path: FilePath, **options: Any) -> Grid:
@@ -46,32 +50,86 @@ def load(path: FilePath, **options: Any) -> Grid:
 
     `moves`, `corners`, `metric` and `wrap` apply to every format. docs/formats.md lists each one's own
     options, such as `walls`, `costs`, `threshold` and `layer`.
+
+    With `pace`, `friction` or `max_slope`, the numbers of a raster, a table or an array are heights, as in
+    `Grid.from_heights`. `friction` is a file or an array, and `walls` and `costs` then price its classes.
     """
     return read(path, options)[0]
 
 
 def read(path: FilePath, options: dict[str, Any], *, needs_walls: bool = True) -> tuple[Grid, Source]:
     source = Source(as_path(path), needs_walls=needs_walls)
-    with naming("standard input" if source.path == "-" else source.path):
-        if source.path == "-":
-            source.data = sys.stdin.buffer.read()
-        elif not os.path.isfile(source.path) and extension(source.path) != ".zarr":
-            source.data = source.head(-1)  # a pipe can be read only once
-        source.format = _identify(source)
-        own = {name: value for name, value in options.items() if name not in _MOVE_OPTIONS and value is not None}
-        grid = _call_reader(source, own)
-        return with_moves(grid, *(options.get(name) for name in _MOVE_OPTIONS)), source
+    given = {name: value for name, value in options.items() if value is not None}
+    with naming(_name_of(source)):
+        _open(source)
+        if given.keys() & _TERRAIN_OPTIONS:
+            return _read_terrain(source, given), source
+        grid = _call_reader(source, _READERS[source.format][0], given, _MOVE_OPTIONS)
+        return with_moves(grid, *(given.get(name) for name in _MOVE_OPTIONS)), source
 
 
-def _call_reader(source: Source, options: dict[str, Any]) -> Grid:
-    module, function = _READERS[source.format][0].split(".")
-    reader: Callable[..., Grid] = getattr(import_module(f"gridwave.formats.{module}"), function)
+def _name_of(source: Source) -> str:
+    return "standard input" if source.path == "-" else source.path
+
+
+def _open(source: Source) -> None:
+    if source.path == "-":
+        source.data = sys.stdin.buffer.read()
+    elif not os.path.isfile(source.path) and extension(source.path) != ".zarr":
+        source.data = source.head(-1)  # a pipe can be read only once
+    source.format = _identify(source)
+
+
+def _read_terrain(source: Source, options: dict[str, Any]) -> Grid:
+    from gridwave.formats.terrain import terrain_grid
+
+    source.holds = "heights"
+    heights = _read_raster(source, options)
+    heights.add_nodata(options.get("nodata"))
+    friction = _read_friction(options["friction"], source, heights) if "friction" in options else None
+    # The moves come first here, since a pace that is a function is asked about each of them.
+    moves = changed(as_moves(options.get("moves", "octile")), **{name: options.get(name) for name in _MOVE_OPTIONS[1:]})
+    chosen = {name: options[name] for name in ("pace", "max_slope", "walls", "costs") if name in options}
+    return terrain_grid(source, heights, friction, moves=moves, **chosen)
+
+
+def _read_friction(friction: Any, map_source: Source, heights: Raster) -> Raster:
+    if isinstance(friction, int | float | np.number):
+        friction = np.broadcast_to(friction, heights.tiles.shape)
+    if not isinstance(friction, str | os.PathLike):
+        return array_raster(friction, "friction")
+    source = Source(as_path(friction), holds="friction")
+    with naming(f"the friction, {_name_of(source)}"):
+        _open(source)
+        raster = _read_raster(source, {})
+    map_source.companions += [source.path, *source.companions]
+    return raster
+
+
+def _read_raster(source: Source, options: dict[str, Any]) -> Raster:
+    module = _READERS[source.format][0].split(".")[0]
+    if module not in ("text", "arrays", "ascii_grid", "geotiff"):
+        raise InputError(
+            f"This format ({source.format}) can't hold {source.holds}. "
+            "pace, friction and max_slope take a GeoTIFF, an ASCII grid, a table or an array."
+        )
+    shared = ("walls", "costs", "nodata", *_TERRAIN_OPTIONS, *_MOVE_OPTIONS)
+    raster: Raster = _call_reader(source, f"{module}.read_raster", options, shared)
+    return raster
+
+
+def _call_reader(source: Source, name: str, options: dict[str, Any], shared: tuple[str, ...]) -> Any:
+    """The `shared` options are allowed, and left to the caller."""
+    module, function = name.split(".")
+    reader = getattr(import_module(f"gridwave.formats.{module}"), function)
     accepted = list(inspect.signature(reader).parameters)[1:]
-    for name in options:
-        if name not in accepted:
-            listed = ", ".join([*accepted, *_MOVE_OPTIONS])
-            raise InputError(f"The option {name!r} doesn't apply to this format ({source.format}). It takes {listed}.")
-    return reader(source, **options)
+    own = {option: value for option, value in options.items() if option not in shared}
+    for option in own:
+        if option not in accepted:
+            what = "heights in this format" if source.holds == "heights" else "this format"
+            listed = ", ".join([*accepted, *shared])
+            raise InputError(f"The option {option!r} doesn't apply to {what} ({source.format}). It takes {listed}.")
+    return reader(source, **own)
 
 
 def _identify(source: Source) -> str:

@@ -1,40 +1,83 @@
 """What a raster's values mean, whichever format they came in."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.errors import InputError
 from gridwave.formats.files import Source
 from gridwave.grid import Frame, Grid
+from gridwave.grid.arrays import as_table, is_masked
+from gridwave.grid.costs import check_nodata, equals
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.planes import Mask
-from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
+from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, read_tiles
+from gridwave.runtime.slices import bands
 
 NODATA = -9999
 
 
-def raster_grid(
-    source: Source,
-    values: NDArray[Any],
-    missing: Mask,
-    frame: Frame | None,
-    walls: WallsLike,
-    costs: CostsLike,
-    charge: str,
-) -> Grid:
+@dataclass
+class Raster:
+    """A file's values, before they are taken as costs, classes, heights or friction."""
+
+    tiles: Tiles
+    missing: Mask | None = None
+    frame: Frame | None = None
+    unit: str | None = None
+    has_palette: bool = False
+
+    def add_nodata(self, nodata: float | None) -> None:
+        check_nodata(nodata)
+        if nodata is not None:
+            found = self.tiles.mask([nodata], slice(None)) if self.tiles.is_text else equals(self.tiles.values, nodata)
+            self.missing = found if self.missing is None else self.missing | found
+
+    def check_not_classes(self) -> None:
+        if self.has_palette:
+            classes = ", ".join(map(str, self.tiles.legend[:20]))
+            raise InputError(
+                f"This raster has a palette, so its values ({classes}) are classes and not costs. "
+                "Price them, as in --costs '1=inf,2=3' (costs={1: inf, 2: 3}), or name the walls."
+            )
+
+
+def array_raster(values: Any, name: str) -> Raster:
+    """From an array, which may be masked, or from rows of text."""
+    if isinstance(values, list) and values and all(isinstance(row, str) for row in values):
+        return Raster(read_tiles(values))
+    table = as_table(values, name)
+    if table.dtype == bool:
+        raise InputError(f"The {name} must be numbers; got booleans.")
+    return Raster(read_tiles(np.ma.getdata(table)), np.ma.getmaskarray(table) if is_masked(table) else None)
+
+
+def raster_grid(source: Source, raster: Raster, walls: WallsLike, costs: CostsLike, charge: str) -> Grid:
     """The values are costs, unless `walls` or `costs` treat them as classes."""
-    if values.dtype.kind == "f":
-        missing |= np.isnan(values)
+    tiles, missing = raster.tiles, raster.missing
+    assert missing is not None
+    if tiles.values.dtype.kind == "f":
+        missing |= np.isnan(tiles.values)
     source.unknown = int(np.count_nonzero(missing))
-    costs = "values" if walls is None and costs is None else costs
-    return of_tiles(Tiles(values), [] if walls is None else walls, costs, "octile", frame, charge, missing)
+    if walls is None and costs is None:
+        if source.needs_walls:
+            raster.check_not_classes()
+        costs = "values"
+    return of_tiles(tiles, [] if walls is None else walls, costs, "octile", raster.frame, charge, missing)
 
 
-def with_nodata(band: NDArray[Any], nodata: float) -> NDArray[Any]:
-    """A band of a result, with `nodata` for its infinities."""
-    return (
-        np.where(np.isinf(band), nodata, band.astype(np.promote_types(band.dtype, np.float32)))
-        if band.dtype.kind == "f"
-        else band
-    )
+def unused_nodata(values: NDArray[Any]) -> float:
+    """-9999, or a lower number if some cell holds that, as a field with negative distances may."""
+    for nodata in (NODATA, -999999, -(2**31), -(2.0**127)):
+        if not any(equals(values[rows], nodata).any() for rows in bands(values.shape)):
+            return nodata
+    raise InputError("These values leave no number free to stand for nodata. Save them as .npy instead.")
+
+
+def with_nodata(band: NDArray[Any], nodata: float | None) -> NDArray[Any]:
+    """A band of a result, with `nodata` for its infinities and NaNs."""
+    if band.dtype.kind != "f" or nodata is None:
+        return band
+    return np.where(np.isfinite(band), band.astype(np.promote_types(band.dtype, np.float32)), nodata)

@@ -10,6 +10,7 @@ from gridwave.errors import InputError, brief
 from gridwave.formats import layout
 from gridwave.formats.captions import MARKERS
 from gridwave.formats.files import Source, plain_newlines
+from gridwave.formats.rasters import Raster
 from gridwave.grid import Grid
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.moves import MovesLike
@@ -47,6 +48,10 @@ def read_text(
     charge: str | None = None,
 ) -> Grid:
     return grid_of(_tiles(source.text(), sep), walls, costs, charge=charge, needs_walls=source.needs_walls)
+
+
+def read_raster(source: Source, sep: str | None = None) -> Raster:
+    return Raster(_tiles(source.text(), sep))
 
 
 def grid_of(
