@@ -7,30 +7,10 @@ import sys
 import numpy as np
 import pytest
 import samples
+from cli.running import MAZE, result
 from PIL import Image
 
-from gridwave.cli import main, output
-
-MAZE = "S..#.\n##.#.\n.....\n.###.\n...#G\n"
-
-
-@pytest.fixture
-def run(tmp_path, capsys, monkeypatch):
-    """Runs a command line, with `text` as map.txt, and returns its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(line, text=MAZE):
-        (tmp_path / "map.txt").write_bytes(text.encode() if isinstance(text, str) else text)
-        with pytest.raises(SystemExit) as caught:
-            main(line.split())
-        return caught.value.code, *capsys.readouterr()
-
-    return call
-
-
-def result(outcome):
-    assert outcome[0] == 0, outcome[2]
-    return json.loads(outcome[1])
+from gridwave.cli import output
 
 
 def test_path_prints_the_maze_and_its_route(run):
@@ -40,6 +20,7 @@ def test_path_prints_the_maze_and_its_route(run):
         "found": True,
         "cost": 1,
         "steps": 1,
+        "length": 1,
         "cells": [[0, 0], [0, 1]],
     }
 

@@ -12,7 +12,7 @@ import click
 import gridwave
 from gridwave.errors import GridwaveError, printable
 
-_COMMANDS = ["path", "field", "regions", "fill", "scen", "info", "estimate"]
+_COMMANDS = ["path", "field", "corridor", "matrix", "regions", "fill", "scen", "info", "estimate"]
 
 
 class _Commands(click.Group):

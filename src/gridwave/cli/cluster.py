@@ -24,11 +24,11 @@ _ALWAYS = ("map_file", "out", "as_json", "scheduler", "walls")
 
 
 def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
-    usable = ("cells", "max_cost", "moves", "corners", "metric", "wrap", "costs", "charge", "nodata")
+    usable = ("from", "max_cost", "moves", "corners", "metric", "wrap", "costs", "charge", "nodata")
     array = _open(map_file, out, usable)
     from gridwave import distributed
 
-    if not given["cells"]:
+    if not given["from"]:
         raise InputError("A Zarr map marks no source. Pass --from R,C.")
     moves = with_moves(Grid(np.ones((2, 2), bool)), *(given[name] for name in usable[2:6])).moves
     grid = _interpreted(array, given["walls"], given["costs"])
@@ -38,7 +38,7 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
         raise InputError("--charge and --nodata are about costs. Pass --costs too.")
     with _client(given["scheduler"]), output.progress_bar("Spreading") as progress:
         distance = distributed.distance_field(
-            grid, given["cells"], moves=moves, max_cost=given["max_cost"], progress=progress
+            grid, given["from"], moves=moves, max_cost=given["max_cost"], progress=progress
         )
         reached, farthest = _survey(_stored(distance, out))
     output.print_json({"count": reached, "farthest": farthest}) if as_json else output.print_reach(

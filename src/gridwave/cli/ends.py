@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from gridwave._kernels.core import get_bit
-from gridwave.errors import InputError
+from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.grid import Grid
-from gridwave.grid.cells import Cell, as_cell
+from gridwave.grid.cells import Cell, CellArray, as_cell
 from gridwave.grid.grid import data_of
 
 START, GOAL = ("--from", "@S"), ("--to", "GE")
@@ -23,6 +23,15 @@ def given_cells(grid: Grid, flag: str, cells: list[Cell], points: list[tuple[flo
         raise InputError(f"{flag}-xy needs a map with world coordinates, and this one has none. Use {flag} R,C.")
     placed = [grid.frame.to_cell(*point) for point in points] if grid.frame else []
     return [as_cell(cell, grid.shape, flag) for cell in [*cells, *placed]]
+
+
+def tile_cells(grid: Grid, flag: str, tile: str) -> CellArray:
+    if data_of(grid).tiles is None:
+        raise InputError(f"{flag}: this map has no tiles. Give cells, with {flag.removesuffix('-tile')}.")
+    cells = grid.find_all(tile)
+    if not len(cells):
+        raise InputError(f"{flag}: the map has no {brief(tile)}.")
+    return cells
 
 
 def default_end(grid: Grid, source: Source, end: tuple[str, str], has_doors: bool, needed: bool = True) -> Cell | None:

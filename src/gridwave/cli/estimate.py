@@ -13,8 +13,12 @@ from gridwave.search.estimates import JOBS
 @click.command("estimate")
 @click.argument("shape", type=options.SHAPE)
 @click.argument("job", type=click.Choice(JOBS))
-@click.option("--moves", type=options.MOVES, default="4", help="4, 8, octile, knight or hex.")
+@click.option("--moves", type=options.MOVES, default="4", help="4, 8, octile, 16, knight or hex.")
 @click.option("--costs", is_flag=True, help="The cells have costs.")
+@click.option("--heights", is_flag=True, help="The cells have heights.")
+@click.option("--move-costs", is_flag=True, help="Each move from each cell has its own cost.")
+@click.option("--fences", is_flag=True, help="The map has fences.")
+@click.option("--links", type=int, default=0, metavar="N", help="How many links the map has.")
 @click.option("--states", type=int, default=1, help="How many states the rules can be in.")
 @click.option("--dtype", metavar="TYPE", help="The type of a field's distances.")
 @options.JSON

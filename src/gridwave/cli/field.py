@@ -4,14 +4,12 @@ import itertools
 from typing import Any
 
 import click
-import numpy as np
 
 import gridwave as gw
-from gridwave.cli import cluster, ends, options, output
-from gridwave.errors import InputError, brief
-from gridwave.formats.files import Source, extension
+from gridwave.cli import cluster, options, output
+from gridwave.cli.query import Query
+from gridwave.formats.files import extension
 from gridwave.formats.saving import ARRAY_FORMATS, describe
-from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
 from gridwave.render.scene import Scene
@@ -23,13 +21,11 @@ _MOST_LAYERS = 200
 
 @click.command("field")
 @options.MAP
-@click.option("--from", "cells", type=options.CELL, multiple=True, help="A source; by default the tile @ or S.")
-@click.option("--from-xy", type=options.POINT, multiple=True, help="A source, in the map's own coordinates.")
-@click.option("--from-tile", metavar="X", multiple=True, help="Every cell with this tile is a source.")
-@click.option("--snap", is_flag=True, help="Move a source that is on a wall to the nearest open cell.")
+@options.SOURCES
+@options.SNAP
 @click.option("--toward", is_flag=True, help="Measure travel to the sources, not from them.")
 @options.MAX_COST
-@click.option("--radius", type=options.NUMBER, help="Keep this far from walls, in the map's units.")
+@options.ROOM
 @click.option("--dtype", metavar="TYPE", help="The type of the distances, such as int16 or float32.")
 @click.option("--part", type=click.Choice(PARTS), default="distance", help="What to show or write.")
 @click.option("--layers", is_flag=True, help="Print the wave spreading, one distance at a time.")
@@ -44,20 +40,18 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     if extension(map_file) == ".zarr" or given["scheduler"]:
         cluster.field(map_file, out, as_json, given)
         return
-    drawn, source = options.load_map(map_file, given)
-    output.check_out(out, PICTURE_FORMATS if part == "flow" else _FORMATS, source)
+    query = Query(map_file, given, out, PICTURE_FORMATS if part == "flow" else _FORMATS)
     with output.progress_bar("Spreading") as progress:
-        grid = drawn if given["radius"] is None else gw.inflate(drawn, given["radius"], progress=progress)
         search = {name: given[name] for name in ("toward", "max_cost", "dtype")}
-        sources = _sources(grid, source, given)
-        field = gw.distance_field(grid, sources, rules=options.chosen_rules(given), progress=progress, **search)
+        field = gw.distance_field(query.grid, query.starts(), rules=query.rules, progress=progress, **search)
+    flow = {"flow": field.flow} if part == "flow" else {}  # which may be refused, before anything is written
     if given["layers"]:
         field.layers()  # which refuses a field of floats, before anything is written
-    scene = Scene(drawn, field=field, part=part, title=output.title_of(source))
+    scene = query.scene(field=field, part=part)
     if out and not output.save_picture(out, scene):
         gw.save(out, field, part=part)
     if as_json:
-        output.print_json(describe(field) | ({"flow": field.flow} if part == "flow" else {}))
+        output.print_json(describe(field) | flow)
         return
     if given["animate"]:
         output.animate(scene)
@@ -66,22 +60,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     else:
         output.show(scene, hint=not out)
     reached = count_reached(field.distance)
-    output.print_reach(reached, data_of(grid).open_count, field.farthest)
-
-
-def _sources(grid: gw.Grid, source: Source, given: options.Options) -> CellArray:
-    cells = ends.given_cells(grid, "--from", given["cells"], given["from_xy"])
-    if not cells and not given["from_tile"]:
-        start = ends.default_end(grid, source, ends.START, given["keys"] or given["collect_all"])
-        cells = [start] if start else []
-    found = [np.array(cells, np.int64).reshape(-1, 2), *map(grid.find_all, given["from_tile"])]
-    for tile, places in zip(given["from_tile"], found[1:], strict=True):
-        if not len(places):
-            raise InputError(f"--from-tile: the map has no {brief(tile)}.")
-    sources = np.concatenate(found)
-    if given["snap"]:
-        return np.array([grid.nearest_open(cell) for cell in sources])
-    return sources
+    output.print_reach(reached, data_of(query.grid).open_count, field.farthest)
 
 
 def _print_layers(scene: Scene, field: gw.Field) -> None:

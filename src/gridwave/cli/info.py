@@ -1,12 +1,15 @@
 """gridwave info"""
 
+import math
 from typing import Any
 
 import click
+import numpy as np
 
 from gridwave.cli import options, output
 from gridwave.errors import printable
 from gridwave.grid import Frame
+from gridwave.grid.data import GridData
 from gridwave.grid.grid import data_of
 
 _MOST_TILES = 40
@@ -30,8 +33,9 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
     cost_range = [costs.least, costs.greatest] if costs and open_cells else None
     drawn = data_of(grid).tiles
     tiles = drawn.legend if drawn and drawn.is_text else None
-    facts = {"format": source.format, "shape": grid.shape, **counts, "unknown": source.unknown}
+    facts: dict[str, Any] = {"format": source.format, "shape": grid.shape, **counts, "unknown": source.unknown}
     facts |= {"moves": grid.moves.kind or grid.moves.offsets, "cost": cost_range, "tiles": tiles}
+    facts |= _steps(data_of(grid))
     if as_json:
         crs = str(frame.crs) if frame and frame.crs is not None else None
         output.print_json(
@@ -42,9 +46,25 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
     facts["unknown"] = source.unknown and f"{source.unknown}, taken as {'open' if unknown_open else 'walls'}"
     facts["cost"] = cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
     facts["tiles"] = tiles and " ".join(map(repr, tiles[:_MOST_TILES])) + " ..." * (len(tiles) > _MOST_TILES)
+    if facts["heights"]:
+        facts["heights"] = "{:.7g} to {:.7g} m".format(*facts["heights"])
+        facts["friction"] = cost_range and "{:.7g} to {:.7g}".format(*cost_range)
+        facts["cost"] = None
+    facts["links"], facts["fences"] = facts["links"] or None, "yes" if facts["fences"] else None
     for name, value in (facts | _placing(frame, grid.shape)).items():
         if value is not None:
-            print(f"{name:<8} {printable(str(value))}")
+            print(f"{name.replace('_', ' '):<8} {printable(str(value))}")
+
+
+def _steps(data: GridData) -> dict[str, Any]:
+    """What makes one step differ from another. The command line's links go both ways, and each is held as two."""
+    facts: dict[str, Any] = {"heights": None, "pace": None, "max_slope": None}
+    if heights := data.heights:
+        ends = [float(extreme.reduce(heights.values, None)) for extreme in (np.fmin, np.fmax)]
+        facts["heights"] = None if math.isnan(ends[0]) else ends
+        facts["pace"] = heights.pace
+        facts["max_slope"] = heights.max_slope if heights.max_slope < math.inf else None
+    return facts | {"links": len(data.links.costs) // 2 if data.links else 0, "fences": data.fences is not None}
 
 
 def _placing(frame: Frame | None, shape: tuple[int, int]) -> dict[str, str | None]:

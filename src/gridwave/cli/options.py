@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 import click
 
 from gridwave import rules
+from gridwave.cli.links import Link, with_links
 from gridwave.errors import brief
 from gridwave.formats.files import Source
 from gridwave.formats.loading import read
 from gridwave.grid import Grid
 from gridwave.grid.grid import data_of
+from gridwave.grid.heights import PACES
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -63,6 +65,13 @@ def _runs(text: str) -> tuple[int, int | None]:
     return int(least or 1), int(most) if most else None
 
 
+def _link(text: str) -> Link:
+    ends = text.split(":")
+    cost = _number(ends.pop()) if len(ends) == 3 else 1
+    a, b = map(_pair(int), ends)
+    return Link(a, b, cost)
+
+
 CELL = Value("R,C", "a cell as ROW,COL", _pair(int))
 POINT = Value("X,Y", "a point as X,Y", _pair(float))
 SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000", _pair(int, "[,xX×]"))
@@ -74,6 +83,7 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
 MAP = click.argument("map_file", metavar="MAP", type=click.Path(allow_dash=True, readable=False))
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 MAX_COST = click.option("--max-cost", type=NUMBER, help="Search no farther than this.")
+SNAP = click.option("--snap", is_flag=True, help="Move an end that is on a wall to the nearest open cell.")
 SCHEDULER = click.option(
     "--scheduler", metavar="ADDRESS", help="The Dask cluster for a .zarr map; by default a local one."
 )
@@ -81,7 +91,7 @@ SCHEDULER = click.option(
 _READING = {
     "moves": {
         "type": MOVES,
-        "help": "4, 8, octile, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'.",
+        "help": "4, 8, octile, 16, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'.",
     },
     "corners": {"type": click.Choice(["forbid", "one", "allow"]), "help": "When a diagonal may pass a wall."},
     "metric": {"type": click.Choice(["steps", "length"]), "help": "Count moves, or measure them."},
@@ -97,6 +107,13 @@ _READING = {
         "type": click.Choice(["enter", "mean"]),
         "help": "Pay for the cell entered, or the mean of two.",
     },
+    "pace": {"type": click.Choice(PACES), "help": "The values are heights, and costs are seconds of walking."},
+    "friction": {
+        "type": click.Path(readable=False),
+        "metavar": "FILE",
+        "help": "Heights: a raster that multiplies the time. --walls and --costs price its classes.",
+    },
+    "max_slope": {"type": NUMBER, "help": "Heights: the steepest step, as rise over length."},
     "sep": {
         "type": Value("SEP", "", lambda text: _SEPARATORS.get(text, text)),
         "help": "Text: a character, tab, space or none.",
@@ -108,6 +125,21 @@ _READING = {
     "band": {"type": int, "help": "GeoTIFF: the band to read, from 1."},
     "layer": {"multiple": True, "metavar": "NAME", "help": "Tiled: a layer whose tiles block."},
     "property": {"metavar": "NAME", "help": "Tiled: a property whose tiles block."},
+}
+_LINKS = {
+    "link": {
+        "type": Value("R,C:R,C[:COST]", "two cells and perhaps a cost, such as 0,0:5,9 or 0,0:5,9:2.5", _link),
+        "multiple": True,
+        "help": "One step, either way, between two cells. By default it costs 1.",
+    },
+    "link_tile": {"metavar": "X", "multiple": True, "help": "Link each cell of this tile to every other."},
+}
+_ROOM = {
+    "radius": {"type": NUMBER, "help": "Keep this far from walls, in the map's units."},
+    "size": {
+        "type": Value("ROWSxCOLS", "a size such as 2x2", _pair(int, "[,xX×]")),
+        "help": "Move a block of this size, by its top left cell.",
+    },
 }
 _RULES = {
     "breaks": {"type": int, "metavar": "K", "help": "May break through K walls."},
@@ -133,7 +165,22 @@ def _group(table: dict[str, Any]) -> Callable[[_Command], _Command]:
     return decorate
 
 
-READING, RULES = _group(_READING), _group(_RULES)
+READING, ROOM, RULES = _group(_READING | _LINKS), _group(_ROOM), _group(_RULES)
+
+
+def end(flag: str, noun: str, default: str, *, tiles: bool = False) -> Callable[[_Command], _Command]:
+    """The flags that give one end of a search: --from and --from-xy, say, and with `tiles`, --from-tile."""
+    table: dict[str, Any] = {
+        flag: {"type": CELL, "multiple": True, "help": f"A {noun}; by default {default}."},
+        f"{flag}_xy": {"type": POINT, "multiple": True, "help": f"A {noun}, in the map's own coordinates."},
+    }
+    if tiles:
+        table[f"{flag}_tile"] = {"metavar": "X", "multiple": True, "help": f"Every cell with this tile is a {noun}."}
+    return _group(table)
+
+
+STARTS, GOALS = end("from", "start", "the tile @ or S"), end("to", "goal", "the tile G or E")
+SOURCES = end("from", "source", "the tile @ or S", tiles=True)
 
 
 def out(formats: tuple[str, ...]) -> Callable[[_Command], _Command]:
@@ -148,7 +195,7 @@ def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tu
     grid, source = read(map_file, reading_options(options), needs_walls=needs_walls)
     if options["walls"] and data_of(grid).open_count == math.prod(grid.shape):
         warnings.warn(f"--walls {brief(options['walls'])} matches no tile, so the map has no walls.", stacklevel=1)
-    return grid, source
+    return with_links(grid, options["link"], options["link_tile"]), source
 
 
 def chosen_rules(options: Options) -> list[rules.Rule]:

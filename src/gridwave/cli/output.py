@@ -66,6 +66,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for cells in rows:
+        print("  ".join(map(str.rjust, cells, widths)))
+
+
 def print_reach(reached: int, open_cells: int | None, farthest: tuple[tuple[int, int], float] | None) -> None:
     among = f" of {open_cells:,} open" if open_cells is not None and reached <= open_cells else ""
     far = f"; the farthest is {farthest[0]}, at {farthest[1]:.10g}" if farthest else ""

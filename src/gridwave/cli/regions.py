@@ -68,8 +68,7 @@ def _print_table(regions: gw.Regions, tiles: Tiles | None) -> None:
         if tiles:
             top = regions.boxes[index, 0]
             rows[-1].append(printable(str(tiles.at(top, int((regions.labels[top] == index + 1).argmax())))))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for cells in rows if regions.count else []:
-        print("  ".join(map(str.rjust, cells, widths)))
+    if regions.count:
+        output.print_table(rows)
     if regions.count > _MOST_LISTED:
         print(f"and {regions.count - _MOST_LISTED:,} more, no larger; --json lists them all")

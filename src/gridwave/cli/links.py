@@ -1,0 +1,39 @@
+"""The links that --link and --link-tile add to a map."""
+
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwave.cli import ends
+from gridwave.errors import InputError, brief
+from gridwave.grid import Grid
+from gridwave.grid.cells import Cell, as_cell
+from gridwave.grid.grid import data_of
+from gridwave.runtime import memory
+
+
+class Link(NamedTuple):
+    a: Cell
+    b: Cell
+    cost: float
+
+
+def with_links(grid: Grid, links: Sequence[Link], tiles: Sequence[str]) -> Grid:
+    if links:
+        tails = [as_cell(link.a, grid.shape, "--link") for link in links]
+        heads = [as_cell(link.b, grid.shape, "--link") for link in links]
+        grid = grid.with_links(tails, heads, [link.cost for link in links])
+    for tile in dict.fromkeys(tiles):
+        cells = ends.tile_cells(grid, "--link-tile", tile)
+        if len(cells) == 1:
+            raise InputError(f"--link-tile: the map has only one {brief(tile)}, and a link needs two ends.")
+        memory.require(200 * len(cells) ** 2, f"Linking each of {len(cells):,} cells of {brief(tile)} to every other")
+        first, second = np.triu_indices(len(cells), 1)
+        grid = grid.with_links(cells[first], cells[second])
+    data = data_of(grid)
+    if data.links and not (usable := data.are_open(data.links.tails)).all():
+        cell = tuple(data.links.tails[usable.argmin()].tolist())
+        warnings.warn(f"A link ends on the wall at {cell}, so it can't be used.", stacklevel=1)
+    return grid
