@@ -95,6 +95,12 @@ def test_bad_input_gets_one_line_and_writes_nothing(run, line, cause):
     assert [path.name for path in Path().iterdir()] == ["map.txt"]
 
 
+def test_flow_on_heights_names_the_flag_that_it_needs(run):
+    line = "field map.txt --pace tobler --from 0,0 --part flow --json"
+    assert "Add --toward" in run(line, "5,6\n")[2]
+    assert result(run(f"{line} --toward", "5,6\n"))["flow"] == [[[0, 0], [0, -1]]]
+
+
 def test_the_friction_is_never_written_over(run):
     Path("cover.csv").write_text("1,2\n")
     status, _, errors = run("field map.txt --friction cover.csv --from 0,0 --out cover.csv", "5,6\n")

@@ -8,6 +8,7 @@ import click
 import gridwave as gw
 from gridwave.cli import cluster, options, output
 from gridwave.cli.query import Query
+from gridwave.errors import InputError
 from gridwave.formats.files import extension
 from gridwave.formats.saving import ARRAY_FORMATS, describe
 from gridwave.grid.grid import data_of
@@ -41,6 +42,9 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         cluster.field(map_file, out, as_json, given)
         return
     query = Query(map_file, given, out, PICTURE_FORMATS if part == "flow" else _FORMATS)
+    data = data_of(query.grid)
+    if part == "flow" and data.heights and not (given["toward"] or data.links):
+        raise InputError("The flow leads to the sources, and on slopes the way back takes another time. Add --toward.")
     with output.progress_bar("Spreading") as progress:
         search = {name: given[name] for name in ("toward", "max_cost", "dtype")}
         field = gw.distance_field(query.grid, query.starts(), rules=query.rules, progress=progress, **search)
@@ -60,7 +64,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     else:
         output.show(scene, hint=not out)
     reached = count_reached(field.distance)
-    output.print_reach(reached, data_of(query.grid).open_count, field.farthest)
+    output.print_reach(reached, data.open_count, field.farthest)
 
 
 def _print_layers(scene: Scene, field: gw.Field) -> None:

@@ -46,6 +46,7 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
     facts["unknown"] = source.unknown and f"{source.unknown}, taken as {'open' if unknown_open else 'walls'}"
     facts["cost"] = cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
     facts["tiles"] = tiles and " ".join(map(repr, tiles[:_MOST_TILES])) + " ..." * (len(tiles) > _MOST_TILES)
+    facts["max_slope"] = None if facts["max_slope"] is None else f"at most {facts['max_slope']:g}"
     if facts["heights"]:
         facts["heights"] = "{:.7g} to {:.7g} m".format(*facts["heights"])
         facts["friction"] = cost_range and "{:.7g} to {:.7g}".format(*cost_range)
@@ -53,7 +54,7 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
     facts["links"], facts["fences"] = facts["links"] or None, "yes" if facts["fences"] else None
     for name, value in (facts | _placing(frame, grid.shape)).items():
         if value is not None:
-            print(f"{name.replace('_', ' '):<8} {printable(str(value))}")
+            print(f"{name.removeprefix('max_'):<8} {printable(str(value))}")
 
 
 def _steps(data: GridData) -> dict[str, Any]:
