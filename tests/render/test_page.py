@@ -135,3 +135,41 @@ def test_the_page_for_a_million_cells_of_noise_is_under_5_mb(tmp_path):
     grid = gw.Grid.from_tiles(rng.integers(1, 200, (1024, 1024)), costs="values", moves="octile")
     gw.draw(grid, field=gw.distance_field(grid, rng.integers(1024, size=(50, 2)))).save(tmp_path / "a.html")
     assert (tmp_path / "a.html").stat().st_size < 5_000_000
+
+
+@pytest.mark.parametrize("one_way", [False, True])
+def test_a_click_follows_links(show, one_way):
+    grid = grid_of("..#../..#..").with_links((1, 1), (0, 4), 5, one_way=one_way)
+    page = show(gw.draw(grid, field=gw.distance_field(grid, (0, 0))))
+    page.mouse.click(*place(page, 1, 3))
+    expect(page.locator("#route")).to_contain_text("(0, 0) and (1, 3): 5 steps, cost 9")
+    page.mouse.move(*place(page, 0, 4))
+    expect(page.locator("#cell")).to_contain_text(f"link {'from' if one_way else 'with'} (1, 1)")
+
+
+def test_hover_shows_heights_masks_and_labels(show):
+    grid = gw.Grid.from_heights([[-3.5, -3, -2]])
+    page = show(gw.draw(grid, field=gw.distance_field(grid, (0, 0), labels=70), mask=[(0, 0)]))
+    page.mouse.move(*place(page, 0, 0))
+    expect(page.locator("#cell")).to_have_text(
+        "cell (0, 0) · height -3.5 · in the mask · distance 0 · nearest label 70"
+    )
+
+
+def test_negative_distances_have_routes_and_play(show):
+    grid = grid_of("...#.")
+    page = show(gw.draw(grid, field=gw.distance_field(grid, (0, 0), initial=-3)))
+    page.mouse.click(*place(page, 0, 2))
+    expect(page.locator("#route")).to_contain_text("2 steps, cost -1")
+    page.mouse.click(*place(page, 0, 4))
+    expect(page.locator("#route")).to_contain_text("No route")
+    page.locator("#time").fill("-2")
+    expect(page.locator("#now")).to_have_text("-2: 2 cells")
+
+
+def test_fences_are_drawn_on_their_side(show):
+    page = show(gw.draw(grid_of("...").with_fences((0, 0), (0, 1))))
+    scale, x, y = view(page)
+    read = "([x, y]) => [...document.getElementById('map').getContext('2d').getImageData(x, y, 1, 1).data]"
+    fenced, clear = (page.evaluate(read, [x + side * scale, y + scale / 2])[0] for side in (1, 2))
+    assert fenced < 60 < 180 < clear

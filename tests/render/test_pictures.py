@@ -7,7 +7,7 @@ from support import grid_of, snake
 
 import gridwave as gw
 from gridwave.render import colours, images
-from gridwave.render.canvas import MARGIN
+from gridwave.render.legend import MARGIN
 
 GRID = grid_of("S..#.../##.#.#./.....#G")
 PATH = gw.shortest_path(GRID, (0, 0), (2, 6))

@@ -107,6 +107,9 @@ def animate(scene: Scene) -> None:
     scene = scene.with_wave(whole=False)
     if scene.field is None or not fits(scene):
         return
+    rows = as_text(scene).count("\n") + 1  # fences and links take lines of their own
+    if rows >= shutil.get_terminal_size().lines:
+        return
     times = np.unique(scene.field.distance[scene.field.reached])
     times = times[np.linspace(0, len(times) - 1, min(len(times), _FRAMES)).astype(int)]
     for until in times:

@@ -12,12 +12,13 @@ from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import HEX_SPACING
-from gridwave.render import colours
-from gridwave.render.scene import Layers, Scene, number
+from gridwave.render import colours, strokes
+from gridwave.render.layers import Layers
+from gridwave.render.links import arcs_of
+from gridwave.render.scene import Scene, number
+from gridwave.search.dtypes import reached_in
 
-MARGIN = 12
 _LARGEST_CELL = 48
-_LEGEND_HEIGHT, _LEGEND_WIDTH = 44, 260
 _FINE = 3  # lines are drawn this much larger and then shrunk, to smooth them
 
 _font = functools.cache(ImageFont.load_default)
@@ -80,19 +81,57 @@ class Canvas:
 
     def paint(self, cell_colours: NDArray[np.uint8], shown: NDArray[np.bool_] | None = None) -> Image.Image:
         """The cells, with their outlines and numbers if there is room. Only the `shown` ones have numbers."""
+        if not self._has_fence_lines and self.layers.fenced is not None:
+            share = colours.FENCE_SHARE * self.layers.fenced[..., None]
+            cell_colours = (cell_colours * (1 - share) + colours.WALL * share).astype(np.uint8)
         pixels = np.vstack([cell_colours.reshape(-1, 3), [colours.PAPER]]).astype(np.uint8)[self._cell_at]
         if self.scale >= 12:
             outline = _changes(self._cell_at) & (self._cell_at >= 0)
             pixels[outline] = pixels[outline] * 0.88
-        owners = self.layers.nearest
-        if owners is not None and self.scene.field is not None and len(self.scene.field.sources) <= 200:
+        owners, field, labels = self.layers.nearest, self.scene.field, self.layers.source_labels
+        if owners is not None and field is not None and len(field.sources if labels is None else labels) <= 200:
             owners = np.append(owners if shown is None else np.where(shown, owners, -1), -1)[self._cell_at]
             pixels[_changes(owners, among=owners >= 0)] = colours.PAPER
-        return Image.fromarray(pixels)
+        image = Image.fromarray(pixels)
+        if self._fences_and_links:
+            image.paste(self._fences_and_links, mask=self._fences_and_links)
+        return image
+
+    @property
+    def _has_fence_lines(self) -> bool:
+        return self.layers.factor == 1 and self.scale >= (4 if any(stagger(self.scene.grid.moves)) else 2)
+
+    @property
+    def _fine(self) -> int:
+        return _FINE if self.width * self.height < 1.5e6 else 1
+
+    @functools.cached_property
+    def _fences_and_links(self) -> Image.Image | None:
+        """A clear sheet with these on it, drawn once for all of an animation's frames."""
+        grid, fine = self.scene.grid, self._fine
+        arcs, has_fences = arcs_of(grid), data_of(grid).fences and self._has_fence_lines
+        if not (arcs or has_fences):
+            return None
+        sheet = Image.new("RGBA", (self.width * fine, self.height * fine), (*colours.PAPER, 0))
+        pen, cell = ImageDraw.Draw(sheet), self.scale * fine
+
+        def locate(cells: CellArray) -> NDArray[np.complex128]:
+            return np.asarray(self.centres(cells) @ np.array([fine, fine * 1j]))
+
+        if has_fences:
+            width = max(1, round(self.scale / 9))
+            nudge = (width % 2 * fine / 2 + 0.01) * (1 + 1j)  # onto whole pixels, to keep lines sharp
+            is_hex = self._by_rows or self._by_cols
+            strokes.draw_fences(pen, grid, lambda cells: locate(cells) - nudge, cell, width * fine, is_hex)
+        if arcs:
+            strokes.draw_links(pen, arcs, locate, cell, fine)
+        return sheet.reduce(fine)
 
     def mark(self, image: Image.Image, route: CellArray | None, ends: CellArray | None) -> None:
-        """The sources, and a route with a ring at its start and a dot at its end."""
-        field, fine = self.scene.field, _FINE if self.width * self.height < 1.5e6 else 1
+        """The sources, and a route or the last part of it, with a ring at its start and a dot at its end."""
+        field, fine = self.scene.field, self._fine
+        skipped = 0 if route is None or ends is None else len(ends) - len(route)
+        hops = [] if route is None else [step - skipped for step in self.scene.hops if step >= skipped]
         sheet = Image.new("RGBA", (self.width * fine, self.height * fine), (*colours.PAPER, 0))
         pen, thickness = ImageDraw.Draw(sheet), fine * max(3, min(7, self.scale // 4), self.width // 400)
 
@@ -102,8 +141,12 @@ class Canvas:
         if field is not None and len(field.sources) <= 200 and not self._has_numbers:
             for centre in self.centres(field.sources):
                 spot(centre, 1.7 * thickness, colours.WALL, colours.PAPER)
+        for step in hops:
+            assert route is not None
+            tail, head = (complex(*centre) for centre in self.centres(route[step : step + 2]) * fine)
+            strokes.draw_hop(pen, tail, head, thickness)
         for colour, width in ((colours.PAPER, thickness + 2 * fine), (colours.ROUTE, thickness)):
-            for stretch in [] if route is None else self._stretches(route):
+            for stretch in [] if route is None else self._stretches(route, hops):
                 pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
         if ends is not None:
             radius = max(2.2 * thickness, 0.3 * self.scale * fine)
@@ -112,12 +155,13 @@ class Canvas:
         sheet = sheet.reduce(fine)
         image.paste(sheet, mask=sheet)
 
-    def _stretches(self, route: CellArray) -> list[NDArray[np.float64]]:
-        """The route's corners, split wherever it goes around a wrapped edge."""
+    def _stretches(self, route: CellArray, hops: list[int]) -> list[NDArray[np.float64]]:
+        """The route's corners, split wherever it takes a link or goes around a wrapped edge."""
         grid = self.scene.grid
-        wraps = wrapped_steps(grid.moves, grid.shape, route)
+        breaks = wrapped_steps(grid.moves, grid.shape, route)
+        breaks[hops] = True
         stretches = []
-        for points in np.split(self.centres(route), np.flatnonzero(wraps) + 1):
+        for points in np.split(self.centres(route), np.flatnonzero(breaks) + 1):
             turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > 1e-6
             stretches.append(np.vstack([points[:1], points[1:-1][turns], points[-1:]]))
         return stretches
@@ -140,7 +184,7 @@ class Canvas:
             back = tuple(cell_colours[row, col].tolist())
             if flow is not None and field is not None:
                 cell = row * self.layers.factor, col * self.layers.factor
-                if 0 <= field.distance[cell] < math.inf and (shown is None or shown[row, col]):
+                if reached_in(field.distance[cell]) and (shown is None or shown[row, col]):
                     self._arrow(pen, centre, every * self.scale, cell, flow[cell], colours.ink_on(back))
             elif text := self._letter(row, col) if (value := self._value(row, col, shown)) is None else number(value):
                 font = _font(round(self.scale * min(0.4, 1.45 / len(text))))
@@ -172,34 +216,6 @@ class Canvas:
         outline = [0.3, -0.05 + 0.2j, 0.05j, -0.3 + 0.05j, -0.3 - 0.05j, -0.05j, -0.05 - 0.2j]
         points = [complex(*centre) + point * way / abs(way) * size for point in outline]
         pen.polygon([(point.real, point.imag) for point in points], ink)
-
-    def framed(self, image: Image.Image) -> Image.Image:
-        """The picture on white paper, over its legends."""
-        legend = self._legend()
-        size = (max(self.width, _LEGEND_WIDTH), self.height + _LEGEND_HEIGHT) if legend else image.size
-        paper = Image.new("RGB", (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN), colours.PAPER)
-        paper.paste(image, (MARGIN, MARGIN))
-        if legend:
-            pen, font, top = ImageDraw.Draw(paper), _font(14), 2 * MARGIN + self.height
-            paper.paste(Image.fromarray(np.tile(legend[0], (12, 1, 1))), (MARGIN, top))
-            for share, anchor, text in zip((0, 0.5, 1), ("la", "ma", "ra"), legend[1], strict=True):
-                pen.text((MARGIN + share * _LEGEND_WIDTH, top + 15), text, colours.WALL, font, anchor)
-        return paper
-
-    def _legend(self) -> tuple[NDArray[np.uint8], tuple[str, str, str]] | None:
-        layers, shares = self.layers, np.linspace(0, 1, _LEGEND_WIDTH)
-        if layers.labels is not None or self.scene.part == "nearest":
-            return None
-        if layers.distance is not None:
-            return colours.along(colours.RAMP, shares), (
-                "0",
-                "distance",
-                number(max(layers.distance.max(), 0)),
-            )
-        if layers.cost is not None:
-            ramp = colours.along(colours.TERRAIN, colours.terrain_shares(shares))
-            return ramp, (number(layers.cost.min()), "cost", number(layers.cost.max()))
-        return None
 
 
 def _changes(values: NDArray[Any], among: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:

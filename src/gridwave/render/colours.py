@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.render.scene import Layers
+from gridwave.render.layers import Layers
 
 Colour: TypeAlias = tuple[int, int, int]
 
@@ -13,6 +13,10 @@ PAPER: Colour = (255, 255, 255)
 FLOOR: Colour = (244, 242, 237)
 WALL: Colour = (43, 47, 58)
 ROUTE: Colour = (222, 73, 30)
+ONE_WAY: Colour = (250, 170, 0)
+LINKS: list[Colour] = [(136, 34, 136), (0, 102, 85), (51, 34, 170), (153, 102, 0), (187, 34, 102), (0, 119, 170)]
+FENCE_SHARE = 0.7  # of the colour of a cell that is fenced all round, and too small for lines
+SHADOW, GLARE = 0.55, 0.3  # how far relief darkens and lightens a colour
 MASK: Colour = (170, 68, 204)
 MASK_SHARE = 0.45  # of a masked cell's colour, so that what lies under it still shows
 # Lightness falls all the way, so the ramps also read in grey.
@@ -25,6 +29,7 @@ RAMP: list[Colour] = [
     (88, 72, 168),
 ]
 TERRAIN: list[Colour] = [FLOOR, (222, 200, 160), (181, 140, 96), (122, 84, 58)]
+ALTITUDE: list[Colour] = [(150, 186, 150), (200, 212, 164), (232, 218, 172), (212, 184, 152), (246, 242, 236)]
 # Paul Tol's light scheme, with Okabe and Ito's blue and green.
 AREAS: list[Colour] = [(119, 170, 221), (238, 221, 136), (68, 187, 153), (255, 170, 187), (153, 221, 255)]
 AREAS += [(187, 204, 51), (238, 136, 102), (0, 114, 178), (170, 170, 0), (0, 158, 115), (204, 153, 221)]
@@ -46,16 +51,19 @@ def terrain_shares(cost: NDArray[Any]) -> NDArray[np.float64]:
 
 def ground(layers: Layers) -> NDArray[np.uint8]:
     """The map alone, walls aside."""
-    return along(TERRAIN, np.zeros(layers.shape) if layers.cost is None else terrain_shares(layers.cost))
+    if layers.heights is not None and layers.cost is None:
+        return _lit(layers, along(ALTITUDE, layers.altitude))
+    return _lit(layers, along(TERRAIN, np.zeros(layers.shape) if layers.cost is None else terrain_shares(layers.cost)))
 
 
 def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | None:
     """The result's colours, and when each appears, from 0 to 1. Where it never does, that is negative."""
     if layers.labels is not None:
-        return np.array(AREAS, np.uint8)[(layers.labels - 1) % len(AREAS)], _shares(layers.labels - 1)
+        colours = np.array(AREAS, np.uint8)[(layers.labels - 1) % len(AREAS)]
+        return _lit(layers, colours), _shares(layers.labels, layers.labels > 0, 1, max(layers.labels.max(), 1))
     if layers.distance is None:
         return None
-    shares = _shares(layers.distance)
+    shares = _shares(layers.distance, layers.reached, *layers.span)
     colours = along(RAMP, shares)
     if layers.scene.part == "nearest":
         owners = np.zeros(layers.shape, int) if layers.nearest is None else layers.nearest
@@ -63,7 +71,7 @@ def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | N
         colours = (tint + (255 - tint) * (0.55 * (1 - shares[..., None].clip(0)) ** 2)).astype(np.uint8)
     if layers.cost is not None:
         colours = (colours * (1 - 0.3 * terrain_shares(layers.cost))[..., None]).astype(np.uint8)
-    return colours, shares
+    return _lit(layers, colours), shares
 
 
 def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -87,5 +95,12 @@ def ink_on(colour: Any) -> Colour:
     return WALL if np.dot(colour, (0.299, 0.587, 0.114)) > 135 else PAPER
 
 
-def _shares(values: NDArray[Any]) -> NDArray[np.float64]:
-    return np.where(values < 0, -1, values / np.float64(max(values.max(), 0) or 1))
+def _lit(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    if layers.light is None:
+        return colours
+    light = layers.light[..., None]
+    return (colours + light * np.where(light < 0, SHADOW * colours, GLARE * (255 - colours))).round().astype(np.uint8)
+
+
+def _shares(values: NDArray[Any], shown: NDArray[np.bool_], least: float, most: float) -> NDArray[np.float64]:
+    return np.where(shown, (values - np.float64(least)) / np.float64(most - least or 1), -1)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from gridwave.render import colours
 from gridwave.render.canvas import Canvas
+from gridwave.render.legend import framed
 from gridwave.render.scene import Scene
 
 WAVE_FRAMES, ROUTE_FRAMES = 40, 16
@@ -19,7 +20,7 @@ def write_png(scene: Scene, file: BinaryIO) -> None:
     image = canvas.paint(cells)
     canvas.mark(image, route, route)
     canvas.write(image, cells, None)
-    canvas.framed(image).save(file, "PNG")
+    framed(image, canvas.layers).save(file, "PNG")
 
 
 def write_gif(scene: Scene, file: BinaryIO) -> None:
@@ -49,4 +50,4 @@ def _frames(canvas: Canvas) -> Iterator[Image.Image]:
         image = canvas.paint(cells, shown)
         canvas.mark(image, route[-length:] if route is not None and length else None, route)
         canvas.write(image, cells, shown)
-        yield canvas.framed(image)
+        yield framed(image, layers)

@@ -20,8 +20,10 @@ async function unpack({ type, bytes }) {
 const arrays = {};
 for (const [name, packed] of Object.entries(data.arrays)) arrays[name] = await unpack(packed);
 const wave = arrays.labels ?? arrays.distance;
-const first = arrays.labels ? 1 : 0;
-const last = wave ? wave.reduce((a, b) => Math.max(a, b), 0) : 0;
+// Unreached cells hold less than `first`: -1, or -Infinity among floats.
+const start = data.hasNegatives ? wave.reduce((a, b) => (b > -Infinity ? Math.min(a, b) : a), 0) : 0;
+const first = arrays.labels ? 1 : start;
+const last = wave ? wave.reduce((a, b) => Math.max(a, b), start) : 0;
 const isWhole = wave instanceof Int32Array;
 const format = (value) => String(isWhole && Number.isInteger(value) ? value : Number(value.toPrecision(6)));
 
@@ -32,6 +34,18 @@ function givenRoute() {
   }
   return cells;
 }
+
+const links = Array.from({ length: (arrays.links?.length ?? 0) / 5 }, (_, i) => {
+  const [row, col, toRow, toCol, isOneWay] = arrays.links.subarray(5 * i, 5 * i + 5);
+  return { tail: [row, col], head: [toRow, toCol], isOneWay, ink: palette.links[i % palette.links.length] };
+});
+const linksByEnd = new Map();
+for (const link of links) {
+  for (const end of [`${link.tail}`, `${link.head}`]) linksByEnd.get(end)?.push(link) ?? linksByEnd.set(end, [link]);
+}
+const linksAt = (cell) => linksByEnd.get(`${cell}`) ?? [];
+const otherEnd = (link, cell) => (`${link.tail}` === `${cell}` ? link.head : link.tail);
+const areLinked = (one, other) => linksAt(one).some((link) => `${otherEnd(link, one)}` === `${other}`);
 
 function routeTo([row, col]) {
   const cells = [[row, col]];
@@ -58,7 +72,19 @@ const terrain = Array.from({ length: 32 }, (_, i) => along(palette.terrain, i / 
 function resultColour(at) {
   if (arrays.labels) return palette.areas[(wave[at] - 1) % palette.areas.length];
   if (data.part === "nearest") return palette.areas[(arrays.nearest?.[at] ?? 0) % palette.areas.length];
-  return ramp[Math.round((255 * wave[at]) / (last || 1))];
+  return ramp[Math.round((255 * (wave[at] - start)) / (last - start || 1))];
+}
+
+function groundColour(at) {
+  if (!arrays.heights || arrays.terrain) return terrain[arrays.terrain?.[at] ?? 0];
+  const [lowest, highest] = data.heightSpan;
+  return along(palette.altitude, Math.max(0, (arrays.heights[at] - lowest) / (highest - lowest) || 0));
+}
+
+function lit(colour, at) {
+  if (!arrays.light) return colour;
+  const light = arrays.light[at] / 31 - 1;
+  return light < 0 ? mix(colour, [0, 0, 0], -light * palette.shadow) : mix(colour, [255, 255, 255], light * palette.glare);
 }
 
 const [bare, full] = [0, 1].map(() => new Uint32Array(rows * cols));
@@ -66,8 +92,8 @@ const pixel = ([red, green, blue]) => (255 << 24) | (blue << 16) | (green << 8) 
 for (let at = 0; at < rows * cols; at++) {
   const share = arrays.open[at] / 255, walled = (colour) => (share === 1 ? colour : mix(palette.wall, colour, share));
   const masked = (colour) => pixel(arrays.mask?.[at] ? mix(colour, palette.mask, palette.mask_share) : colour);
-  bare[at] = masked(walled(terrain[arrays.terrain?.[at] ?? 0]));
-  full[at] = wave?.[at] >= first ? masked(share ? walled(resultColour(at)) : resultColour(at)) : bare[at];
+  bare[at] = masked(walled(lit(groundColour(at), at)));
+  full[at] = wave?.[at] >= first ? masked(share ? walled(lit(resultColour(at), at)) : resultColour(at)) : bare[at];
 }
 
 // Geometry, in cells
@@ -93,7 +119,7 @@ function cellAt(x, y) {
 const canvas = element("map"), pen = canvas.getContext("2d");
 const sheet = new OffscreenCanvas(cols, rows), picture = new ImageData(cols, rows);
 const pixels = new Uint32Array(picture.data.buffer);
-const view = { scale: 1, x: 0, y: 0, time: last, cursor: null, route: givenRoute(), playing: false };
+const view = { scale: 1, x: 0, y: 0, time: last, cursor: null, route: givenRoute(), hops: new Set(data.hops), playing: false };
 const onScreen = (cell) => [centre(cell)[0] * view.scale + view.x, centre(cell)[1] * view.scale + view.y];
 
 function outline(cell) {
@@ -164,9 +190,10 @@ function drawRoute() {
   pen.beginPath();
   route.forEach((cell, i) => {
     const wraps = (axis) => data.wrap[axis] && 2 * Math.abs(cell[axis] - route[i - 1][axis]) > data.shape[axis];
-    pen[i && !wraps(0) && !wraps(1) ? "lineTo" : "moveTo"](...onScreen(cell));
+    pen[i && !wraps(0) && !wraps(1) && !view.hops.has(i - 1) ? "lineTo" : "moveTo"](...onScreen(cell));
   });
   for ([pen.strokeStyle, pen.lineWidth] of [["#fff", width + 2], [css(palette.route), width]]) pen.stroke();
+  for (const step of view.hops) drawHop(route[step], route[step + 1], width);
   spot(route[0], "#fff", css(palette.route));
   spot(route.at(-1), css(palette.route), "#fff");
 }
@@ -177,6 +204,8 @@ function draw() {
   pen.scale(density, density);
   pen.lineJoin = "round";
   drawCells();
+  if (arrays.fenced) drawFences();
+  drawLinks();
   if (view.scale < 24) for (const source of data.sources ?? []) spot(source, css(palette.wall), "#fff");
   if (view.route.length && view.time >= last) drawRoute();
   drawNumbers();
@@ -208,10 +237,10 @@ function setPlaying(playing) {
   cancelAnimationFrame(view.playing);
   view.playing = false;
   element("play").textContent = playing ? "Pause" : "Play";
-  const from = view.time < last ? view.time : 0, began = performance.now();
+  const from = view.time < last ? view.time : start, began = performance.now();
   const milliseconds = isWhole ? Math.min(5000, 250 * last + 1) : 5000;
   const tick = () => {
-    setTime(Math.min(last, from + ((performance.now() - began) / milliseconds) * last));
+    setTime(Math.min(last, from + ((performance.now() - began) / milliseconds) * (last - start)));
     if (view.time < last) view.playing = requestAnimationFrame(tick);
     else setPlaying(false);
   };
@@ -226,10 +255,19 @@ function point(cell) {
     facts.push(`cell (${cell[0] * data.factor}, ${cell[1] * data.factor})`);
     if (arrays.tiles) facts.push(`tile ${data.tiles[arrays.tiles[at]]}`);
     if (!arrays.open[at]) facts.push("wall");
+    if (Number.isFinite(arrays.heights?.[at])) facts.push(`height ${Number(arrays.heights[at].toPrecision(6))}`);
+    for (const link of linksAt(cell).slice(0, 4)) {
+      const way = !link.isOneWay ? "with" : otherEnd(link, cell) === link.head ? "to" : "from";
+      facts.push(`link ${way} (${otherEnd(link, cell).map((place) => place * data.factor).join(", ")})`);
+    }
+    if (linksAt(cell).length > 4) facts.push(`${linksAt(cell).length - 4} more links`);
     if (arrays.mask?.[at]) facts.push("in the mask");
     if (wave?.[at] >= first) facts.push(`${arrays.labels ? "region" : "distance"} ${format(wave[at])}`);
     else if (arrays.distance && arrays.open[at]) facts.push("unreached");
-    if (arrays.distance?.[at] >= 0) facts.push(`nearest source ${arrays.nearest?.[at] ?? 0}`);
+    if (arrays.distance?.[at] >= first) {
+      const nearest = arrays.nearest?.[at] ?? 0;
+      facts.push(arrays.sourceLabels ? `nearest label ${arrays.sourceLabels[nearest]}` : `nearest source ${nearest}`);
+    }
   }
   element("cell").textContent = facts.join(" · ");
   draw();
@@ -242,8 +280,9 @@ function choose(cell) {
     element("route").textContent = "This page holds no routes for single cells.";
     return;
   }
-  view.route = distance >= 0 ? routeTo(cell) : [];
-  element("route").textContent = distance < 0
+  view.route = distance >= first ? routeTo(cell) : [];
+  view.hops = new Set([...view.route.keys()].filter((i) => areLinked(view.route[i], view.route[i + 1])));
+  element("route").textContent = distance < first
     ? `No route reaches ${name}.`
     : `Route between (${view.route[0].join(", ")}) and ${name}: ${view.route.length - 1} steps, cost ${format(distance)}`;
   setPlaying(false);
@@ -316,12 +355,12 @@ canvas.onkeydown = (event) => {
   }
 };
 
-Object.assign(element("time"), { max: last, step: isWhole ? 1 : "any" });
+Object.assign(element("time"), { min: start, max: last, step: isWhole ? 1 : "any" });
 element("time").style.setProperty("--ramp", `linear-gradient(to right, ${palette.ramp.map(css)})`);
 element("time").oninput = ({ target }) => {
   const time = target.valueAsNumber;
   setPlaying(false);
-  setTime(time > last * (1 - 1e-9) ? last : time); // a slider rounds its far end
+  setTime(time > last - (last - start) * 1e-9 ? last : Math.max(time, start)); // a slider rounds its ends
 };
 element("play").onclick = () => setPlaying(!view.playing);
 element("zoom-in").onclick = () => zoom(1.5);

@@ -1,4 +1,4 @@
-"""A scene as one web page that works offline. page.html, page.css and page.js are its parts."""
+"""A scene as one web page that works offline. page.html, page.css, page.js and strokes.js are its parts."""
 
 import base64
 import html
@@ -12,15 +12,20 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import RangeError, printable
+from gridwave.errors import printable
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render import colours
-from gridwave.render.scene import Layers, Scene
+from gridwave.render.fences import each_fence_once
+from gridwave.render.layers import Layers
+from gridwave.render.links import BEND, MOST_ARCS, arcs_of
+from gridwave.render.routes import steps_back
+from gridwave.render.scene import Scene
 
 LONGEST_SIDE = 1500
 _BUDGET = 4_700_000 / 1024**2  # bytes a cell
-_PALETTE = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
+_PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
+_PALETTE += ("ALTITUDE", "SHADOW", "GLARE", "ONE_WAY", "FENCE_SHARE", "LINKS")
 
 
 def write_page(scene: Scene, file: BinaryIO) -> None:
@@ -36,6 +41,7 @@ def write_page(scene: Scene, file: BinaryIO) -> None:
     data = json.dumps(_data(layers) | {"notice": notice}, separators=(",", ":")).replace("<", "\\u003c")
     parts = {"title": html.escape(printable(scene.title or "gridwave")), "data": data}
     parts |= {kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
+    parts["strokes"] = (files(__package__) / "strokes.js").read_text("utf-8")
     file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
 
 
@@ -61,7 +67,9 @@ def _data(layers: Layers) -> dict[str, Any]:
         data["sources"] = (field.sources[:200] // layers.factor).tolist() if len(field.sources) <= 200 else []
         if scene.part == "flow":
             field.flow  # noqa: B018 - it refuses a field that runs the wrong way
-        data["offsets"], arrays["back"] = _steps_back(layers)
+        data["offsets"], arrays["back"] = steps_back(field) if layers.factor == 1 else ([], None)
+        data["hasNegatives"], arrays["sourceLabels"] = layers.span[0] < 0, layers.source_labels
+    _add_heights_fences_and_links(layers, data, arrays)
     data["arrays"] = {name: _packed(array) for name, array in arrays.items() if array is not None}
     # These only decorate, so they go in while there is room.
     room = _BUDGET * max(layers.open.size, 1024**2) - sum(len(array["bytes"]) for array in data["arrays"].values())
@@ -71,16 +79,21 @@ def _data(layers: Layers) -> dict[str, Any]:
     return data
 
 
-def _steps_back(layers: Layers) -> tuple[list[Any], NDArray[np.uint8] | None]:
-    field = layers.scene.field
-    try:
-        steps = field._predecessors.steps_back(field.distance) if field is not None and layers.factor == 1 else None
-    except RangeError:
-        steps = None
-    if steps is None:
-        return [], None
-    pairs, codes = np.unique(steps.view(np.int16), return_inverse=True)
-    return pairs.view(np.int8).reshape(-1, 2).tolist(), codes.astype(np.uint8)
+def _add_heights_fences_and_links(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    grid = layers.scene.grid
+    if layers.light is not None:
+        data["heightSpan"] = layers.height_span
+        arrays |= {"heights": layers.heights, "light": (layers.light * 31 + 31).round().astype(np.uint8)}
+    if layers.fenced is not None:
+        arrays["fenced"] = (layers.fenced * 255).round().astype(np.uint8)
+        data["sides"] = []
+        for side, stops in each_fence_once(grid, seams_twice=True) if layers.factor == 1 else ():
+            arrays[f"stops{len(data['sides'])}"] = stops
+            data["sides"].append(side)
+    if arcs := arcs_of(grid):
+        ends = np.hstack([arcs.tails, arcs.heads]) // layers.factor
+        arrays["links"] = np.column_stack([ends, arcs.is_one_way])
+    data |= {"hops": layers.scene.hops, "mostArcs": MOST_ARCS, "bend": BEND}
 
 
 def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:
@@ -97,7 +110,11 @@ def _packed(array: NDArray[Any]) -> dict[str, str]:
     """An array's bytes, like with like so that they compress, in base 64."""
     if array.dtype.kind == "f":
         # The page shows six digits of a float, so a large map makes do with float32.
-        kind = "Float32" if array.size > 1 << 18 and array.max() < 3e38 else "Float64"
+        kind = (
+            "Float32"
+            if array.size > 1 << 18 and np.abs(array).max(where=np.isfinite(array), initial=0) < 3e38
+            else "Float64"
+        )
     else:
         kind = "Uint8" if array.dtype == np.uint8 else "Int32" if array.max(initial=0) < 2**31 else "Float64"
     stored = np.ascontiguousarray(array, np.dtype(kind.lower())).ravel()

@@ -1,16 +1,14 @@
-"""What is to be drawn, and its layers at a size that a picture can hold."""
+"""What is to be drawn."""
 
-import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.errors import InputError
 from gridwave.grid import Grid
-from gridwave.grid.cells import CellArray
+from gridwave.grid.cells import CellArray, listed
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
@@ -36,6 +34,16 @@ class Scene:
     def route(self) -> CellArray | None:
         return self.waypoints if self.waypoints is not None or self.path is None else self.path.cells
 
+    @property
+    def hops(self) -> list[int]:
+        """The steps of the route that take a link."""
+        if self.path is None or not self.path._links:
+            return []
+        if self.waypoints is None:
+            return list(self.path._links)
+        taken = {tuple(self.path[step : step + 2]) for step in self.path._links}
+        return [step for step, ends in enumerate(pairwise(listed(self.waypoints))) if ends in taken]
+
     def shift(self, line: int) -> float:
         return line_shift(self.grid.moves, line)
 
@@ -44,73 +52,26 @@ class Scene:
         if self.field is not None or self.regions is not None or self.mask is not None or self.path is None:
             return self
         grid = self.searched or self.grid
-        if self.path.states is not None or not grid.passable[self.path[0]]:
+        path = self.path
+        if path.states is not None or path.cost < 0 or not data_of(grid).are_open(path.cells).all():
             return self  # a plain wave would not be the one that found this path
-        return replace(self, field=distance_field(grid, self.path[0], max_cost=None if whole else self.path.cost))
+        try:
+            moves = path._layout[0] if path._layout else None
+            field = distance_field(grid, path[0], moves=moves, max_cost=None if whole else path.cost)
+        except InputError:  # the path is from another grid, whose moves this one refuses
+            return self
+        return replace(self, field=field) if _is_route_in(field, path) else self
 
 
-class Layers:
-    """A scene in blocks of `factor` × `factor` cells, so that no side has more than `most` of them.
-
-    A block shows the share of its cells that are open, and the greatest of their other values.
-    """
-
-    def __init__(self, scene: Scene, most: int) -> None:
-        self.scene, self.factor = scene, math.ceil(max(scene.grid.shape) / most)
-        rows, cols = scene.grid.shape
-        self.shape = math.ceil(rows / self.factor), math.ceil(cols / self.factor)
-
-    @cached_property
-    def open(self) -> NDArray[np.float64]:
-        grid = self.scene.grid
-        counts = self._reduce(lambda rows: data_of(grid).open_band(rows).astype(np.uint32), np.add)
-        heights, widths = (np.diff([*range(0, size, self.factor), size]) for size in grid.shape)
-        return np.asarray(counts / np.outer(heights, widths), np.float64)
-
-    @cached_property
-    def distance(self) -> NDArray[Any] | None:
-        """With -1 for unreached, whatever the type."""
-        if self.scene.field is None:
-            return None
-        values = self.scene.field.distance
-        return self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], -1))
-
-    @cached_property
-    def nearest(self) -> NDArray[Any] | None:
-        field = self.scene.field
-        return None if field is None or len(field.sources) < 2 else self._reduce(field.nearest.__getitem__)
-
-    @cached_property
-    def labels(self) -> NDArray[Any] | None:
-        return None if self.scene.regions is None else self._reduce(self.scene.regions.labels.__getitem__)
-
-    @cached_property
-    def mask(self) -> NDArray[np.bool_] | None:
-        return None if self.scene.mask is None else self._reduce(self.scene.mask.__getitem__)
-
-    @cached_property
-    def cost(self) -> NDArray[Any] | None:
-        """None unless the cells differ."""
-        costs = data_of(self.scene.grid).costs
-        if costs is None or not costs.least < costs.greatest:
-            return None
-        return self._reduce(lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least))
-
-    def _reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum) -> NDArray[Any]:
-        (rows, cols), factor = self.scene.grid.shape, self.factor
-        height = factor * max(1, (1 << 19) // (cols * factor))
-        parts = []
-        for top in range(0, rows, height):
-            band = band_of(slice(top, min(top + height, rows)))
-            if factor > 1:
-                band = np.stack([combine.reduce(band[at : at + factor]) for at in range(0, len(band), factor)])
-                band = combine.reduceat(band, np.arange(0, cols, factor), axis=1)
-            parts.append(band)
-        return np.concatenate(parts)
+def _is_route_in(field: Field, path: Path) -> bool:
+    """False if the wave would beat the path to its end, as it does when the path had cells to avoid."""
+    along = field.distance[tuple(path.cells.T)]
+    slack = 0 if isinstance(path.cost, int) else 1e-6 * path.cost  # its cost may have been a float32
+    return bool(reached_in(along).all() and abs(along[-1] - path.cost) <= slack and (np.diff(along) >= -slack).all())
 
 
 def number(value: float) -> str:
     """A distance or a cost, in a few digits."""
     if isinstance(value, int | np.integer):
         return str(value)
-    return f"{value:.0f}" if 1000 <= value < 1e9 else f"{value:.4g}" if value >= 10 else f"{value:.3g}"
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}" if abs(value) >= 10 else f"{value:.3g}"

@@ -6,35 +6,69 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.grid.cells import listed
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
-from gridwave.render import colours
-from gridwave.render.scene import Layers, Scene, number
+from gridwave.render import colours, maze
+from gridwave.render.layers import Layers
+from gridwave.render.links import Arcs, arcs_of
+from gridwave.render.notes import fence_notes, link_notes
+from gridwave.render.scene import Scene, number
 from gridwave.runtime import memory
 
 _ARROWS = "↑↗→↘↓↙←↖"
+_PLAIN = "\x1b[0m"
 
 
 def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf) -> str:
     """A route is *, a mask %, and an open cell with no number a dot. Distances past `until` are left out."""
     memory.require(120 * math.prod(scene.grid.shape), "This map as text", "Save it as a .png instead.")
-    cells = _cells(scene, until)
+    grid, arcs = scene.grid, arcs_of(scene.grid)
+    cells, notes = _cells(scene, arcs, until), link_notes(arcs) if arcs else []
+    if _shows_heights(scene):
+        notes.append("Heights run from {} (0) to {} (9)".format(*map(number, _whole(scene).height_span)))
+    has_fences, is_hex = data_of(grid).fences is not None, any(stagger(grid.moves))
+    if has_fences and is_hex:
+        notes += fence_notes(grid)
+    lines = (_maze if has_fences and not is_hex else _rows)(scene, cells, colour, until)
+    return "\n".join(lines + notes)
+
+
+def _maze(scene: Scene, cells: list[list[str]], colour: bool, until: float) -> list[str]:
+    if not (scene.field or scene.regions):
+        cells = [[" " if cell == "." else cell for cell in row] for row in cells]
+    cells = maze.padded(cells)
+    width = len(cells[0][0])
+    if colour:
+        cells = [[cell + _PLAIN for cell in row] for row in _coloured(scene, cells, until)]
+    return maze.maze_lines(scene.grid, cells, width)
+
+
+def _rows(scene: Scene, cells: list[list[str]], colour: bool, until: float) -> list[str]:
     by_rows = stagger(scene.grid.moves)[0]
     width = max(len(cell) for row in cells for cell in row)
     is_spaced = width > 1 or by_rows or (scene.field or scene.regions) is not None
     width += by_rows and width % 2 == 0  # so that half a cell is a whole number of spaces
     cells = [[cell.rjust(width) + " " * is_spaced for cell in row] for row in cells]
     if colour:
-        cells = _coloured(scene, cells, until)
+        cells = [[*row, _PLAIN] for row in _coloured(scene, cells, until)]
     indents = [" " * int((width + 1) * scene.shift(row) * by_rows) for row in range(len(cells))]
-    return "\n".join((indent + "".join(row)).rstrip() for indent, row in zip(indents, cells, strict=True))
+    return [(indent + "".join(row)).rstrip() for indent, row in zip(indents, cells, strict=True)]
 
 
 def arrow(down: int, right: int) -> str:
     return _ARROWS[round(math.atan2(right, -down) / (math.pi / 4)) % 8] if down or right else "o"
 
 
-def _cells(scene: Scene, until: float) -> list[list[str]]:
+def _whole(scene: Scene) -> Layers:
+    return Layers(scene, max(scene.grid.shape))
+
+
+def _shows_heights(scene: Scene) -> bool:
+    return data_of(scene.grid).heights is not None and not (scene.field or scene.regions)
+
+
+def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
     grid, tiles = scene.grid, data_of(scene.grid).tiles
     cells: NDArray[Any] = np.where(grid.passable, ".", "#").astype(object)
     drawn = tiles is not None and tiles.characters
@@ -48,6 +82,8 @@ def _cells(scene: Scene, until: float) -> list[list[str]]:
         if scene.field or scene.regions:
             keep &= ~grid.passable
         cells[keep] = shown[codes[keep]]
+    if _shows_heights(scene):
+        cells[grid.passable] = np.minimum(_whole(scene).altitude[grid.passable] * 10, 9).astype(int).astype(str)
     if scene.regions is not None:
         inside = scene.regions.labels > 0
         cells[inside] = list(map(str, scene.regions.labels[inside].tolist()))
@@ -64,7 +100,21 @@ def _cells(scene: Scene, until: float) -> list[list[str]]:
         cells[marked] = "%" + cells[marked] if scene.field or scene.regions else "%"
     if scene.path is not None and until == math.inf:
         _mark_route(scene, cells, keeps_tiles=drawn and not (scene.field or scene.regions))
+    if arcs:
+        _mark_links(scene, cells, arcs)
     return list(cells.tolist())
+
+
+def _mark_links(scene: Scene, cells: NDArray[Any], arcs: Arcs) -> None:
+    """An end is =, before its number if it has one. A tile such as a staircase stays, and so does a passing route."""
+    hopped = {cell for step in scene.path._links for cell in scene.path[step : step + 2]} if scene.path else set()
+    has_numbers = bool(scene.field or scene.regions)
+    for cell in {*listed(arcs.tails), *listed(arcs.heads)}:
+        text = cells[cell]
+        if text in (".", " ", "%") or (text in "*+" and cell in hopped) or (_shows_heights(scene) and text.isdigit()):
+            cells[cell] = "="
+        elif has_numbers and text[-1].isdigit():
+            cells[cell] = "=" + text
 
 
 def _mark_route(scene: Scene, cells: NDArray[Any], keeps_tiles: bool) -> None:
@@ -83,7 +133,7 @@ def _mark_route(scene: Scene, cells: NDArray[Any], keeps_tiles: bool) -> None:
 
 
 def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[str]]:
-    layers = Layers(scene, max(scene.grid.shape))
+    layers = _whole(scene)
     backs = colours.cell_colours(layers)
     if layers.distance is not None:
         later = layers.distance > until
@@ -95,7 +145,7 @@ def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[s
         ink = (110, 115, 130) if tuple(back) == colours.WALL else colours.ink_on(back)
         return f"\x1b[38;5;{_nearest_of_256(ink)};48;5;{_nearest_of_256(back)}m{cell}"
 
-    return [[*map(paint, row, row_backs), "\x1b[0m"] for row, row_backs in zip(cells, backs.tolist(), strict=True)]
+    return [list(map(paint, row, row_backs)) for row, row_backs in zip(cells, backs.tolist(), strict=True)]
 
 
 def _nearest_of_256(colour: Any) -> int:

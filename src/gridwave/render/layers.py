@@ -1,0 +1,133 @@
+"""A scene's values, cell by cell, at a size that a picture can hold."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid import planes
+from gridwave.grid.grid import data_of
+from gridwave.render.relief import hillshade
+from gridwave.render.scene import Scene
+from gridwave.search.dtypes import reached_in
+
+
+class Layers:
+    """A scene in blocks of `factor` × `factor` cells, so that no side has more than `most` of them.
+
+    A block shows the share of its cells that are open, and the greatest of their other values.
+    """
+
+    def __init__(self, scene: Scene, most: int) -> None:
+        self.scene, self.factor = scene, math.ceil(max(scene.grid.shape) / most)
+        rows, cols = scene.grid.shape
+        self.shape = math.ceil(rows / self.factor), math.ceil(cols / self.factor)
+
+    @cached_property
+    def open(self) -> NDArray[np.float64]:
+        grid = self.scene.grid
+        counts = self._reduce(lambda rows: data_of(grid).open_band(rows).astype(np.uint32), np.add)
+        heights, widths = (np.diff([*range(0, size, self.factor), size]) for size in grid.shape)
+        return np.asarray(counts / np.outer(heights, widths), np.float64)
+
+    @cached_property
+    def distance(self) -> NDArray[Any] | None:
+        """Unreached is less than any distance: -1 among integers, and -inf among floats, which may be negative."""
+        if self.scene.field is None:
+            return None
+        values = self.scene.field.distance
+        unreached = -1 if values.dtype.kind == "i" else -math.inf
+        return self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], unreached))
+
+    @cached_property
+    def reached(self) -> NDArray[np.bool_]:
+        assert self.distance is not None
+        return self.distance >= 0 if self.distance.dtype.kind == "i" else self.distance > -math.inf
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The distances at the two ends of the ramp. It starts at 0 unless some are negative."""
+        assert self.distance is not None
+        values = self.distance[self.reached]
+        return (min(0, values.min().item()), values.max().item()) if values.size else (0, 0)
+
+    @cached_property
+    def nearest(self) -> NDArray[Any] | None:
+        """Each cell's source, or its label's place in `source_labels`, so that labels take the colours in turn."""
+        field, labels = self.scene.field, self.source_labels
+        if field is None or (len(field.sources) < 2 and labels is None):
+            return None
+        nearest = self._reduce(field.nearest.__getitem__)
+        return nearest if labels is None else np.where(nearest < 0, -1, labels.searchsorted(nearest))
+
+    @cached_property
+    def source_labels(self) -> NDArray[np.int32] | None:
+        field = self.scene.field
+        return None if field is None or field._labels is None else np.unique(field._labels)
+
+    @cached_property
+    def heights(self) -> NDArray[Any] | None:
+        heights = data_of(self.scene.grid).heights
+        return None if heights is None else self._reduce(heights.values.__getitem__, np.fmax)
+
+    @cached_property
+    def height_span(self) -> tuple[float, float]:
+        assert self.heights is not None
+        known = self.heights[~np.isnan(self.heights)]
+        return (float(known.min()), float(known.max())) if known.size else (0.0, 0.0)
+
+    @cached_property
+    def altitude(self) -> NDArray[Any]:
+        """Heights from 0 to 1."""
+        assert self.heights is not None
+        lowest, highest = self.height_span
+        return np.nan_to_num((self.heights - np.float64(lowest)) / (highest - lowest or 1))
+
+    @cached_property
+    def light(self) -> NDArray[np.float32] | None:
+        return None if self.heights is None else hillshade(self.heights)
+
+    @cached_property
+    def fenced(self) -> NDArray[np.float64] | None:
+        """About the share of sides that have a fence, for where cells are too small to show each."""
+        fences, cols = data_of(self.scene.grid).fences, self.scene.grid.shape[1]
+        if fences is None:
+            return None
+
+        def count(rows: slice) -> NDArray[Any]:
+            return np.asarray(
+                sum(planes.unpack_band(side, rows, cols).astype(np.uint32) for side in fences.sides.values())
+            )
+
+        return np.asarray(self._reduce(count, np.add) / (self.factor**2 * max(4, len(fences.sides))), np.float64)
+
+    @cached_property
+    def labels(self) -> NDArray[Any] | None:
+        return None if self.scene.regions is None else self._reduce(self.scene.regions.labels.__getitem__)
+
+    @cached_property
+    def mask(self) -> NDArray[np.bool_] | None:
+        return None if self.scene.mask is None else self._reduce(self.scene.mask.__getitem__)
+
+    @cached_property
+    def cost(self) -> NDArray[Any] | None:
+        """None unless the cells differ."""
+        costs = data_of(self.scene.grid).costs
+        if costs is None or not costs.least < costs.greatest:
+            return None
+        return self._reduce(lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least))
+
+    def _reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum) -> NDArray[Any]:
+        (rows, cols), factor = self.scene.grid.shape, self.factor
+        height = factor * max(1, (1 << 19) // (cols * factor))
+        parts = []
+        for top in range(0, rows, height):
+            band = band_of(slice(top, min(top + height, rows)))
+            if factor > 1:
+                band = np.stack([combine.reduce(band[at : at + factor]) for at in range(0, len(band), factor)])
+                band = combine.reduceat(band, np.arange(0, cols, factor), axis=1)
+            parts.append(band)
+        return np.concatenate(parts)

@@ -1,0 +1,33 @@
+"""The lines under a text picture, which say what its cells can't."""
+
+import numpy as np
+
+from gridwave.grid import Grid
+from gridwave.grid.cells import CellArray, cells_of, listed
+from gridwave.render.fences import BOTH, LEAVING, each_fence_once
+from gridwave.render.links import Arcs
+
+_MOST_LISTED = 12
+
+
+def link_notes(arcs: Arcs) -> list[str]:
+    return _pairs("Link", arcs, "{} <-> {}", "{} -> {}")
+
+
+def fence_notes(grid: Grid) -> list[str]:
+    """For hexes, whose sides have no place in text."""
+    tails, heads, kinds = [], [], []
+    for side, stops in each_fence_once(grid, seams_twice=False):
+        cells, kind = cells_of(stops > 0), stops[stops > 0]
+        beside: CellArray = (cells + side) % grid.shape
+        tails.append(np.where(kind[:, None] == LEAVING, beside, cells))
+        heads.append(np.where(kind[:, None] == LEAVING, cells, beside))
+        kinds.append(kind)
+    fences = Arcs(np.concatenate(tails), np.concatenate(heads), np.concatenate(kinds) != BOTH)
+    return _pairs("Fence", fences, "{} | {}", "{} > {}, open that way only")
+
+
+def _pairs(name: str, pairs: Arcs, both_ways: str, one_way: str) -> list[str]:
+    ends = zip(listed(pairs.tails[:_MOST_LISTED]), listed(pairs.heads[:_MOST_LISTED]), pairs.is_one_way, strict=False)
+    lines = [f"{name} {(one_way if is_one_way else both_ways).format(tail, head)}" for tail, head, is_one_way in ends]
+    return lines + [f"and {len(pairs) - _MOST_LISTED:,} more"] * (len(pairs) > _MOST_LISTED)

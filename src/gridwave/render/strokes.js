@@ -1,0 +1,104 @@
+// Fences and links on the page. This shares one script with page.js, whose pen and view it uses.
+
+function arrowhead([x, y], [right, down], size) {
+  const [across, along] = [right, down].map((part) => (part / Math.hypot(right, down)) * size);
+  pen.beginPath();
+  pen.moveTo(x, y);
+  for (const side of [0.55, -0.55]) pen.lineTo(x - across - side * along, y - along + side * across);
+  pen.fill();
+}
+
+// Where cells are too small for lines, fences darken them.
+let fenceTint;
+
+function tintFences() {
+  if (!fenceTint) {
+    const tint = new ImageData(cols, rows);
+    arrays.fenced.forEach((share, at) => tint.data.set([...palette.wall, share * palette.fence_share], 4 * at));
+    fenceTint = new OffscreenCanvas(cols, rows);
+    fenceTint.getContext("2d").putImageData(tint, 0, 0);
+  }
+  pen.drawImage(fenceTint, view.x, view.y, extent[0] * view.scale, extent[1] * view.scale);
+}
+
+function drawFences() {
+  const isHex = byRows || byCols;
+  if (!data.sides.length || view.scale < (isHex ? 8 : 4)) return tintFences();
+  const [plain, oneWay, half] = [new Path2D(), new Path2D(), isHex ? 0.5 / Math.sqrt(3) : 0.5];
+  const stopsBySide = data.sides.map((_, side) => arrays[`stops${side}`]);
+  pen.fillStyle = css(palette.one_way);
+  for (const cell of visibleCells()) {
+    data.sides.forEach(([down, right], side) => {
+      const stops = stopsBySide[side][cell[0] * cols + cell[1]]; // 1 leaving, 2 entering, 3 both
+      if (!stops) return;
+      const [from, to] = [onScreen(cell), onScreen([cell[0] + down, cell[1] + right])];
+      const [x, y, dx, dy] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2, to[0] - from[0], to[1] - from[1]];
+      const [lines, sign] = [stops === 3 ? plain : oneWay, stops === 2 ? 1 : -1];
+      lines.moveTo(x - dy * half, y + dx * half);
+      lines.lineTo(x + dy * half, y - dx * half);
+      if (stops !== 3) arrowhead([x + 0.24 * sign * dx, y + 0.24 * sign * dy], [sign * dx, sign * dy], 0.26 * view.scale);
+    });
+  }
+  pen.save();
+  [pen.lineWidth, pen.lineCap] = [Math.max(1, view.scale / 9), "round"];
+  for (const [lines, ink] of [[oneWay, palette.one_way], [plain, palette.wall]]) {
+    pen.strokeStyle = css(ink);
+    pen.stroke(lines);
+  }
+  pen.restore();
+}
+
+// Points along a link's arc, which bows the same way from either end.
+function curve(tail, head) {
+  const [[x, y], to] = [onScreen(tail), onScreen(head)], [dx, dy] = [to[0] - x, to[1] - y];
+  const bow = 2 * data.bend * ((dx || dy) > 0 ? 1 : -1), count = Math.min(400, 16 + Math.ceil(Math.hypot(dx, dy) / 3));
+  return Array.from({ length: count + 1 }, (_, i) => {
+    const share = i / count, out = bow * share * (1 - share);
+    return [x + dx * share + dy * out, y + dy * share - dx * out];
+  });
+}
+
+function trace(points) {
+  pen.beginPath();
+  for (const point of points) pen.lineTo(...point);
+}
+
+function drawArc({ tail, head, isOneWay, ink }, radius, isBold) {
+  const ends = [onScreen(tail), onScreen(head)];
+  const points = curve(tail, head).filter(([x, y]) => ends.every((end) => Math.hypot(x - end[0], y - end[1]) >= radius));
+  if (points.length < 2) return;
+  trace(points);
+  const strokes = isBold ? [["#fffc", 4], [css(ink), 2]] : [[css([...ink, 0.6]), 1]];
+  for ([pen.strokeStyle, pen.lineWidth] of strokes) pen.stroke();
+  const [before, tip] = points.slice(-2);
+  pen.fillStyle = css(ink);
+  if (isOneWay) arrowhead(tip, [tip[0] - before[0], tip[1] - before[1]], isBold ? 12 : 6);
+}
+
+// With too many arcs to read, only those of the cell under the pointer are drawn.
+function drawLinks() {
+  const isFew = links.length <= 40, hasArcs = links.length <= data.mostArcs;
+  const radius = Math.max(0.4 * view.scale, isFew ? 6 : hasArcs ? 3 : 1.5);
+  if (hasArcs) for (const link of links) drawArc(link, radius, isFew);
+  pen.lineWidth = Math.max(1, radius / 5);
+  for (const { tail, head, ink } of links) {
+    for (const [x, y] of [onScreen(tail), onScreen(head)]) {
+      if (x < -radius || y < -radius || x > canvas.width + radius || y > canvas.height + radius) continue;
+      pen.beginPath();
+      pen.arc(x, y, radius, 0, 2 * Math.PI);
+      pen.strokeStyle = css(ink);
+      pen.stroke();
+    }
+  }
+  for (const link of linksAt(view.cursor).slice(0, data.mostArcs)) drawArc(link, radius, true);
+}
+
+function drawHop(tail, head, width) {
+  pen.save();
+  pen.lineCap = "round";
+  pen.setLineDash([0, 2.2 * width]);
+  trace(curve(tail, head));
+  for ([pen.strokeStyle, pen.lineWidth] of [["#fff", 1.3 * width + 2], [css(palette.route), 1.3 * width]]) pen.stroke();
+  pen.restore();
+}
+
