@@ -84,7 +84,7 @@ class Layers:
         """Heights from 0 to 1."""
         assert self.heights is not None
         lowest, highest = self.height_span
-        return np.nan_to_num((self.heights - np.float64(lowest)) / (highest - lowest or 1))
+        return np.asarray(np.nan_to_num((self.heights - np.float64(lowest)) / (highest - lowest or 1)))
 
     @cached_property
     def light(self) -> NDArray[np.float32] | None:

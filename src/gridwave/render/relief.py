@@ -27,4 +27,5 @@ def _slope(heights: NDArray[np.float64], axis: int) -> NDArray[np.float64]:
     """The mean of the rises on each side of a cell, leaving out neighbours that have no height."""
     rises = np.moveaxis(np.diff(heights, axis=axis, prepend=np.nan, append=np.nan), axis, 0)
     known, rises = np.isfinite(rises).astype(np.uint8), np.nan_to_num(rises, posinf=0, neginf=0)
-    return np.moveaxis((rises[:-1] + rises[1:]) / np.maximum(known[:-1] + known[1:], 1), 0, axis)
+    means: NDArray[np.float64] = (rises[:-1] + rises[1:]) / np.maximum(known[:-1] + known[1:], 1)
+    return np.moveaxis(means, 0, axis)
