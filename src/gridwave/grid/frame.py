@@ -156,8 +156,9 @@ def metres_per_unit(frame: Frame | None) -> float:
 
         return float(CRS.from_user_input(frame.crs).units_factor[1])
     except ImportError:
-        # In well-known text, a projection's own unit is the last one.
-        if units := re.findall(r'UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)', str(frame.crs)):
+        # In well-known text, a projection's own unit is the last one before any vertical CRS.
+        horizontal = re.split(r"VERT_?CR?S", str(frame.crs))[0]
+        if units := re.findall(r'UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)', horizontal):
             return float(units[-1])
         raise MissingExtraError.of("rasterio", "geo", f"Finding the unit of {brief(frame.crs)}") from None
     except ValueError as error:

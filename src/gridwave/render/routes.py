@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.fields import step_cells
 from gridwave.errors import InputError, RangeError
-from gridwave.grid.cells import CellArray, cells_of
-from gridwave.search.fields.predecessors import CellPredecessors
+from gridwave.grid.cells import cells_of
 from gridwave.search.fields.result import Field
+from gridwave.search.states.predecessors import StatePredecessors
 
 
 def steps_back(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
@@ -19,19 +18,13 @@ def steps_back(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
         if steps is not None:
             pairs, codes = np.unique(steps.view(np.int16), return_inverse=True)
             return pairs.view(np.int8).reshape(-1, 2).tolist(), codes.astype(np.uint8)
+        if isinstance(field._predecessors, StatePredecessors):  # a cell's parent may be in another state
+            field._predecessors.check_direction("step", outward=False)
         cells = cells_of(np.ones(field.distance.shape, bool))
-        offsets = (_parents(field, cells) - cells).astype(np.int32)
+        parents = cells.copy()
+        field._predecessors.step_back(field.distance, parents)
+        offsets = (parents - cells).astype(np.int32)
     except (InputError, RangeError):
         return [], None
     pairs, codes = np.unique(offsets.view(np.int64), return_inverse=True)
     return pairs.view(np.int32).reshape(-1, 2).tolist(), codes.astype(np.uint8 if len(pairs) <= 256 else np.int32)
-
-
-def _parents(field: Field, cells: CellArray) -> CellArray:
-    """As `Field.step`, but also against the direction of travel, since the page only traces routes."""
-    routes = field._predecessors
-    if not isinstance(routes, CellPredecessors):
-        return field.step(cells)
-    parents = cells.copy()
-    step_cells(routes._query.compiled, *(routes._tree or routes._grow(field.distance, None)), parents)
-    return parents

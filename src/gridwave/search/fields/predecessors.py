@@ -24,13 +24,14 @@ class Predecessors(Protocol):
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]: ...
 
-    def step(self, distance: NDArray[Any], cells: CellArray) -> None:
-        """Move each cell to its next one toward its source."""
+    def step_back(self, distance: NDArray[Any], cells: CellArray) -> None:
+        """Move each cell to the one that it was reached from."""
 
     def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         """Each cell's offset to the one before it on its route, if that is a move and depends on the cell alone."""
 
-    def check_path(self, outward: bool) -> None: ...
+    def check_direction(self, part: str, outward: bool) -> None:
+        """Refuse a part of the field that travels the other way from its distances."""
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path: ...
 
@@ -63,11 +64,10 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
         check_no_links(self._query.graph.data.links is not None)
-        self._check_direction("flow", outward=False)
+        self.check_direction("flow", outward=False)
         return self._offsets_back(distance)
 
-    def step(self, distance: NDArray[Any], cells: CellArray) -> None:
-        self._check_direction("step", outward=False)
+    def step_back(self, distance: NDArray[Any], cells: CellArray) -> None:
         step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), cells)
 
     def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
@@ -81,10 +81,7 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), *cell, outward)
         return self._query.graph.path(cells, distance.item(cell), "field", 0)
 
-    def check_path(self, outward: bool) -> None:
-        self._check_direction("path_to" if outward else "path_from", outward)
-
-    def _check_direction(self, part: str, outward: bool) -> None:
+    def check_direction(self, part: str, outward: bool) -> None:
         if outward == self._query.toward and not self._query.graph.is_symmetric:
             raise InputError(
                 f"This field measures travel {'to' if self._query.toward else 'from'} its sources, and here the other "

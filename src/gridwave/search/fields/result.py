@@ -101,7 +101,8 @@ class Field(Pickled, pickled_as="Field"):
                [0, 0]])
         """
         moved = as_cells(cells, (self._distance.shape[0], self._distance.shape[1]))
-        self._predecessors.step(self._distance, moved)
+        self._predecessors.check_direction("step", outward=False)
+        self._predecessors.step_back(self._distance, moved)
         return moved
 
     def layers(self) -> Iterator[CellArray]:
@@ -131,7 +132,7 @@ class Field(Pickled, pickled_as="Field"):
 
     def _path(self, cell: CellLike, outward: bool) -> Path | None:
         end = as_cell(cell, (self._distance.shape[0], self._distance.shape[1]))
-        self._predecessors.check_path(outward)
+        self._predecessors.check_direction("path_to" if outward else "path_from", outward)
         return self._predecessors.path(self._distance, end, outward) if reached_in(self._distance[end]) else None
 
     def __repr__(self) -> str:

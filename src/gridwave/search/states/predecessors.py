@@ -48,14 +48,13 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
         return self._tree.gather("source", np.int32, -1)
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        self._check_direction("flow", outward=False)
+        self.check_direction("flow", outward=False)
         check_no_links(self._tree.has_links)
         flow = self.steps_back(distance)
         assert flow is not None
         return flow
 
-    def step(self, distance: NDArray[Any], cells: CellArray) -> None:
-        self._check_direction("step", outward=False)
+    def step_back(self, distance: NDArray[Any], cells: CellArray) -> None:
         nodes, best = self._tree.nodes, self._tree.best
         assert best is not None
         parents = nodes["parent"][best[cells[:, 0], cells[:, 1]]]
@@ -70,10 +69,7 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
         assert tree.layout
         return offsets_back(tree.marks[tree.best], tree.layout[0], reverse=True)
 
-    def check_path(self, outward: bool) -> None:
-        self._check_direction("path_to" if outward else "path_from", outward)
-
-    def _check_direction(self, part: str, outward: bool) -> None:
+    def check_direction(self, part: str, outward: bool) -> None:
         if outward and self._source.toward:
             raise InputError("This field measures travel to its sources. path_to needs toward=False; or use path_from.")
         if not outward and not self._source.toward:
