@@ -20,7 +20,7 @@ PACES = {
 }
 
 
-def hills(smoothing=16):
+def hills(smoothing=22):
     """1,500 m high. On 30 m cells, the mean slope is about 0.25."""
     smooth = ndimage.gaussian_filter(maps.noise(), smoothing)
     return 1500 * (smooth - smooth.min()) / np.ptp(smooth)

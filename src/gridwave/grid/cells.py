@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import list_cells, one_cell
+from gridwave._kernels.core import first_outside, list_cells, one_cell
 from gridwave.errors import BoundsError, InputError, brief
 from gridwave.runtime import memory
 
@@ -58,10 +58,11 @@ def as_cells(cells: Any, shape: Shape, name: str = "cells") -> CellArray:
             raise InputError(f"{name} is a mask of shape {array.shape}, but the map's shape is {shape}.")
         return cells_of(array)
     array = as_pairs(array, name)
-    if len(array) and (array.min() < 0 or array[:, 0].max() >= shape[0] or array[:, 1].max() >= shape[1]):
-        outside = (array < 0).any(axis=1) | (array >= shape).any(axis=1)
-        as_cell(array[outside.argmax()], shape, name)
-    return np.array(array, np.int64, order="C")
+    # Python's own integers may be too large to convert. The largest unsigned ones turn negative, and so are off too.
+    checked = np.array(array.clip(-1, 2**62) if array.dtype == object else array, np.int64, order="C")
+    if (outside := first_outside(checked, *shape)) >= 0:
+        as_cell(array[outside], shape, name)
+    return checked
 
 
 def as_cell_pairs(a: Any, b: Any, shape: Shape) -> tuple[CellArray, CellArray]:

@@ -56,7 +56,7 @@ def transposed(plane: Plane, shape: Shape) -> Plane:
 
 
 def of_cells(shape: Shape, cells: CellArray) -> Plane:
-    plane = empty_plane(shape)
+    plane = allocate(plane_shape(shape), np.uint64, "A plane of these cells", fill=0)
     core.set_bits(plane, cells, True)
     return plane
 

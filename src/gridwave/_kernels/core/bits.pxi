@@ -57,6 +57,16 @@ def one_cell(int64_t row, int64_t col):
     return cells
 
 
+def first_outside(cnp.ndarray cells, int64_t rows, int64_t cols):
+    """The index of the first cell that is off the map, or -1. The array is C-ordered, of int64."""
+    cdef const int64_t* cell = <int64_t*>data_of(cells)
+    cdef int64_t i
+    for i in range(length_of(cells)):
+        if not (0 <= cell[2 * i] < rows and 0 <= cell[2 * i + 1] < cols):
+            return i
+    return -1
+
+
 def get_bits(cnp.ndarray words, cells):
     cells = in_c_order(cells, cnp.NPY_INT64)
     cdef Plane plane = plane_of(words)

@@ -20,21 +20,17 @@ cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edge
     """As `successors`. With `onto_walls` it also lists the moves that a rule might allow by breaking a wall."""
     cdef const Moves* moves = terrain.moves
     cdef int move, count = 0, line = parity(moves, row, col)
-    cdef int64_t down, right, to_row, to_col
+    cdef int64_t to_row, to_col
     cdef double length, ends, crossed, here = terrain.share_here * cost_if_broken(terrain, row, col)
     cdef Stride stride
     for move in range(moves.count):
-        down, right = moves.down[line][move], moves.right[line][move]
-        to_row = wrapped(row + down, terrain.rows) if moves.wrap_rows else row + down
-        to_col = wrapped(col + right, terrain.cols) if moves.wrap_cols else col + right
-        if not (0 <= to_row < terrain.rows and 0 <= to_col < terrain.cols):
+        if not lands(terrain, row, col, line, move, &stride):
             continue
+        to_row, to_col = stride.to_row, stride.to_col
         if not is_set(terrain.open, to_row, to_col) and (not onto_walls or is_marked(terrain.avoided, to_row, to_col)):
             continue
         if terrain.is_reversed:
-            stride = Stride(to_row, to_col, row, col, -down, -right, moves.undo[line][move])
-        else:
-            stride = Stride(row, col, to_row, to_col, down, right, move)
+            stride = Stride(to_row, to_col, row, col, -stride.down, -stride.right, moves.undo[line][move])
         ends = here + terrain.share_there * cost_if_broken(terrain, to_row, to_col)
         if moves.slides and move >= 8:
             crossed = cells_crossed(terrain, &stride)
@@ -42,7 +38,7 @@ cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edge
                 continue
             if are_given(terrain.costs):
                 ends = slide_cost(terrain.share_here, ends, crossed)
-        elif -1 <= down <= 1 and -1 <= right <= 1 and not may_step(terrain, &stride):
+        elif not may_step(terrain, &stride):
             continue
         length = price(terrain, &stride, terrain.lengths[row * terrain.lengths_per_row + move])
         if length < INFINITY:
@@ -53,14 +49,43 @@ cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edge
     return count
 
 
+cdef int list_moves(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil:
+    """As `neighbours`: the same edges, but with no costs unless it takes those to tell which are allowed."""
+    cdef int move, count = 0, line = parity(terrain.moves, row, col)
+    cdef Stride stride
+    if not terrain.is_plain or terrain.links.count:
+        return list_edges(terrain, row, col, edges, False)
+    for move in range(terrain.moves.count):
+        if not lands(terrain, row, col, line, move, &stride):
+            continue
+        if not terrain.moves.sides_needed or may_step(terrain, &stride):
+            edges[count].row, edges[count].col, edges[count].move = stride.to_row, stride.to_col, move
+            count += is_set(terrain.open, stride.to_row, stride.to_col)
+    return count
+
+
+cdef inline bint lands(
+    const Terrain* terrain, int64_t row, int64_t col, int line, int move, Stride* stride
+) noexcept nogil:
+    """Make a move, and say whether it stays on the map."""
+    cdef const Moves* moves = terrain.moves
+    cdef int64_t down = moves.down[line][move], right = moves.right[line][move]
+    cdef int64_t to_row = wrapped(row + down, terrain.rows) if moves.wrap_rows else row + down
+    cdef int64_t to_col = wrapped(col + right, terrain.cols) if moves.wrap_cols else col + right
+    stride[0] = Stride(row, col, to_row, to_col, down, right, move)
+    return 0 <= to_row < terrain.rows and 0 <= to_col < terrain.cols
+
+
 cdef inline double cost_if_broken(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:
     return cell_cost(terrain, row, col) if is_set(terrain.open, row, col) else 1
 
 
 cdef inline bint may_step(const Terrain* terrain, const Stride* step) noexcept nogil:
-    """Whether a one-cell move obeys the fences and the corner rule."""
+    """Whether a move obeys the fences and the corner rule. One of more than a cell jumps them."""
     cdef const Moves* moves = terrain.moves
     cdef bint down_first = True, across_first = True  # a diagonal's two ways round
+    if not (-1 <= step.down <= 1 and -1 <= step.right <= 1):
+        return True
     if not (step.down and step.right) or moves.row_parity or moves.col_parity:
         return not (terrain.has_fences and is_fenced(terrain, step.row, step.col, step.down, step.right))
     if terrain.has_fences:

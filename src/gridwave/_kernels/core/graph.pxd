@@ -49,7 +49,7 @@ cdef struct Terrain:
     Floats costs
     double share_here, share_there  # of a step's cost, by the cell left and the cell entered
     bint is_reversed
-    bint is_plain  # its moves are compact, and it has no fences, heights or move costs
+    bint is_plain  # it has no fences, heights, move costs or moves that slide
     Floats move_costs  # by cell and move, in place of the lengths
     Floats heights
     int pace
@@ -86,6 +86,7 @@ cdef class Graph:
 
 
 cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls) noexcept nogil
+cdef int list_moves(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil
 cdef int list_links(const Terrain* terrain, int64_t place, Edge* edges) noexcept nogil
 
 
@@ -110,11 +111,18 @@ cdef inline double float_at(Floats floats, int64_t at) noexcept nogil:
     return floats.wide[at] if floats.wide != NULL else floats.narrow[at]
 
 
+cdef inline void prefetch_float(Floats floats, int64_t at) noexcept nogil:
+    if floats.wide != NULL:
+        prefetch(floats.wide + at)
+    elif floats.narrow != NULL:
+        prefetch(floats.narrow + at)
+
+
 cdef inline bint is_compact_at(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:
     if terrain.moves.wrap_rows | terrain.moves.wrap_cols:
         if not (0 < row < terrain.rows - 1 and 0 < col < terrain.cols - 1):
             return False
-    return terrain.is_plain and not is_marked(terrain.links.tails, row, col)
+    return terrain.is_plain and terrain.moves.compact and not is_marked(terrain.links.tails, row, col)
 
 
 cdef inline int64_t wrapped(int64_t place, int64_t size) noexcept nogil:
@@ -143,7 +151,7 @@ cdef inline double slide_cost(double share_here, double ends, double crossed) no
 cdef inline int neighbours(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil:
     """As `successors`, for a search that counts steps: the costs may be left out."""
     if not is_compact_at(terrain, row, col):
-        return list_edges(terrain, row, col, edges, False)
+        return list_moves(terrain, row, col, edges)
     cdef const Moves* moves = terrain.moves
     cdef int move, count = 0, line = parity(moves, row, col)
     cdef uint32_t mask = moves.legal[line][around(terrain.open, row, col)]

@@ -84,7 +84,7 @@ cdef class Graph:
         terrain.lengths_per_row = table.moves.count if length_of(lengths) > 1 else 0
         terrain.share_there = 1
         terrain.is_reversed = is_reversed
-        terrain.is_plain = table.moves.compact
+        terrain.is_plain = not table.moves.slides
 
     def add_costs(self, cnp.ndarray costs, bint by_mean):
         self.owners.append(costs)

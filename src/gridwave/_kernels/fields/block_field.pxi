@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 
 from gridwave._kernels.core cimport (
     Buffer, Entry, Floats, Graph, Kernel, Plane, Terrain, allocate, data_of, heap_pop, heap_push, list_links, load64,
-    lowest_bit, vectors_enabled,
+    lowest_bit, prefetch, prefetch_float, vectors_enabled,
 )
 
 
@@ -105,9 +105,9 @@ cdef class BlockField(Kernel):
                 return True
             if self.waiting[entry.row * self.across + entry.col] == entry.key:
                 self.waiting[entry.row * self.across + entry.col] = INFINITY
-                window.top, window.left = <int64_t>entry.row * self.stride, <int64_t>entry.col * self.stride
-                window.rows = min(<int64_t>SIDE, self.terrain.rows - window.top)
-                window.cols = min(<int64_t>SIDE, self.terrain.cols - window.left)
+                window = self.window_of(entry)
+                if self.heap.head != self.heap.tail:
+                    self.look_ahead(self.window_of((<Entry*>self.heap.head)[0]))
                 self.settle(window)
                 self.wake_neighbours(entry.row, entry.col, window)
                 self.store(window)
@@ -115,6 +115,23 @@ cdef class BlockField(Kernel):
                     self.follow_links(window)
                 self.explored += SIDE * SIDE // 3  # about three visits settle a block
         return False
+
+    cdef inline Window window_of(self, Entry entry) noexcept nogil:
+        cdef int64_t top = <int64_t>entry.row * self.stride, left = <int64_t>entry.col * self.stride
+        cdef int64_t rows = self.terrain.rows - top, cols = self.terrain.cols - left
+        return Window(top, left, min(rows, <int64_t>SIDE), min(cols, <int64_t>SIDE))
+
+    cdef void look_ahead(self, Window window) noexcept nogil:
+        """Start loading the block that is likely to be next. Its rows lie too far apart for the CPU to guess."""
+        cdef int64_t at = window.top * self.terrain.cols + window.left
+        cdef int _, part, j
+        for _ in range(window.rows):
+            for part in range(3):
+                j = min(8 * part, window.cols - 1)
+                prefetch(self.field + at + j)
+                prefetch_float(self.terrain.costs, at + j)
+                prefetch_float(self.terrain.heights, at + j)
+            at += self.terrain.cols
 
     cdef inline int64_t first_block(self, int64_t line) noexcept nogil:
         """The first that holds this row or column."""

@@ -5,8 +5,8 @@ cimport numpy as cnp
 from libc.stdint cimport int64_t
 
 from gridwave._kernels.core cimport (
-    Block, Edge, Entry, Floats, Frontier, Graph, Kernel, Terrain, close_frontier, data_of, open_frontier, pop, prefetch,
-    push, restart_at, successors,
+    Block, Edge, Entry, Frontier, Graph, Kernel, Terrain, close_frontier, data_of, open_frontier, pop, prefetch,
+    prefetch_float, push, restart_at, successors,
 )
 
 
@@ -97,10 +97,3 @@ cdef inline void look_ahead(Frontier* queue, const Terrain* terrain, cython.floa
         prefetch_float(terrain.costs, at)
         prefetch_float(terrain.heights, at)
     prefetch_float(terrain.move_costs, (cell.row * terrain.cols + cell.col) * terrain.moves.count)
-
-
-cdef inline void prefetch_float(Floats floats, int64_t at) noexcept nogil:
-    if floats.wide != NULL:
-        prefetch(floats.wide + at)
-    elif floats.narrow != NULL:
-        prefetch(floats.narrow + at)
