@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any, BinaryIO, TypeAlias
 
 from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, brief, printable
+from gridwave.grid.cells import CellArray
 from gridwave.runtime import memory
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -33,6 +34,7 @@ class Source:
     holds: str = "costs"  # what its numbers are taken for, or "heights" or "friction"
     format: str = ""
     unknown: int = 0  # cells whose state the file doesn't give
+    openings: list[CellArray] | None = None  # the gaps in a maze's outer wall, in row order, if it is a maze
     companions: list[str] = field(default_factory=list)  # other files that were read
 
     def open(self) -> BinaryIO:

@@ -23,14 +23,15 @@ _READERS = {
     "NumPy array": ("arrays.read_npy", ".npy"),
     "Zarr array": ("arrays.read_zarr", ".zarr"),
     "Moving AI": ("movingai.read_map", ""),
-    "picture": ("pictures.read_picture", ".png .pgm .pbm .ppm .pnm .bmp .gif .jpg .jpeg"),
+    "picture": ("pictures.read_picture", ".png .pgm .pbm .ppm .pnm .bmp .gif .jpg .jpeg .webp"),
     "ROS map": ("ros.read_ros", ".yaml .yml"),
     "ESRI ASCII grid": ("ascii_grid.read_ascii_grid", ".asc"),
     "GeoTIFF": ("geotiff.read_geotiff", ".tif .tiff"),
     "Tiled": ("tiled.read_tiled", ".tmx .tmj"),
+    "LDtk": ("ldtk.read_ldtk", ".ldtk .ldtkl"),
 }
 _MAGIC = {
-    "picture": rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0\0\0|P[1-6]\s+(#|\d)",
+    "picture": rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0\0\0|P[1-6]\s+(#|\d)|RIFF....WEBP",
     "NumPy array": rb"\x93NUMPY",
     "GeoTIFF": rb"II[*+]\0|MM\0[*+]",
 }
@@ -42,6 +43,7 @@ _OPENINGS = {
     "ROS map": r"(.*\n)?(image|resolution)\s*:",
 }
 _MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
+_PICTURE_OPTIONS = ("threshold", "invert", "markers", "inside")
 _TERRAIN_OPTIONS = ("pace", "friction", "max_slope")
 
 
@@ -62,6 +64,8 @@ def read(path: FilePath, options: dict[str, Any], *, needs_walls: bool = True) -
     given = {name: value for name, value in options.items() if value is not None}
     with naming(_name_of(source)):
         _open(source)
+        if source.format == "GeoTIFF" and given.keys() & _PICTURE_OPTIONS:
+            source.format = "picture"
         if given.keys() & _TERRAIN_OPTIONS:
             return _read_terrain(source, given), source
         grid = _call_reader(source, _READERS[source.format][0], given, _MOVE_OPTIONS)
@@ -142,6 +146,8 @@ def _identify(source: Source) -> str:
     head = source.head(4096)
     if not head:
         raise InputError("The file is empty.")
+    if named in (None, "JSON") and re.match(r'\{\s*"__header__"', _opening(head)):
+        return "LDtk"
     if named:
         return "Tiled" if named == "JSON" and _opening(head).startswith("{") else named
     for name, magic in _MAGIC.items():

@@ -49,6 +49,7 @@ class GridData(Pickled, pickled_as="GridData"):
     move_costs: MoveCosts | None = None
     links: Links | None = None
     fences: Fences | None = None
+    marks: dict[str, CellArray] = field(default_factory=dict)  # named places
     avoided: planes.Plane | None = None  # for one search, the walls that no rule may break
     cache: Cache = field(default_factory=Cache, init=False)
 

@@ -1,7 +1,9 @@
 """The map: which cells are open, what they cost and what they are drawn as."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_table, as_values, is_masked
+from gridwave.grid.arrays import as_table, as_values, frozen, is_masked
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, Shape, as_cell, as_cell_pairs, as_cells
 from gridwave.grid.costs import read_costs, repriced
@@ -157,6 +159,11 @@ class Grid(Pickled, pickled_as="Grid"):
         return self._data.tiles.array if self._data.tiles else None
 
     @property
+    def marks(self) -> Mapping[str, CellArray]:
+        """The places that the map's file names, such as a level's objects, each as an (n, 2) array of cells."""
+        return MappingProxyType({name: frozen(cells.view()) for name, cells in self._data.marks.items()})
+
+    @property
     def passable(self) -> planes.Mask:
         """True for each open cell."""
         return self._data.passable
@@ -167,16 +174,19 @@ class Grid(Pickled, pickled_as="Grid"):
         return self._data.cost
 
     def find_all(self, tile: Tile) -> CellArray:
-        """Every cell that holds a tile, row by row."""
-        if self._data.tiles is None:
+        """Every cell that holds a tile, row by row; or if none does, those of the mark with that name."""
+        tiles, marks = self._data.tiles, self._data.marks
+        if tiles is None and not marks:
             raise InputError(f"This grid has no tiles in which to find {brief(tile)}; give cells as (row, col).")
-        return self._data.tiles.find_all(tile)
+        found = tiles.find_all(tile) if tiles else _NO_CELLS.copy()
+        return marks[tile].copy() if not len(found) and isinstance(tile, str) and tile in marks else found
 
     def find(self, tile: Tile) -> Cell:
-        """The one cell that holds a tile. It is an error if none does, or several."""
+        """The one cell that holds a tile, or has a mark. It is an error if none does, or several."""
         found = self.find_all(tile)
         if not len(found):
-            raise InputError(f"The map has no {brief(tile)}.")
+            marks = f" Its marks are {', '.join(map(brief, list(self.marks)[:20]))}." if self.marks else ""
+            raise InputError(f"The map has no {brief(tile)}.{marks}")
         if len(found) > 1:
             first = " and ".join(f"({row}, {col})" for row, col in found[:2].tolist())
             raise InputError(
@@ -322,3 +332,9 @@ def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric:
     moves = changed(grid.moves if moves is None else as_moves(moves), corners=corners, metric=metric, wrap=wrap)
     grid._data.check_moves(moves)
     return from_data(replace(grid._data, moves=moves))
+
+
+def with_marks(grid: Grid, marks: Mapping[str, CellArray]) -> Grid:
+    """The grid with named places. Each has its cells once, in row order, and one with no cell is left out."""
+    listed = {name: np.unique(as_cells(cells, grid.shape, "A mark's cell"), axis=0) for name, cells in marks.items()}
+    return from_data(replace(grid._data, marks={name: frozen(cells) for name, cells in listed.items() if len(cells)}))
