@@ -1,18 +1,19 @@
 """World coordinates for a grid."""
 
+import contextlib
 import math
-import re
+import warnings
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import BoundsError, InputError, MissingExtraError, brief
+from gridwave.errors import BoundsError, GridwaveError, InputError, brief
+from gridwave.grid import crs as systems
 from gridwave.grid.cells import Cell, CellArray, CellsLike, Shape, as_cells, as_pairs
 from gridwave.pickling import Pickled
 
-# WGS 84. Other Earth ellipsoids differ from it by about one part in ten thousand.
-_EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 6.69437999014e-3
+_NOTABLE_STRETCH = 1.05
 
 
 class Frame(Pickled, pickled_as="Frame"):
@@ -55,25 +56,75 @@ class Frame(Pickled, pickled_as="Frame"):
     def measured(self) -> bool:
         return self._measured
 
-    def to_cell(self, x: ArrayLike, y: ArrayLike) -> Cell | CellArray:
-        """The cell that holds a point, or an (n, 2) array for arrays. On a grid's frame, outside is an error."""
-        a, b, c, d, e, f = self._transform
+    def to_cell(self, x: ArrayLike, y: ArrayLike, *, crs: Any = None) -> Cell | CellArray:
+        """The cell that holds a point, or an (n, 2) array for arrays. On a grid's frame, outside is an error.
+
+        `crs` is that of the point, if it isn't the frame's own: `crs=4326` for longitude and latitude.
+        """
         try:
             xs, ys = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
         except (TypeError, ValueError):
             raise InputError(f"x and y must be numbers, or arrays alike; got {brief(x)} and {brief(y)}.") from None
-        east, north = xs.ravel() - c, ys.ravel() - f
-        with np.errstate(all="ignore"):
-            places = np.stack([a * north - d * east, e * east - b * north], axis=1) / (a * e - b * d)
-            # A point on a cell's edge, such as 0.3 with cells of 0.1, may compute as a hair short of it.
-            cells = np.floor(places + 1e-9)
-        low, high = (0, self._shape) if self._shape else (-(2.0**62), 2.0**62)
-        outside = ~((cells >= low) & (cells < high)).all(axis=1)
+        east, north = self._own_coordinates(xs.ravel(), ys.ravel(), crs)
+        cells = np.floor(self._places(east, north))
+        if self._shape and self._is_outside(cells).any() and is_geographic(self):
+            turn = systems.globe_of(self._crs).full_turn
+            for shift in (-turn, turn):  # the same longitude has other names
+                cells = np.where(self._is_outside(cells)[:, None], np.floor(self._places(east + shift, north)), cells)
+        outside = self._is_outside(cells)
         if outside.any():
-            point = f"({xs.flat[outside.argmax()]:.10g}, {ys.flat[outside.argmax()]:.10g})"
+            first = outside.argmax()
+            point = f"({xs.flat[first]:.10g}, {ys.flat[first]:.10g})"
+            point += "" if crs is None else f", or ({east[first]:.10g}, {north[first]:.10g}) in the map's own CRS,"
             where = f", which lies within {self._extent(self._shape)}" if self._shape else ""
             raise BoundsError(f"The point {point} is outside the map{where}.")
         return cells.astype(np.int64) if xs.ndim else (int(cells[0, 0]), int(cells[0, 1]))
+
+    def rasterize(self, shapes: Any, *, crs: Any = None) -> NDArray[np.int32]:
+        """An array of the grid's shape: for each cell, 1 + the index of the last shape to cover it, or 0.
+
+        `shapes` is a GeoJSON file or dict, anything with `__geo_interface__`, or a list of those. A shape too small
+        to cover a centre still gets a cell. `crs` defaults to the one that the shapes declare. A file that declares
+        none is in longitude and latitude, if the frame has a CRS; other shapes are in the frame's own coordinates.
+        """
+        if self._shape is None:
+            raise InputError("This frame doesn't know where its grid ends. Use grid.frame.rasterize.")
+        from gridwave.grid.shapes import burn, read_shapes
+
+        read = read_shapes(shapes)
+        if crs is None and self._crs is not None:
+            crs = read.crs if read.crs is not None else 4326 if read.is_from_file else None
+        elif crs is None and read.crs is not None:
+            warnings.warn("The shapes have a CRS and the map has none, so they are taken to be alike.", stacklevel=2)
+        turn = systems.globe_of(self._crs).full_turn if is_geographic(self) else 0
+
+        def places(points: NDArray[np.float64]) -> NDArray[np.float64]:
+            return self._places(*self._own_coordinates(points[:, 0], points[:, 1], crs))
+
+        lap = np.diff(self._places(np.array([0, turn]), np.zeros(2)), axis=0)[0]
+        return burn(read, places, self._shape, lap, unwraps=crs is not None and not systems.is_geographic(crs))
+
+    def _own_coordinates(self, xs: NDArray[Any], ys: NDArray[Any], crs: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+        if crs is None:
+            return xs, ys
+        if self._crs is None:
+            raise InputError(
+                f"The map has no CRS, so coordinates in {brief(crs)} can't be placed. Give its own x and y."
+            )
+        return systems.reprojected(crs, self._crs, xs, ys)
+
+    def _places(self, xs: NDArray[Any], ys: NDArray[Any]) -> NDArray[np.float64]:
+        """Rows and columns, with their fractions."""
+        a, b, c, d, e, f = self._transform
+        with np.errstate(all="ignore"):
+            east, north = xs - c, ys - f
+            places = np.stack([a * north - d * east, e * east - b * north], axis=1) / (a * e - b * d)
+        # A point on a cell's edge, such as 0.3 with cells of 0.1, may compute as a hair short of it.
+        return np.asarray(places + 1e-9, np.float64)
+
+    def _is_outside(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        low, high = (0, self._shape) if self._shape else (-(2.0**62), 2.0**62)
+        return np.asarray(~((cells >= low) & (cells < high)).all(axis=1))
 
     def to_world(self, cells: CellsLike) -> NDArray[np.float64]:
         """The centres of cells, as x, y: one pair for one cell, else an (n, 2) array."""
@@ -122,60 +173,46 @@ def fitted(frame: Frame | None, shape: Shape) -> Frame | None:
         raise InputError(f"frame must be a Frame, such as Frame(dataset.transform); got {brief(frame)}.")
     copy = Frame(frame.transform, crs=frame.crs, measured=frame.measured)
     copy._shape = shape
+    if frame._shape is None and frame.measured and frame.crs is not None:
+        _warn_of_stretch(copy, shape)
     return copy
+
+
+def _warn_of_stretch(frame: Frame, shape: Shape) -> None:
+    stretch, (a, b, c, d, e, f) = 1.0, frame.transform
+    row, col = shape[0] / 2, shape[1] / 2
+    with contextlib.suppress(GridwaveError):  # it can't be told without rasterio, or away from the Earth
+        stretch = systems.stretch_at(frame.crs, a * col + b * row + c, d * col + e * row + f)
+    if math.isfinite(stretch) and not 1 / _NOTABLE_STRETCH < stretch < _NOTABLE_STRETCH:
+        times = "twice" if f"{stretch:.2g}" == "2" else f"{stretch:.3g} times"
+        warnings.warn(
+            f"Lengths are in map units, and here this projection makes those {times} the ground's. "
+            "For true lengths and walking times, reproject the map, to UTM for instance.",
+            stacklevel=4,
+        )
 
 
 def is_geographic(frame: Frame) -> bool:
     """Whether x and y are longitude and latitude."""
-    crs = frame.crs
-    if crs is None or hasattr(crs, "is_geographic"):
-        return crs is not None and bool(crs.is_geographic)
-    text = str(crs).strip().upper()
-    if text in ("4326", "EPSG:4326", "OGC:CRS84") or re.match(r"GEOG(CS|CRS)|PROJECTION\s+GEOGRAPHIC", text):
-        return True
-    if re.match(r"PROJ(CS|CRS|ECTION\s)|LOCAL_CS|ENGCRS|(EPSG:)?(3857|32[67]\d\d)$", text):
-        return False
-    try:
-        from rasterio.crs import CRS
-
-        return bool(CRS.from_user_input(crs).is_geographic)
-    except ImportError:
-        raise MissingExtraError.of("rasterio", "geo", f"Telling whether {brief(crs)} is in degrees") from None
-    except ValueError as error:
-        raise InputError(f"The CRS {brief(crs)} isn't one that rasterio knows: {brief(str(error))}") from None
+    return systems.is_geographic(frame.crs)
 
 
 def metres_per_unit(frame: Frame | None) -> float:
     """The size of the unit in which `lengths` are given. With no CRS, that is taken to be a metre."""
     if frame is None or not frame.measured or frame.crs is None or is_geographic(frame):
         return 1.0
-    if re.fullmatch(r"(EPSG:)?(3857|32[67]\d\d)", str(frame.crs).strip().upper()):
-        return 1.0
-    try:
-        from rasterio.crs import CRS
-
-        return float(CRS.from_user_input(frame.crs).units_factor[1])
-    except ImportError:
-        # In well-known text, a projection's own unit is the last one before any vertical CRS.
-        horizontal = re.split(r"VERT_?CR?S", str(frame.crs))[0]
-        if units := re.findall(r'UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)', horizontal):
-            return float(units[-1])
-        raise MissingExtraError.of("rasterio", "geo", f"Finding the unit of {brief(frame.crs)}") from None
-    except ValueError as error:
-        raise InputError(f"The unit of the CRS {brief(frame.crs)} isn't known: {brief(str(error))}") from None
+    return systems.metres_per_unit(frame.crs)
 
 
 def lengths(frame: Frame, rows: NDArray[Any], down: NDArray[Any], right: NDArray[Any]) -> NDArray[np.float64]:
     """How far it is `down` and `right` from cells in `rows`. Only in degrees do the rows matter."""
     a, b, _, d, e, f = frame.transform
     east, north = a * right + b * down, d * right + e * down
-    if is_geographic(frame):
-        if d:
-            raise InputError("Rows of a map in degrees must run east-west. Reproject it, or use metric='steps'.")
-        if np.abs(f + e * (rows + 0.5)).max() > 90 + abs(e):
-            raise InputError("The CRS is in degrees, but the map reaches past a pole. Is it the right CRS?")
-        latitude = np.radians(f + e * (rows + 0.5 + down / 2))
-        flattening = 1 - _ECCENTRICITY_SQUARED * np.sin(latitude) ** 2
-        east = np.radians(east) * _EQUATOR_RADIUS * np.cos(latitude) / np.sqrt(flattening)
-        north = np.radians(north) * _EQUATOR_RADIUS * (1 - _ECCENTRICITY_SQUARED) / flattening**1.5
-    return np.asarray(np.hypot(east, north), np.float64)
+    if not is_geographic(frame):
+        return np.asarray(np.hypot(east, north), np.float64)
+    globe = systems.globe_of(frame.crs)
+    if d:
+        raise InputError("Rows of a map in degrees must run east-west. Reproject it, or use metric='steps'.")
+    if np.abs(f + e * (rows + 0.5)).max() > globe.full_turn / 4 + abs(e):
+        raise InputError("The CRS is in degrees, but the map reaches past a pole. Is it the right CRS?")
+    return globe.metres(f + e * (rows + 0.5 + down / 2), east, north)

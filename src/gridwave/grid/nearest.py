@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gridwave.grid import frame as frames
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell, CellArray, Shape, cells_of
+from gridwave.grid.crs import globe_of
 from gridwave.grid.moves import Moves, line_shift, stagger
 from gridwave.grid.planes import Mask
 
@@ -67,4 +68,7 @@ def _least_row_gap(frame: frames.Frame | None, moves: Moves) -> float:
     if frame is None or not frame.measured:
         return HEX_SPACING
     a, b, _, d, e, _ = frame.transform
-    return abs(a * e - b * d) / math.hypot(a, d) * (110_000 if frames.is_geographic(frame) else 1)
+    gap = abs(a * e - b * d) / math.hypot(a, d)
+    if frames.is_geographic(frame):  # latitudes are closest at the equator
+        return float(globe_of(frame.crs).metres(np.zeros(()), np.zeros(()), np.array(gap)))
+    return gap
