@@ -12,7 +12,7 @@ import numpy as np
 
 from gridwave.cli import output
 from gridwave.cli.options import Options
-from gridwave.errors import FileError, InputError, printable
+from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, extension, need, replacing
 from gridwave.grid import Grid
 from gridwave.grid.grid import with_moves
@@ -30,6 +30,8 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
 
     if not given["from"]:
         raise InputError("A Zarr map marks no source. Pass --from R,C.")
+    if names := [place for place in given["from"] if isinstance(place, str)]:
+        raise InputError(f"On a .zarr map, --from takes cells as R,C; got {brief(names[0])}.")
     moves = with_moves(Grid(np.ones((2, 2), bool)), *(given[name] for name in usable[2:6])).moves
     grid = _interpreted(array, given["walls"], given["costs"])
     if grid.dtype != bool:

@@ -1,4 +1,4 @@
-"""Where a search starts and ends: from options, from marker tiles, or from the gaps in a maze's border."""
+"""Where a search starts and ends, unless an option says: at marker tiles, or at the gaps in a maze's wall."""
 
 from typing import Any
 
@@ -8,21 +8,15 @@ from gridwave._kernels.core import get_bit
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.grid import Grid
-from gridwave.grid.cells import Cell, CellArray, as_cell
+from gridwave.grid.cells import Cell, CellArray, listed
 from gridwave.grid.grid import data_of
+from gridwave.grid.tiles import Tile
 
 START, GOAL = ("--from", "@S"), ("--to", "GE")
 
 
 def is_open(grid: Grid, cell: Cell) -> bool:
     return get_bit(data_of(grid).plane, *cell)
-
-
-def given_cells(grid: Grid, flag: str, cells: list[Cell], points: list[tuple[float, float]]) -> list[Cell]:
-    if points and grid.frame is None:
-        raise InputError(f"{flag}-xy needs a map with world coordinates, and this one has none. Use {flag} R,C.")
-    placed = [grid.frame.to_cell(*point) for point in points] if grid.frame else []
-    return [as_cell(cell, grid.shape, flag) for cell in [*cells, *placed]]
 
 
 def tile_cells(grid: Grid, flag: str, tile: str) -> CellArray:
@@ -34,34 +28,62 @@ def tile_cells(grid: Grid, flag: str, tile: str) -> CellArray:
     return cells
 
 
-def default_end(grid: Grid, source: Source, end: tuple[str, str], has_doors: bool, needed: bool = True) -> Cell | None:
+def default_end(
+    grid: Grid, source: Source, end: tuple[str, str], has_doors: bool, needed: bool = True
+) -> CellArray | None:
+    """The cells of an end that no option gives: those of its marker tile, or else an opening in a maze's wall."""
     flag, markers = end
-    if source.format == "picture":
+    if source.format == "picture" and source.openings is None:
         gaps = _border_gaps(grid)
         if len(gaps) == 2:
-            return gaps[end == GOAL]
+            return np.array([gaps[end == GOAL]])
         raise InputError(f"Pass {flag} R,C: the ends are taken from two gaps in the border, and it has {len(gaps)}.")
-    # In a Moving AI map, these letters are terrain.
-    drawn = data_of(grid).tiles
-    tiles = set(drawn.legend) if drawn and drawn.is_text and source.format != "Moving AI" else set()
-    found = [marker for marker in markers if marker in tiles]
-    found = [marker for marker in found if marker != "@" or is_open(grid, tuple(grid.find_all("@")[0].tolist()))]
-    found = found[:1] if end == START else found
+    tiles, found = _letters(grid, source), _markers(grid, source, end)
     doors = [marker for marker in found if has_doors and marker.isalpha() and marker.lower() in tiles]
     if not needed and found == doors:
         return None
     if doors:
         raise InputError(f"{doors[0]} could be a marker, or the door of the key {doors[0].lower()}. Pass {flag} R,C.")
     if len(found) > 1:
-        raise InputError(f"The map has both G and E. Say which is the goal, with {flag} R,C.")
+        raise InputError(f"The map has both G and E. Say which is the goal, with {flag} G or {flag} E.")
+    if not found and (opening := _opening(grid, source, end)) is not None:
+        return opening
     if not found:
         marked = f"The map has no {' or '.join(sorted(markers, reverse=True))}" if tiles else "This map marks no ends"
-        raise InputError(f"{marked}. Pass {flag} R,C to say where to {'start' if end == START else 'go'}.")
+        if source.openings is not None:
+            marked += f", and the gaps in its outer wall number {len(source.openings)}, not two"
+        marks = f", or one of its marks ({', '.join(map(brief, list(grid.marks)[:20]))})," if grid.marks else ""
+        raise InputError(f"{marked}. Pass {flag} R,C{marks} to say where to {'start' if end == START else 'go'}.")
     cells = grid.find_all(found[0])
-    if len(cells) > 1:
+    if len(cells) > 1 and end == START:
         first = " and ".join(f"{row},{col}" for row, col in cells[:2].tolist())
-        raise InputError(f"The map has {len(cells)} of {found[0]}, the first at {first}. Pass {flag} R,C to choose.")
-    return int(cells[0, 0]), int(cells[0, 1])
+        raise InputError(
+            f"The map has {len(cells)} of {found[0]}, the first at {first}. "
+            f"Pass {flag} R,C to choose one, or {flag} {found[0]} for them all."
+        )
+    return cells
+
+
+def _letters(grid: Grid, source: Source) -> set[Tile]:
+    tiles = data_of(grid).tiles
+    # In a Moving AI map, the markers' letters are terrain.
+    return set(tiles.legend) if tiles and tiles.is_text and source.format != "Moving AI" else set()
+
+
+def _markers(grid: Grid, source: Source, end: tuple[str, str]) -> list[str]:
+    found = [marker for marker in end[1] if marker in _letters(grid, source)]
+    found = [marker for marker in found if marker != "@" or is_open(grid, tuple(grid.find_all("@")[0].tolist()))]
+    return found[:1] if end == START else found
+
+
+def _opening(grid: Grid, source: Source, end: tuple[str, str]) -> CellArray | None:
+    """One of two; or if the other end has a marker, the only one at which that doesn't stand."""
+    openings, others = source.openings or [], _markers(grid, source, GOAL if end == START else START)
+    if not others:
+        return openings[end == GOAL] if len(openings) == 2 else None
+    taken = set(listed(grid.find_all(others[0])))
+    free = [cells for cells in openings if taken.isdisjoint(listed(cells))]
+    return free[0] if len(free) == 1 else None
 
 
 def _border_gaps(grid: Grid) -> list[Cell]:

@@ -47,7 +47,9 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         raise InputError("The flow leads to the sources, and on slopes the way back takes another time. Add --toward.")
     with output.progress_bar("Spreading") as progress:
         search = {name: given[name] for name in ("toward", "max_cost", "dtype")}
-        field = gw.distance_field(query.grid, query.starts(), rules=query.rules, progress=progress, **search)
+        sources = query.sources()
+        search |= {"labels": sources.labels, "rules": query.rules, "progress": progress}
+        field = gw.distance_field(query.grid, sources.cells, **search)
     flow = {"flow": field.flow} if part == "flow" else {}  # which may be refused, before anything is written
     if given["layers"]:
         field.layers()  # which refuses a field of floats, before anything is written

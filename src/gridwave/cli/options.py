@@ -10,6 +10,7 @@ import click
 
 from gridwave import rules
 from gridwave.cli.links import Link, with_links
+from gridwave.cli.places import is_shapes_file
 from gridwave.errors import brief
 from gridwave.formats.files import Source
 from gridwave.formats.loading import read
@@ -51,7 +52,7 @@ def _moves(text: str) -> Any:
 
 
 def _costs(text: str) -> Any:
-    if text == "values":
+    if text == "values" or (len(text) > 1 and re.fullmatch(r"[^\W\d][^=,]*", text)):  # or the name of a property
         return text
     # A tile may itself be "=" or ",", so each entry is matched, not split.
     entries = re.findall(r"(?s)(.[^=]*)=([^,=]+)(?:,|$)", text)
@@ -72,7 +73,17 @@ def _link(text: str) -> Link:
     return Link(a, b, cost)
 
 
+def _place(text: str) -> tuple[int, int] | str:
+    """Numbers with a comma are always a cell. Anything else is a name, to be looked for on the map."""
+    return _pair(int)(text) if re.fullmatch(r"[-+.\d\s,()\[\]]*\d[\s,]*,[-+.\d\s,()\[\]]*", text) else text
+
+
+def _contours(text: str) -> float | list[float]:
+    return [_number(part) for part in text.rstrip(",").split(",")] if "," in text else _number(text)
+
+
 CELL = Value("R,C", "a cell as ROW,COL", _pair(int))
+PLACE = Value("R,C|NAME", "a cell as ROW,COL", _place)
 POINT = Value("X,Y", "a point as X,Y", _pair(float))
 SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000", _pair(int, "[,xX×]"))
 NUMBER = Value("N", "a number", _number)
@@ -84,6 +95,19 @@ MAP = click.argument("map_file", metavar="MAP", type=click.Path(allow_dash=True,
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 MAX_COST = click.option("--max-cost", type=NUMBER, help="Search no farther than this.")
 SNAP = click.option("--snap", is_flag=True, help="Move an end that is on a wall to the nearest open cell.")
+CONTOURS = click.option(
+    "--contours",
+    type=Value("STEP|A,B,...", "an interval, or limits such as 600,1200,1800", _contours),
+    help="For a .geojson: bands of distance, at this interval or up to each of these limits.",
+)
+OUT_CRS = click.option(
+    "--out-crs",
+    type=Value("CRS", "", lambda text: int(text) if text.isdecimal() else text),
+    help="For a .geojson: the CRS to write, such as 4326.",
+)
+OUT_VARIABLE = click.option(
+    "--out-variable", metavar="NAME", help="For a .zarr: write a group with coordinates, as xarray does."
+)
 SCHEDULER = click.option(
     "--scheduler", metavar="ADDRESS", help="The Dask cluster for a .zarr map; by default a local one."
 )
@@ -102,7 +126,10 @@ _READING = {
         "help": "Join opposite edges.",
     },
     "walls": {"metavar": "TILES", "help": "The tiles that block, such as '#T' or 1,2."},
-    "costs": {"type": Value("COSTS", "'~=5,T=2' or values", _costs), "help": "Such as '~=5,T=2', or values."},
+    "costs": {
+        "type": Value("COSTS", "'~=5,T=2' or values", _costs),
+        "help": "Such as '~=5,T=2', values, or a property.",
+    },
     "charge": {
         "type": click.Choice(["enter", "mean"]),
         "help": "Pay for the cell entered, or the mean of two.",
@@ -120,10 +147,13 @@ _READING = {
     },
     "threshold": {"type": NUMBER, "help": "Pictures: the least brightness that is open (128)."},
     "invert": {"is_flag": True, "default": None, "help": "Pictures: dark is open."},
+    "inside": {"is_flag": True, "default": None, "help": "Pictures: close all that lies outside the maze."},
     "unknown": {"type": click.Choice(["wall", "free"]), "help": "ROS maps: what unknown cells are."},
     "nodata": {"type": NUMBER, "help": "Rasters: another value that is a wall."},
     "band": {"type": int, "help": "GeoTIFF: the band to read, from 1."},
-    "layer": {"multiple": True, "metavar": "NAME", "help": "Tiled: a layer whose tiles block."},
+    "variable": {"metavar": "NAME", "help": "Zarr: the variable to read, with its coordinates and CRS."},
+    "level": {"metavar": "NAME", "help": "LDtk: the level to read."},
+    "layer": {"multiple": True, "metavar": "NAME", "help": "Tiled and LDtk: a layer that blocks."},
     "property": {"metavar": "NAME", "help": "Tiled: a property whose tiles block."},
 }
 _LINKS = {
@@ -140,6 +170,7 @@ _ROOM = {
         "type": Value("ROWSxCOLS", "a size such as 2x2", _pair(int, "[,xX×]")),
         "help": "Move a block of this size, by its top left cell.",
     },
+    "center": {"is_flag": True, "help": "Price cells by their clearance, to keep to the middle of corridors."},
 }
 _RULES = {
     "breaks": {"type": int, "metavar": "K", "help": "May break through K walls."},
@@ -171,9 +202,15 @@ READING, ROOM, RULES = _group(_READING | _LINKS), _group(_ROOM), _group(_RULES)
 def end(flag: str, noun: str, default: str, *, tiles: bool = False) -> Callable[[_Command], _Command]:
     """The flags that give one end of a search: --from and --from-xy, say, and with `tiles`, --from-tile."""
     table: dict[str, Any] = {
-        flag: {"type": CELL, "multiple": True, "help": f"A {noun}; by default {default}."},
+        flag: {
+            "type": PLACE,
+            "multiple": True,
+            "help": f"A {noun}: a cell, a tile, a mark, a colour or a .geojson file. By default {default}.",
+        },
         f"{flag}_xy": {"type": POINT, "multiple": True, "help": f"A {noun}, in the map's own coordinates."},
     }
+    if flag == "from":
+        table["lonlat"] = {"is_flag": True, "help": "The -xy options are longitude and latitude."}
     if tiles:
         table[f"{flag}_tile"] = {"metavar": "X", "multiple": True, "help": f"Every cell with this tile is a {noun}."}
     return _group(table)
@@ -192,7 +229,10 @@ def reading_options(options: Options) -> Options:
 
 
 def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tuple[Grid, Source]:
-    grid, source = read(map_file, reading_options(options), needs_walls=needs_walls)
+    places = [*options.get("from", ()), *options.get("to", ())]
+    names = [place for place in places if isinstance(place, str) and not is_shapes_file(place)]
+    grid, source = read(map_file, reading_options(options), needs_walls=needs_walls, names=names)
+    source.companions += [place for place in places if isinstance(place, str) and is_shapes_file(place)]
     if options["walls"] and data_of(grid).open_count == math.prod(grid.shape):
         warnings.warn(f"--walls {brief(options['walls'])} matches no tile, so the map has no walls.", stacklevel=1)
     return with_links(grid, options["link"], options["link_tile"]), source

@@ -5,18 +5,22 @@ from typing import Any
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import ends, options, output
+from gridwave.cli import ends, options, output, places
 from gridwave.errors import InputError
+from gridwave.geometry.clearance import centred
 from gridwave.grid.cells import CellArray
+from gridwave.grid.grid import data_of
 from gridwave.render.scene import Scene
 
 
 class Query:
-    """`drawn` is the map as it was read, and `grid` is the one to search, after --radius or --size."""
+    """`drawn` is the map as it was read, and `grid` is the one to search, after --radius, --size or --center."""
 
     def __init__(self, map_file: str, given: options.Options, out: str | None, formats: tuple[str, ...]) -> None:
         if given["radius"] is not None and given["size"]:
             raise InputError("A unit is a disc or a block: pass --radius or --size, not both.")
+        if given["lonlat"] and not (given["from_xy"] or given.get("to_xy")):
+            raise InputError("--lonlat says what --from-xy and --to-xy are, and neither is given.")
         self.given = given
         self.rules = options.chosen_rules(given)
         self.drawn, self._source = options.load_map(map_file, given)
@@ -25,15 +29,23 @@ class Query:
         if given["radius"] is not None or given["size"]:
             with output.progress_bar("Making room") as progress:
                 self.grid = gw.inflate(self.drawn, given["radius"], size=given["size"], progress=progress)
+        if given["center"]:
+            with output.progress_bar("Measuring corridors") as progress:
+                self.grid = centred(self.grid, progress)
 
     def starts(self) -> CellArray:
-        starts = self._cells(ends.START, needed=True)
-        assert starts is not None
-        return starts
+        return self.sources().cells
+
+    def sources(self) -> places.Places:
+        """The starts, each with the label of the place that it belongs to."""
+        found = self._places(ends.START, needed=True)
+        assert found is not None
+        return found
 
     def goals(self) -> CellArray | None:
         """None if the search is over once every key is picked up."""
-        return self._cells(ends.GOAL, needed=not self.given["collect_all"])
+        found = self._places(ends.GOAL, needed=not self.given["collect_all"])
+        return None if found is None else found.cells
 
     def names(self, end: tuple[str, str]) -> bool:
         """Whether an option gives this end, which is otherwise left to the map's markers."""
@@ -45,15 +57,26 @@ class Query:
     def _flags(self, end: tuple[str, str]) -> list[Any]:
         return [self.given.get(end[0].lstrip("-") + suffix, ()) for suffix in ("", "_xy", "_tile")]
 
-    def _cells(self, end: tuple[str, str], *, needed: bool) -> CellArray | None:
-        flag, (listed, points, tiles) = end[0], self._flags(end)
-        cells = ends.given_cells(self.grid, flag, listed, points)
-        if not self.names(end):
+    def _places(self, end: tuple[str, str], *, needed: bool) -> places.Places | None:
+        grid, flag, (listed, points, tiles) = self.grid, end[0], self._flags(end)
+        groups = [places.named(grid, flag, place) for place in listed]
+        groups += [places.at_point(grid, flag, point, self.given["lonlat"]) for point in points]
+        groups += [places.each_its_own(ends.tile_cells(grid, f"{flag}-tile", tile)) for tile in tiles]
+        if not groups:
             has_doors = self.given["keys"] or self.given["collect_all"]
             marked = ends.default_end(self.drawn, self._source, end, has_doors, needed)
             if marked is None:
                 return None
-            cells = [marked]
-        tiled = [ends.tile_cells(self.grid, f"{flag}-tile", tile) for tile in tiles]
-        found = np.concatenate([np.array(cells, np.int64).reshape(-1, 2), *tiled])
-        return np.array([self.grid.nearest_open(cell) for cell in found]) if self.given["snap"] else found
+            groups = [places.as_one(marked)]
+        found = places.joined(groups)
+        return _snapped(grid, found) if self.given["snap"] else found
+
+
+def _snapped(grid: gw.Grid, found: places.Places) -> places.Places:
+    """A place with an open cell keeps just those, since its others could be moved through a wall. Any other moves."""
+    is_open = data_of(grid).are_open(found.cells)
+    kept = is_open | ~np.isin(found.labels, found.labels[is_open])
+    cells = found.cells[kept]
+    for index in np.flatnonzero(~is_open[kept]):
+        cells[index] = grid.nearest_open(cells[index])
+    return places.Places(cells, found.labels[kept], found.total)

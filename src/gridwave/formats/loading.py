@@ -4,6 +4,7 @@ import inspect
 import os
 import re
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
@@ -15,6 +16,7 @@ from gridwave.formats.rasters import Raster, array_raster
 from gridwave.grid import Grid
 from gridwave.grid.grid import with_moves
 from gridwave.grid.moves import as_moves, changed
+from gridwave.grid.tiles import as_number
 
 # Each format's module and reader, and its extensions.
 _READERS = {
@@ -59,11 +61,16 @@ def load(path: FilePath, **options: Any) -> Grid:
     return read(path, options)[0]
 
 
-def read(path: FilePath, options: dict[str, Any], *, needs_walls: bool = True) -> tuple[Grid, Source]:
+def read(
+    path: FilePath, options: dict[str, Any], *, needs_walls: bool = True, names: Sequence[str] = ()
+) -> tuple[Grid, Source]:
+    """`names` are those of places that will be looked for. In a picture, they can only be colours."""
     source = Source(as_path(path), needs_walls=needs_walls)
     given = {name: value for name, value in options.items() if value is not None}
     with naming(_name_of(source)):
         _open(source)
+        if source.format in ("picture", "GeoTIFF") and any(as_number(name) is None for name in names):
+            given["markers"] = list(dict.fromkeys(names))
         if source.format == "GeoTIFF" and given.keys() & _PICTURE_OPTIONS:
             source.format = "picture"
         if given.keys() & _TERRAIN_OPTIONS:

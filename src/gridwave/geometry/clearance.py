@@ -1,6 +1,7 @@
 """Each cell's distance to the nearest wall."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,10 @@ from gridwave._kernels.geometry import sweep_columns, sweep_rows
 from gridwave.errors import InputError
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate
+from gridwave.grid.cache import Edit
+from gridwave.grid.costs import build_costs
 from gridwave.grid.frame import is_geographic
-from gridwave.grid.grid import GridLike, as_grid, data_of
+from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
 from gridwave.grid.moves import stagger
 from gridwave.runtime.slices import Progress, Reporter, bands
 
@@ -40,6 +43,24 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
                 sweep_rows(distances[rows], height, width, far, edge)
     reporter.finish()
     return distances
+
+
+def centred(grid: Grid, progress: Progress | None = None) -> Grid:
+    """A copy whose cells are dearer the nearer they are to a wall, so that a route keeps to the middle."""
+    data = data_of(grid)
+    data.refuse("--center", "fences", "move_costs")
+    room = clearance(grid, edge=True, progress=progress)
+    sample = room.ravel()[:: room.size // 100_000 | 1]
+    # Beyond the usual corridor's middle, more room is worth nothing, or a route would go far out of its way for it.
+    enough = 2 * float(np.median(sample[sample > 0])) if sample.any() else 1
+    enough = enough if enough < math.inf else 1
+
+    def fill(rows: slice, out: NDArray[Any]) -> None:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            out[...] = np.maximum(enough / room[rows], 1) ** 2 * (data.costs.values[rows] if data.costs else 1)
+
+    plane, costs = build_costs(grid.shape, np.float64, data.costs.charge if data.costs else "mean", fill)
+    return from_data(data.edited(Edit(opens=False, cells=None), plane=plane, costs=costs))
 
 
 def _unwrapped_clearance(grid: Grid, edge: bool, progress: Progress | None) -> NDArray[np.float64]:
