@@ -12,6 +12,9 @@ ASC = "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\nNODATA_value -1
 YAML = "image: room.png\nresolution: 0.5\norigin: [-1, -2, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
 MOVING_AI = "type octile\nheight 2\nwidth 3\nmap\n..@\n...\n"
 SCENARIO = "version 1\n0\tmaps/yard.map\t3\t2\t0\t0\t2\t1\t2.41421\n"
+GEOJSON = """{"type": "FeatureCollection", "crs": {"properties": {"name": "EPSG:4326"}}, "features": [
+{"type": "Feature", "geometry": {"type": "MultiPoint", "coordinates": [[11, 21]]}},
+{"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [[[12, 20], [15, 21], [13, 23.5], [12, 20]]]}}]}"""
 TILESET = """<tileset firstgid="1" name="set">
 <tile id="0"><properties><property name="solid" type="bool" value="false"/></properties></tile>
 <tile id="1"><properties><property name="solid" type="bool" value="true"/></properties></tile></tileset>"""

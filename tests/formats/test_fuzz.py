@@ -36,6 +36,7 @@ FILES = {
     "level.tmj": (samples.tmj(), {"layer": "ground"}),
     "plan.png": (samples.png([[0, 255]]), {}),
     "plan.pgm": ("P2\n2 1\n255\n0 255\n", {}),
+    "sites.geojson": (samples.GEOJSON, {}),
     "mask.npy": (npy(), {"walls": [1]}),
 }
 WORDS = [
@@ -86,8 +87,12 @@ def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
         data[start : start + length] = replacement
     for file, body in (("room.png", FILES["plan.png"][0]), ("yard.map", samples.MOVING_AI.encode()), (name, data)):
         (tmp_path / file).write_bytes(body)
+    if name.endswith("geojson"):
+        (tmp_path / "hill.asc").write_text(samples.ASC)
     with contextlib.suppress(gw.GridwaveError):
         if name.endswith("scen"):
             assert read_scenario(tmp_path / name)
+        elif name.endswith("geojson"):
+            assert gw.load(tmp_path / "hill.asc").frame.rasterize(tmp_path / name).shape == (2, 3)
         else:
             assert min(gw.load(tmp_path / name, **options).shape) > 0
