@@ -3,7 +3,7 @@
 import base64
 import binascii
 import zlib
-from typing import Any
+from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.formats.arrays import parse_json
-from gridwave.formats.files import Source, need
+from gridwave.formats.files import Source, naming, need
 from gridwave.runtime import memory
+
+Node: TypeAlias = dict[str, Any]
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -21,11 +23,12 @@ _LAYER_TYPES = {
     "objectgroup": "objectgroup",
     "imagelayer": "imagelayer",
 }
-_ID_BITS = 0x0FFFFFFF  # the top four bits flip and turn a tile
+ID_BITS = 0x0FFFFFFF  # the top four bits flip and turn a tile
+_FALSE = (False, None, "", "0", "false", "False", "FALSE")
 
 
-def read_document(source: Source) -> dict[str, Any]:
-    """A map or a tileset."""
+def read_document(source: Source) -> Node:
+    """A map, a tileset, a template or a project."""
     text = source.text().lstrip()
     try:
         document = _as_json(_parse_xml(text)) if text.startswith("<") else parse_json(source)
@@ -34,6 +37,22 @@ def read_document(source: Source) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise InputError(f"Expected a Tiled map or tileset; got {brief(document)}.")
     return document
+
+
+def read_beside(source: Source, name: str) -> tuple[Node, Source]:
+    """A document that this one names."""
+    external = source.beside(name)
+    with naming(external.path):
+        return read_document(external), external
+
+
+def is_true(value: Any) -> bool:
+    return value not in _FALSE
+
+
+def class_of(node: Node) -> str:
+    """A tile's or an object's class, which only Tiled 1.9 saves under that name."""
+    return str(node.get("class") or node.get("type") or "")
 
 
 def _parse_xml(text: str) -> Element:
@@ -50,16 +69,44 @@ def _parse_xml(text: str) -> Element:
     return builder.close()
 
 
-def _as_json(element: Element) -> dict[str, Any]:
-    node: dict[str, Any] = {**element.attrib, "type": _LAYER_TYPES.get(element.tag, element.tag)}
+def _as_json(element: Element) -> Node:
+    node: Node = dict(element.attrib)
+    if element.tag in _LAYER_TYPES:
+        node["type"] = _LAYER_TYPES[element.tag]
     node["layers"] = [_as_json(child) for child in element if child.tag in _LAYER_TYPES]
     node["tilesets"] = [_as_json(child) for child in element.findall("tileset")]
     node["tiles"] = [_as_json(child) for child in element.findall("tile")]
-    node["properties"] = [{"value": part.text, **part.attrib} for part in element.findall("properties/property")]
+    node["properties"] = [_property(part) for part in element.findall("properties/property")]
+    node["objects"] = [_object(child) for child in element.findall("object")]
+    if (image := element.find("image")) is not None:
+        node |= {"imagewidth": image.get("width"), "imageheight": image.get("height")}
+    if (offset := element.find("tileoffset")) is not None:
+        node["tileoffset"] = offset.attrib
     if (data := element.find("data")) is not None:
         node |= data.attrib
         node["chunks"] = [{**chunk.attrib, "data": _content(chunk, data)} for chunk in data.findall("chunk")]
         node["data"] = _content(data, data)
+    return node
+
+
+def _property(element: Element) -> Node:
+    node: Node = {"value": element.text, **element.attrib}
+    if node.get("type") == "class":
+        members = map(_property, element.findall("properties/property"))
+        node["value"] = {member["name"]: member["value"] for member in members}
+    elif node.get("type") == "bool":
+        node["value"] = is_true(node["value"])
+    return node
+
+
+def _object(element: Element) -> Node:
+    node: Node = dict(element.attrib)
+    for child in element:
+        if child.tag in ("polygon", "polyline"):
+            pairs = [pair.split(",") for pair in child.get("points", "").split()]
+            node[child.tag] = [{"x": x, "y": y} for x, y in pairs]
+        elif child.tag in ("ellipse", "capsule", "point"):
+            node[child.tag] = True
     return node
 
 
@@ -71,7 +118,7 @@ def _content(element: Element, data: Element) -> str | list[str]:
     return [tile.get("gid", "0") for tile in element.findall("tile")]
 
 
-def tile_ids(layer: dict[str, Any], data: str | list[Any], shape: tuple[int, int]) -> NDArray[np.uint32]:
+def tile_ids(layer: Node, data: str | list[Any], shape: tuple[int, int]) -> NDArray[np.uint32]:
     count = shape[0] * shape[1]
     memory.require(12 * count, f"A layer of {shape[0]:,} × {shape[1]:,} tiles")
     name = f"Layer {brief(layer.get('name'))}"
@@ -86,7 +133,7 @@ def tile_ids(layer: dict[str, Any], data: str | list[Any], shape: tuple[int, int
     if found != count:
         amount = "inflates to more" if found > count and layer.get("compression") else f"holds {int(found):,}"
         raise InputError(f"{name} declares {count:,} tiles, but its data {amount}.")
-    return np.asarray(ids & _ID_BITS, np.uint32).reshape(shape)
+    return np.asarray(ids & ID_BITS, np.uint32).reshape(shape)
 
 
 def _inflate(data: bytes, compression: str, most: int) -> bytes:

@@ -1,7 +1,9 @@
 """What each cell is drawn as, and the walls and costs that those tiles stand for."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -21,6 +23,19 @@ WallsLike: TypeAlias = Tile | Iterable[Tile] | None
 CostsLike: TypeAlias = Mapping[Any, float] | Literal["values"] | None
 
 DEFAULT_WALLS = "#█"
+_RANGE = re.compile(r"(-?[0-9]{1,30}) *[-–] *(-?[0-9]{1,30})")
+
+
+@dataclass(frozen=True)
+class _Range:
+    """The numbers from `first` to `last`, both included."""
+
+    first: int
+    last: int
+
+    def holds(self, values: Any) -> Any:
+        with np.errstate(over="ignore"):
+            return (values >= self.first) & (values <= self.last)
 
 
 class Tiles(Pickled, pickled_as="Tiles"):
@@ -76,23 +91,44 @@ class Tiles(Pickled, pickled_as="Tiles"):
         return text
 
     def names(self, walls: WallsLike) -> list[Any]:
-        """The tiles in a `walls` argument. A string is a set of characters, or a list with commas."""
+        """The tiles in a `walls` argument. A string is a set of characters, or a list with commas, such as 1,54-83."""
         if not isinstance(walls, str):
-            return list(walls) if isinstance(walls, Iterable) else [walls]
+            return self._with_ranges(walls if isinstance(walls, Iterable) else [walls])
         if self.characters:
             return list(walls)
-        words = [word.strip() for word in walls.split(",") if word.strip()]
+        words = self._with_ranges(word.strip() for word in walls.split(",") if word.strip())
         if self.is_text:
             return words if set(words) & set(self.legend) else [*words, *walls]
-        if any(as_number(word) is None for word in words):
-            raise InputError(f"This map's tiles are numbers, so walls must be too; got {brief(walls)}.")
+        if any(isinstance(word, str) and as_number(word) is None for word in words):
+            raise InputError(
+                f"This map's tiles are numbers, so walls must be too, as in 1 or 1,54-83; got {brief(walls)}."
+            )
         return words
+
+    def _with_ranges(self, tiles: Iterable[Any]) -> list[Any]:
+        named: list[Any] = []
+        for tile in tiles:
+            match = _RANGE.fullmatch(tile) if isinstance(tile, str) and not self.characters else None
+            if not match or (self.is_text and tile in self.legend):
+                named.append(tile)
+                continue
+            span = _Range(int(match[1]), int(match[2]))
+            if span.first > span.last:
+                raise InputError(f"The range {brief(tile)} runs backwards. Write it as {span.last}-{span.first}.")
+            if self.is_text:  # a table of numbers with a few letters in it
+                numbers = {word: as_number(str(word)) for word in self.legend}
+                named += [word for word, number in numbers.items() if number is not None and span.holds(number)]
+            else:
+                named.append(span)
+        return named
 
     def mask(self, tiles: Iterable[Any], rows: slice) -> planes.Mask:
         band = self.values[rows]
         found = np.zeros(band.shape, bool)
-        for value in map(self.stored, tiles):
-            if value is not None:
+        for tile in tiles:
+            if isinstance(tile, _Range):
+                found |= tile.holds(band)
+            elif (value := self.stored(tile)) is not None:
                 found |= equals(band, value)
         return found
 
