@@ -23,7 +23,7 @@ WallsLike: TypeAlias = Tile | Iterable[Tile] | None
 CostsLike: TypeAlias = Mapping[Any, float] | Literal["values"] | None
 
 DEFAULT_WALLS = "#█"
-_RANGE = re.compile(r"(-?[0-9]{1,30}) *[-–] *(-?[0-9]{1,30})")
+_RANGE = re.compile(r"(-?[0-9]{1,30}) *- *(-?[0-9]{1,30})")
 
 
 @dataclass(frozen=True)
