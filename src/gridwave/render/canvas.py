@@ -1,4 +1,4 @@
-"""Lays a scene's cells out in pixels, and draws on them."""
+"""Lays a scene's cells out in pixels, and paints the map."""
 
 import functools
 import math
@@ -6,22 +6,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import stagger, wrapped_steps
+from gridwave.grid.moves import stagger
 from gridwave.grid.nearest import HEX_SPACING
 from gridwave.render import colours, strokes
 from gridwave.render.layers import Layers
 from gridwave.render.links import arcs_of
-from gridwave.render.scene import Scene, number
-from gridwave.search.dtypes import reached_in
+from gridwave.render.scene import Scene
 
 _LARGEST_CELL = 48
 _FINE = 3  # lines are drawn this much larger and then shrunk, to smooth them
-
-_font = functools.cache(ImageFont.load_default)
 
 
 class Canvas:
@@ -35,15 +32,16 @@ class Canvas:
         across = cols * HEX_SPACING + 0.3 if self._by_cols else cols + self._by_rows / 2
         down = rows * HEX_SPACING + 0.3 if self._by_rows else rows + self._by_cols / 2
         self.width, self.height = math.ceil(across * self.scale), math.ceil(down * self.scale)
-        self._cell_at = self._hexes() if self._by_rows or self._by_cols else self._squares()
+        self.cell_at = self._hexes() if self._by_rows or self._by_cols else self._squares()
 
     def _window(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The corner and size of what is drawn: all, unless a large map is mostly margin, as a robot's often is."""
         shape, used = np.array(self.layers.shape), self.layers.open > 0
         if self.layers.mask is not None:
             used |= self.layers.mask
-        if self.scene.route is not None:
-            used[tuple(self.scene.route.T // self.layers.factor)] = True
+        for cells in (self.scene.route, self.scene.points, *self.scene.paths, *self.scene.grid.marks.values()):
+            if cells is not None:
+                used[tuple(np.asarray(cells).T // self.layers.factor)] = True
         if shape.min() > 100 and used.any() and not any(stagger(self.scene.grid.moves)):
             lines = np.flatnonzero(used.any(axis=1)), np.flatnonzero(used.any(axis=0))
             first = np.maximum([line[0] - 8 for line in lines], 0)
@@ -84,13 +82,13 @@ class Canvas:
         if not self._has_fence_lines and self.layers.fenced is not None:
             share = colours.FENCE_SHARE * self.layers.fenced[..., None]
             cell_colours = (cell_colours * (1 - share) + colours.WALL * share).astype(np.uint8)
-        pixels = np.vstack([cell_colours.reshape(-1, 3), [colours.PAPER]]).astype(np.uint8)[self._cell_at]
+        pixels = np.vstack([cell_colours.reshape(-1, 3), [colours.PAPER]]).astype(np.uint8)[self.cell_at]
         if self.scale >= 12:
-            outline = _changes(self._cell_at) & (self._cell_at >= 0)
+            outline = _changes(self.cell_at) & (self.cell_at >= 0)
             pixels[outline] = pixels[outline] * 0.88
         owners, field, labels = self.layers.nearest, self.scene.field, self.layers.source_labels
         if owners is not None and field is not None and len(field.sources if labels is None else labels) <= 200:
-            owners = np.append(owners if shown is None else np.where(shown, owners, -1), -1)[self._cell_at]
+            owners = np.append(owners if shown is None else np.where(shown, owners, -1), -1)[self.cell_at]
             pixels[_changes(owners, among=owners >= 0)] = colours.PAPER
         image = Image.fromarray(pixels)
         if self._fences_and_links:
@@ -102,17 +100,28 @@ class Canvas:
         return self.layers.factor == 1 and self.scale >= (4 if any(stagger(self.scene.grid.moves)) else 2)
 
     @property
-    def _fine(self) -> int:
+    def outer_wall(self) -> int:
+        """How thick a wall goes round the map. As in text, a maze of fences on squares has one."""
+        grid = self.scene.grid
+        is_maze = data_of(grid).fences and self._has_fence_lines and not any(stagger(grid.moves))
+        return max(1, round(self.scale / 9)) if is_maze else 0
+
+    @property
+    def fine(self) -> int:
         return _FINE if self.width * self.height < 1.5e6 else 1
+
+    def sheet(self) -> Image.Image:
+        """A clear sheet to draw lines on, `fine` times the size."""
+        return Image.new("RGBA", (self.width * self.fine, self.height * self.fine), (*colours.PAPER, 0))
 
     @functools.cached_property
     def _fences_and_links(self) -> Image.Image | None:
         """A clear sheet with these on it, drawn once for all of an animation's frames."""
-        grid, fine = self.scene.grid, self._fine
+        grid, fine = self.scene.grid, self.fine
         arcs, has_fences = arcs_of(grid), data_of(grid).fences and self._has_fence_lines
         if not (arcs or has_fences):
             return None
-        sheet = Image.new("RGBA", (self.width * fine, self.height * fine), (*colours.PAPER, 0))
+        sheet = self.sheet()
         pen, cell = ImageDraw.Draw(sheet), self.scale * fine
 
         def locate(cells: CellArray) -> NDArray[np.complex128]:
@@ -127,95 +136,9 @@ class Canvas:
             strokes.draw_links(pen, arcs, locate, cell, fine)
         return sheet.reduce(fine)
 
-    def mark(self, image: Image.Image, route: CellArray | None, ends: CellArray | None) -> None:
-        """The sources, and a route or the last part of it, with a ring at its start and a dot at its end."""
-        field, fine = self.scene.field, self._fine
-        skipped = 0 if route is None or ends is None else len(ends) - len(route)
-        hops = [] if route is None else [step - skipped for step in self.scene.hops if step >= skipped]
-        sheet = Image.new("RGBA", (self.width * fine, self.height * fine), (*colours.PAPER, 0))
-        pen, thickness = ImageDraw.Draw(sheet), fine * max(3, min(7, self.scale // 4), self.width // 400)
-
-        def spot(centre: Any, radius: float, fill: colours.Colour, rim: colours.Colour) -> None:
-            pen.circle(tuple(centre * fine), radius, fill, rim, max(fine, round(radius / 3)))
-
-        if field is not None and len(field.sources) <= 200 and not self._has_numbers:
-            for centre in self.centres(field.sources):
-                spot(centre, 1.7 * thickness, colours.WALL, colours.PAPER)
-        for step in hops:
-            assert route is not None
-            tail, head = (complex(*centre) for centre in self.centres(route[step : step + 2]) * fine)
-            strokes.draw_hop(pen, tail, head, thickness)
-        for colour, width in ((colours.PAPER, thickness + 2 * fine), (colours.ROUTE, thickness)):
-            for stretch in [] if route is None else self._stretches(route, hops):
-                pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
-        if ends is not None:
-            radius = max(2.2 * thickness, 0.3 * self.scale * fine)
-            spot(self.centres(ends)[0], radius, colours.PAPER, colours.ROUTE)
-            spot(self.centres(ends)[-1], radius, colours.ROUTE, colours.PAPER)
-        sheet = sheet.reduce(fine)
-        image.paste(sheet, mask=sheet)
-
-    def _stretches(self, route: CellArray, hops: list[int]) -> list[NDArray[np.float64]]:
-        """The route's corners, split wherever it takes a link or goes around a wrapped edge."""
-        grid = self.scene.grid
-        breaks = wrapped_steps(grid.moves, grid.shape, route)
-        breaks[hops] = True
-        stretches = []
-        for points in np.split(self.centres(route), np.flatnonzero(breaks) + 1):
-            turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > 1e-6
-            stretches.append(np.vstack([points[:1], points[1:-1][turns], points[-1:]]))
-        return stretches
-
     @property
-    def _has_numbers(self) -> bool:
+    def has_numbers(self) -> bool:
         return self.scale >= 22
-
-    def write(self, image: Image.Image, cell_colours: NDArray[np.uint8], shown: NDArray[np.bool_] | None) -> None:
-        """Each cell's arrow, number or letter, where there is room."""
-        field, pen = self.scene.field, ImageDraw.Draw(image)
-        flow = field.flow if field is not None and self.scene.part == "flow" else None
-        if flow is None and not self._has_numbers:
-            return
-        # Where cells are too small for an arrow each, every few get one.
-        every = 1 if self.scale >= 10 else math.ceil(20 / self.scale)
-        cells = np.stack(np.divmod(np.unique(self._cell_at[self._cell_at >= 0]), self.layers.shape[1]), axis=1)
-        cells = cells[(cells % every == every // 2).all(axis=1)]
-        for (row, col), centre in zip(cells.tolist(), self.centres(cells * self.layers.factor), strict=True):
-            back = tuple(cell_colours[row, col].tolist())
-            if flow is not None and field is not None:
-                cell = row * self.layers.factor, col * self.layers.factor
-                if reached_in(field.distance[cell]) and (shown is None or shown[row, col]):
-                    self._arrow(pen, centre, every * self.scale, cell, flow[cell], colours.ink_on(back))
-            elif text := self._letter(row, col) if (value := self._value(row, col, shown)) is None else number(value):
-                font = _font(round(self.scale * min(0.4, 1.45 / len(text))))
-                pen.text(tuple(centre), text, colours.ink_on(back), font, "mm", stroke_width=2, stroke_fill=back)
-
-    def _value(self, row: int, col: int, shown: NDArray[np.bool_] | None) -> Any:
-        layers, field = self.layers, self.scene.field
-        if shown is not None and not shown[row, col]:
-            return None
-        if layers.labels is not None:
-            return layers.labels[row, col] or None
-        if field is None or not field.reached[row, col]:
-            return None
-        return getattr(field, "nearest" if self.scene.part == "nearest" else "distance")[row, col]
-
-    def _letter(self, row: int, col: int) -> str:
-        tiles, path = data_of(self.scene.grid).tiles, self.scene.path
-        is_end = path is not None and (row, col) in (path[0], path[-1])
-        tile = str(tiles.at(row, col)) if tiles and tiles.characters and self.layers.open[row, col] else ""
-        return tile.strip(". ") if tile.isascii() and tile.isprintable() and not is_end else ""
-
-    def _arrow(
-        self, pen: ImageDraw.ImageDraw, centre: Any, size: int, cell: Any, move: Any, ink: colours.Colour
-    ) -> None:
-        if not move.any():
-            pen.circle(tuple(centre), size / 6, ink)
-            return
-        way = complex(*(self.centres(np.array([cell]) + move.astype(int) * self.layers.factor)[0] - centre))
-        outline = [0.3, -0.05 + 0.2j, 0.05j, -0.3 + 0.05j, -0.3 - 0.05j, -0.05j, -0.05 - 0.2j]
-        points = [complex(*centre) + point * way / abs(way) * size for point in outline]
-        pen.polygon([(point.real, point.imag) for point in points], ink)
 
 
 def _changes(values: NDArray[Any], among: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:

@@ -19,6 +19,13 @@ FENCE_SHARE = 0.7  # of the colour of a cell that is fenced all round, and too s
 SHADOW, GLARE = 0.55, 0.3  # how far relief darkens and lightens a colour
 MASK: Colour = (170, 68, 204)
 MASK_SHARE = 0.45  # of a masked cell's colour, so that what lies under it still shows
+UNKNOWN: Colour = (150, 162, 172)
+UNKNOWN_SHARE = 0.4  # of the colour of an unknown cell that is open
+POINT: Colour = (255, 200, 40)
+MARK: Colour = (0, 102, 110)
+MARK_SHARE = 0.35  # of the colour of a cell on a mark's rim
+ROUTES: list[Colour] = [ROUTE, (0, 114, 178), (0, 140, 100), (170, 51, 140), (204, 140, 0), (90, 70, 190)]
+TRAFFIC: list[Colour] = [(240, 160, 110), ROUTE, (128, 16, 48)]
 # Lightness falls all the way, so the ramps also read in grey.
 RAMP: list[Colour] = [
     (255, 247, 174),
@@ -75,14 +82,24 @@ def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | N
 
 
 def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The colours with the walls, and then the mask, laid over them."""
+    """The colours with the walls, and then the marks and the mask, laid over them."""
     # In a block that is part wall, what is open still shows.
     share = np.sqrt(layers.open, dtype=np.float32)[..., None]
     if layers.labels is not None:
         share[layers.labels > 0] = 1
-    mixed = np.asarray(colours * share + np.array(WALL, np.float32) * (1 - share))
+    floor: NDArray[Any] = colours
+    wall = np.array(WALL, np.float32)
+    if layers.unknown is not None:
+        of_walls, of_open = (shares[..., None] for shares in layers.unknown)
+        grey = np.array(UNKNOWN, np.float32)
+        wall, floor = wall + (grey - wall) * of_walls, floor + (grey - floor) * (UNKNOWN_SHARE * of_open)
+    mixed = np.asarray(floor * share + wall * (1 - share))
+    if layers.mark_rims is not None:
+        mixed[layers.mark_rims] += (np.array(MARK) - mixed[layers.mark_rims]) * MARK_SHARE
     if layers.mask is not None:
         mixed[layers.mask] += (np.array(MASK) - mixed[layers.mask]) * MASK_SHARE
+    if layers.has_crowded_points:
+        mixed[layers.points] = POINT
     return mixed.round().astype(np.uint8)
 
 

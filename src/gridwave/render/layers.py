@@ -10,9 +10,13 @@ from numpy.typing import NDArray
 
 from gridwave.grid import planes
 from gridwave.grid.grid import data_of
+from gridwave.render.occupancy import UNKNOWN, occupancy_of
+from gridwave.render.places import Place, places_of
 from gridwave.render.relief import hillshade
 from gridwave.render.scene import Scene
 from gridwave.search.dtypes import reached_in
+
+_MOST_POINTS = 3000
 
 
 class Layers:
@@ -111,6 +115,49 @@ class Layers:
     @cached_property
     def mask(self) -> NDArray[np.bool_] | None:
         return None if self.scene.mask is None else self._reduce(self.scene.mask.__getitem__)
+
+    @cached_property
+    def points(self) -> NDArray[np.bool_] | None:
+        if self.scene.points is None:
+            return None
+        points = np.zeros(self.shape, bool)
+        points[tuple(self.scene.points.T // self.factor)] = True
+        return points
+
+    @cached_property
+    def has_crowded_points(self) -> bool:
+        """Whether there are too many for a symbol each, so that they colour their cells."""
+        return self.points is not None and int(self.points.sum()) > _MOST_POINTS
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return places_of(self.scene.grid)
+
+    @cached_property
+    def mark_rims(self) -> NDArray[np.bool_] | None:
+        """The blocks at the edge of a mark. Its inside is left clear, as it may be most of the map."""
+        if not self.places:
+            return None
+        rims, cols = np.zeros(self.shape, bool), self.shape[1]
+        for place in self.places:
+            blocks = place.blocks(self.factor, cols)
+            is_inside = np.isin(blocks[:, None] + (-cols, -1, 1, cols), blocks).all(axis=1)
+            rims.flat[blocks[~is_inside]] = True
+        return rims
+
+    @cached_property
+    def unknown(self) -> tuple[NDArray[np.float32], NDArray[np.float32]] | None:
+        """On a ROS map, the shares of a block's walls, and of its open cells, that are unknown."""
+        tiles, data = occupancy_of(self.scene.grid), data_of(self.scene.grid)
+        if tiles is None:
+            return None
+
+        def share(among: Callable[[slice], NDArray[np.bool_]]) -> NDArray[np.float32]:
+            some = self._reduce(lambda rows: (among(rows) & (tiles.values[rows] == UNKNOWN)).astype(np.uint32), np.add)
+            total = self._reduce(lambda rows: among(rows).astype(np.uint32), np.add)
+            return np.asarray(some / total.clip(1), np.float32)
+
+        return share(lambda rows: ~data.open_band(rows)), share(data.open_band)
 
     @cached_property
     def cost(self) -> NDArray[Any] | None:

@@ -1,29 +1,65 @@
 """The paper around a picture, and the legend of its colours."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.render import colours
+from gridwave.render.canvas import Canvas
 from gridwave.render.layers import Layers
 from gridwave.render.scene import number
+from gridwave.render.traffic import Traffic
 
 MARGIN = 12
 _LEGEND_HEIGHT, _LEGEND_WIDTH = 44, 260
+_KEY_HEIGHT, _KEYS_ACROSS = 22, 2
 
 
-def framed(image: Image.Image, layers: Layers) -> Image.Image:
+def framed(image: Image.Image, canvas: Canvas, traffic: Traffic | None) -> Image.Image:
     """The picture on white paper, over its legends."""
-    legend = _legend(layers)
-    size = (max(image.width, _LEGEND_WIDTH), image.height + _LEGEND_HEIGHT) if legend else image.size
+    ramps = [ramp for ramp in (_legend(canvas.layers), _traffic_legend(traffic)) if ramp]
+    keys = _keys(canvas.layers, traffic)
+    below = _LEGEND_HEIGHT * len(ramps) + _KEY_HEIGHT * math.ceil(len(keys) / _KEYS_ACROSS)
+    size = (max(image.width, _LEGEND_WIDTH), image.height + below) if below else image.size
     paper = Image.new("RGB", (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN), colours.PAPER)
+    pen, font, top = ImageDraw.Draw(paper), ImageFont.load_default(14), 2 * MARGIN + image.height
+    # An edge that wraps has no wall.
+    down, across = (0 if wraps else canvas.outer_wall for wraps in canvas.scene.grid.moves.wrap)
+    corner = MARGIN + image.width + across - 1, MARGIN + image.height + down - 1
+    pen.rectangle((MARGIN - across, MARGIN - down, *corner), colours.WALL)
     paper.paste(image, (MARGIN, MARGIN))
-    if legend:
-        pen, font, top = ImageDraw.Draw(paper), ImageFont.load_default(14), 2 * MARGIN + image.height
-        paper.paste(Image.fromarray(np.tile(legend[0], (12, 1, 1))), (MARGIN, top))
-        for share, anchor, text in zip((0, 0.5, 1), ("la", "ma", "ra"), legend[1], strict=True):
+    for ramp, texts in ramps:
+        paper.paste(Image.fromarray(np.tile(ramp, (12, 1, 1))), (MARGIN, top))
+        for share, anchor, text in zip((0, 0.5, 1), ("la", "ma", "ra"), texts, strict=True):
             pen.text((MARGIN + share * _LEGEND_WIDTH, top + 15), text, colours.WALL, font, anchor)
+        top += _LEGEND_HEIGHT
+    for at, (name, colour) in enumerate(keys):
+        x, y = MARGIN + at % _KEYS_ACROSS * _LEGEND_WIDTH // _KEYS_ACROSS, top + at // _KEYS_ACROSS * _KEY_HEIGHT
+        pen.rectangle((x, y, x + 11, y + 11), colour)
+        pen.text((x + 16, y + 6), name, colours.WALL, font, "lm")
     return paper
+
+
+def _keys(layers: Layers, traffic: Traffic | None) -> list[tuple[str, colours.Colour]]:
+    keys = []
+    if traffic and traffic.busiest is None:
+        keys += [(f"path {index}", ink) for index, ink in zip(traffic.ends[:, 0], colours.ROUTES, strict=False)]
+    if layers.unknown is not None:
+        keys.append(("occupied", colours.WALL))
+        if layers.unknown[0].any():
+            keys.append(("unknown", colours.UNKNOWN))
+        if layers.unknown[1].any():
+            pale = colours.along([colours.FLOOR, colours.UNKNOWN], np.array(colours.UNKNOWN_SHARE))
+            keys.append(("unknown, open", tuple(pale.tolist())))
+    return keys
+
+
+def _traffic_legend(traffic: Traffic | None) -> tuple[NDArray[np.uint8], tuple[str, str, str]] | None:
+    if traffic is None or (traffic.busiest or 1) == 1:
+        return None
+    return colours.along(colours.TRAFFIC, np.linspace(0, 1, _LEGEND_WIDTH)), ("1", "paths", str(traffic.busiest))
 
 
 def _legend(layers: Layers) -> tuple[NDArray[np.uint8], tuple[str, str, str]] | None:

@@ -6,6 +6,9 @@ from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of, listed
 from gridwave.render.fences import BOTH, LEAVING, each_fence_once
 from gridwave.render.links import Arcs
+from gridwave.render.places import Place
+from gridwave.render.scene import Scene, number
+from gridwave.search.paths.result import Path
 
 _MOST_LISTED = 12
 
@@ -27,7 +30,31 @@ def fence_notes(grid: Grid) -> list[str]:
     return _pairs("Fence", fences, "{} | {}", "{} > {}, open that way only")
 
 
+def mark_notes(places: list[Place]) -> list[str]:
+    lines = []
+    for place in places[:_MOST_LISTED]:
+        extent = f", among its {len(place.cells):,} cells" * (len(place.cells) > 1)
+        lines.append(f"Mark {place.label} at {place.pin}{extent}")
+    return lines + _rest(len(places))
+
+
+def path_notes(scene: Scene) -> list[str]:
+    lines = []
+    for index, route in enumerate(scene.paths[:_MOST_LISTED]):
+        if route is None:
+            lines.append(f"Path {index}: none")
+        else:
+            start, goal = listed(np.asarray(route)[[0, -1]])
+            cost = f", cost {number(route.cost)}" if isinstance(route, Path) else ""
+            lines.append(f"Path {index}: {start} to {goal}{cost}")
+    return lines + _rest(len(scene.paths))
+
+
+def _rest(count: int) -> list[str]:
+    return [f"and {count - _MOST_LISTED:,} more"] * (count > _MOST_LISTED)
+
+
 def _pairs(name: str, pairs: Arcs, both_ways: str, one_way: str) -> list[str]:
     ends = zip(listed(pairs.tails[:_MOST_LISTED]), listed(pairs.heads[:_MOST_LISTED]), pairs.is_one_way, strict=False)
     lines = [f"{name} {(one_way if is_one_way else both_ways).format(tail, head)}" for tail, head, is_one_way in ends]
-    return lines + [f"and {len(pairs) - _MOST_LISTED:,} more"] * (len(pairs) > _MOST_LISTED)
+    return lines + _rest(len(pairs))

@@ -1,4 +1,4 @@
-"""A scene as one web page that works offline. page.html, page.css, page.js and strokes.js are its parts."""
+"""A scene as one web page that works offline. page.html, page.css and the scripts are its parts."""
 
 import base64
 import html
@@ -13,19 +13,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import printable
+from gridwave.grid.cells import cells_of
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render import colours
 from gridwave.render.fences import each_fence_once
 from gridwave.render.layers import Layers
 from gridwave.render.links import BEND, MOST_ARCS, arcs_of
+from gridwave.render.occupancy import OCCUPIED
 from gridwave.render.routes import steps_back
 from gridwave.render.scene import Scene
+from gridwave.render.traffic import traffic_of
 
 LONGEST_SIDE = 1500
 _BUDGET = 4_700_000 / 1024**2  # bytes a cell
 _PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
 _PALETTE += ("ALTITUDE", "SHADOW", "GLARE", "ONE_WAY", "FENCE_SHARE", "LINKS")
+_PALETTE += ("UNKNOWN", "UNKNOWN_SHARE", "POINT", "MARK", "MARK_SHARE", "TRAFFIC")
+_SCRIPTS = ("data.js", "colours.js", "map.js", "strokes.js", "overlays.js", "page.js")  # joined, in this order
 
 
 def write_page(scene: Scene, file: BinaryIO) -> None:
@@ -40,8 +45,8 @@ def write_page(scene: Scene, file: BinaryIO) -> None:
     # With "<" escaped, no text in the data can close its script element.
     data = json.dumps(_data(layers) | {"notice": notice}, separators=(",", ":")).replace("<", "\\u003c")
     parts = {"title": html.escape(printable(scene.title or "gridwave")), "data": data}
-    parts |= {kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
-    parts["strokes"] = (files(__package__) / "strokes.js").read_text("utf-8")
+    parts |= {kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css")}
+    parts["js"] = "\n".join((files(__package__) / name).read_text("utf-8") for name in _SCRIPTS)
     file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
 
 
@@ -70,6 +75,13 @@ def _data(layers: Layers) -> dict[str, Any]:
         data["offsets"], arrays["back"] = steps_back(field) if layers.factor == 1 else ([], None)
         data["hasNegatives"], arrays["sourceLabels"] = layers.span[0] < 0, layers.source_labels
     _add_heights_fences_and_links(layers, data, arrays)
+    _add_traffic(layers, data, arrays)
+    _add_points_and_marks(layers, data, arrays)
+    if layers.unknown is not None:
+        arrays["unknownWalls"], arrays["unknownOpen"] = (
+            np.ceil(part * 255).astype(np.uint8) for part in layers.unknown
+        )
+        data["occupiedTile"] = str(OCCUPIED)
     data["arrays"] = {name: _packed(array) for name, array in arrays.items() if array is not None}
     # These only decorate, so they go in while there is room.
     room = _BUDGET * max(layers.open.size, 1024**2) - sum(len(array["bytes"]) for array in data["arrays"].values())
@@ -94,6 +106,29 @@ def _add_heights_fences_and_links(layers: Layers, data: dict[str, Any], arrays: 
         ends = np.hstack([arcs.tails, arcs.heads]) // layers.factor
         arrays["links"] = np.column_stack([ends, arcs.is_one_way])
     data |= {"hops": layers.scene.hops, "mostArcs": MOST_ARCS, "bend": BEND}
+
+
+def _add_traffic(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    data |= {"pathCount": len(layers.scene.paths), "hasWaypoints": layers.scene.waypoints is not None}
+    if traffic := traffic_of(layers):
+        data["lines"] = [{"colour": each.colour, "weight": each.weight, "lane": each.lane} for each in traffic.lines]
+        data["busiest"] = traffic.busiest
+        arrays |= {f"steps{at}": lines.steps for at, lines in enumerate(traffic.lines)}
+        arrays |= {"ends": traffic.ends, "trafficHops": traffic.hops}
+
+
+def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    if layers.points is not None:
+        arrays["points"] = layers.points.astype(np.uint8)
+        arrays["pointCells"] = None if layers.has_crowded_points else cells_of(layers.points)
+    data["marks"] = [
+        {"name": place.name, "label": place.label, "pin": [part // layers.factor for part in place.pin]}
+        for place in layers.places
+    ]
+    if layers.mark_rims is not None:
+        blocks = [place.blocks(layers.factor, layers.shape[1]) for place in layers.places]
+        arrays["markRims"], arrays["markBlocks"] = layers.mark_rims.astype(np.uint8), np.concatenate(blocks)
+        arrays["markOwners"] = np.repeat(np.arange(len(blocks)), [len(own) for own in blocks])
 
 
 def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:

@@ -1,6 +1,7 @@
 """A drawing of a map and what was found on it."""
 
 import io
+from collections.abc import Iterable
 from typing import Any, BinaryIO, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from gridwave.errors import InputError, brief
 from gridwave.formats.files import FilePath, as_path, extension, replacing
 from gridwave.formats.saving import check_format
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import CellsLike, Shape, as_cells
+from gridwave.grid.cells import CellArray, CellsLike, Shape, as_cells
 from gridwave.grid.grid import GridLike, as_grid
 from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
@@ -67,14 +68,16 @@ class Picture(Pickled, pickled_as="Picture"):
 def draw(
     grid: GridLike,
     *,
-    path: Path | None = None,
+    path: Path | CellsLike | Iterable[Path | CellsLike | None] | None = None,
     field: Field | None = None,
     regions: Regions | None = None,
     part: str = "distance",
     mask: CellsLike | None = None,
+    points: CellsLike | None = None,
 ) -> Picture:
     """A picture of a grid, with a path, and a field or regions. `part` is "distance", "nearest" or "flow".
 
+    `path` is a path, waypoints, or a list of either, in which None is skipped. `points` are cells to mark.
     `mask` picks out some cells, such as a corridor: a boolean array of the grid's shape, or a list of cells.
 
     >>> from gridwave import parse, shortest_path
@@ -84,7 +87,7 @@ def draw(
     ***
     """
     grid = as_grid(grid)
-    for name, given, kind in (("path", path, Path), ("field", field, Field), ("regions", regions, Regions)):
+    for name, given, kind in (("field", field, Field), ("regions", regions, Regions)):
         if given is not None and not isinstance(given, kind):
             raise InputError(f"{name} must be a {kind.__name__}; got {brief(given)}.")
     if field is not None and regions is not None:
@@ -94,9 +97,44 @@ def draw(
     shape = field.distance.shape if field else regions.labels.shape if regions else grid.shape
     if shape != grid.shape:
         raise InputError(f"That result is of a map of shape {shape}, and this grid's is {grid.shape}.")
-    if path is not None:
-        as_cells(path.cells, grid.shape, "The path's cell")
-    return Picture(Scene(grid, path, field, regions, part, mask=None if mask is None else _as_mask(mask, grid.shape)))
+    shown = _routes(path, shape)
+    if mask is not None:
+        shown["mask"] = _as_mask(mask, shape)
+    if points is not None:
+        shown["points"] = as_cells(points, shape, "points")
+    return Picture(Scene(grid, field=field, regions=regions, part=part, **shown))
+
+
+def _routes(path: Any, shape: Shape) -> dict[str, Any]:
+    """What `path` holds, under the scene's name for it."""
+    if path is None:
+        return {}
+    if isinstance(path, Path):
+        return {"path": _as_route(path, shape)}
+    if isinstance(path, str | bytes | set | frozenset | dict) or not np.iterable(path):
+        raise InputError(f"path must be a Path, a list of paths, or waypoints in order; got {brief(path)}.")
+    items: Any = path if isinstance(path, np.ndarray | tuple) else list(path)
+    is_where = isinstance(items, tuple) and all(isinstance(item, np.ndarray) and item.ndim == 1 for item in items)
+    if len(items) and (is_where or not _is_route(items[0])):
+        return {"waypoints": _as_route(items, shape)}
+    return {"paths": tuple(None if item is None else _as_route(item, shape) for item in items)}
+
+
+def _is_route(item: Any) -> bool:
+    """Whether an item of a list is a whole route, rather than one cell."""
+    if item is None or isinstance(item, Path):
+        return True
+    return isinstance(item, list | tuple | np.ndarray) and (not len(item) or np.iterable(item[0]))
+
+
+def _as_route(route: Any, shape: Shape) -> Path | CellArray | None:
+    if isinstance(route, Path):
+        as_cells(route.cells, shape, "The path's cell")
+        return route
+    if getattr(route, "dtype", None) == np.bool_:
+        raise InputError("A mask has no order, so it can't be a path. Pass it as mask= or points=.")
+    cells = as_cells(route, shape, "path")
+    return cells if len(cells) else None
 
 
 def _as_mask(cells: CellsLike, shape: Shape) -> Mask:

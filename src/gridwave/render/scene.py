@@ -29,6 +29,13 @@ class Scene:
     searched: Grid | None = None  # if that isn't the grid drawn, as when it was inflated
     title: str = ""
     mask: NDArray[np.bool_] | None = None  # cells to pick out, in the grid's shape
+    paths: tuple[Path | CellArray | None, ...] = ()  # many paths or lists of waypoints, in place of `path`
+    points: CellArray | None = None
+
+    @property
+    def routes(self) -> dict[int, Path | CellArray]:
+        """Those of `paths` that were found, by their places in it."""
+        return {index: route for index, route in enumerate(self.paths) if route is not None}
 
     @property
     def route(self) -> CellArray | None:
@@ -37,7 +44,9 @@ class Scene:
     @property
     def hops(self) -> list[int]:
         """The steps of the route that take a link."""
-        if self.path is None or not self.path._links:
+        if self.path is None:
+            return [] if self.waypoints is None else hops_of(self.grid, self.waypoints)
+        if not self.path._links:
             return []
         if self.waypoints is None:
             return list(self.path._links)
@@ -61,6 +70,14 @@ class Scene:
         except InputError:  # the path is from another grid, whose moves this one refuses
             return self
         return replace(self, field=field) if _is_route_in(field, path) else self
+
+
+def hops_of(grid: Grid, route: Path | CellArray) -> list[int]:
+    """The steps that take a link. Waypoints don't say, but `smooth` keeps both ends of any link on a path."""
+    if isinstance(route, Path):
+        return list(route._links)
+    links = data_of(grid).links
+    return np.flatnonzero(links.join(route[:-1], route[1:])).tolist() if links and len(route) > 1 else []
 
 
 def _is_route_in(field: Field, path: Path) -> bool:

@@ -1,4 +1,4 @@
-// Fences and links on the page. This shares one script with page.js, whose pen and view it uses.
+// Fences and links on the page. This shares one script with map.js, whose pen and view it uses.
 
 function arrowhead([x, y], [right, down], size) {
   const [across, along] = [right, down].map((part) => (part / Math.hypot(right, down)) * size);
@@ -25,6 +25,15 @@ function drawFences() {
   const isHex = byRows || byCols;
   if (!data.sides.length || view.scale < (isHex ? 8 : 4)) return tintFences();
   const [plain, oneWay, half] = [new Path2D(), new Path2D(), isHex ? 0.5 / Math.sqrt(3) : 0.5];
+  const [right, bottom] = [view.x + cols * view.scale, view.y + rows * view.scale];
+  const edges = [
+    [[view.x, view.y, right, view.y], [view.x, bottom, right, bottom]],
+    [[view.x, view.y, view.x, bottom], [right, view.y, right, bottom]],
+  ];
+  for (const edge of edges.filter((_, axis) => !isHex && !data.wrap[axis]).flat()) { // a maze's outer wall
+    plain.moveTo(...edge.slice(0, 2));
+    plain.lineTo(...edge.slice(2));
+  }
   const stopsBySide = data.sides.map((_, side) => arrays[`stops${side}`]);
   pen.fillStyle = css(palette.one_way);
   for (const cell of visibleCells()) {

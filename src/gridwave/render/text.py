@@ -6,15 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid.cells import listed
+from gridwave.grid.cells import CellArray, listed
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import stagger
+from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.render import colours, maze
 from gridwave.render.layers import Layers
 from gridwave.render.links import Arcs, arcs_of
-from gridwave.render.notes import fence_notes, link_notes
-from gridwave.render.scene import Scene, number
+from gridwave.render.notes import fence_notes, link_notes, mark_notes, path_notes
+from gridwave.render.occupancy import UNKNOWN, occupancy_of
+from gridwave.render.places import places_of
+from gridwave.render.scene import Scene, hops_of, number
 from gridwave.runtime import memory
+from gridwave.search.paths.result import Path
 
 _ARROWS = "↑↗→↘↓↙←↖"
 _PLAIN = "\x1b[0m"
@@ -30,6 +33,7 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf) -> s
     has_fences, is_hex = data_of(grid).fences is not None, any(stagger(grid.moves))
     if has_fences and is_hex:
         notes += fence_notes(grid)
+    notes += path_notes(scene) + mark_notes(places_of(grid))
     lines = (_maze if has_fences and not is_hex else _rows)(scene, cells, colour, until)
     return "\n".join(lines + notes)
 
@@ -82,6 +86,9 @@ def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
         if scene.field or scene.regions:
             keep &= ~grid.passable
         cells[keep] = shown[codes[keep]]
+    if occupancy := occupancy_of(grid):
+        unknown = occupancy.values == UNKNOWN
+        cells[unknown] = np.where(grid.passable[unknown], ":", "?")
     if _shows_heights(scene):
         cells[grid.passable] = np.minimum(_whole(scene).altitude[grid.passable] * 10, 9).astype(int).astype(str)
     if scene.regions is not None:
@@ -100,8 +107,16 @@ def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
         cells[marked] = "%" + cells[marked] if scene.field or scene.regions else "%"
     if scene.path is not None and until == math.inf:
         _mark_route(scene, cells, keeps_tiles=drawn and not (scene.field or scene.regions))
+    elif until == math.inf:
+        _mark_routes(scene, cells)
     if arcs:
         _mark_links(scene, cells, arcs)
+    for place in places_of(grid):
+        if cells[place.pin] in (".", " "):
+            cells[place.pin] = "&"
+    if scene.points is not None:
+        points = tuple(scene.points.T)
+        cells[points] = "!" + cells[points] if scene.field or scene.regions else "!"
     return list(cells.tolist())
 
 
@@ -132,6 +147,37 @@ def _mark_route(scene: Scene, cells: NDArray[Any], keeps_tiles: bool) -> None:
     cells[route[0]] = letters.get(route[0], marker)
 
 
+def _other_routes(scene: Scene) -> list[Path | CellArray]:
+    """All but a lone path: a list of them, or waypoints without the path that they came from."""
+    return [scene.waypoints] if scene.path is None and scene.waypoints is not None else list(scene.routes.values())
+
+
+def _mark_routes(scene: Scene, cells: NDArray[Any]) -> None:
+    """Trails go first, so that no route hides another's waypoints or ends."""
+    routes = _other_routes(scene)
+    trail = "+" if routes and (cells == "*").any() else "*"
+    for route in routes:
+        crossed = tuple(_crossed(scene, route).T)
+        cells[crossed] = np.where(scene.grid.passable[crossed], trail, "X")
+    for route in routes:
+        if not isinstance(route, Path):
+            cells[tuple(route.T)] = "o"
+    for end, letter in ((-1, "G"), (0, "S")):
+        for route in routes:
+            cells[tuple(route[end])] = letter
+
+
+def _crossed(scene: Scene, route: Path | CellArray) -> CellArray:
+    """A path's cells, or those on the straight lines between waypoints."""
+    if isinstance(route, Path):
+        return route.cells
+    leaps = wrapped_steps(scene.grid.moves, scene.grid.shape, route)
+    leaps[hops_of(scene.grid, route)] = True
+    legs = zip(route[:-1][~leaps], route[1:][~leaps], strict=True)
+    lines = [np.rint(np.linspace(tail, head, np.abs(head - tail).max() + 1)).astype(np.int64) for tail, head in legs]
+    return np.concatenate([route, *lines])
+
+
 def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[str]]:
     layers = _whole(scene)
     backs = colours.cell_colours(layers)
@@ -140,6 +186,8 @@ def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[s
         backs[later] = colours.walled(layers, colours.ground(layers))[later]
     if scene.path is not None and until == math.inf:
         backs[tuple(scene.path.cells.T)] = colours.ROUTE
+    for route in _other_routes(scene) if until == math.inf else []:
+        backs[tuple(_crossed(scene, route).T)] = colours.ROUTE
 
     def paint(cell: str, back: list[int]) -> str:
         ink = (110, 115, 130) if tuple(back) == colours.WALL else colours.ink_on(back)

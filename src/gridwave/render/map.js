@@ -1,0 +1,126 @@
+// Lays the map out on the page, and draws it.
+
+// Geometry, in cells
+
+const [byRows, byCols] = data.stagger, spacing = Math.sqrt(3) / 2;
+const extent = [byCols ? cols * spacing + 0.3 : cols + byRows / 2, byRows ? rows * spacing + 0.3 : rows + byCols / 2];
+
+function centre([row, col]) {
+  if (byRows) return [col + 0.5 + data.shifts[row & 1], row * spacing + 0.58];
+  return byCols ? [col * spacing + 0.58, row + 0.5 + data.shifts[col & 1]] : [col + 0.5, row + 0.5];
+}
+
+function cellAt(x, y) {
+  const row = Math.floor(y / (byRows ? spacing : 1)), col = Math.floor(x / (byCols ? spacing : 1));
+  const gap = (cell) => Math.hypot(centre(cell)[0] - x, centre(cell)[1] - y);
+  const near = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => [row + down, col + right]));
+  const best = near.reduce((one, other) => (gap(other) < gap(one) ? other : one));
+  return best[0] >= 0 && best[0] < rows && best[1] >= 0 && best[1] < cols ? best : null;
+}
+
+// Drawing
+
+const canvas = element("map"), pen = canvas.getContext("2d");
+const sheet = new OffscreenCanvas(cols, rows), picture = new ImageData(cols, rows);
+const pixels = new Uint32Array(picture.data.buffer);
+const view = { scale: 1, x: 0, y: 0, time: last, cursor: null, route: givenRoute(), hops: new Set(data.hops), playing: false };
+view.showsWaypoints = data.hasWaypoints;
+const onScreen = (cell) => [centre(cell)[0] * view.scale + view.x, centre(cell)[1] * view.scale + view.y];
+
+function outline(cell) {
+  const [x, y] = onScreen(cell), isHex = byRows || byCols, sides = isHex ? 6 : 4;
+  const radius = view.scale / (isHex ? Math.sqrt(3) : Math.SQRT2);
+  pen.beginPath();
+  for (let side = 0; side < sides; side++) {
+    const angle = ((side + (byCols ? 0 : 0.5)) * 2 * Math.PI) / sides;
+    pen.lineTo(x + radius * Math.cos(angle), y + radius * Math.sin(angle));
+  }
+  pen.closePath();
+}
+
+function* visibleCells() {
+  const range = (offset, size, step, count) => [
+    Math.max(0, Math.floor(-offset / view.scale / step) - 1),
+    Math.min(count, Math.ceil((size - offset) / view.scale / step) + 1),
+  ];
+  const [top, bottom] = range(view.y, canvas.clientHeight, byRows ? spacing : 1, rows);
+  const [left, right] = range(view.x, canvas.clientWidth, byCols ? spacing : 1, cols);
+  for (let row = top; row < bottom; row++) for (let col = left; col < right; col++) yield [row, col];
+}
+
+function drawCells() {
+  const isHex = (byRows || byCols) && view.scale >= 8;
+  pen.imageSmoothingEnabled = view.scale < 1;
+  if (!isHex) pen.drawImage(sheet, view.x, view.y, extent[0] * view.scale, extent[1] * view.scale);
+  for (const cell of isHex || view.scale >= 24 ? visibleCells() : []) {
+    const at = cell[0] * cols + cell[1];
+    outline(cell);
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [css(picture.data.slice(4 * at, 4 * at + 3)), "#0002", 1];
+    pen.fill();
+    pen.stroke();
+  }
+}
+
+function arrowAt(cell) {
+  const [down, right] = data.offsets[arrays.back[cell[0] * cols + cell[1]]];
+  const [from, to] = [centre(cell), centre([cell[0] + down, cell[1] + right])];
+  return down || right ? "→↘↓↙←↖↑↗".at(Math.round((Math.atan2(to[1] - from[1], to[0] - from[0]) * 4) / Math.PI)) : "o";
+}
+
+function drawNumbers() {
+  [pen.textAlign, pen.textBaseline, pen.lineWidth] = ["center", "middle", 4];
+  for (const cell of view.scale >= 24 ? visibleCells() : []) {
+    const at = cell[0] * cols + cell[1], colour = picture.data.slice(4 * at, 4 * at + 3);
+    if (!(wave?.[at] >= first && wave[at] <= view.time)) continue;
+    const amount = isWhole ? format(wave[at]) : String(Number(wave[at].toPrecision(4)));
+    const text = data.part === "flow" && arrays.back ? arrowAt(cell) : amount;
+    pen.font = `${view.scale * Math.min(0.36, 1.4 / text.length)}px system-ui, sans-serif`;
+    [pen.strokeStyle, pen.fillStyle] = [css(colour), colour[1] > 150 ? css(palette.wall) : "#fff"];
+    pen.strokeText(text, ...onScreen(cell));
+    pen.fillText(text, ...onScreen(cell));
+  }
+}
+
+function spot(cell, fill, rim, radius = Math.max(6, view.scale * 0.3)) {
+  pen.beginPath();
+  pen.arc(...onScreen(cell), radius, 0, 2 * Math.PI);
+  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [fill, rim, radius / 3];
+  pen.fill();
+  pen.stroke();
+}
+
+function drawRoute() {
+  const { route } = view, width = Math.max(3, Math.min(7, view.scale / 4));
+  pen.beginPath();
+  route.forEach((cell, i) => {
+    const wraps = (axis) => data.wrap[axis] && 2 * Math.abs(cell[axis] - route[i - 1][axis]) > data.shape[axis];
+    pen[i && !wraps(0) && !wraps(1) && !view.hops.has(i - 1) ? "lineTo" : "moveTo"](...onScreen(cell));
+  });
+  for ([pen.strokeStyle, pen.lineWidth] of [["#fff", width + 2], [css(palette.route), width]]) pen.stroke();
+  for (const step of view.hops) drawHop(route[step], route[step + 1], width);
+  if (view.showsWaypoints) for (const cell of route) spot(cell, "#fff", css(palette.wall), 1.4 * width);
+  spot(route[0], "#fff", css(palette.route));
+  spot(route.at(-1), css(palette.route), "#fff");
+}
+
+function draw() {
+  const density = window.devicePixelRatio;
+  [canvas.width, canvas.height] = [canvas.clientWidth * density, canvas.clientHeight * density];
+  pen.scale(density, density);
+  pen.lineJoin = "round";
+  drawCells();
+  if (arrays.fenced) drawFences();
+  drawLinks();
+  if (view.scale < 24) for (const source of data.sources ?? []) spot(source, css(palette.wall), "#fff");
+  if (view.time >= last) drawTraffic();
+  if (view.route.length && view.time >= last) drawRoute();
+  drawNumbers();
+  drawPoints();
+  drawMarks();
+  if (view.cursor) {
+    outline(view.cursor);
+    [pen.strokeStyle, pen.lineWidth] = [css(palette.route), 2];
+    pen.stroke();
+  }
+  Object.assign(canvas.dataset, { scale: view.scale, x: view.x, y: view.y });
+}
