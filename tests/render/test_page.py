@@ -10,6 +10,7 @@ from support import grid_of
 
 import gridwave as gw
 from gridwave.cli import main
+from gridwave.grid.grid import with_marks
 from gridwave.render import page as pages
 
 GRID = grid_of("...#.../##.#.#./.....#.")
@@ -173,3 +174,27 @@ def test_fences_are_drawn_on_their_side(show):
     read = "([x, y]) => [...document.getElementById('map').getContext('2d').getImageData(x, y, 1, 1).data]"
     fenced, clear = (page.evaluate(read, [x + side * scale, y + scale / 2])[0] for side in (1, 2))
     assert fenced < 60 < 180 < clear
+
+
+def hover(page, row, col):
+    page.mouse.move(*place(page, row, col))
+    return expect(page.locator("#cell"))
+
+
+def test_marks_points_and_many_paths(show):
+    name = "</script><img src=x>{{js}}"
+    paths = gw.shortest_paths(GRID, [(0, 0)] * 9, [(2, 0)] * 9)
+    page = show(gw.draw(with_marks(GRID, {name: np.array([(0, 5)])}), path=[None, *paths], points=(2, 4)))
+    hover(page, 0, 5).to_contain_text(f"mark {name}")
+    hover(page, 2, 4).to_contain_text("a point")
+    hover(page, 2, 0).to_contain_text("goal of path 1, 2, 3, 4 and 5 more")
+    expect(page.locator("#summary")).to_contain_text("9 of 10 paths")
+    assert page.locator("img").count() == 0
+
+
+def test_waypoints_and_unknown_cells(show):
+    tiles, frame = np.array([[100, 0, 0, 0, -1]], np.int8), gw.Frame((1, 0, 0, 0, -1, 0))
+    page = show(gw.draw(gw.Grid.from_tiles(tiles, walls=[100, -1], frame=frame), path=[(0, 1), (0, 3)]))
+    hover(page, 0, 0).to_contain_text("occupied")
+    hover(page, 0, 4).to_contain_text("unknown")
+    hover(page, 0, 3).to_contain_text("a waypoint")

@@ -24,7 +24,7 @@ const canvas = element("map"), pen = canvas.getContext("2d");
 const sheet = new OffscreenCanvas(cols, rows), picture = new ImageData(cols, rows);
 const pixels = new Uint32Array(picture.data.buffer);
 const view = { scale: 1, x: 0, y: 0, time: last, cursor: null, route: givenRoute(), hops: new Set(data.hops), playing: false };
-view.showsWaypoints = data.hasWaypoints;
+view.isGivenRoute = true; // until a click asks for another
 const onScreen = (cell) => [centre(cell)[0] * view.scale + view.x, centre(cell)[1] * view.scale + view.y];
 
 function outline(cell) {
@@ -90,7 +90,8 @@ function spot(cell, fill, rim, radius = Math.max(6, view.scale * 0.3)) {
 }
 
 function drawRoute() {
-  const { route } = view, width = Math.max(3, Math.min(7, view.scale / 4));
+  const { route } = view, bold = view.isGivenRoute ? Math.min(8, data.boldWidth * view.scale) : 0;
+  const width = Math.max(3, bold, Math.min(7, view.scale / 4));
   pen.beginPath();
   route.forEach((cell, i) => {
     const wraps = (axis) => data.wrap[axis] && 2 * Math.abs(cell[axis] - route[i - 1][axis]) > data.shape[axis];
@@ -98,9 +99,10 @@ function drawRoute() {
   });
   for ([pen.strokeStyle, pen.lineWidth] of [["#fff", width + 2], [css(palette.route), width]]) pen.stroke();
   for (const step of view.hops) drawHop(route[step], route[step + 1], width);
-  if (view.showsWaypoints) for (const cell of route) spot(cell, "#fff", css(palette.wall), 1.4 * width);
-  spot(route[0], "#fff", css(palette.route));
-  spot(route.at(-1), css(palette.route), "#fff");
+  for (const cell of view.isGivenRoute ? waypoints : []) spot(cell, "#fff", css(palette.wall), 1.4 * width);
+  const radius = Math.max(6, 1.5 * bold, view.scale * 0.3);
+  spot(route[0], "#fff", css(palette.route), radius);
+  spot(route.at(-1), css(palette.route), "#fff", radius);
 }
 
 function draw() {

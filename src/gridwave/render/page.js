@@ -66,7 +66,7 @@ function choose(cell) {
     return;
   }
   view.route = distance >= first ? routeTo(cell) : [];
-  view.showsWaypoints = false;
+  view.isGivenRoute = false;
   view.hops = new Set([...view.route.keys()].filter((i) => areLinked(view.route[i], view.route[i + 1])));
   element("route").textContent = distance < first
     ? `No route reaches ${name}.`

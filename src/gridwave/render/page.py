@@ -17,6 +17,7 @@ from gridwave.grid.cells import cells_of
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render import colours
+from gridwave.render.corridors import bold_width
 from gridwave.render.fences import each_fence_once
 from gridwave.render.layers import Layers
 from gridwave.render.links import BEND, MOST_ARCS, arcs_of
@@ -63,6 +64,7 @@ def _data(layers: Layers) -> dict[str, Any]:
         "shifts": [scene.shift(0), scene.shift(1)],
         "wrap": scene.grid.moves.wrap,
         "part": scene.part,
+        "boldWidth": bold_width(scene) / layers.factor,
         "palette": {name.lower(): getattr(colours, name) for name in _PALETTE},
         "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
     }

@@ -10,6 +10,7 @@ from gridwave.grid.cells import CellArray
 from gridwave.grid.moves import wrapped_steps
 from gridwave.render import colours, strokes
 from gridwave.render.canvas import Canvas
+from gridwave.render.corridors import bold_width
 from gridwave.render.traffic import Traffic
 
 
@@ -84,4 +85,5 @@ def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
 
 
 def _thickness(canvas: Canvas) -> int:
-    return canvas.fine * max(3, min(7, canvas.scale // 4), canvas.width // 400)
+    bold = min(8, round(bold_width(canvas.scene) * canvas.scale / canvas.layers.factor))
+    return canvas.fine * max(3, bold, min(7, canvas.scale // 4), canvas.width // 400)
