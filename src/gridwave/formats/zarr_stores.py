@@ -1,0 +1,38 @@
+"""Zarr stores: a bare array, or a group of named variables as xarray writes them."""
+
+import re
+import warnings
+from typing import Any
+
+from gridwave.errors import InputError, brief
+from gridwave.formats.files import need, replacing
+from gridwave.grid import Frame
+from gridwave.grid.data_arrays import GRID_MAPPING, to_data_array
+
+_TAKEN = ("x", "y", "xc", "yc", GRID_MAPPING, "zarr.json")
+
+
+def write_zarr(path: str, values: Any, frame: Frame | None, variable: str | None, nodata: float | None = None) -> None:
+    """A bare array, or with `variable` a group that has the coordinates and CRS too. `values` may be a Dask array."""
+    zarr = need("zarr", "dask" if variable is None else "xarray", "A Zarr store")
+    if variable is None:
+        with replacing(path) as scratch:
+            values.to_zarr(scratch) if hasattr(values, "to_zarr") else zarr.save_array(scratch, values)
+        return
+    check_variable_name(variable)
+    array = to_data_array(values, frame, variable, nodata)
+    if frame is not None:
+        # From the encoding, xarray would leave it out of the coordinates, where rioxarray looks for it.
+        array.attrs["grid_mapping"] = array.encoding.pop("grid_mapping")
+    with replacing(path) as scratch, warnings.catch_warnings():
+        # xarray warns on opening a store without this summary, and zarr on writing one with it.
+        warnings.filterwarnings("ignore", "Consolidated metadata")
+        array.to_dataset().to_zarr(scratch, mode="w-")
+
+
+def check_variable_name(variable: Any) -> None:
+    """The name becomes that of a folder in the store."""
+    if not isinstance(variable, str) or not re.fullmatch(r"(?!__)\w([\w .-]*\w)?", variable):
+        raise InputError(f"A variable's name is made of letters, digits and _, as in 'cost'; got {brief(variable)}.")
+    if variable.lower() in _TAKEN:
+        raise InputError(f"The store keeps the name {brief(variable)} for its own use. Choose another variable name.")
