@@ -11,10 +11,10 @@ import dask.array as da
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.arrays import open_zarr
 from gridwave.formats.files import naming
 from gridwave.grid import Grid
 from gridwave.grid.arrays import check_sides
+from gridwave.grid.costs import warn_of_lost_frame
 
 _DEFAULT_CHUNK = 2048
 
@@ -29,6 +29,7 @@ class CostGrid:
 def from_cost(array: Any, *, charge: str = "enter", nodata: float | None = None) -> CostGrid:
     """A grid of costs in chunks, as `Grid.from_cost` is in memory."""
     Grid.from_cost([[1]], charge=charge, nodata=nodata)  # to refuse bad options now, and not in a worker
+    warn_of_lost_frame(array, stacklevel=2)
     array = as_chunked(array)
     if array.dtype.kind not in "iuf":
         raise InputError(f"Costs must be numbers; got {array.dtype}.")
@@ -38,8 +39,10 @@ def from_cost(array: Any, *, charge: str = "enter", nodata: float | None = None)
 def as_chunked(value: Any) -> Any:
     """A 2-D Dask array, from one, or from an xarray, a Zarr array or its path, or a NumPy array."""
     if isinstance(value, str | os.PathLike):
+        from gridwave.formats.zarr_reading import StoredLayer
+
         with naming(os.fspath(value)):
-            value = open_zarr(os.fspath(value))
+            value = StoredLayer(os.fspath(value))
     value = value.data if hasattr(value, "dims") and hasattr(value, "data") else value
     if getattr(value, "ndim", None) != 2 or not all(side > 0 for side in value.shape):
         raise InputError(f"Expected a 2-D Dask, Zarr or xarray array of known size, with cells; got {brief(value)}.")
@@ -47,7 +50,10 @@ def as_chunked(value: Any) -> Any:
     if not isinstance(value, da.Array):
         # Whole stored chunks, joined until they are worth a task each.
         stored = getattr(value, "chunks", (1, 1))
-        value = da.from_array(value, tuple(side * max(1, _DEFAULT_CHUNK // side) for side in stored))
+        chunks = tuple(side * max(1, _DEFAULT_CHUNK // side) for side in stored)
+        value = da.from_array(
+            value, chunks, meta=None if isinstance(value, np.ndarray) else np.empty((0, 0), value.dtype)
+        )
     if any(0 in sizes for sizes in value.chunks):
         value = value.rechunk(tuple(tuple(filter(None, sizes)) for sizes in value.chunks))
     return value

@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 
 from gridwave.distributed.chunks import Chunks, CostGrid, as_chunked
 from gridwave.errors import InputError
-from gridwave.grid import Grid, Moves
+from gridwave.grid import Frame, Grid, Moves
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.frame import fitted
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import MovesLike, as_moves, check_fit, stagger
 from gridwave.runtime.slices import Progress, Reporter
@@ -44,13 +45,25 @@ def distance_field(
 
     The seams are settled before this returns. Each chunk of the result is computed when it is needed.
     """
+    return framed_field(grid, sources, None, moves, max_cost, progress)
+
+
+def framed_field(
+    grid: Any,
+    sources: CellsLike,
+    frame: Frame | None,
+    moves: MovesLike | None,
+    max_cost: float | None,
+    progress: Progress | None,
+) -> Any:
+    """As `distance_field`, where moves have their lengths in a frame."""
     costs = grid if isinstance(grid, CostGrid) else None
     array = costs.array if costs else as_chunked(grid)
     if not costs and array.dtype != bool:
         raise InputError(f"A grid must be booleans; got {array.dtype}. Compare first, or use distributed.from_cost.")
     moves = as_moves(4 if moves is None else moves)
     check_fit(moves, array.shape)
-    seams = _Seams(Chunks(array), costs, moves, as_cells(sources, array.shape, "source"), as_limit(max_cost))
+    seams = _Seams(Chunks(array), costs, moves, frame, as_cells(sources, array.shape, "source"), as_limit(max_cost))
     waiting, reporter = seams.first_chunks, Reporter(progress, len(seams.chunks.boxes))
     visited = set(waiting)
     while waiting:
@@ -67,6 +80,7 @@ class _Window:
 
     depth: int
     moves: Moves
+    frame: Frame | None
     charge: str | None
     nodata: float | None
     limit: float
@@ -84,7 +98,10 @@ class _Window:
         if self.charge:
             padded[: self.depth] = padded[-self.depth :] = padded[:, : self.depth] = padded[:, -self.depth :] = math.inf
         padded[tuple(self.cells.T)] = self.costs if self.charge else self.costs < math.inf
-        grid = Grid.from_cost(padded, charge=self.charge) if self.charge else Grid(padded)
+        if self.charge:
+            grid = Grid.from_cost(padded, charge=self.charge, frame=self.frame)
+        else:
+            grid = Grid(padded, frame=self.frame)
         del padded
         known = self.distances < math.inf
         initial = self.distances[known].astype(np.int64 if self.dtype == np.int32 else np.float64)
@@ -106,14 +123,24 @@ def _unpacked(packed: bytes) -> _Window:
 class _Seams:
     """The seam cells and the sources, by flat index, with the cost and the best known distance of each."""
 
-    def __init__(self, chunks: Chunks, costs: CostGrid | None, moves: Moves, sources: CellArray, limit: float) -> None:
+    def __init__(
+        self,
+        chunks: Chunks,
+        costs: CostGrid | None,
+        moves: Moves,
+        frame: Frame | None,
+        sources: CellArray,
+        limit: float,
+    ) -> None:
+        self._frame = fitted(frame, chunks.shape)
         self.chunks, self._moves, self._limit = chunks, moves, limit
         self._charge = costs.charge if costs else None
         self._nodata = costs.nodata if costs else None
         self._depth = int(np.abs(moves.offsets).max())
         if self._depth > _LONGEST_MOVE:
             raise InputError(f"Over chunks, a move may span {_LONGEST_MOVE} cells at most; one spans {self._depth:,}.")
-        self.dtype = np.dtype(np.int32 if not costs and geometry_of(moves, None, 1).has_unit_lengths else np.float64)
+        geometry = geometry_of(moves, self._frame, chunks.shape[0] if frame else 1)
+        self.dtype = np.dtype(np.int32 if not costs and geometry.has_unit_lengths else np.float64)
         owners = chunks.owners(*sources.T)
         self._sources = [sources[owners == number] for number in range(len(chunks.boxes))]
         own = [self._own_cells(number) for number in range(len(chunks.boxes))]
@@ -150,7 +177,15 @@ class _Seams:
         if (corner % 2 * stagger(moves)).any():  # the window's first line is an odd one of the map's
             kind = str(kind).replace("odd", "even") if "odd" in str(kind) else str(kind).replace("even", "odd")
         local = Moves(kind or moves.offsets, corners=moves.corners, metric=moves.metric)
-        options = self._depth, local, self._charge, self._nodata, self._limit, self.dtype
+        options = (
+            self._depth,
+            local,
+            _shifted(self._frame, *corner),
+            self._charge,
+            self._nodata,
+            self._limit,
+            self.dtype,
+        )
         return _Window(*options, cells - corner, self._costs[places], self._best[places])
 
     def improve(self, numbers: list[int]) -> list[int]:
@@ -165,6 +200,15 @@ class _Seams:
             np.minimum.at(self._best, where[own:], found[own:])
         cells = np.divmod(self._indices[np.concatenate(gains)], self.chunks.shape[1])
         return list(np.unique(self.chunks.owners(*cells)).tolist())
+
+
+def _shifted(frame: Frame | None, top: int, left: int) -> Frame | None:
+    if frame is None:
+        return None
+    a, b, c, d, e, f = frame.transform
+    # It stays fitted, so that no window repeats a warning about the whole map.
+    transform = a, b, c + a * left + b * top, d, e, f + d * left + e * top
+    return Frame._from_parts(frame._parts() | {"transform": transform})
 
 
 def _rim(box: Any, depth: int) -> CellArray:

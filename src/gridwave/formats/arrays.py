@@ -1,4 +1,4 @@
-"""Maps stored as arrays: JSON, NumPy and Zarr."""
+"""Maps stored as arrays: JSON and NumPy."""
 
 import io
 import json
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gridwave.errors import InputError, brief, printable
-from gridwave.formats.files import Source, need
+from gridwave.formats.files import Source
 from gridwave.formats.rasters import Raster, array_raster
 from gridwave.formats.text import grid_of
 from gridwave.grid import Grid
@@ -18,19 +18,15 @@ from gridwave.runtime import memory
 
 
 def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
-    return _grid(source, _json_values(source), walls, costs, charge)
+    return array_grid(source, _json_values(source), walls, costs, charge)
 
 
 def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
-    return _grid(source, _npy_values(source), walls, costs, charge)
-
-
-def read_zarr(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
-    return _grid(source, _zarr_values(source), walls, costs, charge)
+    return array_grid(source, _npy_values(source), walls, costs, charge)
 
 
 def read_raster(source: Source) -> Raster:
-    values_of = {"JSON": _json_values, "NumPy array": _npy_values, "Zarr array": _zarr_values}[source.format]
+    values_of = {"JSON": _json_values, "NumPy array": _npy_values}[source.format]
     return array_raster(values_of(source), source.holds)
 
 
@@ -76,28 +72,7 @@ def _npy_values(source: Source) -> Any:
     return array
 
 
-def _zarr_values(source: Source) -> Any:
-    stored = open_zarr(source.path)
-    memory.require(2 * stored.nbytes, "Loading this whole array", "gridwave field and regions work on it in chunks.")
-    return stored[...]
-
-
-def open_zarr(path: str) -> Any:
-    """The array in a local store, or the one 2-D array of a group, as xarray writes them."""
-    zarr = need("zarr", "dask", "A Zarr store")
-    try:
-        stored = zarr.open(zarr.storage.LocalStore(path, read_only=True), mode="r")
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"This isn't a Zarr store: {printable(str(error))}") from None
-    if not isinstance(stored, zarr.Group):
-        return stored
-    tables = {name: array for name, array in stored.arrays() if array.ndim == 2}
-    if len(tables) != 1:
-        raise InputError(f"Expected one 2-D array in this Zarr group; it has {brief(sorted(tables))}.")
-    return tables.popitem()[1]
-
-
-def _grid(source: Source, values: Any, walls: WallsLike, costs: CostsLike, charge: str | None) -> Grid:
+def array_grid(source: Source, values: Any, walls: WallsLike, costs: CostsLike, charge: str | None) -> Grid:
     kind = values.dtype.kind if isinstance(values, np.ndarray) else "U"
     if kind == "b" and walls is None and costs is None and charge is None:
         return Grid(values)

@@ -1,6 +1,7 @@
 """ESRI ASCII grids."""
 
 import contextlib
+import math
 import os
 import re
 from typing import Any
@@ -9,16 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.files import Source, need, replacing
+from gridwave.formats.files import Source, remove_sidecars, replacing
 from gridwave.formats.rasters import NODATA, Raster, raster_grid, with_nodata
 from gridwave.formats.tables import write_rows
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
+from gridwave.grid.data_arrays import well_known_text
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, as_number
 from gridwave.runtime.slices import bands
 
 _KEYS = "ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|dx|dy|nodata_value|nodata"
 _HEADER_LINE = re.compile(rf"\s*({_KEYS})[ \t]+(\S+)", re.IGNORECASE)
+_NO_VALUE = ("null", "none", "na", "*")  # what GRASS and others write for nodata
 _PIECE = 1 << 20  # characters converted at a time
 
 
@@ -36,16 +39,17 @@ def read_ascii_grid(
 
 def read_raster(source: Source) -> Raster:
     text, header, start = source.text(), {}, 0
+    blank = None
     while match := _HEADER_LINE.match(text, start):
-        header[match[1].lower().replace("centre", "center")], start = (
-            _value(text, match[2], match.start(2)),
-            match.end(),
-        )
+        key, start = match[1].lower().replace("centre", "center"), match.end()
+        is_blank = key.startswith("nodata") and match[2].lower() in _NO_VALUE
+        blank = match[2].lower() if is_blank else blank
+        header[key] = math.nan if is_blank else _value(text, match[2], match.start(2))
     rows, cols = (_side(header, key) for key in ("nrows", "ncols"))
     if 2 * rows * cols > len(text) - start:
         raise InputError(f"The header claims {rows:,} × {cols:,} values, but the file is too short to hold them.")
     frame = Frame(_transform(header, rows), crs=_projection(source))
-    values = _values(text, start, rows * cols).reshape(rows, cols)
+    values = _values(text, start, rows * cols, blank).reshape(rows, cols)
     declared = header.get("nodata_value", header.get("nodata", NODATA))
     # A float32 raster's nodata is often printed to other digits in the header than in the cells.
     missing = values == declared
@@ -81,12 +85,15 @@ def _transform(header: dict[str, float], rows: int) -> tuple[float, ...]:
     return width, 0, corner[0], 0, -height, corner[1] + rows * height
 
 
-def _values(text: str, start: int, count: int) -> NDArray[np.float64]:
+def _values(text: str, start: int, count: int, blank: str | None) -> NDArray[np.float64]:
+    """`blank` is the word that the header gives for nodata, if that is no number."""
     values, filled = allocate((count,), np.float64, "This raster"), 0
     while start < len(text):
         gap = re.compile(r"\s").search(text, start + _PIECE)
         end = gap.start() if gap else len(text)
         words = text[start:end].split()
+        if blank:
+            words = ["nan" if word.lower() == blank else word for word in words]
         try:
             numbers = np.array(words, np.float64)
         except ValueError:
@@ -119,7 +126,7 @@ def write_ascii_grid(path: str, values: NDArray[Any], nodata: float, frame: Fram
     if skew or shear or width < 0:
         raise InputError("An ASCII grid can't be rotated or mirrored, and this map is. Save it as .tif instead.")
     values = values[::-1] if step > 0 else values  # the north row comes first
-    sizes = {"cellsize": width} if width == abs(step) else {"dx": width, "dy": abs(step)}
+    sizes = {"cellsize": width} if math.isclose(width, abs(step), rel_tol=1e-10) else {"dx": width, "dy": abs(step)}
     header = {"ncols": cols, "nrows": rows, "xllcorner": left, "yllcorner": min(top, top + rows * step)}
     projection, replaces = os.path.splitext(path)[0] + ".prj", os.path.exists(path)
     with replacing(path) as scratch:
@@ -132,12 +139,7 @@ def write_ascii_grid(path: str, values: NDArray[Any], nodata: float, frame: Fram
                 replacing(projection) as beside,
                 open(beside, "w", encoding="utf-8") as file,
             ):
-                file.write(_well_known_text(frame.crs))
+                file.write(well_known_text(frame.crs))
         elif replaces and os.path.isfile(projection):
             os.remove(projection)  # it was the old grid's, and would misplace this one
-
-
-def _well_known_text(crs: Any) -> str:
-    if isinstance(crs, str) and ("[" in crs or "\n" in crs):
-        return crs
-    return str(need("rasterio.crs", "geo", "Writing this CRS").CRS.from_user_input(crs).to_wkt())
+    remove_sidecars(path)

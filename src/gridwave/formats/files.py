@@ -30,6 +30,7 @@ class Source:
 
     path: str
     data: bytes | None = None
+    array: Any = field(default=None, kw_only=True)  # an xarray, in place of a file
     needs_walls: bool = True  # or else a map that doesn't say which tiles they are has none
     holds: str = "costs"  # what its numbers are taken for, or "heights" or "friction"
     format: str = ""
@@ -128,6 +129,15 @@ def replacing(path: str) -> Iterator[str]:
             elif is_store:
                 os.replace(target, os.path.join(folder, "old"))
             os.replace(scratch, target)
+
+
+def remove_sidecars(path: str) -> None:
+    """GDAL would apply an old raster's overviews, mask, statistics and CRS to the one that has replaced it."""
+    with naming(path):
+        for name in {path, os.path.realpath(path)}:
+            for suffix in (".aux.xml", ".ovr", ".OVR", ".ovr.aux.xml", ".msk", ".MSK", ".msk.ovr"):
+                if os.path.isfile(name + suffix):
+                    os.remove(name + suffix)
 
 
 def need(module: str, extra: str, purpose: str) -> Any:

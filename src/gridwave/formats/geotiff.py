@@ -3,7 +3,7 @@
 import contextlib
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import FileError, InputError, brief, printable
-from gridwave.formats.files import Source, need, replacing
+from gridwave.formats.files import Source, need, remove_sidecars, replacing
 from gridwave.formats.rasters import Raster, raster_grid, with_nodata
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_count
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 from gridwave.runtime.slices import bands
+
+_AS_PICTURE = "To read it as a picture, whose dark pixels are walls, pass --threshold 128 (threshold=128)."
 
 
 @contextlib.contextmanager
@@ -39,8 +41,28 @@ def read_geotiff(
     band: int | None = None,
 ) -> Grid:
     raster = read_raster(source, band)
+    if walls is None and costs is None and nodata is None and _seems_a_picture(raster):
+        if raster.has_palette and source.needs_walls:
+            raise InputError(f"This TIFF has a palette, so it needs --walls or --costs. {_AS_PICTURE}")
+        warnings.warn(f"This TIFF seems to be a picture, but its values are read as costs. {_AS_PICTURE}", stacklevel=2)
     raster.add_nodata(nodata)
     return raster_grid(source, raster, walls, costs, charge)
+
+
+def _seems_a_picture(raster: Raster) -> bool:
+    """It has no place in the world, and has a palette or is mostly near black and near white."""
+    values = raster.tiles.values
+    if raster.frame is not None or values.dtype not in (np.uint8, np.uint16):
+        return False
+    if raster.has_palette:
+        return True
+    quarter = np.iinfo(values.dtype).max // 4
+    dark = light = 0
+    for rows in bands(values.shape):
+        known = values[rows] if raster.missing is None else values[rows][~raster.missing[rows]]
+        dark += int(np.count_nonzero(known <= quarter))
+        light += int(np.count_nonzero(known > 3 * quarter))
+    return dark > 0 and light > 0.1 * values.size and dark + light > 0.8 * values.size
 
 
 def read_raster(source: Source, band: int | None = None) -> Raster:
@@ -50,10 +72,23 @@ def read_raster(source: Source, band: int | None = None) -> Raster:
         with rasterio.open(opened, driver="GTiff") as raster:
             index = _band(raster, band, source.holds)
             values, missing = _read(raster, index)
-            is_placed = raster.crs or not raster.transform.is_identity
-            frame = Frame(raster.transform, crs=raster.crs or None) if is_placed else None
+            frame = Frame(raster.transform, crs=raster.crs or None) if _is_placed(raster) else None
             has_palette = raster.colorinterp[index - 1].name == "palette"
-            return Raster(Tiles(values), missing, frame, raster.units[index - 1], has_palette)
+            return Raster(
+                Tiles(values), missing, frame, raster.units[index - 1], has_palette, _unpacking(raster, index)
+            )
+
+
+def _is_placed(raster: Any) -> bool:
+    return bool(raster.crs) or not raster.transform.is_identity
+
+
+def _unpacking(raster: Any, index: int) -> Callable[[float], float] | None:
+    scale, offset = raster.scales[index - 1], raster.offsets[index - 1]
+    if (scale, offset) == (1, 0):
+        return None
+    stored = np.float32 if raster.dtypes[index - 1] == "float32" else np.float64
+    return lambda number: float(float(stored(number)) * scale + offset)
 
 
 def _band(raster: Any, band: int | None, holds: str) -> int:
@@ -61,7 +96,8 @@ def _band(raster: Any, band: int | None, holds: str) -> int:
         advice = f"Say which holds the {holds}, as in --band 1 (band=1)"
         if holds == "friction":  # band chooses among the heights' bands
             advice = "Save the one that holds the friction as a file of its own"
-        raise InputError(f"This raster has {raster.count} bands. {advice}.")
+        hint = f" {_AS_PICTURE}" if holds == "costs" and not _is_placed(raster) else ""
+        raise InputError(f"This raster has {raster.count} bands. {advice}.{hint}")
     if band is not None and as_count(band, "band", 1) > raster.count:
         raise InputError(f"band must be from 1 to {raster.count}; got {brief(band)}.")
     if "complex" in raster.dtypes[(band or 1) - 1]:
@@ -97,3 +133,10 @@ def write_geotiff(path: str, values: NDArray[Any], nodata: float | None, frame: 
                 raster.write(with_nodata(values[part], nodata), 1, window=((part.start, part.stop), (0, cols)))
         with rasterio.open(Path(scratch)) as raster:  # GDAL only logs a failure in its last flush
             raster.read(1, window=((rows - 1, rows), (0, cols)))
+        notes = Path(scratch + ".aux.xml")  # where GDAL keeps a CRS that a TIFF's own tags can't hold
+        kept = notes.read_bytes() if notes.exists() else None
+    remove_sidecars(path)
+    if kept is not None:
+        for name in {os.path.abspath(path), os.path.realpath(path)}:
+            with replacing(name + ".aux.xml") as beside:
+                Path(beside).write_bytes(kept)

@@ -6,14 +6,16 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from gridwave.errors import InputError
+from gridwave.formats.conversions import check_needs_no_converting
 from gridwave.formats.files import FilePath, Source, as_path, decode, extension, naming
 from gridwave.formats.rasters import Raster, array_raster
 from gridwave.grid import Grid
+from gridwave.grid.data_arrays import is_xarray
 from gridwave.grid.grid import with_moves
 from gridwave.grid.moves import as_moves, changed
 from gridwave.grid.tiles import as_number
@@ -23,7 +25,8 @@ _READERS = {
     "text": ("text.read_text", ".csv .tsv"),
     "JSON": ("arrays.read_json", ".json"),
     "NumPy array": ("arrays.read_npy", ".npy"),
-    "Zarr array": ("arrays.read_zarr", ".zarr"),
+    "Zarr array": ("zarr_reading.read_zarr", ".zarr"),
+    "xarray": ("xarrays.read_xarray", ""),
     "Moving AI": ("movingai.read_map", ""),
     "picture": ("pictures.read_picture", ".png .pgm .pbm .ppm .pnm .bmp .gif .jpg .jpeg .webp"),
     "ROS map": ("ros.read_ros", ".yaml .yml"),
@@ -49,11 +52,20 @@ _PICTURE_OPTIONS = ("threshold", "invert", "markers", "inside")
 _TERRAIN_OPTIONS = ("pace", "friction", "max_slope")
 
 
-def load(path: FilePath, **options: Any) -> Grid:
+class Xarray(Protocol):
+    """A DataArray or a Dataset."""
+
+    @property
+    def coords(self) -> Any: ...
+
+
+def load(path: FilePath | Xarray, **options: Any) -> Grid:
     """Read a map: text, a table, a picture, a Moving AI, ROS or Tiled map, or a raster. "-" is standard input.
 
     `moves`, `corners`, `metric` and `wrap` apply to every format. docs/formats.md lists each one's own
     options, such as `walls`, `costs`, `threshold` and `layer`.
+
+    An xarray in place of the path is a raster, and so is the `variable` of a Dataset or a Zarr store.
 
     With `pace`, `friction` or `max_slope`, the numbers of a raster, a table or an array are heights, as in
     `Grid.from_heights`. `friction` is a file or an array, and `walls` and `costs` then price its classes.
@@ -62,10 +74,11 @@ def load(path: FilePath, **options: Any) -> Grid:
 
 
 def read(
-    path: FilePath, options: dict[str, Any], *, needs_walls: bool = True, names: Sequence[str] = ()
+    path: FilePath | Xarray, options: dict[str, Any], *, needs_walls: bool = True, names: Sequence[str] = ()
 ) -> tuple[Grid, Source]:
     """`names` are those of places that will be looked for. In a picture, they can only be colours."""
-    source = Source(as_path(path), needs_walls=needs_walls)
+    source = _source(path)
+    source.needs_walls = needs_walls
     given = {name: value for name, value in options.items() if value is not None}
     with naming(_name_of(source)):
         _open(source)
@@ -79,11 +92,17 @@ def read(
         return with_moves(grid, *(given.get(name) for name in _MOVE_OPTIONS)), source
 
 
+def _source(path: Any) -> Source:
+    return Source("the xarray", array=path, format="xarray") if is_xarray(path) else Source(as_path(path))
+
+
 def _name_of(source: Source) -> str:
     return "standard input" if source.path == "-" else source.path
 
 
 def _open(source: Source) -> None:
+    if source.array is not None:
+        return
     if source.path == "-":
         source.data = sys.stdin.buffer.read()
     elif not os.path.isfile(source.path) and extension(source.path) != ".zarr":
@@ -107,19 +126,29 @@ def _read_terrain(source: Source, options: dict[str, Any]) -> Grid:
 def _read_friction(friction: Any, map_source: Source, heights: Raster) -> Raster:
     if isinstance(friction, int | float | np.number):
         friction = np.broadcast_to(friction, heights.tiles.shape)
-    if not isinstance(friction, str | os.PathLike):
+    if not isinstance(friction, str | os.PathLike) and not is_xarray(friction):
         return array_raster(friction, "friction")
-    source = Source(as_path(friction), holds="friction")
+    source = _source(friction)
+    source.holds = "friction"
     with naming(f"the friction, {_name_of(source)}"):
         _open(source)
-        raster = _read_raster(source, {})
+        if source.format == "Zarr array":
+            from gridwave.formats.zarr_reading import open_store
+
+            source.array = open_store(source.path)
+        if source.array is None:
+            raster = _read_raster(source, {})
+        else:
+            from gridwave.formats.xarrays import friction_raster
+
+            raster = friction_raster(source.array, heights)
     map_source.companions += [source.path, *source.companions]
     return raster
 
 
 def _read_raster(source: Source, options: dict[str, Any]) -> Raster:
     module = _READERS[source.format][0].split(".")[0]
-    if module not in ("text", "arrays", "ascii_grid", "geotiff"):
+    if module not in ("text", "arrays", "ascii_grid", "geotiff", "xarrays", "zarr_reading"):
         raise InputError(
             f"This format ({source.format}) can't hold {source.holds}. "
             "pace, friction and max_slope take a GeoTIFF, an ASCII grid, a table or an array."
@@ -160,6 +189,7 @@ def _identify(source: Source) -> str:
     for name, magic in _MAGIC.items():
         if re.match(magic, head, re.DOTALL):
             return name
+    check_needs_no_converting(head, suffix)
     opening = _opening(head)
     for name, pattern in _OPENINGS.items():
         if re.match(pattern, opening, re.DOTALL | re.IGNORECASE):

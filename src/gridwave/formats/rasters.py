@@ -1,5 +1,7 @@
 """What a raster's values mean, whichever format they came in."""
 
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError
 from gridwave.formats.files import Source
 from gridwave.grid import Frame, Grid
-from gridwave.grid.arrays import as_table, is_masked
+from gridwave.grid.arrays import allocate, as_table, is_masked
 from gridwave.grid.costs import check_nodata, equals
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.planes import Mask
@@ -28,10 +30,13 @@ class Raster:
     frame: Frame | None = None
     unit: str | None = None
     has_palette: bool = False
+    unpacked: Callable[[float], float] | None = None  # what a stored number became, under a scale and an offset
 
     def add_nodata(self, nodata: float | None) -> None:
         check_nodata(nodata)
         if nodata is not None:
+            if self.unpacked is not None:
+                nodata = meant_nodata(self.tiles.values, nodata, self.unpacked(nodata))
             found = self.tiles.mask([nodata], slice(None)) if self.tiles.is_text else equals(self.tiles.values, nodata)
             self.missing = found if self.missing is None else self.missing | found
 
@@ -42,6 +47,18 @@ class Raster:
                 f"This raster has a palette, so its values ({classes}) are classes and not costs. "
                 "Price them, as in --costs '1=inf,2=3' (costs={1: inf, 2: 3}), or name the walls."
             )
+
+
+def meant_nodata(values: Any, nodata: float, unpacked: float) -> float:
+    """Among scaled values, `nodata` is one of them if any cell holds it, and otherwise the number as stored."""
+    if unpacked == nodata or not equals(values, nodata).any():
+        return unpacked
+    if equals(values, unpacked).any():
+        warnings.warn(
+            f"nodata {nodata:g} is taken as a value after scaling. For the cells stored as it, pass {unpacked!r}.",
+            stacklevel=2,
+        )
+    return nodata
 
 
 def array_raster(values: Any, name: str) -> Raster:
@@ -57,7 +74,8 @@ def array_raster(values: Any, name: str) -> Raster:
 def raster_grid(source: Source, raster: Raster, walls: WallsLike, costs: CostsLike, charge: str) -> Grid:
     """The values are costs, unless `walls` or `costs` treat them as classes."""
     tiles, missing = raster.tiles, raster.missing
-    assert missing is not None
+    if missing is None:
+        missing = allocate(tiles.shape, bool, "This raster", 0)
     if tiles.values.dtype.kind == "f":
         missing |= np.isnan(tiles.values)
     source.unknown = int(np.count_nonzero(missing))

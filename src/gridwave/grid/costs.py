@@ -1,6 +1,7 @@
 """The cost of each cell, and the few figures about them that choose a search's queue."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,7 @@ from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_table, is_masked
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.data_arrays import is_georeferenced, is_xarray
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
@@ -101,8 +103,10 @@ def build_costs(
     return plane, costs
 
 
-def read_costs(cost: Any, charge: str, nodata: float | None) -> tuple[planes.Plane, Costs]:
+def read_costs(cost: Any, charge: str, nodata: float | None, has_frame: bool) -> tuple[planes.Plane, Costs]:
     source = as_table(cost, "cost")
+    if not has_frame:
+        warn_of_lost_frame(cost, stacklevel=3)
     if source.dtype.kind not in "iuf":
         hint = "Grid(...) takes booleans" if source.dtype == bool else "Grid.from_tiles takes characters"
         raise InputError(f"cost must hold numbers; got {source.dtype}. {hint}, and inf marks a wall.")
@@ -112,6 +116,15 @@ def read_costs(cost: Any, charge: str, nodata: float | None) -> tuple[planes.Pla
         copy_values(source[rows], nodata, out)
 
     return build_costs((source.shape[0], source.shape[1]), storage_for(source.dtype), charge, fill)
+
+
+def warn_of_lost_frame(values: Any, stacklevel: int) -> None:
+    if is_xarray(values) and is_georeferenced(values):
+        warnings.warn(
+            "This xarray is georeferenced, but only its values are used, so a cell is 1 wide. "
+            "To keep its coordinates, CRS and nodata, use gw.load(array).",
+            stacklevel=stacklevel + 1,
+        )
 
 
 def check_nodata(nodata: Any) -> None:

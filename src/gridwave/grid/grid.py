@@ -69,7 +69,7 @@ class Grid(Pickled, pickled_as="Grid"):
         A step costs its length times the cost of the cell entered, or with `charge="mean"`, times the
         mean of its two cells.
         """
-        plane, costs = read_costs(cost, charge, nodata)
+        plane, costs = read_costs(cost, charge, nodata, has_frame=frame is not None)
         return assemble((costs.values.shape[0], costs.values.shape[1]), plane, moves, frame, costs=costs)
 
     @classmethod

@@ -10,6 +10,7 @@ from gridwave._kernels.regions import TALLY_FIELDS, count_edges, tally_rows
 from gridwave.errors import InputError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate, as_numbers, describe, frozen
+from gridwave.grid.data_arrays import to_data_array
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
@@ -94,6 +95,10 @@ class Regions(Pickled, pickled_as="Regions"):
         for rows in bands(mask.shape):
             mask[rows] = is_chosen[self._labels[rows]]
         return mask
+
+    def to_xarray(self) -> Any:
+        """The labels as a DataArray, with the map's coordinates and CRS. Its `_FillValue` is the background, 0."""
+        return to_data_array(self._labels, self._frame, "labels", 0)
 
     def _edges(self) -> list[tuple[bool, NDArray[np.int32], NDArray[np.int32]]]:
         if not self._labels.size:

@@ -11,6 +11,7 @@ from gridwave.errors import InputError
 from gridwave.grid import Frame
 from gridwave.grid.arrays import TOLERANCE, allocate, frozen
 from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, as_cell, as_cells
+from gridwave.grid.data_arrays import to_data_array
 from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
@@ -134,6 +135,11 @@ class Field(Pickled, pickled_as="Field"):
         end = as_cell(cell, (self._distance.shape[0], self._distance.shape[1]))
         self._predecessors.check_direction("path_to" if outward else "path_from", outward)
         return self._predecessors.path(self._distance, end, outward) if reached_in(self._distance[end]) else None
+
+    def to_xarray(self) -> Any:
+        """The distances as a DataArray, with the map's coordinates and CRS. Its `_FillValue` marks unreached cells."""
+        unreached = -1 if self._distance.dtype.kind == "i" else np.inf
+        return to_data_array(self._distance, self._frame, "distance", unreached)
 
     def __repr__(self) -> str:
         rows, cols = self._distance.shape
