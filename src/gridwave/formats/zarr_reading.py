@@ -111,7 +111,7 @@ def _variable(array: Any, name: str) -> Any:
     return xarray.Variable(dims, xarray.core.indexing.LazilyIndexedArray(_Unread(array)), attrs, encoding)
 
 
-class _Unread(xarray.backends.BackendArray):  # type: ignore[misc, name-defined]
+class _Unread(xarray.backends.BackendArray):  # type: ignore[misc]
     def __init__(self, array: Any) -> None:
         self._array, self.shape, self.dtype = array, array.shape, array.dtype
 
