@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Consolidated metadata")
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
-    with LocalCluster(**options) as cluster:
+    with LocalCluster(**options, scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"}) as cluster:
         with Client(cluster) as client:
             client.run(os.chdir, str(tmp_path_factory.mktemp("elsewhere")))
         yield cluster.scheduler_address
@@ -55,8 +55,8 @@ def test_a_store_that_a_worker_cannot_see(tmp_path):
 
 @pytest.mark.parametrize(("flags", "options"), [("", {}), ("--walls 2", {"walls": [2]}), ("--nodata 6", {"nodata": 6})])
 def test_a_named_variable_is_the_same_raster(run, flags, options):
-    cost = np.random.default_rng(1).choice([1, 1.5, 2, 3, np.nan], (1, 7, 6))
-    cost[0, 0, 0] = 1
+    cost = np.random.default_rng(1).choice([1, 1.5, 2.5, 4], (1, 7, 6))
+    cost[0, 2:5, 2] = 2, 3, np.nan
     coords = {"lon": 10 + np.arange(7.0), "lat": 70 - 2 * np.arange(6.0)}
     encoding = {"cost": {"dtype": "uint8", "scale_factor": 0.5, "_FillValue": 255, "chunks": (1, 4, 3)}}
     xr.Dataset({"cost": (("time", "lon", "lat"), cost)}, coords).to_zarr("map.zarr", encoding=encoding)

@@ -42,6 +42,7 @@ def test_old_sidecars_go(tmp_path, name):
     assert not any(path.exists() for path in sidecars)
 
 
+@pytest.mark.filterwarnings("ignore:Lengths are in map units")
 def test_a_crs_that_tags_cannot_hold(tmp_path):
     crs = rasterio.CRS.from_user_input("+proj=eqearth +lon_0=150")
     save(tmp_path / "a.tif", gw.Frame(FRAME.transform, crs=crs))

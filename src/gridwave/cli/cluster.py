@@ -43,7 +43,7 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
     with _client(given["scheduler"], out), output.progress_bar("Spreading") as progress:
         distance = framed_field(grid, given["from"], layer.frame, moves, given["max_cost"], progress)
         nodata = -1 if distance.dtype.kind == "i" else None
-        reached, farthest = _survey(_stored(distance, out, layer.frame, given["out_variable"], nodata))
+        reached, farthest = _survey(_stored(distance, out, layer.frame, given.get("out_variable"), nodata))
     if as_json:
         output.print_json({"count": reached, "farthest": farthest})
     else:
@@ -59,7 +59,7 @@ def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> No
     image = image if image.dtype == bool else image < np.inf
     with _client(given["scheduler"], out), output.progress_bar("Labelling") as progress:
         labels = distributed.label(image, connectivity=given["connectivity"] or 4, progress=progress)
-        count = int(_stored(labels, out, layer.frame, given["out_variable"], 0).max().compute())
+        count = int(_stored(labels, out, layer.frame, given.get("out_variable"), 0).max().compute())
     output.print_json({"count": count}) if as_json else print(output.counted(count, "region"))
 
 
@@ -75,10 +75,10 @@ def _check_options(map_file: str, usable: tuple[str, ...]) -> None:
 
 def _open(map_file: str, out: str | None, given: Options) -> Any:
     output.check_out(out, (".zarr",), Source(map_file))
-    if given["out_variable"] is not None:
+    if (name := given.get("out_variable")) is not None:
         if out is None:
             raise InputError("--out-variable names what --out writes. Pass --out FILE.zarr too.")
-        check_variable_name(given["out_variable"])
+        check_variable_name(name)
     need("dask.array", "dask", "Searching a .zarr map in chunks")
     from gridwave.formats.zarr_reading import StoredLayer
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, MissingExtraError, brief
 from gridwave.grid import Frame
+from gridwave.grid.crs import parsed
 from gridwave.grid.data_arrays import GRID_MAPPING
 from gridwave.grid.frame import metres_per_unit
 from gridwave.runtime.slices import bands
@@ -88,13 +89,9 @@ def _crs(array: Any, mapping: dict[str, Any], y: Any, x: Any) -> Any:
     if not stated:
         return None
     try:
-        from rasterio.crs import CRS
-
-        return CRS.from_user_input(stated)
-    except ImportError:
+        return parsed(stated, "Reading this CRS")
+    except MissingExtraError:
         return stated
-    except ValueError as error:
-        raise InputError(f"The CRS {brief(stated)} isn't one that rasterio knows: {brief(str(error))}") from None
 
 
 def _from_parameters(mapping: dict[str, Any]) -> str | None:

@@ -137,7 +137,7 @@ def _only_map(dataset: Any, maps: list[Any], holds: str) -> Any:
         return maps[0]
     if not maps:
         raise InputError(f"No variable here has rows and columns. It has {_listed(list(dataset.variables))}.")
-    advice = f"Say which holds the {holds}, as in --variable {printable(str(maps[0]))} (variable=)"
+    advice = f"Say which holds the {holds}, as in --variable {printable(min(map(str, maps)))} (variable=)"
     if holds == "friction":  # variable chooses among the heights' variables
         advice = "Save the one that holds the friction as a store of its own, or pass it as a DataArray"
     flat = [name for name in maps if dataset[name].ndim == 2]

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.errors import InputError, MissingExtraError, brief
+from gridwave.errors import MissingExtraError
+from gridwave.grid.crs import parsed
 from gridwave.grid.frame import Frame, is_geographic
 from gridwave.runtime import memory
 
@@ -58,14 +59,7 @@ def _grid_mapping(frame: Frame) -> dict[str, str]:
 def well_known_text(crs: Any) -> str:
     if isinstance(crs, str) and ("[" in crs or "\n" in crs):
         return crs
-    try:
-        from rasterio.crs import CRS
-
-        return str(CRS.from_user_input(crs).to_wkt())
-    except ImportError:
-        raise MissingExtraError.of("rasterio", "geo", "Writing this CRS") from None
-    except ValueError as error:
-        raise InputError(f"The CRS {brief(crs)} isn't one that rasterio knows: {brief(str(error))}") from None
+    return str(parsed(crs, "Writing this CRS").to_wkt())
 
 
 def is_xarray(value: object) -> bool:
