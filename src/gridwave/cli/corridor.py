@@ -10,7 +10,8 @@ from gridwave.cli import options, output
 from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.formats.files import extension
-from gridwave.formats.saving import ARRAY_FORMATS, save_json
+from gridwave.formats.saving import ARRAY_FORMATS
+from gridwave.formats.tables import save_json
 from gridwave.render.picture import PICTURE_FORMATS
 
 _FORMATS = ARRAY_FORMATS + tuple(kind for kind in PICTURE_FORMATS if kind != ".gif")  # a mask has no wave to play

@@ -10,8 +10,9 @@ import gridwave as gw
 from gridwave.cli import ends, options, output
 from gridwave.cli.query import Query
 from gridwave.errors import InputError
+from gridwave.formats.array_files import save_array
 from gridwave.formats.files import extension
-from gridwave.formats.saving import save_array, save_json
+from gridwave.formats.tables import save_json
 from gridwave.grid.cells import CellArray
 
 _FORMATS = (".csv", ".json", ".npy")

@@ -1,72 +1,83 @@
-"""Results to files, and to the JSON that the command line prints."""
+"""`save`: checks what was asked for, and chooses the writer."""
 
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.files import FilePath, as_path, extension, need, replacing
-from gridwave.formats.rasters import unused_nodata
-from gridwave.grid import Frame
-from gridwave.grid.arrays import as_table
-from gridwave.grid.cells import CellArray
-from gridwave.grid.frame import is_geographic
-from gridwave.grid.grid import GridLike, as_grid
+from gridwave.formats import polygons
+from gridwave.formats.array_files import save_array, save_flow
+from gridwave.formats.descriptions import describe
+from gridwave.formats.files import FilePath, as_path, extension
+from gridwave.formats.lines import save_path, save_paths, save_waypoints
+from gridwave.formats.placement import Placement
+from gridwave.formats.tables import save_json
+from gridwave.grid import Frame, Grid
+from gridwave.grid.arrays import allocate, as_table, is_masked
+from gridwave.grid.cells import as_cells
+from gridwave.grid.grid import GridLike, as_grid, data_of
 from gridwave.regions.regions import Regions
+from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
+__all__ = ["ARRAY_FORMATS", "FLOW_FORMATS", "PATH_FORMATS", "Target", "check_format", "describe", "save", "save_path"]
+
 PATH_FORMATS = (".csv", ".json", ".geojson")
-ARRAY_FORMATS = (".npy", ".csv", ".json", ".asc", ".tif", ".tiff", ".zarr")
+ARRAY_FORMATS = (".npy", ".csv", ".json", ".asc", ".tif", ".tiff", ".zarr", ".geojson")
+FLOW_FORMATS = (".npy", ".csv", ".json", ".tif", ".tiff", ".zarr")
+_RASTERS = (".asc", ".tif", ".tiff")
 
 
 def save(
-    path: FilePath, result: Path | Field | Regions | ArrayLike, *, part: str | None = None, like: GridLike | None = None
+    path: FilePath,
+    result: Path | Sequence[Path | None] | Field | Regions | Grid | ArrayLike,
+    *,
+    part: str | None = None,
+    like: GridLike | None = None,
+    contours: ArrayLike | None = None,
+    crs: Any = None,
+    variable: str | None = None,
 ) -> None:
     """Write a result, whole or not at all, in the format that the extension names.
 
-    A path goes to .csv, .json or .geojson. A field's distances, or with `part="nearest"` its nearest
-    sources, and the labels of regions go to .npy, .csv, .json, .asc, .tif or .zarr. So does a mask, or any
-    array of numbers, in the shape and the frame of the grid that it is `like`.
+    A path, a list of paths, or waypoints on the grid that they are `like`, go to .csv, .json or .geojson.
+    A field's `part` ("distance", "nearest" or "flow"), regions, a grid, or an array `like` a grid, go to .npy,
+    .csv, .json, .asc, .tif or .zarr, or to .geojson as polygons. There, distances need `contours`: a list of
+    limits, or one interval. `crs` reprojects lines and polygons. With `variable`, a .zarr is a group for xarray.
     """
-    file = as_path(path)
-    if isinstance(result, Path | Field | Regions):
-        if like is not None:
-            raise InputError("like is for saving an array. A path, a field or regions know their own grid.")
-    elif like is None:
-        raise InputError(f"save takes a Path, a Field or Regions, or an array with like=grid; got {brief(result)}.")
-    if part is not None and not (isinstance(result, Field) and part in ("distance", "nearest")):
-        raise InputError(f'Only a field has a part to save, "distance" or "nearest"; got {brief(part)}.')
-    check_format(file, PATH_FORMATS if isinstance(result, Path) else ARRAY_FORMATS)
-    if isinstance(result, Path):
-        save_path(file, result)
-    elif not isinstance(result, Field | Regions):
-        assert like is not None
-        _save_like(file, result, like)
-    elif extension(file) == ".json":
-        save_json(file, describe(result))
-    elif isinstance(result, Regions):
-        save_array(file, result.labels, 0, result._frame)
-    else:
-        values = result.nearest if part == "nearest" else result.distance
-        save_array(file, values, -1 if values.dtype.kind == "i" else None, result._frame)
-
-
-def _save_like(file: str, array: ArrayLike, like: GridLike) -> None:
-    grid, values = as_grid(like), as_table(array, "The array to save")
-    if values.shape != grid.shape or values.dtype.kind not in "biuf":
+    target = Target(as_path(path), contours, crs, variable)
+    is_paths = isinstance(result, list | tuple) and all(each is None or isinstance(each, Path) for each in result)
+    knows_grid = is_paths or isinstance(result, Path | Field | Regions | Grid)
+    if like is not None and knows_grid:
+        raise InputError("like is for an array or some waypoints. Paths, a field or regions know their own grid.")
+    if like is None and not knows_grid:
         raise InputError(
-            f"The array to save must be booleans or numbers in the grid's shape, {grid.shape}; "
-            f"got {values.dtype} in the shape {values.shape}."
+            "save takes a Path, a list of paths, a Field, Regions or a Grid, "
+            f"or an array or waypoints with like=grid; got {brief(result)}."
         )
-    if extension(file) == ".json":
-        save_json(file, {"values": np.ma.masked_invalid(values)})
-    elif np.ma.is_masked(values):
-        save_array(file, np.ma.filled(values.astype(np.float64), np.nan), None, grid.frame)
+    if part is not None and not (isinstance(result, Field) and part in ("distance", "nearest", "flow")):
+        raise InputError(f'Only a field has a part to save, "distance", "nearest" or "flow"; got {brief(part)}.')
+    if like is not None:
+        _save_like(target, result, as_grid(like))
+    elif isinstance(result, Field):
+        _save_field(target, result, part or "distance")
+    elif isinstance(result, Regions):
+        _save_regions(target, result)
+    elif isinstance(result, Grid):
+        _save_grid(target, result)
+    elif isinstance(result, Path):
+        target.check_lines()
+        save_path(target.file, result, crs=crs)
     else:
-        save_array(file, np.asarray(values, values.dtype.newbyteorder("=")), None, grid.frame)
+        assert isinstance(result, list | tuple)
+        target.check_lines()
+        save_paths(target.file, result, crs)
 
 
 def check_format(file: str, formats: tuple[str, ...]) -> None:
@@ -75,89 +86,148 @@ def check_format(file: str, formats: tuple[str, ...]) -> None:
         raise InputError(f"Can't write this result as {brief(file)}. Use one of {', '.join(formats)}.{hint}")
 
 
-def describe(result: Path | Field | Regions) -> dict[str, Any]:
-    """A result's attributes by name, for JSON."""
-    if isinstance(result, Regions):
-        names = ("count", "areas", "boxes", "centroids", "perimeters", "touches_border", "labels")
-        return {name: getattr(result, name) for name in names}
-    if isinstance(result, Field):
-        arrays = {name: np.ma.array(getattr(result, name), mask=~result.reached) for name in ("distance", "nearest")}
-        return {"sources": result.sources, "farthest": result.farthest, "reached": result.reached, **arrays}
-    parts: dict[str, Any] = {
-        "found": True,
-        "cost": result.cost,
-        "steps": result.steps,
-        "length": _length(result),
-        "cells": result.cells,
-    }
-    if result._frame is not None:
-        parts["world"] = result._frame.to_world(result.cells)
-    return parts if result.states is None else parts | {"states": result.states}
+@dataclass(frozen=True)
+class Target:
+    """A file to write, and its options. One that doesn't apply is an error."""
+
+    file: str
+    contours: ArrayLike | None = None
+    crs: Any = None
+    variable: str | None = None
+
+    @property
+    def kind(self) -> str:
+        return extension(self.file)
+
+    def check_lines(self) -> None:
+        check_format(self.file, PATH_FORMATS)
+        self._check_options(may_band=False)
+
+    def check_field(self, part: str, formats: tuple[str, ...] = ()) -> None:
+        """`formats` are those that the caller writes itself."""
+        self.check_cells((FLOW_FORMATS if part == "flow" else ARRAY_FORMATS) + formats, may_band=part == "distance")
+        if part == "flow" and self.variable is not None:
+            raise InputError("The flow has two numbers for a cell, so it can't be a named variable. Use a .tif.")
+        if part == "distance" and self.kind == ".geojson" and self.contours is None:
+            raise InputError(
+                "A .geojson holds polygons. For bands of distance, add their interval, as in --contours 10 "
+                '(contours=10). For catchments, add --part nearest (part="nearest").'
+            )
+
+    def check_cells(self, formats: tuple[str, ...] = ARRAY_FORMATS, *, may_band: bool = False) -> None:
+        check_format(self.file, formats)
+        self._check_options(may_band)
+        if self.crs is not None and self.kind != ".geojson":
+            raise InputError(
+                f"--out-crs (crs=) reprojects lines and polygons, but a {self.kind} keeps the map's own cells. "
+                "Leave it out, or write a .geojson."
+            )
+
+    def _check_options(self, may_band: bool) -> None:
+        if self.contours is not None:
+            if not may_band:
+                raise InputError("--contours (contours=) is for a field's distances, or an array of numbers.")
+            if self.kind != ".geojson":
+                raise InputError(f"--contours (contours=) makes polygons, which need a .geojson, not a {self.kind}.")
+            polygons.as_contours(self.contours)
+        if self.variable is not None and self.kind != ".zarr":
+            raise InputError(f"--out-variable (variable=) names an array in a .zarr, and this is a {self.kind}.")
 
 
-def _length(path: Path) -> float | None:
-    try:
-        return path.length
-    except InputError:  # its frame can't be measured, or it was pickled without its moves
-        return None
-
-
-def save_path(file: str, path: Path, waypoints: CellArray | None = None, extras: dict[str, Any] | None = None) -> None:
-    """With `waypoints`, a table or a line holds those in place of every cell. JSON gains the `extras`."""
-    from gridwave.formats.tables import write_rows
-
-    cells, frame = path.cells if waypoints is None else waypoints, path._frame
-    if extension(file) == ".json":
-        save_json(file, describe(path) | (extras or {}))
-    elif extension(file) == ".geojson":
-        save_json(file, _geojson(path, cells))
+def _save_field(target: Target, field: Field, part: str) -> None:
+    target.check_field(part)
+    if target.kind == ".json":
+        save_json(target.file, describe(field) | ({"flow": field.flow} if part == "flow" else {}))
+    elif part == "flow":
+        save_flow(target.file, field)
+    elif target.kind != ".geojson":
+        values = field.nearest if part == "nearest" else field.distance
+        save_array(target.file, values, -1 if values.dtype.kind == "i" else None, field._frame, target.variable)
+    elif target.contours is None:
+        placement = Placement(field._frame, target.crs)
+        polygons.save_labels(target.file, field.nearest, field.reached, placement, lambda label: {"nearest": label})
     else:
-        with replacing(file) as scratch, open(scratch, "w", encoding="ascii", newline="\n") as out:
-            out.write("row,col,x,y\n" if frame else "row,col\n")
-            write_rows(out, np.hstack([cells, frame.to_world(cells)], dtype=object) if frame else cells, ",")
+        placement = Placement(field._frame, target.crs)
+        polygons.save_bands(target.file, field.distance, field.reached, target.contours, placement)
 
 
-def _geojson(path: Path, cells: CellArray) -> dict[str, Any]:
-    frame = path._frame
-    points = (frame.to_world(cells) if frame else cells[:, ::-1]).tolist()
-    points *= 2 if len(points) == 1 else 1  # a line has two ends
-    line = {"type": "LineString", "coordinates": points}
-    feature = {"type": "Feature", "properties": {"cost": path.cost, "steps": path.steps}, "geometry": line}
-    document: dict[str, Any] = {"type": "FeatureCollection", "features": [feature]}
-    if frame and frame.crs is not None and not is_geographic(frame):
-        # Without this member, a reader takes the coordinates for longitude and latitude.
-        name = str(frame.crs).replace("EPSG:", "urn:ogc:def:crs:EPSG::") if len(str(frame.crs)) < 12 else str(frame.crs)
-        document["crs"] = {"type": "name", "properties": {"name": name}}
-    return document
+def _save_regions(target: Target, regions: Regions) -> None:
+    def properties(label: int) -> dict[str, Any]:
+        return {"label": label, "touches_border": regions.touches_border[label - 1]}
+
+    target.check_cells()
+    if target.kind == ".json":
+        save_json(target.file, describe(regions))
+    elif target.kind == ".geojson":
+        placement, shown = Placement(regions._frame, target.crs), regions.mask(np.ones(regions.count, bool))
+        polygons.save_labels(target.file, regions.labels, shown, placement, properties)
+    else:
+        save_array(target.file, regions.labels, 0, regions._frame, target.variable)
 
 
-def save_json(file: str, parts: dict[str, Any]) -> None:
-    from gridwave.formats.tables import write_json
+def _save_grid(target: Target, grid: Grid) -> None:
+    target.check_cells()
+    data = data_of(grid)
+    cost = None if target.kind == ".geojson" else grid.cost
+    parts = ["costs"] * (cost is None) + ["heights", "move_costs", "fences", "links"]
+    if lost := [name.replace("_", " ") for name in parts if getattr(data, name)]:
+        kept = "open cells" if cost is None else "friction" if data.heights else "costs"
+        warnings.warn(
+            f"The file holds this grid's {kept}, but not its {' or '.join(lost)}, so routes on it will differ. "
+            "To keep a whole grid, pickle it.",
+            stacklevel=3,
+        )
+    if cost is None and (target.kind in _RASTERS or target.variable is not None):
+        # A raster is read as costs, where a wall must be nodata: a plain 0 would be free to cross.
+        save_array(target.file, grid.passable.view(np.uint8), 0, grid.frame, target.variable)
+    else:
+        _save_values(target, grid.passable if cost is None else cost, grid.frame)
 
-    with replacing(file) as scratch, open(scratch, "w", encoding="ascii", newline="\n") as out:
-        write_json(out, parts)
 
-
-def save_array(file: str, values: NDArray[Any], nodata: float | None = None, frame: Frame | None = None) -> None:
-    """With no `nodata`, a raster gets one that none of its cells holds."""
-    from gridwave.formats import ascii_grid, geotiff, tables
-
-    kind = extension(file)
-    if values.dtype == bool and kind not in (".npy", ".zarr"):
-        values = values.view(np.uint8)
-    if kind == ".asc":
-        ascii_grid.write_ascii_grid(file, values, unused_nodata(values) if nodata is None else nodata, frame)
+def _save_like(target: Target, array: Any, grid: Grid) -> None:
+    values = as_table(array, "The array to save")
+    is_pairs = values.shape[1] == 2 and values.dtype.kind in "iu" and not is_masked(values)
+    if is_pairs and values.shape != grid.shape:
+        target.check_lines()
+        save_waypoints(target.file, as_cells(values, grid.shape, "The waypoint"), grid.frame, target.crs)
         return
-    if kind in (".tif", ".tiff"):
-        needs_one = nodata is None and values.dtype.kind == "f"
-        geotiff.write_geotiff(file, values, unused_nodata(values) if needs_one else nodata, frame)
+    if values.shape != grid.shape or values.dtype.kind not in "biuf":
+        raise InputError(
+            f"The array to save must be booleans or numbers in the grid's shape, {grid.shape}, or (row, col) "
+            f"waypoints in whole numbers; got {values.dtype} in the shape {values.shape}."
+        )
+    target.check_cells(may_band=values.dtype != bool)
+    if is_pairs and target.kind in PATH_FORMATS and ((values >= 0) & (values < grid.shape)).all():
+        warnings.warn(
+            "This array has the grid's shape, so it is saved as a value for each cell, but it could be waypoints. "
+            "If it is, repeat the last one. If not, pass np.ma.array(values).",
+            stacklevel=3,
+        )
+    _save_values(target, values, grid.frame)
+
+
+def _save_values(target: Target, values: NDArray[Any], frame: Frame | None) -> None:
+    if target.kind == ".json":
+        save_json(target.file, {"values": np.ma.masked_invalid(values)})
+    elif target.kind == ".geojson":
+        _save_polygons(target, values, Placement(frame, target.crs))
+    elif np.ma.is_masked(values):
+        memory.require(16 * values.size, "Saving this masked array")
+        save_array(target.file, np.ma.filled(values.astype(np.float64), np.nan), None, frame, target.variable)
+    else:
+        save_array(target.file, np.asarray(values, values.dtype.newbyteorder("=")), None, frame, target.variable)
+
+
+def _save_polygons(target: Target, values: NDArray[Any], placement: Placement) -> None:
+    if values.dtype == bool:
+        polygons.save_mask(target.file, np.ma.filled(values, False), placement)
         return
-    with replacing(file) as scratch:
-        if kind == ".npy":
-            np.save(scratch, values)
-        elif kind == ".zarr":
-            need("zarr", "dask", "A Zarr store").save_array(scratch, values)
-        else:
-            with open(scratch, "w", encoding="ascii", newline="\n") as out:
-                for rows in bands(values.shape):
-                    tables.write_rows(out, values[rows], ",")
+    if values.dtype.kind == "f" and target.contours is None:
+        raise InputError("Floats become polygons as bands. Give their interval or their limits, as in contours=10.")
+    numbers, shown = np.ma.getdata(values), allocate(values.shape, bool, "Tracing these polygons")
+    for rows in bands(values.shape):
+        shown[rows] = np.isfinite(numbers[rows]) & ~np.ma.getmaskarray(values[rows])
+    if target.contours is None:
+        polygons.save_classes(target.file, numbers, shown, placement)
+    else:
+        polygons.save_bands(target.file, numbers, shown, target.contours, placement)

@@ -1,10 +1,26 @@
 """Writes arrays as text."""
 
+import contextlib
 import json
+from collections.abc import Iterator
 from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gridwave.formats.files import replacing
+
+
+@contextlib.contextmanager
+def text_file(file: str) -> Iterator[TextIO]:
+    """A file that appears whole or not at all, with the same bytes on every system."""
+    with replacing(file) as scratch, open(scratch, "w", encoding="ascii", newline="\n") as out:
+        yield out
+
+
+def save_json(file: str, parts: dict[str, Any]) -> None:
+    with text_file(file) as out:
+        write_json(out, parts)
 
 
 def write_rows(file: TextIO, band: NDArray[Any], sep: str) -> None:

@@ -1,0 +1,66 @@
+"""Arrays to .npy, .csv, .asc, .tif and .zarr."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.formats import tables
+from gridwave.formats.files import extension, need, replacing
+from gridwave.formats.rasters import unused_nodata
+from gridwave.grid import Frame
+from gridwave.grid.arrays import allocate
+from gridwave.runtime.slices import bands
+from gridwave.search.fields.result import Field
+
+_NO_FLOW = -128  # no move is this long
+
+
+def save_array(
+    file: str,
+    values: NDArray[Any],
+    nodata: float | None = None,
+    frame: Frame | None = None,
+    variable: str | None = None,
+) -> None:
+    """With no `nodata`, a raster gets one that none of its cells holds."""
+    from gridwave.formats import ascii_grid, geotiff
+
+    kind = extension(file)
+    if values.dtype == bool and kind not in (".npy", ".zarr"):
+        values = values.view(np.uint8)
+    if kind == ".asc":
+        ascii_grid.write_ascii_grid(file, values, unused_nodata(values) if nodata is None else nodata, frame)
+    elif kind in (".tif", ".tiff"):
+        needs_one = nodata is None and values.dtype.kind == "f"
+        geotiff.write_geotiff(file, values, unused_nodata(values) if needs_one else nodata, frame)
+    elif variable is not None:
+        from gridwave.formats.zarr_stores import write_zarr
+
+        write_zarr(file, values, frame, variable, nodata)
+    elif kind == ".csv":
+        with tables.text_file(file) as out:
+            for rows in bands(values.shape):
+                tables.write_rows(out, values[rows], ",")
+    else:
+        write = np.save if kind == ".npy" else need("zarr", "xarray", "A Zarr store").save_array
+        with replacing(file) as scratch:
+            write(scratch, values)
+
+
+def save_flow(file: str, field: Field) -> None:
+    """Each cell has two numbers, so a table has a line for each cell reached, and a raster has two bands."""
+    flow, reached = field.flow, field.reached
+    if extension(file) == ".csv":
+        with tables.text_file(file) as out:
+            out.write("row,col,down,right\n")
+            for rows in bands(reached.shape):
+                cells = np.argwhere(reached[rows]) + np.array([rows.start, 0])
+                tables.write_rows(out, np.hstack([cells, flow[rows][reached[rows]]]), ",")
+    elif extension(file) in (".tif", ".tiff"):
+        marked = allocate(flow.shape, np.int8, "The flow")
+        for rows in bands(reached.shape):
+            marked[rows] = np.where(reached[rows, :, None], flow[rows], _NO_FLOW)
+        save_array(file, marked, _NO_FLOW, field._frame)
+    else:
+        save_array(file, flow)

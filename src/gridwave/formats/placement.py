@@ -1,0 +1,111 @@
+"""The coordinates that lines and polygons are written in: the map's own, or those of another CRS."""
+
+import contextlib
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.errors import InputError, MissingExtraError, brief, printable
+from gridwave.formats.files import need
+from gridwave.grid.cells import CellArray
+from gridwave.grid.frame import Frame, is_geographic
+
+Points = NDArray[np.float64]  # (n, 2), as x, y
+
+_UNPLACED = Frame((1, 0, -0.5, 0, 1, -0.5), measured=False)  # a cell's centre is at its (col, row)
+_WGS_84 = ("EPSG", "4326"), ("OGC", "CRS84")
+
+
+class Placement:
+    """From a map's `frame` to `crs`, which is by default the frame's own."""
+
+    def __init__(self, frame: Frame | None, crs: Any = None) -> None:
+        self.is_placed = frame is not None
+        self.frame = frame or _UNPLACED
+        if crs is not None and self.frame.crs is None:
+            raise InputError(
+                "This map has no CRS to reproject from. Leave out --out-crs (crs=), or give the map its CRS."
+            )
+        self.reprojects = crs is not None and _parsed(crs) != _parsed(self.frame.crs)
+        self.crs = _parsed(crs) if self.reprojects else self.frame.crs
+
+    def centres(self, cells: CellArray) -> Points:
+        points = self.frame.to_world(cells)
+        if not self.reprojects:
+            return points
+        with self._warping() as warp:
+            return self._finite(np.column_stack(warp.transform(_parsed(self.frame.crs), self.crs, *points.T)))
+
+    def polygons(self, shapes: list[list[list[Points]]]) -> list[list[list[Points]]]:
+        """Reproject shapes, each a list of polygons. GDAL cuts them at the antimeridian, and closes them at a pole."""
+        geometries = [
+            {"type": "MultiPolygon", "coordinates": [[ring.tolist() for ring in rings] for rings in shape]}
+            for shape in shapes
+        ]
+        with self._warping() as warp:
+            moved = warp.transform_geom(_parsed(self.frame.crs), self.crs, geometries)
+        return [[[self._finite(np.array(ring)) for ring in rings] for rings in _polygons_in(each)] for each in moved]
+
+    @contextlib.contextmanager
+    def _warping(self) -> Iterator[Any]:
+        warp, gdal = (need(module, "geo", "Reprojecting") for module in ("rasterio.warp", "rasterio._err"))
+        try:
+            yield warp
+        except gdal.CPLE_BaseError as error:
+            raise InputError(f"This map can't be put in {brief(str(self.crs))}: {printable(str(error))}") from None
+
+    def _finite(self, points: Points) -> Points:
+        if not np.isfinite(points).all():
+            raise InputError(f"This map reaches outside the area that {brief(str(self.crs))} covers.")
+        return points
+
+
+def half_turn(crs: Any) -> float | None:
+    """The longitude of the antimeridian, in the CRS's own unit. None if its x isn't a longitude."""
+    if not is_geographic(Frame(_UNPLACED.transform, crs=crs)):
+        return None
+    try:
+        return round(math.pi / float(_parsed(crs).units_factor[1]), 9)
+    except MissingExtraError:
+        return 180.0
+
+
+def crs_name(crs: Any) -> str | None:
+    """What GeoJSON calls a CRS. None for WGS 84, which readers assume."""
+    if crs is None:
+        return None
+    if code := re.fullmatch(r"(?:EPSG:)?(\d+)", str(crs).strip().upper()):
+        return None if code[1] == "4326" else f"urn:ogc:def:crs:EPSG::{code[1]}"
+    try:
+        parsed = _parsed(crs)
+    except MissingExtraError:
+        return str(crs)
+    if parsed.to_authority() in _WGS_84:
+        return None
+    exact = parsed.to_authority(confidence_threshold=100)
+    return "urn:ogc:def:crs:{}::{}".format(*exact) if exact else str(parsed.to_wkt(version="WKT2_2019"))
+
+
+def _parsed(crs: Any) -> Any:
+    rasterio = need("rasterio", "geo", "Reprojecting")
+    try:
+        with rasterio.Env():  # or else GDAL prints its own complaint too
+            parsed = rasterio.crs.CRS.from_user_input(int(crs) if str(crs).isdecimal() else crs)
+    except (ValueError, TypeError, OverflowError):
+        parsed = None
+    if not parsed:
+        raise InputError(f"The CRS {brief(crs)} isn't known. Give an EPSG code, such as 4326, or well-known text.")
+    return parsed
+
+
+def _polygons_in(geometry: dict[str, Any]) -> list[Any]:
+    """A cut may leave one polygon or many, and stray lines among them."""
+    if geometry["type"] == "GeometryCollection":
+        return [rings for part in geometry["geometries"] for rings in _polygons_in(part)]
+    if geometry["type"] == "Polygon":
+        return [geometry["coordinates"]]
+    return list(geometry["coordinates"]) if geometry["type"] == "MultiPolygon" else []
