@@ -26,12 +26,15 @@ _FORMATS = ARRAY_FORMATS + tuple(kind for kind in PICTURE_FORMATS if kind != ".g
 @options.MAX_COST
 @options.ROOM
 @options.out(_FORMATS)
+@options.OUT_CRS
+@options.OUT_VARIABLE
 @options.JSON
 @options.RULES
 @options.READING
 def command(map_file: str, out: str | None, as_json: bool, slack: float, **given: Any) -> int:
     """Mark every cell on a route that is the cheapest, or nearly."""
     query = Query(map_file, given, out, _FORMATS)
+    saving = output.saving_options(out, given, query.grid.frame)
     starts, goals = query.starts(), query.goals()
     with output.progress_bar("Searching") as progress:
         search = {"rules": query.rules, "max_cost": given["max_cost"], "progress": progress}
@@ -45,7 +48,7 @@ def command(map_file: str, out: str | None, as_json: bool, slack: float, **given
     if out and extension(out) == ".json":
         save_json(out, facts)
     elif out and not output.save_picture(out, scene):
-        gw.save(out, mask, like=query.grid)
+        gw.save(out, mask, like=query.grid, **saving)
     if as_json:
         output.print_json(facts)
         return 0

@@ -10,7 +10,7 @@ from gridwave.cli import cluster, options, output
 from gridwave.cli.query import Query
 from gridwave.errors import InputError
 from gridwave.formats.files import extension
-from gridwave.formats.saving import ARRAY_FORMATS, describe
+from gridwave.formats.saving import ARRAY_FORMATS, FLOW_FORMATS, describe
 from gridwave.grid.grid import data_of
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
 from gridwave.render.scene import Scene
@@ -32,6 +32,9 @@ _MOST_LAYERS = 200
 @click.option("--layers", is_flag=True, help="Print the wave spreading, one distance at a time.")
 @click.option("--animate", is_flag=True, help="Play the wave in the terminal.")
 @options.out(_FORMATS)
+@options.CONTOURS
+@options.OUT_CRS
+@options.OUT_VARIABLE
 @options.JSON
 @options.SCHEDULER
 @options.RULES
@@ -41,7 +44,8 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     if extension(map_file) == ".zarr" or given["scheduler"]:
         cluster.field(map_file, out, as_json, given)
         return
-    query = Query(map_file, given, out, PICTURE_FORMATS if part == "flow" else _FORMATS)
+    query = Query(map_file, given, out, FLOW_FORMATS + PICTURE_FORMATS if part == "flow" else _FORMATS)
+    saving = output.saving_options(out, given, query.grid.frame, part)
     data = data_of(query.grid)
     if part == "flow" and data.heights and not (given["toward"] or data.links):
         raise InputError("The flow leads to the sources, and on slopes the way back takes another time. Add --toward.")
@@ -55,7 +59,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         field.layers()  # which refuses a field of floats, before anything is written
     scene = query.scene(field=field, part=part)
     if out and not output.save_picture(out, scene):
-        gw.save(out, field, part=part)
+        gw.save(out, field, part=part, **saving)
     if as_json:
         output.print_json(describe(field) | flow)
         return

@@ -13,8 +13,10 @@ import numpy as np
 
 from gridwave.errors import FileError, InputError, printable
 from gridwave.formats.files import Source, extension
-from gridwave.formats.saving import check_format
+from gridwave.formats.placement import Placement
+from gridwave.formats.saving import Target, check_format
 from gridwave.formats.tables import write_json
+from gridwave.grid import Frame
 from gridwave.render.picture import PICTURE_FORMATS, Picture
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
@@ -38,6 +40,23 @@ def check_out(out: str | None, formats: tuple[str, ...], source: Source) -> None
         raise InputError("--out would write over the input. Choose another name.")
     if not os.path.isdir(os.path.dirname(out) or "."):
         raise FileError(f"--out: there is no folder {printable(os.path.dirname(out))}.")
+
+
+def saving_options(
+    out: str | None, given: dict[str, Any], frame: Frame | None, part: str | None = None
+) -> dict[str, Any]:
+    """The options for `save`, checked before any work is done. `part` is for a field."""
+    names = {"contours": "contours", "out_crs": "crs", "out_variable": "variable"}
+    used = [name for name in names if given.get(name) is not None]
+    chosen = {names[name]: given[name] for name in used}
+    if out and extension(out) not in PICTURE_FORMATS:
+        target = Target(out, **chosen)
+        target.check_field(part) if part else target.check_cells()
+        Placement(frame, target.crs)  # which refuses a CRS that it can't reach
+    elif used:
+        kind = ".zarr" if used[0] == "out_variable" else ".geojson"
+        raise InputError(f"--{used[0].replace('_', '-')} says how to write a file. It needs --out FILE{kind}.")
+    return chosen
 
 
 def _is_standard_input(path: str) -> bool:

@@ -27,6 +27,8 @@ _MOST_LISTED = 20
 @click.option("--enclosed", is_flag=True, help="Only the regions that don't touch the border.")
 @click.option("--by-value", is_flag=True, help="Keep different tiles apart.")
 @options.out(_FORMATS)
+@options.OUT_CRS
+@options.OUT_VARIABLE
 @options.JSON
 @options.SCHEDULER
 @options.READING
@@ -37,12 +39,13 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
         return
     grid, source = options.load_map(map_file, given, needs_walls=not given["by_value"])
     output.check_out(out, _FORMATS, source)
+    saving = output.saving_options(out, given, grid.frame)
     with output.progress_bar("Labelling") as progress:
         regions = gw.label(grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress)
     regions = _enclosed(regions) if given["enclosed"] else regions
     scene = Scene(grid, regions=regions, title=output.title_of(source))
     if out and not output.save_picture(out, scene):
-        gw.save(out, regions)
+        gw.save(out, regions, **saving)
     if as_json:
         output.print_json(describe(regions))
         return

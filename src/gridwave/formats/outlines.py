@@ -32,9 +32,8 @@ def outlines(labels: NDArray[Any], shown: Mask, placement: Placement) -> Iterato
     a, b, c, d, e, f = placement.frame.transform
     antimeridian = half_turn(placement.frame.crs) if half_turn(placement.crs) else None
     is_warped = placement.reprojects or bool(antimeridian and b)  # a slanting cut is left to GDAL
-    antimeridian = None if b else antimeridian
     traced: dict[int, list[list[Points]]] = defaultdict(list)
-    for columns, first, shift in _strips(labels.shape[1], a, c, antimeridian):
+    for columns, first, shift in _strips(labels.shape[1], a, c, None if b else antimeridian):
         strip, mask = np.ascontiguousarray(labels[:, columns]), np.ascontiguousarray(shown[:, columns])
         # Cells that meet only at a corner are kept apart: one ring around both would touch itself.
         for polygon, label in shapes(strip, mask, connectivity=4):
@@ -42,7 +41,9 @@ def outlines(labels: NDArray[Any], shown: Mask, placement: Placement) -> Iterato
             for corners in map(np.array, polygon["coordinates"]):
                 cols, rows = ((_every_corner(corners) if is_warped else corners) + np.array([first, 0])).T
                 x, y = a * cols + b * rows + c + shift, d * cols + e * rows + f
-                rings.append(np.column_stack([x.clip(-antimeridian, antimeridian) if antimeridian else x, y]))
+                rings.append(np.column_stack([x, y]))
+            if antimeridian:
+                _bring_home(rings, antimeridian, is_cut=not b)
             traced[int(label)].append(rings)
     order, is_projected = sorted(traced), half_turn(placement.crs) is None
     for start in range(0, len(order), _BATCH):
@@ -88,6 +89,13 @@ def _strips(cols: int, width: float, left: float, antimeridian: float | None) ->
         first, stop = max(span(lap)[0], 0), min(span(lap)[1], cols)
         if first < stop:
             yield slice(first, stop), first, -lap * turn
+
+
+def _bring_home(rings: list[Points], antimeridian: float, *, is_cut: bool) -> None:
+    """Trim a strip's last column, or move a polygon that is yet to be cut to where GDAL looks for it."""
+    laps = 0 if is_cut else (rings[0][:, 0].min() + antimeridian) // (2 * antimeridian)
+    for ring in rings:
+        ring[:, 0] = ring[:, 0].clip(-antimeridian, antimeridian) if is_cut else ring[:, 0] - 2 * antimeridian * laps
 
 
 def _every_corner(ring: Points) -> Points:

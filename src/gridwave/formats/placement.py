@@ -1,9 +1,6 @@
 """The coordinates that lines and polygons are written in: the map's own, or those of another CRS."""
 
-import contextlib
-import math
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,7 +9,8 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, MissingExtraError, brief, printable
 from gridwave.formats.files import need
 from gridwave.grid.cells import CellArray
-from gridwave.grid.frame import Frame, is_geographic
+from gridwave.grid.crs import globe_of, is_geographic, parsed, reprojected
+from gridwave.grid.frame import Frame
 
 Points = NDArray[np.float64]  # (n, 2), as x, y
 
@@ -37,8 +35,7 @@ class Placement:
         points = self.frame.to_world(cells)
         if not self.reprojects:
             return points
-        with self._warping() as warp:
-            return self._finite(np.column_stack(warp.transform(_parsed(self.frame.crs), self.crs, *points.T)))
+        return self._finite(np.column_stack(reprojected(self.frame.crs, self.crs, *points.T)))
 
     def polygons(self, shapes: list[list[list[Points]]]) -> list[list[list[Points]]]:
         """Reproject shapes, each a list of polygons. GDAL cuts them at the antimeridian, and closes them at a pole."""
@@ -46,17 +43,14 @@ class Placement:
             {"type": "MultiPolygon", "coordinates": [[ring.tolist() for ring in rings] for rings in shape]}
             for shape in shapes
         ]
-        with self._warping() as warp:
-            moved = warp.transform_geom(_parsed(self.frame.crs), self.crs, geometries)
-        return [[[self._finite(np.array(ring)) for ring in rings] for rings in _polygons_in(each)] for each in moved]
-
-    @contextlib.contextmanager
-    def _warping(self) -> Iterator[Any]:
-        warp, gdal = (need(module, "geo", "Reprojecting") for module in ("rasterio.warp", "rasterio._err"))
+        warp, source = need("rasterio.warp", "geo", "Reprojecting"), _parsed(self.frame.crs)
         try:
-            yield warp
-        except gdal.CPLE_BaseError as error:
+            moved = warp.transform_geom(source, self.crs, geometries)
+        except MemoryError:
+            raise
+        except Exception as error:  # GDAL's errors have no public class
             raise InputError(f"This map can't be put in {brief(str(self.crs))}: {printable(str(error))}") from None
+        return [[[self._finite(np.array(ring)) for ring in rings] for rings in _polygons_in(each)] for each in moved]
 
     def _finite(self, points: Points) -> Points:
         if not np.isfinite(points).all():
@@ -66,12 +60,7 @@ class Placement:
 
 def half_turn(crs: Any) -> float | None:
     """The longitude of the antimeridian, in the CRS's own unit. None if its x isn't a longitude."""
-    if not is_geographic(Frame(_UNPLACED.transform, crs=crs)):
-        return None
-    try:
-        return round(math.pi / float(_parsed(crs).units_factor[1]), 9)
-    except MissingExtraError:
-        return 180.0
+    return globe_of(crs).full_turn / 2 if is_geographic(crs) else None
 
 
 def crs_name(crs: Any) -> str | None:
@@ -81,25 +70,23 @@ def crs_name(crs: Any) -> str | None:
     if code := re.fullmatch(r"(?:EPSG:)?(\d+)", str(crs).strip().upper()):
         return None if code[1] == "4326" else f"urn:ogc:def:crs:EPSG::{code[1]}"
     try:
-        parsed = _parsed(crs)
+        known = _parsed(crs)
     except MissingExtraError:
         return str(crs)
-    if parsed.to_authority() in _WGS_84:
+    if known.to_authority() in _WGS_84:
         return None
-    exact = parsed.to_authority(confidence_threshold=100)
-    return "urn:ogc:def:crs:{}::{}".format(*exact) if exact else str(parsed.to_wkt(version="WKT2_2019"))
+    exact = known.to_authority(confidence_threshold=100)
+    return "urn:ogc:def:crs:{}::{}".format(*exact) if exact else str(known.to_wkt(version="WKT2_2019"))
 
 
 def _parsed(crs: Any) -> Any:
-    rasterio = need("rasterio", "geo", "Reprojecting")
     try:
-        with rasterio.Env():  # or else GDAL prints its own complaint too
-            parsed = rasterio.crs.CRS.from_user_input(int(crs) if str(crs).isdecimal() else crs)
-    except (ValueError, TypeError, OverflowError):
-        parsed = None
-    if not parsed:
+        known = parsed(int(crs) if str(crs).isdecimal() else crs, "Reprojecting")
+    except (InputError, OverflowError):
+        known = None
+    if not known:
         raise InputError(f"The CRS {brief(crs)} isn't known. Give an EPSG code, such as 4326, or well-known text.")
-    return parsed
+    return known
 
 
 def _polygons_in(geometry: dict[str, Any]) -> list[Any]:

@@ -13,7 +13,7 @@ from gridwave.formats.features import save_features
 from gridwave.formats.outlines import outlines
 from gridwave.formats.placement import Placement
 from gridwave.grid.arrays import TOLERANCE, allocate
-from gridwave.grid.frame import is_geographic
+from gridwave.grid.crs import is_geographic
 from gridwave.grid.planes import Mask
 from gridwave.runtime.slices import bands
 
@@ -30,7 +30,7 @@ def save_labels(
         counts.update(dict(zip(present.tolist(), cells.tolist(), strict=True)))
     frame = placement.frame
     a, b, _, d, e, _ = frame.transform
-    has_area = frame.measured and not is_geographic(frame)
+    has_area = frame.measured and not is_geographic(frame.crs)
 
     def size(label: int) -> dict[str, Any]:
         return {"cells": counts[label]} | ({"area": counts[label] * abs(a * e - b * d)} if has_area else {})

@@ -103,9 +103,8 @@ class Target:
         check_format(self.file, PATH_FORMATS)
         self._check_options(may_band=False)
 
-    def check_field(self, part: str, formats: tuple[str, ...] = ()) -> None:
-        """`formats` are those that the caller writes itself."""
-        self.check_cells((FLOW_FORMATS if part == "flow" else ARRAY_FORMATS) + formats, may_band=part == "distance")
+    def check_field(self, part: str) -> None:
+        self.check_cells(FLOW_FORMATS if part == "flow" else ARRAY_FORMATS, may_band=part == "distance")
         if part == "flow" and self.variable is not None:
             raise InputError("The flow has two numbers for a cell, so it can't be a named variable. Use a .tif.")
         if part == "distance" and self.kind == ".geojson" and self.contours is None:
@@ -130,8 +129,12 @@ class Target:
             if self.kind != ".geojson":
                 raise InputError(f"--contours (contours=) makes polygons, which need a .geojson, not a {self.kind}.")
             polygons.as_contours(self.contours)
-        if self.variable is not None and self.kind != ".zarr":
-            raise InputError(f"--out-variable (variable=) names an array in a .zarr, and this is a {self.kind}.")
+        if self.variable is not None:
+            if self.kind != ".zarr":
+                raise InputError(f"--out-variable (variable=) names an array in a .zarr, and this is a {self.kind}.")
+            from gridwave.formats.zarr_stores import check_variable_name
+
+            check_variable_name(self.variable)
 
 
 def _save_field(target: Target, field: Field, part: str) -> None:
