@@ -20,7 +20,10 @@ PLACES = {
     "past 180": ((1, 0, 250, 0, -1, 40), "EPSG:4326"),
     "over 180": ((1, 0, 175.75, 0, -1, 40), "EPSG:4326"),
     "over -180": ((1, 0, -184, 0, -1, 40), "OGC:CRS84"),
-    "slanting over 180": ((1, 0.25, 175.1, 0, -1, 40), "EPSG:4326"),
+    "slanting past 180": ((1, 0.25, 195.1, 0, -1, 40), "EPSG:4326"),
+    "Fiji over 180": ((0.01, 0, 179.9575, 0, -0.01, -16.7), "EPSG:4720"),
+    "NAD27 over 180": ((0.01, 0, 179.9575, 0, -0.01, 52), "EPSG:4267"),
+    "NAD83 over -180": ((0.01, 0, -180.0425, 0, -0.01, 52), "EPSG:4269"),
     "0 to 360": ((40, 0, 0, 0, -10, 40), "EPSG:4326"),
     "UTM over 180": ((20000, 0, 740000, 0, -20000, 200000), "EPSG:32660"),
 }
@@ -128,4 +131,7 @@ def test_a_crs_that_cannot_hold_the_map_is_refused(out):
     for crs, cause in ((3857, "crosses the edge"), ("+proj=ortho +lon_0=0", "can't be put|outside the area")):
         with pytest.raises(gw.GridwaveError, match=cause):
             gw.save(out, regions, crs=crs)
+    slanting = gw.Grid(np.ones((2, 9), bool), frame=gw.Frame((1, 0.25, 175, 0, -1, 40), crs=4326))
+    with pytest.raises(gw.GridwaveError, match="rotated"):
+        gw.save(out, slanting)
     assert not out.exists()

@@ -12,6 +12,7 @@ from gridwave.errors import InputError, brief
 from gridwave.formats.features import Geometry, multipolygon
 from gridwave.formats.files import need
 from gridwave.formats.placement import Placement, Points, half_turn
+from gridwave.grid import Frame
 from gridwave.grid.planes import Mask
 from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
@@ -30,10 +31,10 @@ def outlines(labels: NDArray[Any], shown: Mask, placement: Placement) -> Iterato
         "Save them as a .tif instead.",
     )
     a, b, c, d, e, f = placement.frame.transform
-    antimeridian = half_turn(placement.frame.crs) if half_turn(placement.crs) else None
-    is_warped = placement.reprojects or bool(antimeridian and b)  # a slanting cut is left to GDAL
+    antimeridian = placement.uncut_antimeridian()
+    is_warped = placement.reprojects
     traced: dict[int, list[list[Points]]] = defaultdict(list)
-    for columns, first, shift in _strips(labels.shape[1], a, c, None if b else antimeridian):
+    for columns, first, shift in _strips(labels.shape, placement.frame, antimeridian):
         strip, mask = np.ascontiguousarray(labels[:, columns]), np.ascontiguousarray(shown[:, columns])
         # Cells that meet only at a corner are kept apart: one ring around both would touch itself.
         for polygon, label in shapes(strip, mask, connectivity=4):
@@ -41,9 +42,7 @@ def outlines(labels: NDArray[Any], shown: Mask, placement: Placement) -> Iterato
             for corners in map(np.array, polygon["coordinates"]):
                 cols, rows = ((_every_corner(corners) if is_warped else corners) + np.array([first, 0])).T
                 x, y = a * cols + b * rows + c + shift, d * cols + e * rows + f
-                rings.append(np.column_stack([x, y]))
-            if antimeridian:
-                _bring_home(rings, antimeridian, is_cut=not b)
+                rings.append(np.column_stack([x.clip(-antimeridian, antimeridian) if antimeridian else x, y]))
             traced[int(label)].append(rings)
     order, is_projected = sorted(traced), half_turn(placement.crs) is None
     for start in range(0, len(order), _BATCH):
@@ -64,7 +63,7 @@ def _count_edges(labels: NDArray[Any], shown: Mask) -> int:
     return count
 
 
-def _strips(cols: int, width: float, left: float, antimeridian: float | None) -> Iterator[tuple[Any, int, float]]:
+def _strips(shape: tuple[int, ...], frame: Frame, antimeridian: float | None) -> Iterator[tuple[Any, int, float]]:
     """The columns between one antimeridian and the next, the first of them, and the shift that brings them home.
 
     A column that the antimeridian runs through is in the strips on both sides.
@@ -72,7 +71,15 @@ def _strips(cols: int, width: float, left: float, antimeridian: float | None) ->
     if antimeridian is None:
         yield slice(None), 0, 0.0
         return
+    (rows, cols), (width, slant, left) = shape, frame.transform[:3]
     turn = 2 * antimeridian
+    corners = [left + width * col + slant * row for row in (0, rows) for col in (0, cols)]
+    west, east = (math.floor((x + antimeridian) / turn) for x in (min(corners) + 1e-9, max(corners) - 1e-9))
+    if west >= east:
+        yield slice(None), 0, -west * turn
+        return
+    if slant:
+        raise InputError("A rotated map in degrees can't be cut at the antimeridian. Save it as a .tif instead.")
 
     def span(lap: int) -> tuple[int, int]:
         low, high = sorted((lap * turn + side - left) / width for side in (-antimeridian, antimeridian))
@@ -82,20 +89,12 @@ def _strips(cols: int, width: float, left: float, antimeridian: float | None) ->
         first, stop = span(0)
         yield np.arange(first, stop) % cols, first, 0.0
         return
-    west, east = sorted(math.floor((x + antimeridian) / turn) for x in (left, left + cols * width))
     if east - west > 2:
         raise InputError("The CRS is in degrees, but the map goes round the world twice. Is it the right CRS?")
     for lap in range(west, east + 1):
         first, stop = max(span(lap)[0], 0), min(span(lap)[1], cols)
         if first < stop:
             yield slice(first, stop), first, -lap * turn
-
-
-def _bring_home(rings: list[Points], antimeridian: float, *, is_cut: bool) -> None:
-    """Trim a strip's last column, or move a polygon that is yet to be cut to where GDAL looks for it."""
-    laps = 0 if is_cut else (rings[0][:, 0].min() + antimeridian) // (2 * antimeridian)
-    for ring in rings:
-        ring[:, 0] = ring[:, 0].clip(-antimeridian, antimeridian) if is_cut else ring[:, 0] - 2 * antimeridian * laps
 
 
 def _every_corner(ring: Points) -> Points:

@@ -37,6 +37,18 @@ class Placement:
             return points
         return self._finite(np.column_stack(reprojected(self.frame.crs, self.crs, *points.T)))
 
+    def uncut_antimeridian(self) -> float | None:
+        """Where the map's longitudes must be cut before `polygons` has them. None if no cut is needed."""
+        own, written = half_turn(self.frame.crs), half_turn(self.crs)
+        if own is None or written is None:
+            return None
+        if not self.reprojects:
+            return own
+        # A change of datum moves the antimeridian, and GDAL then cuts. If nothing changes, it lets x run past it.
+        latitude = self.frame.to_world((0, 0))[1:]
+        beyond, _ = reprojected(self.frame.crs, self.crs, np.array([own * 1.001]), latitude)
+        return own if beyond[0] > written else None
+
     def polygons(self, shapes: list[list[list[Points]]]) -> list[list[list[Points]]]:
         """Reproject shapes, each a list of polygons. GDAL cuts them at the antimeridian, and closes them at a pole."""
         geometries = [
