@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, brief
 from gridwave.formats.features import Geometry, multipolygon
 from gridwave.formats.files import need
-from gridwave.formats.placement import Placement, Points, half_turn
+from gridwave.formats.placement import Placement, Points, Seam, Shape, half_turn
 from gridwave.grid import Frame
 from gridwave.grid.planes import Mask
 from gridwave.runtime import memory
@@ -31,10 +31,10 @@ def outlines(labels: NDArray[Any], shown: Mask, placement: Placement) -> Iterato
         "Save them as a .tif instead.",
     )
     a, b, c, d, e, f = placement.frame.transform
-    antimeridian = placement.uncut_antimeridian()
-    is_warped = placement.reprojects
-    traced: dict[int, list[list[Points]]] = defaultdict(list)
-    for columns, first, shift in _strips(labels.shape, placement.frame, antimeridian):
+    seam, is_warped = placement.seam, placement.reprojects
+    west, east = (seam.offset - seam.half_turn, seam.offset + seam.half_turn) if seam else (-np.inf, np.inf)
+    traced: dict[int, Shape] = defaultdict(list)
+    for columns, first, shift in _strips(labels.shape, placement.frame, seam):
         strip, mask = np.ascontiguousarray(labels[:, columns]), np.ascontiguousarray(shown[:, columns])
         # Cells that meet only at a corner are kept apart: one ring around both would touch itself.
         for polygon, label in shapes(strip, mask, connectivity=4):
@@ -42,7 +42,7 @@ def outlines(labels: NDArray[Any], shown: Mask, placement: Placement) -> Iterato
             for corners in map(np.array, polygon["coordinates"]):
                 cols, rows = ((_every_corner(corners) if is_warped else corners) + np.array([first, 0])).T
                 x, y = a * cols + b * rows + c + shift, d * cols + e * rows + f
-                rings.append(np.column_stack([x.clip(-antimeridian, antimeridian) if antimeridian else x, y]))
+                rings.append(np.column_stack([x.clip(west, east), y]))
             traced[int(label)].append(rings)
     order, is_projected = sorted(traced), half_turn(placement.crs) is None
     for start in range(0, len(order), _BATCH):
@@ -63,16 +63,17 @@ def _count_edges(labels: NDArray[Any], shown: Mask) -> int:
     return count
 
 
-def _strips(shape: tuple[int, ...], frame: Frame, antimeridian: float | None) -> Iterator[tuple[Any, int, float]]:
+def _strips(shape: tuple[int, ...], frame: Frame, seam: Seam | None) -> Iterator[tuple[Any, int, float]]:
     """The columns between one antimeridian and the next, the first of them, and the shift that brings them home.
 
     A column that the antimeridian runs through is in the strips on both sides.
     """
-    if antimeridian is None:
+    if seam is None:
         yield slice(None), 0, 0.0
         return
     (rows, cols), (width, slant, left) = shape, frame.transform[:3]
-    turn = 2 * antimeridian
+    antimeridian, turn = seam.half_turn, 2 * seam.half_turn
+    left -= seam.offset
     corners = [left + width * col + slant * row for row in (0, rows) for col in (0, cols)]
     west, east = (math.floor((x + antimeridian) / turn) for x in (min(corners) + 1e-9, max(corners) - 1e-9))
     if west >= east:
@@ -104,7 +105,7 @@ def _every_corner(ring: Points) -> Points:
     return np.vstack([ring[:1], steps]).cumsum(axis=0)
 
 
-def _check_whole(polygons: list[list[Points]], crs: Any) -> None:
+def _check_whole(polygons: Shape, crs: Any) -> None:
     """A ring that crosses the edge of a world map leaps from one side of it to the other."""
     for rings in polygons:
         if np.abs(np.diff(rings[0][:, 0])).max() > _TEAR:

@@ -1,7 +1,8 @@
 """The coordinates that lines and polygons are written in: the map's own, or those of another CRS."""
 
 import re
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +14,17 @@ from gridwave.grid.crs import globe_of, is_geographic, parsed, reprojected
 from gridwave.grid.frame import Frame
 
 Points = NDArray[np.float64]  # (n, 2), as x, y
+Shape = list[list[Points]]  # polygons, each its outer ring and then its holes
 
 _UNPLACED = Frame((1, 0, -0.5, 0, 1, -0.5), measured=False)  # a cell's centre is at its (col, row)
 _WGS_84 = ("EPSG", "4326"), ("OGC", "CRS84")
+
+
+class Seam(NamedTuple):
+    """The file's antimeridian lies at the map's longitudes `offset` ± `half_turn`. A change of datum moves it."""
+
+    half_turn: float
+    offset: float
 
 
 class Placement:
@@ -37,20 +46,36 @@ class Placement:
             return points
         return self._finite(np.column_stack(reprojected(self.frame.crs, self.crs, *points.T)))
 
-    def uncut_antimeridian(self) -> float | None:
-        """Where the map's longitudes must be cut before `polygons` has them. None if no cut is needed."""
+    @cached_property
+    def seam(self) -> Seam | None:
+        """Where polygons must be cut, if both the map and the file are in longitude and latitude."""
         own, written = half_turn(self.frame.crs), half_turn(self.crs)
         if own is None or written is None:
             return None
         if not self.reprojects:
-            return own
-        # A change of datum moves the antimeridian, and GDAL then cuts. If nothing changes, it lets x run past it.
-        latitude = self.frame.to_world((0, 0))[1:]
-        beyond, _ = reprojected(self.frame.crs, self.crs, np.array([own * 1.001]), latitude)
-        return own if beyond[0] > written else None
+            return Seam(own, 0.0)
+        latitude = self.frame.to_world((0, 0))[1:] * written / own
+        (x,), _ = reprojected(self.crs, self.frame.crs, np.array([written]), latitude)
+        return Seam(own, float(x) % (2 * own) - own)
 
-    def polygons(self, shapes: list[list[list[Points]]]) -> list[list[list[Points]]]:
-        """Reproject shapes, each a list of polygons. GDAL cuts them at the antimeridian, and closes them at a pole."""
+    def polygons(self, shapes: list[Shape]) -> list[Shape]:
+        """Reproject shapes that have been cut at the `seam`, if there is one."""
+        return self._between_datums(shapes, self.seam) if self.seam else self._projected(shapes)
+
+    def _between_datums(self, shapes: list[Shape], seam: Seam) -> list[Shape]:
+        rings = [ring for shape in shapes for polygon in shape for ring in polygon]
+        given, edge = np.concatenate(rings), half_turn(self.crs)
+        assert edge is not None
+        x, y = reprojected(self.frame.crs, self.crs, *given.T)
+        # A vertex on the cut stays on its own side of the world.
+        expected = (given[:, 0] - seam.offset) * edge / seam.half_turn
+        x = np.where(np.abs(expected) > edge - 1e-9, expected, x - 2 * edge * np.round((x - expected) / (2 * edge)))
+        points = self._finite(np.column_stack([x.clip(-edge, edge), y]))
+        moved = iter(np.split(points, np.cumsum([len(ring) for ring in rings])))
+        return [[[next(moved) for _ in polygon] for polygon in shape] for shape in shapes]
+
+    def _projected(self, shapes: list[Shape]) -> list[Shape]:
+        """From a projection to degrees, GDAL itself cuts at the antimeridian."""
         geometries = [
             {"type": "MultiPolygon", "coordinates": [[ring.tolist() for ring in rings] for rings in shape]}
             for shape in shapes
