@@ -1,5 +1,6 @@
 """Arrays to .npy, .csv, .asc, .tif and .zarr."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ from gridwave.formats import tables
 from gridwave.formats.files import extension, need, replacing
 from gridwave.formats.rasters import unused_nodata
 from gridwave.grid import Frame
-from gridwave.grid.arrays import allocate
 from gridwave.runtime.slices import bands
 from gridwave.search.fields.result import Field
 
@@ -58,9 +58,23 @@ def save_flow(file: str, field: Field) -> None:
                 cells = np.argwhere(reached[rows]) + np.array([rows.start, 0])
                 tables.write_rows(out, np.hstack([cells, flow[rows][reached[rows]]]), ",")
     elif extension(file) in (".tif", ".tiff"):
-        marked = allocate(flow.shape, np.int8, "The flow")
-        for rows in bands(reached.shape):
-            marked[rows] = np.where(reached[rows, :, None], flow[rows], _NO_FLOW)
-        save_array(file, marked, _NO_FLOW, field._frame)
+        _save_flow_raster(file, field)
     else:
         save_array(file, flow)
+
+
+def _save_flow_raster(file: str, field: Field) -> None:
+    from gridwave.formats.geotiff import _rasterio
+
+    (height, width), frame = field.reached.shape, field._frame
+    profile = {"height": height, "width": width, "count": 2, "dtype": "int8", "nodata": _NO_FLOW}
+    with replacing(file) as scratch, _rasterio("The TIFF couldn't be written") as rasterio:
+        if frame is not None:
+            profile |= {"transform": rasterio.Affine(*frame.transform), "crs": frame.crs}
+        with rasterio.open(Path(scratch), "w", "GTiff", compress="deflate", bigtiff="if_safer", **profile) as raster:
+            raster.descriptions = "down", "right"
+            for rows in bands((height, width)):
+                offsets = np.where(field.reached[rows], np.moveaxis(field.flow[rows], 2, 0), _NO_FLOW)
+                raster.write(offsets, window=((rows.start, rows.stop), (0, width)))
+        with rasterio.open(Path(scratch)) as raster:  # GDAL only logs a failure in its last flush
+            raster.read(window=((height - 1, height), (0, width)))
