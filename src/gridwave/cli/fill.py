@@ -13,11 +13,12 @@ import gridwave as gw
 from gridwave.cli import options, output
 from gridwave.errors import InputError
 from gridwave.formats.files import Source, extension, naming, replacing
-from gridwave.formats.pictures import Pixels
+from gridwave.formats.pixels import Pixels
 from gridwave.grid.arrays import allocate
 from gridwave.runtime.slices import bands
 
-_FORMATS = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pgm", ".ppm")
+_FORMATS = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pgm", ".ppm", ".webp", ".tif", ".tiff")
+_SETTINGS: dict[str, Any] = {".jpg": {"quality": 95}, ".jpeg": {"quality": 95}, ".webp": {"lossless": True}}
 
 
 def _colour(text: str) -> tuple[int, ...]:
@@ -50,10 +51,13 @@ def command(image: str, seed: tuple[int, int], colour: tuple[int, ...], out: str
     np.copyto(pixels, paint, where=area[..., None])
     filled = Image.fromarray(pixels[..., 0] if len(paint) == 1 else pixels)
     kind = extension(out)
-    if kind != ".png" and (filled.mode == "RGBA" or (unit > 1 and kind != ".pgm")):
+    holds_all = kind in (".png", ".tif", ".tiff")
+    if not holds_all and ((filled.mode == "RGBA" and kind != ".webp") or (unit > 1 and kind != ".pgm")):
         raise InputError(f"A {kind} file can't hold this picture's transparency or depth. Save it as .png.")
+    if kind == ".webp" and max(filled.size) > 16383:
+        raise InputError("A .webp file can't hold more than 16,383 pixels a side. Save it as .png.")
     with replacing(out) as scratch:
-        filled.save(scratch, quality=95)  # which only JPEG reads
+        filled.save(scratch, **_SETTINGS.get(kind, {}))
     count = int(np.count_nonzero(area))
     output.print_json({"filled": count}) if as_json else print(f"Filled {output.counted(count, 'pixel')}")
 

@@ -1,6 +1,7 @@
 """ROS occupancy maps: a YAML file and the picture that it names."""
 
 import math
+import re
 import warnings
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import Source, naming
-from gridwave.formats.pictures import Pixels
+from gridwave.formats.pixels import Pixels, luma
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import of_tiles
@@ -18,6 +19,7 @@ from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 from gridwave.runtime.slices import bands
 
 _UNKNOWN, _OCCUPIED, _UNKNOWN_GREY = -1, 100, 205
+_NAN = re.compile(r"[-+]?\.?nan(\(ind\))?", re.IGNORECASE)
 
 
 def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, costs: CostsLike = None) -> Grid:
@@ -30,13 +32,24 @@ def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, cos
         pixels = Pixels(picture)
     values = allocate(pixels.shape, np.int8, "This map")
     by_grey = settings.occupancy(np.arange(256.0))
+    disputed = 0
     for rows in bands(pixels.shape):
         colours, opacity = pixels.band(rows)
         is_bytes = colours.shape[2] == 1 and colours.dtype == np.uint8
         values[rows] = by_grey[colours[..., 0]] if is_bytes else settings.occupancy(colours.mean(axis=2))
         if opacity is not None:
             values[rows][opacity < 255] = _UNKNOWN
+        if colours.shape[2] > 1 or (opacity is not None and settings.mode == "raw"):
+            disputed += _disputed(values[rows], colours, opacity, settings)
         source.unknown += int(np.count_nonzero(values[rows] == _UNKNOWN))
+    if disputed:
+        warnings.warn(
+            f"{printable(source.path)}: the newest Nav2 would class {disputed:,} of the pixels differently, as it "
+            "weighs colours by luma, not by their mean, and ignores alpha in raw mode. Save the picture as opaque grey.",
+            stacklevel=5,
+        )
+    if settings.lacks_yaw:
+        warnings.warn(f"{printable(source.path)}: the origin's yaw is not a number, so it is taken as 0.", stacklevel=5)
     if settings.mode != "raw" and not settings.negate and settings.free >= (255 - _UNKNOWN_GREY) / 255:
         warnings.warn(
             f"{printable(source.path)}: free_thresh {settings.free} makes grey {_UNKNOWN_GREY}, which usually "
@@ -48,6 +61,15 @@ def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, cos
         raise InputError('To give unknown cells a cost, open them too: --unknown free (unknown="free").')
     blocked = [_OCCUPIED, *[_UNKNOWN] * (unknown == "wall"), *([] if walls is None else tiles.names(walls))]
     return of_tiles(tiles, blocked, costs, "octile", settings.frame(pixels.shape[0]))
+
+
+def _disputed(values: NDArray[Any], colours: NDArray[Any], opacity: NDArray[Any] | None, settings: "_Settings") -> int:
+    """How many pixels the newest Nav2 would put in another class: occupied, unknown or open."""
+    theirs = settings.occupancy(luma(colours).astype(np.float64))
+    if opacity is not None and settings.mode != "raw":
+        theirs[opacity < 255] = _UNKNOWN
+    differs = ((theirs == _OCCUPIED) != (values == _OCCUPIED)) | ((theirs == _UNKNOWN) != (values == _UNKNOWN))
+    return int(np.count_nonzero(differs))
 
 
 class _Settings:
@@ -62,6 +84,9 @@ class _Settings:
             raise InputError(f"origin must be [x, y, yaw]; got {brief(origin)}.")
         if not isinstance(mode, str) or mode.lower() not in ("trinary", "scale", "raw"):
             raise InputError(f"mode must be trinary, scale or raw; got {brief(mode)}.")
+        # Some map savers print the yaw of an unset quaternion, as C or Windows spells it.
+        self.lacks_yaw = isinstance(origin[2], str | float) and bool(_NAN.fullmatch(str(origin[2])))
+        origin = [*origin[:2], 0] if self.lacks_yaw else origin
         self.mode, self.origin = mode.lower(), [_number("origin", part) for part in origin]
         self.resolution, self.occupied, self.free = (
             _number(key, document[key]) for key in ("resolution", "occupied_thresh", "free_thresh")
@@ -98,7 +123,7 @@ class _Loader(yaml.SafeLoader):
 def _document(source: Source) -> dict[Any, Any]:
     if source.size > 1 << 16:
         raise InputError("A ROS map's YAML file is a few lines; this one is over 64 kB.")
-    text = source.text()
+    text = re.sub(r"\A(\s*)%YAML:.*", r"\1", source.text())  # OpenCV's header, which isn't YAML
     try:
         document = yaml.load(text.replace("\t", " "), _Loader)
     except yaml.MarkedYAMLError as error:

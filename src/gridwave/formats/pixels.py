@@ -1,0 +1,123 @@
+"""Decodes a picture."""
+
+import struct
+import warnings
+import zlib
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import BmpImagePlugin, GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin
+
+from gridwave.errors import GridwaveError, InputError, printable
+from gridwave.formats.files import Source
+from gridwave.grid.arrays import check_sides
+from gridwave.runtime import memory
+
+
+def _tiff(file: BinaryIO) -> Image.Image:
+    from PIL import TiffImagePlugin
+
+    image = TiffImagePlugin.TiffImageFile(file)
+    if image.mode in ("F", "I", "I;16S", "LAB"):
+        raise InputError("This TIFF holds measurements, not brightness. Read it as a raster, with no picture option.")
+    if image.is_animated:
+        warnings.warn("This TIFF has several pages, and only the first is read.", stacklevel=1)
+    return image
+
+
+def _webp(file: BinaryIO) -> Image.Image:
+    from PIL import WebPImagePlugin
+
+    if not WebPImagePlugin.SUPPORTED:
+        raise InputError("This Pillow was built without WebP. Convert the picture to PNG.")
+    return WebPImagePlugin.WebPImageFile(file)
+
+
+# Image.open applies Pillow's size guard, which is a setting of the whole process. The first five don't.
+_KINDS: dict[bytes, Callable[[BinaryIO], Image.Image]] = {
+    b"\x89PNG": PngImagePlugin.PngImageFile,
+    b"GIF8": GifImagePlugin.GifImageFile,
+    b"\xff\xd8": JpegImagePlugin.JpegImageFile,
+    b"BM": BmpImagePlugin.BmpImageFile,
+    b"P": PpmImagePlugin.PpmImageFile,
+    b"II": _tiff,
+    b"MM": _tiff,
+    b"RIFF": _webp,
+}
+# The most pixels that one byte of each format can stand for.
+_DENSEST = {"PNG": 8 * 1032, "GIF": 4096, "JPEG": 1024, "BMP": 1 << 14, "PPM": 8, "TIFF": 1 << 20, "WEBP": 1 << 24}
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, TypeError, struct.error, zlib.error)
+_TURNS = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE", 6: "ROTATE_270"}
+_TURNS |= {7: "TRANSVERSE", 8: "ROTATE_90"}
+
+
+class Pixels:
+    """A decoded picture, read a band at a time."""
+
+    def __init__(self, source: Source) -> None:
+        head = source.head(26)
+        kind = next((kind for magic, kind in _KINDS.items() if head.startswith(magic)), None)
+        if kind is None:
+            raise InputError("This isn't a PNG, PGM, BMP, GIF, JPEG, WebP or TIFF picture.")
+        with source.open() as file:
+            try:
+                self._image = _decoded(kind(file), source.size)
+            except GridwaveError:
+                raise
+            except Image.DecompressionBombError:
+                raise InputError("The picture is too large for Pillow to read in this format. Use PNG.") from None
+            except (*_DAMAGE, KeyError, OverflowError) as error:
+                raise InputError(f"The picture is cut short or damaged: {printable(str(error))}.") from None
+        self.shape = self._image.height, self._image.width
+        self.depth = head[24] if kind is PngImagePlugin.PngImageFile else 8
+        self.is_lossy = head.startswith((b"\xff\xd8", b"RIFF"))
+
+    def band(self, rows: slice, cols: slice | None = None) -> tuple[NDArray[Any], NDArray[Any] | None]:
+        """Colours as (rows, cols, 1 or 3) and opacity or None, all from 0 to 255."""
+        cols = cols or slice(0, self.shape[1])
+        part = self._image.crop((cols.start, rows.start, cols.stop, rows.stop))
+        key: Any = self._image.info.get("transparency")
+        if part.mode in ("1", "L", "I", "I;16", "I;16B", "RGB"):
+            raw = np.atleast_3d(np.asarray(part.convert("L") if part.mode == "1" else part))
+            # Pillow widens or narrows the pixels to 8 bits, but may leave the transparent colour as stored.
+            if key is not None and self.depth < 8 and key < 1 << self.depth:
+                key = key * 255 // ((1 << self.depth) - 1)
+            elif key is not None and self.depth == 16 and part.mode == "RGB":
+                key = np.right_shift(key, 8)
+            opacity = None if key is None else np.where((raw == key).all(axis=2), 0, 255)
+            return (raw / 257 if part.mode.startswith("I") else raw), opacity
+        if part.mode == "P" and key is None:
+            colours = np.zeros((256, 3), np.uint8)
+            listed = np.reshape(part.getpalette() or [], (-1, 3))
+            colours[: len(listed)] = listed
+            is_grey = (colours == colours[:, :1]).all()
+            return colours[:, : 1 if is_grey else 3].take(np.asarray(part), axis=0), None
+        rgba = np.asarray(part.convert("RGBA"))
+        return rgba[..., :3], rgba[..., 3]
+
+    def on_white(self, rows: slice, cols: slice | None = None) -> NDArray[Any]:
+        """Red, green and blue, as they look on a white page."""
+        colours, opacity = self.band(rows, cols)
+        if opacity is not None:
+            colours = 255 - (255.0 - colours) * opacity[..., None] / 255
+        return np.broadcast_to(colours, (*colours.shape[:2], 3))
+
+
+def _decoded(image: Image.Image, file_size: int) -> Image.Image:
+    pixels = image.width * image.height
+    if not pixels or pixels > file_size * _DENSEST.get(image.format or "", 1024):
+        raise InputError(f"The header claims {image.height:,} × {image.width:,} pixels, which the file can't hold.")
+    check_sides(image.size)
+    memory.require(pixels * (1 if image.mode in ("1", "L", "P") else 4) + pixels // 8, "This picture")
+    if image.format == "TIFF" and not image.getexif().get(0x0112, 1) > 1:
+        image.im = Image.new(image.mode, image.size, None).im  # Pillow's guard is met only if it allocates this itself
+    image.load()
+    turn = _TURNS.get(image.getexif().get(0x0112, 1)) if image.format == "JPEG" else None  # as a camera was held
+    return image.transpose(Image.Transpose[turn]) if turn else image
+
+
+def luma(colours: NDArray[Any]) -> NDArray[Any]:
+    """Brightness by ITU-R 601, in whole weights so that a grey keeps its exact value."""
+    return colours[..., 0] if colours.shape[2] == 1 else colours @ np.array([299.0, 587, 114]) / 1000
