@@ -1,9 +1,5 @@
 """Where a search starts and ends, unless an option says: at marker tiles, or at the gaps in a maze's wall."""
 
-from typing import Any
-
-import numpy as np
-
 from gridwave._kernels.core import get_bit
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
@@ -33,11 +29,6 @@ def default_end(
 ) -> CellArray | None:
     """The cells of an end that no option gives: those of its marker tile, or else an opening in a maze's wall."""
     flag, markers = end
-    if source.format == "picture" and source.openings is None:
-        gaps = _border_gaps(grid)
-        if len(gaps) == 2:
-            return np.array([gaps[end == GOAL]])
-        raise InputError(f"Pass {flag} R,C: the ends are taken from two gaps in the border, and it has {len(gaps)}.")
     tiles, found = _letters(grid, source), _markers(grid, source, end)
     doors = [marker for marker in found if has_doors and marker.isalpha() and marker.lower() in tiles]
     if not needed and found == doors:
@@ -84,17 +75,3 @@ def _opening(grid: Grid, source: Source, end: tuple[str, str]) -> CellArray | No
     taken = set(listed(grid.find_all(others[0])))
     free = [cells for cells in openings if taken.isdisjoint(listed(cells))]
     return free[0] if len(free) == 1 else None
-
-
-def _border_gaps(grid: Grid) -> list[Cell]:
-    """The middle of each run of open cells around the border, in row order."""
-    rows, cols = grid.shape
-    if min(rows, cols) < 2:
-        return []
-    down, across = np.arange(rows - 1), np.arange(cols - 1)
-    sides: list[tuple[Any, Any]] = [(0, across), (down, cols - 1), (rows - 1, cols - 1 - across), (rows - 1 - down, 0)]
-    border = np.concatenate([np.stack(np.broadcast_arrays(*side), axis=1) for side in sides])
-    border = np.roll(border, -int(data_of(grid).are_open(border).argmin()), axis=0)  # begin at a wall
-    changes = np.flatnonzero(np.diff(data_of(grid).are_open(border), append=False)) + 1
-    middles = border[(changes[:-1:2] + changes[1::2] - 1) // 2]
-    return sorted((row, col) for row, col in middles.tolist())

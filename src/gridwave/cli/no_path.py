@@ -19,6 +19,8 @@ def _why_not(query: Query, starts: CellArray, goals: CellArray | None) -> str:
     for name, cells in (("start", starts), ("goal", None if given["breaks"] else goals)):
         if cells is not None and not data_of(query.grid).are_open(cells).any():
             first = _first(cells)
+            if advice := query.colour_advice("--from" if name == "start" else "--to", cells):
+                return f"the {name} {first} is closed: {advice}"
             others = f", and no other {name} is open" * (len(cells) > 1)
             return f"the {name} {first} {_blocked(query, first)}{others}; --snap moves it to the nearest open cell"
     if given["max_cost"] is not None:
@@ -30,12 +32,14 @@ def _why_not(query: Query, starts: CellArray, goals: CellArray | None) -> str:
             )
     cut_off = "some keys are" if goals is None else f"{_named('goal', goals)} is"
     under_rules = " under these rules" * bool(query.rules and goals is not None)
-    return f"{cut_off} cut off from {_named('start', starts)}{under_rules}{_limits(query)}"
+    return f"{cut_off} cut off from {_named('start', starts)}{under_rules}{_limits(query)}{_colours(query)}"
 
 
 def _blocked(query: Query, cell: Cell) -> str:
     if not ends.is_open(query.drawn, cell):
         return "is on a wall"
+    if not query.given["size"] and query.given["radius"] is None:
+        return "is outside the outer wall"
     return f"has no room for {_size(query)}" if query.given["size"] else "is within --radius of a wall"
 
 
@@ -46,6 +50,13 @@ def _limits(query: Query) -> str:
         if query.given[name] is not None:
             limits.append(f"--{name.replace('_', '-')} {query.given[name]}")
     return f", with {' and '.join(limits)}" if limits else ""
+
+
+def _colours(query: Query) -> str:
+    colours = query.picture.other_colours() if query.picture else []
+    if not colours:
+        return ""
+    return f"; the picture has {', '.join(colours)}, and a dark colour is wall unless --from or --to names it"
 
 
 def _size(query: Query) -> str:

@@ -41,6 +41,8 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
         path = gw.shortest_path(grid, starts, goals, rules=query.rules, progress=progress, **search)
     if path is None:
         return report_no_path(query, starts, goals, as_json)
+    if query.picture:
+        query.picture.check_route(path.cells)
     waypoints = gw.smooth(grid, path) if given["smooth"] else None
     extras = _extras(grid, path, waypoints, given)
     scene = query.scene(path=path, waypoints=waypoints, searched=grid)

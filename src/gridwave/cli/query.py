@@ -1,11 +1,13 @@
 """What every search command begins with: a map, the room that a unit needs on it, the ends and the rules."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
 import gridwave as gw
 from gridwave.cli import ends, options, output, places
+from gridwave.cli.pictured_maze import PicturedMaze
 from gridwave.errors import InputError
 from gridwave.geometry.clearance import centred
 from gridwave.grid.cells import CellArray
@@ -14,7 +16,7 @@ from gridwave.render.scene import Scene
 
 
 class Query:
-    """`drawn` is the map as it was read, and `grid` is the one to search, after --radius, --size or --center."""
+    """`drawn` is the map as it was read, and `grid` is the one to search, after --inside, --radius, --size or --center."""
 
     def __init__(self, map_file: str, given: options.Options, out: str | None, formats: tuple[str, ...]) -> None:
         if given["radius"] is not None and given["size"]:
@@ -23,12 +25,14 @@ class Query:
             raise InputError("--lonlat says what --from-xy and --to-xy are, and neither is given.")
         self.given = given
         self.rules = options.chosen_rules(given)
-        self.drawn, self._source = options.load_map(map_file, given)
+        # The outside is closed below, and not by the reader, so that the map is drawn as it is.
+        self.drawn, self._source = options.load_map(map_file, given, keeps_outside=True)
         output.check_out(out, formats, self._source)
-        self.grid = self.drawn
+        self.picture = self._pictured_maze() if self._source.format == "picture" else None
+        self.grid = self.picture.searched() if self.picture else self.drawn
         if given["radius"] is not None or given["size"]:
             with output.progress_bar("Making room") as progress:
-                self.grid = gw.inflate(self.drawn, given["radius"], size=given["size"], progress=progress)
+                self.grid = gw.inflate(self.grid, given["radius"], size=given["size"], progress=progress)
         if given["center"]:
             with output.progress_bar("Measuring corridors") as progress:
                 self.grid = centred(self.grid, progress)
@@ -54,6 +58,18 @@ class Query:
     def scene(self, **shown: Any) -> Scene:
         return Scene(self.drawn, title=output.title_of(self._source), **shown)
 
+    def colour_advice(self, flag: str, cells: CellArray) -> str | None:
+        """What to do about an end that is closed because it lies on a coloured marker."""
+        if not self.picture or not len(cells) or data_of(self.drawn).are_open(cells).any():
+            return None
+        colour = self.picture.colour_at((int(cells[0, 0]), int(cells[0, 1])))
+        return f"it lies on {colour}, which is read as wall; pass {flag} {colour}" if colour else None
+
+    def _pictured_maze(self) -> PicturedMaze:
+        needed = [ends.START, ends.GOAL] if "to" in self.given and not self.given["collect_all"] else [ends.START]
+        named, inside = sum(map(self.names, needed)), bool(self.given["inside"])
+        return PicturedMaze(self.drawn, self._source, inside=inside, named_ends=named, needed_ends=len(needed))
+
     def _flags(self, end: tuple[str, str]) -> list[Any]:
         return [self.given.get(end[0].lstrip("-") + suffix, ()) for suffix in ("", "_xy", "_tile")]
 
@@ -62,6 +78,10 @@ class Query:
         groups = [places.named(grid, flag, place) for place in listed]
         groups += [places.at_point(grid, flag, point, self.given["lonlat"]) for point in points]
         groups += [places.each_its_own(ends.tile_cells(grid, f"{flag}-tile", tile)) for tile in tiles]
+        if self.picture:
+            groups = [self.picture.moved_inside(group, flag) for group in groups]
+        if not groups and self.picture:
+            groups = [places.as_one(self.picture.default_end(end))]
         if not groups:
             has_doors = self.given["keys"] or self.given["collect_all"]
             marked = ends.default_end(self.drawn, self._source, end, has_doors, needed)
@@ -69,6 +89,8 @@ class Query:
                 return None
             groups = [places.as_one(marked)]
         found = places.joined(groups)
+        if self.given["snap"] and (advice := self.colour_advice(flag, found.cells)):
+            warnings.warn(f"--snap may move an end through a wall: {advice}.", stacklevel=1)
         return _snapped(grid, found) if self.given["snap"] else found
 
 

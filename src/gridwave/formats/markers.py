@@ -23,7 +23,7 @@ _COMMON_COLOURS = ("red", "orange", "yellow", "green", "cyan", "blue", "purple")
 _HUE_COSINE = np.cos(np.radians(22))
 _NOISE = 32  # how far JPEG may move a channel
 _RIM = 2  # how many pixels it may blend at an edge
-_DIRECTIONS = 24
+_DIRECTIONS = 48
 _SMALLEST_DISC, _LARGEST_DISC = 5, 512  # across, in pixels: the blobs that may hide a wall
 
 

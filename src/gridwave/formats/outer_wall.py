@@ -75,7 +75,8 @@ def _maze_walls(walls: Mask, corridor: int) -> Mask:
     first, last = pieces.boxes[:, :2], pieces.boxes[:, 2:]
     spans = (last - first).max(axis=1)
     is_long = 3 * spans >= spans.max()
-    slack = corridor // 2
+    # An arc between two openings of a round maze stands further out than the rest.
+    slack = np.where(2 * spans >= 3 * corridor, corridor, corridor // 2)[:, None]
     is_among = (first >= first[is_long].min(axis=0) - slack) & (last <= last[is_long].max(axis=0) + slack)
     kept = np.append(False, is_among.all(axis=1))
     for rows in bands(walls.shape):
@@ -98,7 +99,7 @@ def _without_dents(inside: Mask, outline: Mask, corridor: int) -> Mask:
     """The ball also misses the dents in a wall's outer face. Unlike a corridor, a dent is wider than it is deep."""
     regions = label(inside)
     widths = np.bincount(regions.labels[outline], minlength=regions.count + 1)[1:]
-    kept = np.append(False, regions.areas > widths * max(1.5, 0.75 * corridor))
+    kept = np.append(False, regions.areas > widths * max(1.5, corridor))
     for rows in bands(inside.shape):
         inside[rows] = kept[regions.labels[rows]]
     return inside

@@ -1,0 +1,106 @@
+"""Pictures of mazes, solved from the command line."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from pictured_mazes import Maze
+from PIL import Image
+
+import gridwave as gw
+
+MARGINS = [
+    "..........",
+    ".#.######.",
+    ".#......#.",
+    ".######.#.",
+    ".#......#.",
+    ".#.######.",
+    "..........",
+]
+INKS = {".": (255, 255, 255), "#": (0, 0, 0), "r": (255, 0, 0), "b": (0, 0, 255)}
+
+
+@pytest.fixture
+def solve(run):
+    def call(rows, flags="", name="maze.png"):
+        Image.fromarray(np.array([[INKS[tile] for tile in row] for row in rows], np.uint8)).save(name)
+        return run(f"path {name} {flags}")
+
+    return call
+
+
+@pytest.mark.parametrize("name", ["maze.png", "maze.tif"])
+@pytest.mark.parametrize("flags", ["--inside", "--inside --from 1,2 --to 5,2", "--threshold 128"])
+def test_the_route_stays_inside(solve, flags, name):
+    status, out, errors = solve(MARGINS, flags, name)
+    assert (status, errors) == (0, "")
+    assert "14 moves from (1, 2) to (5, 2)" in out
+
+
+@pytest.mark.parametrize(("ends", "moves"), [("--from 1,2 --to 5,2", 10), ("--from 0,2 --to 6,2", 10)])
+def test_a_route_round_the_outside_names_inside(solve, ends, moves):
+    _, out, errors = solve(MARGINS, ends)
+    assert f"{moves} moves" in out
+    assert "--inside" in errors
+    assert "14 moves" in solve(MARGINS, f"{ends} --inside")[1]
+
+
+def test_a_walk_to_an_opening_or_past_obstacles_is_no_cause_for_warning(solve):
+    assert solve(MARGINS, "--from 0,4 --to 2,5")[2] == ""
+    assert solve([".......", ".#.#.#.", ".......", ".#.#.#.", "......."], "--from 0,0 --to 4,6")[2] == ""
+
+
+def test_ends_by_colour(solve):
+    assert "2 moves" in solve(["r.b"], "--from red --to blue")[1]
+    assert "pass --from red" in solve(["r.b"], "--from 0,0 --to 0,2")[1]
+    assert "pass --to blue" in solve(["r.b"], "--from red --to 0,2")[1]
+    assert "pass --to blue" in solve(["r.b"], "--from 0,0 --to 0,2 --snap")[2]
+    assert "the picture has blue, red" in solve(["r.b"])[2]
+    assert "the picture has red" in solve([".r."], "--from 0,0 --to 0,2")[1]
+
+
+def test_a_marker_and_the_only_opening(solve):
+    assert "13 moves" in solve([*MARGINS[:4], ".#r.....#.", ".########.", ".........."], "--from red")[1]
+
+
+@pytest.mark.parametrize("has_markers", [False, True])
+@pytest.mark.parametrize("is_round", [False, True])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_random_maze_gets_its_own_answer(run, tmp_path, seed, is_round, has_markers):
+    maze = Maze(seed, is_round, has_markers)
+    name = maze.save(tmp_path).name
+    by_cells = f"--from {maze.cell(maze.start)} --to {maze.cell(maze.goal)}"
+    for flags in ["--from red --to blue" if has_markers else "", by_cells]:
+        flags += " --center" * (seed % 2)
+        for _ in range(3):  # do what the messages advise
+            status, out, errors = run(f"path {name} --json {flags}")
+            if advice := re.search(r"pass (--\w+) (\w+)", out):
+                flags = re.sub(rf"{advice[1]} \S+", f"{advice[1]} {advice[2]}", flags)
+            elif "--inside" in errors:
+                flags += " --inside"
+            else:
+                break
+        assert (status, errors) == (0, "")
+        assert maze.rooms_on(json.loads(out)["cells"]) in (maze.answer(), maze.answer()[::-1])
+
+
+def test_center_keeps_off_the_walls(run, tmp_path):
+    path = Maze(3, is_round=False, has_markers=False).save(tmp_path)
+    room = gw.clearance(gw.load(path))
+    routes = [np.array(json.loads(run(f"path {path.name} --json {flag}")[1])["cells"]) for flag in ("", "--center")]
+    hugging, centred = (room[tuple(route.T)].min() for route in routes)
+    assert hugging == 1
+    assert centred >= 4
+
+
+@pytest.mark.parametrize("flag", ["", "--inside"])
+def test_a_real_maze_keeps_its_answer(run, real_maps, flag):
+    assert "24668 moves" in run(f"path {real_maps}/images/mazes/perfect2k.png {flag}")[1]
+
+
+def test_fill_writes_webp_without_loss(solve, run):
+    solve(["r.b"], name="maze.tif")
+    assert run("fill maze.tif --at 0,1 --color #123456 --out a.webp")[0] == 0
+    assert np.asarray(Image.open("a.webp")).tolist() == [[[255, 0, 0], [0x12, 0x34, 0x56], [0, 0, 255]]]
