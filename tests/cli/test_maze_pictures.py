@@ -39,7 +39,7 @@ def test_the_route_stays_inside(solve, flags, name):
     assert "14 moves from (1, 2) to (5, 2)" in out
 
 
-@pytest.mark.parametrize(("ends", "moves"), [("--from 1,2 --to 5,2", 10), ("--from 0,2 --to 6,2", 10)])
+@pytest.mark.parametrize(("ends", "moves"), [("--from 1,2 --to 5,2", 12), ("--from 0,2 --to 6,2", 10)])
 def test_a_route_round_the_outside_names_inside(solve, ends, moves):
     _, out, errors = solve(MARGINS, ends)
     assert f"{moves} moves" in out

@@ -228,15 +228,10 @@ def reading_options(options: Options) -> Options:
     return {name: options[name] for name in _READING if options[name] not in (None, ())}
 
 
-def load_map(
-    map_file: str, options: Options, *, needs_walls: bool = True, keeps_outside: bool = False
-) -> tuple[Grid, Source]:
+def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tuple[Grid, Source]:
     places = [*options.get("from", ()), *options.get("to", ())]
     names = [place for place in places if isinstance(place, str) and not is_shapes_file(place)]
-    reading = reading_options(options)
-    if keeps_outside and reading.get("inside"):
-        reading["inside"] = False  # which still marks a TIFF as a picture
-    grid, source = read(map_file, reading, needs_walls=needs_walls, names=names)
+    grid, source = read(map_file, reading_options(options), needs_walls=needs_walls, names=names)
     source.companions += [place for place in places if isinstance(place, str) and is_shapes_file(place)]
     if options["walls"] and data_of(grid).open_count == math.prod(grid.shape):
         warnings.warn(f"--walls {brief(options['walls'])} matches no tile, so the map has no walls.", stacklevel=1)

@@ -45,16 +45,13 @@ class PicturedMaze:
         if len(openings) == 2 - self._named_ends:
             return openings[-1 if end == GOAL else 0]
         flag, colours = end[0], self.other_colours()
-        listed = " and ".join("{},{}".format(*_middle(cells)) for cells in openings[:6])
-        raise InputError(
-            f"Pass {flag} R,C: the ends are taken from two gaps in the border or the outer wall, and it has "
-            f"{len(openings) or len(self._gaps)}{f', at {listed}' if listed else ''}{' and more' * (len(openings) > 6)}."
-            + (
-                f" Or name a colour, as in {flag} {colours[0]}: the picture has {', '.join(colours)}."
-                if colours
-                else ""
-            )
-        )
+        message = f"Pass {flag} R,C: the ends are taken from two gaps in the border or the outer wall, and it has "
+        message += str(len(openings) or len(self._gaps))
+        if 0 < len(openings) <= 6:
+            message += ", at " + " and ".join("{},{}".format(*_middle(cells)) for cells in openings)
+        if colours:
+            message += f". Or name a colour, as in {flag} {colours[0]}: the picture has {', '.join(colours)}"
+        raise InputError(message + ".")
 
     def moved_inside(self, place: Places, flag: str) -> Places:
         """An end that lies wholly outside the outer wall stands for the nearest opening."""

@@ -16,7 +16,7 @@ from gridwave.render.scene import Scene
 
 
 class Query:
-    """`drawn` is the map as it was read, and `grid` is the one to search, after --inside, --radius, --size or --center."""
+    """`drawn` is the map as it was read, and `grid` is searched, after --inside, --radius, --size or --center."""
 
     def __init__(self, map_file: str, given: options.Options, out: str | None, formats: tuple[str, ...]) -> None:
         if given["radius"] is not None and given["size"]:
@@ -26,7 +26,8 @@ class Query:
         self.given = given
         self.rules = options.chosen_rules(given)
         # The outside is closed below, and not by the reader, so that the map is drawn as it is.
-        self.drawn, self._source = options.load_map(map_file, given, keeps_outside=True)
+        reading = given | {"inside": False} if given["inside"] else given
+        self.drawn, self._source = options.load_map(map_file, reading)
         output.check_out(out, formats, self._source)
         self.picture = self._pictured_maze() if self._source.format == "picture" else None
         self.grid = self.picture.searched() if self.picture else self.drawn

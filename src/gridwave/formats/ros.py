@@ -45,7 +45,7 @@ def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, cos
     if disputed:
         warnings.warn(
             f"{printable(source.path)}: the newest Nav2 would class {disputed:,} of the pixels differently, as it "
-            "weighs colours by luma, not by their mean, and ignores alpha in raw mode. Save the picture as opaque grey.",
+            "weighs colours by luma, not by their mean, and ignores alpha in raw mode. Save it as opaque grey.",
             stacklevel=5,
         )
     if settings.lacks_yaw:
