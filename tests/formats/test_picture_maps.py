@@ -111,7 +111,9 @@ def test_ros_yaw_that_is_no_number(tmp_path, yaw):
     assert grid.frame.to_cell(1.5, 0.5) == (0, 1)
 
 
-@pytest.mark.parametrize("header", ["%YAML:1.0\n", "\ufeff%YAML:1.0\r\n---\r\n", "%YAML 1.1\n---\n"])
+@pytest.mark.parametrize(
+    "header", ["%YAML:1.0\n", "\ufeff%YAML:1.0\r\n---\r\n", "# Café\n%YAML:1.0\n", "%YAML 1.1\n---\n"]
+)
 def test_ros_header_and_tiff(tmp_path, header):
     grid = ros(tmp_path, [[0, 205, 254]], header + YAML.replace("png", "tif"), "map.tif")
     assert grid.tiles.tolist() == [[100, -1, 0]]

@@ -123,7 +123,7 @@ class _Loader(yaml.SafeLoader):
 def _document(source: Source) -> dict[Any, Any]:
     if source.size > 1 << 16:
         raise InputError("A ROS map's YAML file is a few lines; this one is over 64 kB.")
-    text = re.sub(r"\A(\s*)%YAML:.*", r"\1", source.text())  # OpenCV's header, which isn't YAML
+    text = re.sub(r"(?m)^%YAML:.*", "", source.text())  # OpenCV's header, which isn't YAML
     try:
         document = yaml.load(text.replace("\t", " "), _Loader)
     except yaml.MarkedYAMLError as error:
