@@ -47,10 +47,13 @@ def packed_rows(lines: list[Line]) -> list[str]:
     # An editor may have trimmed a floor of spaces. Where the floor is dots, a short row is a slip.
     spaces, dots = sum(row.strip().count(" ") for row in rows), sum(row.count(".") for row in rows)
     is_untrimmed = len({len(line.text) for line in lines}) == 1
-    if spaces < dots if dots else not is_untrimmed and not any(" " in row or not row for row in rows):
+    width = max(map(len, rows))
+    short = [row for row in rows if len(row) < width]
+    has_blank_corners = short and all(short) and (is_untrimmed or all(row[0] == " " for row in short))
+    is_strict = spaces < dots if dots else not is_untrimmed and not any(" " in row or not row for row in rows)
+    if is_strict and not has_blank_corners:
         _check_widths(lines, list(map(len, rows)))
         return rows
-    width = max(map(len, rows))
     memory.require(8 * width * len(rows), "A map with lines this long")
     rows = [row.ljust(width) for row in rows]
     # "# # #" over "#   #" is a maze of spaces whose cells are spaced out too.

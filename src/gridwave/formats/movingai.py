@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,8 +25,22 @@ class Query(NamedTuple):
     length: float
 
 
+def check_type(text: str) -> None:
+    """Refuse a Moving AI header whose type, such as octile-corner, means other cells or moves than octile's."""
+    header = re.match(r"(?i)\s*type[ \t]+(\S.*?)\s*\n\s*(height|width)\s", text[:4096])
+    if header is None or header[1].lower() == "octile":
+        return
+    if not re.fullmatch(r"\w+", header[1]):
+        raise InputError(f"This Moving AI map is of type {brief(header[1])}, and only octile maps can be read.")
+    warnings.warn(
+        f"This map's type is {brief(header[1])}, but it is read as octile. --moves picks others.", stacklevel=5
+    )
+
+
 def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -> Grid:
-    lines = [(number, line.strip()) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()]
+    text = source.text()
+    check_type(text)
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     end = next((index for index, (_, line) in enumerate(lines[:8]) if line.lower() == "map"), 0)
     header = dict(re.findall(r"(?m)^(height|width)\s+(\d{1,10})$", "\n".join(line.lower() for _, line in lines[:end])))
     if len(header) < 2 or not all(map(int, header.values())):

@@ -1,19 +1,22 @@
 """Maps drawn in characters, and tables of tiles or numbers."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats import layout
-from gridwave.formats.captions import MARKERS
+from gridwave.formats import layout, movingai, wall_tiles
 from gridwave.formats.files import Source, plain_newlines
+from gridwave.formats.line_mazes import read_maze
+from gridwave.formats.line_mazes.glyphs import BARS, DASHES, among
 from gridwave.formats.rasters import Raster
 from gridwave.grid import Grid
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.moves import MovesLike
+from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import DEFAULT_WALLS, CostsLike, Tiles, WallsLike, as_number, from_rows, name_of, read_tiles
 
 
@@ -28,6 +31,7 @@ def parse(
     """A grid from text. Cells are packed, or separated by spaces, tabs, commas or semicolons.
 
     `sep` overrides the guess; "" means packed. `walls` and `costs` are as in `Grid.from_tiles`.
+    With none of the three, a maze drawn with lines, such as +--+, is read as cells with fences.
 
     >>> parse('''
     ...     S . #
@@ -37,7 +41,11 @@ def parse(
     """
     if not isinstance(text, str):
         raise InputError(f"parse takes a string; got {brief(text)}. For a list of rows, use Grid.from_tiles.")
-    return grid_of(_tiles(plain_newlines(text.removeprefix("\ufeff")), sep), walls, costs, moves)
+    text = plain_newlines(text.removeprefix("\ufeff"))
+    if walls is None and costs is None and sep is None and (maze := read_maze(text, moves)):
+        return maze.grid
+    tiles = _tiles(text, sep, walls)
+    return grid_of(tiles, walls, costs, moves, surround=_framed(tiles, walls, costs, sep))
 
 
 def read_text(
@@ -47,7 +55,16 @@ def read_text(
     sep: str | None = None,
     charge: str | None = None,
 ) -> Grid:
-    return grid_of(_tiles(source.text(), sep), walls, costs, charge=charge, needs_walls=source.needs_walls)
+    text = source.text()
+    movingai.check_type(text)
+    if walls is None and costs is None and sep is None and charge is None:
+        text = _maze_text(source, text)
+        if maze := read_maze(text, 4):
+            source.openings = maze.openings
+            return maze.grid
+    tiles = _tiles(text, sep, walls)
+    surround = _framed(tiles, walls, costs, sep)
+    return grid_of(tiles, walls, costs, charge=charge, needs_walls=source.needs_walls, surround=surround)
 
 
 def read_raster(source: Source, sep: str | None = None) -> Raster:
@@ -62,54 +79,51 @@ def grid_of(
     *,
     charge: str | None = None,
     needs_walls: bool = True,
+    surround: Mask | None = None,
 ) -> Grid:
     """As `Grid.from_tiles`, but it refuses to guess where the walls are plainly something other than "#"."""
     is_open_question = walls is None and not isinstance(costs, Mapping)
-    drawn = _other_walls(tiles, costs) if is_open_question and tiles.is_text else []
+    drawn = wall_tiles.other_walls(tiles, costs) if is_open_question and tiles.is_text else []
     if is_open_question and not needs_walls and (drawn or not tiles.is_text):
         walls = []
     elif drawn:
-        raise InputError(
-            f"The map has no '#', and seems to be drawn with {', '.join(map(brief, drawn[:8]))}. Name the walls, "
-            f"as in --walls {brief(_likely_walls(drawn))} (walls= in Python), or pass --walls '' if it has none."
-        )
+        raise wall_tiles.unnamed_walls(tiles, drawn)
     if charge is not None and costs is None:
         raise InputError("charge says how costs are paid, and this map has none. Pass costs too.")
-    return of_tiles(tiles, walls, costs, moves, charge=charge or "enter")
+    return of_tiles(tiles, walls, costs, moves, charge=charge or "enter", missing=surround)
 
 
-def _other_walls(tiles: Tiles, costs: CostsLike) -> list[str]:
-    used = set(map(str, tiles.legend))
-    if used & set(DEFAULT_WALLS):
-        return []
-    numbers = {tile for tile in used if as_number(tile) is not None}
-    if costs is None and ({"0", "1"} <= used or (numbers and used - numbers <= set(MARKERS))):
-        return sorted(numbers)
-    lines = {tile for tile in used if re.fullmatch("[-+|_\u2500-\u257f]", tile)}
-    solid = {tile for tile in used if re.fullmatch("[*%■▓▒⬛\uff03]|wall", tile, re.IGNORECASE)}
-    # X beside x is a door with its key, and beside many letters it is just one more.
-    crosses = used & set("Xx") if len(used & set("Xx")) == 1 and len(used - numbers) < 12 else set()
-    return sorted(solid | crosses | (lines if len(lines) > 1 else set())) or (_fence(tiles) if costs is None else [])
+def _framed(tiles: Tiles, walls: WallsLike, costs: CostsLike, sep: str | None) -> Mask | None:
+    """The frame that is wall. With an option it stays as it is drawn, which gets a warning."""
+    frame = wall_tiles.frame_of(tiles) if walls is None else None
+    if frame is None:
+        return None
+    is_plain = costs is None and sep is None
+    lines = tiles.values[1:-1, 1:-1] if is_plain else tiles.values
+    unpriced = "".join(set(DASHES + BARS) - set(costs if isinstance(costs, Mapping) else ()))
+    if among(lines, unpriced).any():
+        named = wall_tiles.advice(tiles, sorted(set(DEFAULT_WALLS) & set(map(str, tiles.legend))))
+        where = "inside this map's frame" if is_plain else "around this map"
+        warnings.warn(f"The lines {where} are open cells. If they are walls, pass --walls {named}.", stacklevel=4)
+    return frame if is_plain else None
 
 
-def _fence(tiles: Tiles) -> list[str]:
-    """The tile that makes up most of the border around a floor of dots or spaces, if one does."""
-    values = tiles.values
-    if min(tiles.shape) < 3 or not {".", " "} & set(tiles.legend):
-        return []
-    kinds, counts = np.unique(np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]]), return_counts=True)
-    tile = str(tiles.legend[tiles.distinct.searchsorted(kinds[counts.argmax()])])
-    return [tile] if counts.max() > 0.75 * counts.sum() and tile not in ". <>^v" else []
+def _maze_text(source: Source, text: str) -> str:
+    """DOS's box characters, which pass for accented capitals in Windows' encoding."""
+    if not re.search("[ÚÉÕÖÀÈÔÓ][ÄÍÂË]|[ÄÍ][¿»Ù¼]", text):
+        return text
+    data = source.head(-1)
+    is_windows = data.decode("cp1252", "replace").rstrip("\x1a").split() == text.split()
+    return plain_newlines(data.decode("cp437").rstrip("\x1a")) if is_windows else text
 
 
-def _likely_walls(drawn: list[str]) -> str:
-    return "1" if as_number(drawn[0]) is not None else "".join(drawn[:8])
-
-
-def _tiles(text: str, sep: str | None) -> Tiles:
+def _tiles(text: str, sep: str | None, walls: WallsLike = None) -> Tiles:
     if sep is not None and not (isinstance(sep, str) and len(sep) <= 1 and sep not in ("\n", "\r", '"')):
         raise InputError(f'sep must be one character, or "" for packed cells; got {brief(sep)}.')
+    is_guessed = sep is None
     lines, sep = layout.find_grid(text, sep)
+    if is_guessed and sep == " " and _is_packed_digits([line.text.strip() for line in lines], walls):
+        sep = ""
     if not sep:
         return from_rows(layout.packed_rows(lines))
     lines, rows = layout.table_rows(lines, sep)
@@ -124,6 +138,19 @@ def _tiles(text: str, sep: str | None) -> Tiles:
         raise InputError(f"line {number}: value {col} is empty. Write a number there, or nan for a wall.")
     whole = all(abs(number) < 2**53 and number == int(number) for number in numbers.values())
     return Tiles(np.array([[numbers[word] for word in row] for row in rows], np.int64 if whole else np.float64))
+
+
+def _is_packed_digits(rows: list[str], walls: WallsLike) -> bool:
+    """Whether what looks like one column of decimals is rows of digits and dots."""
+    if len(set(map(len, rows))) > 1 or not all(re.fullmatch(r"[\d.]+", row) for row in rows):
+        return False
+    named = walls if isinstance(walls, str | list | tuple | set) else ()
+    names_dot = "." in named and not (isinstance(named, str) and re.search(r"\d\.\d", named))
+    if names_dot or any(re.match(r"0\d", row) for row in rows):
+        return True
+    if walls is not None:
+        warnings.warn("Each line was read as one decimal. If each character is a cell, pass --sep ''.", stacklevel=4)
+    return False
 
 
 def _numbers(words: set[str]) -> dict[str, Any]:
