@@ -39,9 +39,10 @@ def distances(grid, start):
         (MOUSE, (2, 2), 3),
         (BOXED, (2, 4), 5),
         (DOUBLE, (2, 2), 3),
+        ("maze = [/" + "".join(f'    "{row}",/' for row in MOUSE.split("/")) + "]", (2, 2), 3),
         ("+S-+--+/|  |  |/+  +  +/|     G/+--+--+", (2, 2), 2),
         ("+---+---+/|S  |  G|/+-- | --+/|       |/+-------+", (2, 4), 5),
-        (" ________/|S_   |G |/|________|", (2, 3), 5 - 1),
+        (" ________/|S_   |G |/|________|", (2, 3), 4),
         ("+---+---+/| S | G |/+ * + * +/| * * * |/+---+---+", (2, 2), 3),
         ("+----+----+/| S  | G  |/+    +    +/| 11   12 |/+----+----+", (2, 2), 3),
     ],
@@ -69,6 +70,7 @@ def styles():
                 )
         for joint in " _":
             yield f"floors{joint}{width}", lambda maze, w=width, j=joint: maze.with_underscores(w, j)
+    yield "dense", lambda maze: maze.with_posts(BOXES["light"], "─", "│", 0, 0)
 
 
 def shows_its_size(maze):
@@ -78,7 +80,7 @@ def shows_its_size(maze):
     return all(math.gcd(*places) == 1 for places in zip(*shown, strict=True))
 
 
-@pytest.mark.parametrize(("style", "draw"), styles(), ids=lambda value: value if isinstance(value, str) else "")
+@pytest.mark.parametrize(("style", "draw"), list(styles()), ids=lambda value: value if isinstance(value, str) else "")
 def test_a_random_maze_gives_its_own_answers(tmp_path, style, draw):
     rng, tried = random.Random(style), 0
     for rows, cols in [(1, 2), (1, 5), (4, 1), *((rng.randint(2, 7), rng.randint(2, 7)) for _ in range(14))]:
@@ -148,6 +150,9 @@ def test_openings_may_be_wide_and_labelled(tmp_path):
         ("+---+---+/| S |\tG |/+---+---+", 2),
         ("┌───┬───┐/│ S  │ G│/│   ╵   │/│       │/└───────┘", r"\d"),
         ("┌─┬─┐/│ ┼ │/└───┘", 2),
+        (" __ ___ ___/" + "|   |   |   |/" * 4 + "|___|___|___|", 1),
+        ("┌───┬─── ──┐/├─┐ ├─╴ ╷ │/│ ╵ ├─┐ └─┤/│ ╶─┘ ╵ ╷ │/└───────┴─┘", 1),
+        ("+-+-+-+/|S| | |/+ +#+ +/|    G|/+-+-+-+", 3),
         (" _ _ _/| |_  |/|_  |_|/|_ _| _|", r"\d"),
     ],
 )
@@ -161,7 +166,9 @@ def test_an_option_reads_the_characters(options):
     assert parse(MOUSE, **options).shape == (5, 9)
 
 
-@pytest.mark.parametrize("rows", ["+---+/|S#G|/+---+", "┌───┐/│S#G│/└───┘", "+-----+/|S # G|/|  #  |/+-----+"])
+@pytest.mark.parametrize(
+    "rows", ["+---+/|S#G|/+---+", "o---o/|S#G|/o---o", "┌───┐/│S#G│/└───┘", "+-----+/|S # G|/|  #  |/+-----+"]
+)
 def test_a_frame_is_wall(rows):
     grid = parse(rows)
     assert grid.find("G") not in distances(grid, grid.find("S"))
@@ -220,3 +227,13 @@ def test_a_column_of_decimals_that_could_be_characters_names_sep():
 def test_another_type_of_moving_ai_map_is_refused_by_name(tmp_path):
     with pytest.raises(gw.GridwaveError, match="type 'octile-corner'"):
         load(tmp_path, "type octile-corner\nheight 1\nwidth 3\nmap\n.@.\n", "yard.map")
+
+
+def test_comments_around_a_maze_are_not_its_walls():
+    with pytest.warns(UserWarning, match="Skipped line"):
+        assert moves(parse(f"#/# 1986/{MOUSE}/# by me")) == 3
+
+
+def test_advice_names_posts_of_any_kind():
+    with pytest.raises(gw.GridwaveError, match=re.escape("--walls '-.:|'")):
+        parse(".--.--./|S |G |/:  :  :/|     |/:--:--:")

@@ -27,7 +27,7 @@ def find_grid(text: str, sep: str | None) -> tuple[list[Line], str]:
     """The grid's lines, and what separates their cells: "" if they are packed."""
     numbered = enumerate(text.replace("\xa0", " ").split("\n"), 1)
     given = [Line(number, line) for number, line in numbered if not line.startswith("```")]
-    lines = _without_code(_trimmed(given, "")) if sep != "" else _trimmed(given, "")
+    lines = without_code(_trimmed(given, "")) if sep != "" else _trimmed(given, "")
     if len(lines) > 1 and re.fullmatch("sep=.", lines[0].text):  # a spreadsheet's hint
         sep, lines = sep or lines[0].text[-1], lines[1:]
     if sep is None:
@@ -107,7 +107,7 @@ def _sample(lines: list[Line], sep: str = "") -> list[str]:
     return [line.text for line in lines[-_SAMPLE:] if not _is_blank(line, sep)]
 
 
-def _without_code(lines: list[Line]) -> list[Line]:
+def without_code(lines: list[Line]) -> list[Line]:
     """Rows pasted from a program, as strings or as lists, without their brackets and quotes."""
     rows = [line for line in lines if not re.fullmatch(r"\s*(\w+\s*=\s*)?[\[\]{}(),;\s]*", line.text)]
     opening, closing = r"\s*(?:\w+\s*=\s*)?[\[{(\s]*", r"[\]}),;\s]*"

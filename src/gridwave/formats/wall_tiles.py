@@ -55,13 +55,14 @@ def frame_of(tiles: Tiles) -> Mask | None:
     if not tiles.characters or min(tiles.shape) < 3 or not set(tiles.legend) & set(DEFAULT_WALLS):
         return None
     across, down = values[[0, -1], 1:-1], values[1:-1, [0, -1]]
-    dashes, bars = among(across, LINES), among(down, LINES)
-    has_corners = among(values[[0, 0, -1, -1], [0, -1, 0, -1]], LINES).all()
+    corners = values[[0, 0, -1, -1], [0, -1, 0, -1]]
+    lines = LINES + "o" if among(corners, "o").all() else LINES
+    dashes, bars, has_corners = among(across, lines), among(down, lines), among(corners, lines).all()
     is_lined = among(across, DASHES).any() and (has_corners or among(down, BARS).any())
     if not is_lined or 2 * (dashes.sum() + bars.sum()) <= dashes.size + bars.size:
         return None
     frame = np.zeros(tiles.shape, bool)
-    frame[[0, -1]], frame[:, [0, -1]] = among(values[[0, -1]], LINES), among(values[:, [0, -1]], LINES)
+    frame[[0, -1]], frame[:, [0, -1]] = among(values[[0, -1]], lines), among(values[:, [0, -1]], lines)
     return frame
 
 
@@ -90,7 +91,8 @@ def _posts(tiles: Tiles) -> set[str]:
         found.update(np.unique(band[is_beside]).tolist())
     corners = {chr(code) for code in tiles.values[[0, 0, -1, -1], [0, -1, 0, -1]].tolist()}
     touching = set(map(chr, found))
-    return (touching & (corners | set("o=")) - set(MARKERS + " .")) | (corners & set("/\\"))
+    floor = " " if " " in tiles.legend else "."
+    return (touching & (corners | set("o=")) - set(MARKERS + floor)) | (corners & set("/\\"))
 
 
 def _border(tiles: Tiles) -> list[str]:

@@ -3,14 +3,14 @@
 `drawing` finds the maze in a text, `lattice` works out where its posts lie, and `cells` reads what is between them.
 """
 
-import re
-
 from gridwave.errors import InputError
 from gridwave.formats import captions
 from gridwave.formats.line_mazes.cells import Maze, NotCellsError, read_cells
 from gridwave.formats.line_mazes.drawing import Drawing, find_drawing
+from gridwave.formats.line_mazes.glyphs import LINES
 from gridwave.formats.line_mazes.lattice import find_lattice
 from gridwave.grid.moves import MovesLike
+from gridwave.grid.tiles import DEFAULT_WALLS
 
 
 def read_maze(text: str, moves: MovesLike) -> Maze | None:
@@ -22,9 +22,12 @@ def read_maze(text: str, moves: MovesLike) -> Maze | None:
         drawing.check_outline()
         maze = read_cells(find_lattice(drawing), moves)
     except InputError as error:
-        if (isinstance(error, NotCellsError) and not drawing.is_compact) or _is_of_characters(drawing):
+        is_crowded = isinstance(error, NotCellsError) and not drawing.is_compact
+        if (is_crowded and not any(wall in text for wall in DEFAULT_WALLS)) or _is_of_characters(drawing):
             return None
         raise
+    if drawing.is_in_a_map and maze.grid.shape == (1, 1):  # just a room
+        return None
     for number, words in drawing.captions:
         captions.warn_of(number, words, "a caption of the maze")
     return maze
@@ -33,7 +36,8 @@ def read_maze(text: str, moves: MovesLike) -> Maze | None:
 def _is_of_characters(drawing: Drawing) -> bool:
     """Whether lines only frame a map that has walls or a floor of its own."""
     text = "\n".join(drawing.rows)
-    if blocks := re.findall("[#█]+", text):
-        # A printed maze fills a cell that is a wall from post to post.
-        return min(map(len, blocks)) < 3 or len(re.findall("[+┬]", drawing.rows[0])) < 3
-    return not drawing.is_underscored and text.count(".") > text.count(" ")
+    if drawing.is_in_a_map or (not drawing.is_underscored and text.count(".") > text.count(" ")):
+        return True
+    blocks = sum(map(text.count, DEFAULT_WALLS))
+    inside = "".join(row.strip()[1:-1] for row in drawing.rows[1:-1])
+    return blocks > 0 and 2 * blocks >= sum(map(inside.count, LINES))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.layout import Line
+from gridwave.formats.layout import Line, without_code
 from gridwave.formats.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars
 from gridwave.runtime import memory
 
@@ -14,7 +14,7 @@ _DASH, _BAR, _LINE = (f"[{re.escape(glyphs)}]" for glyphs in (DASHES, BARS, LINE
 _END = f"[{re.escape(LINES)}o]"
 _HAS_POST = re.compile(rf"[{JOINTS}]|[+o]{_DASH}|{_DASH}[+o]|^([+o])( +\S)? +\1$|[═━].*[║┃]|[║┃].*[═━]")
 _WORD = re.compile(r"[^\W_]{2}")
-_ROOF = re.compile(r"[ .,]*_[ .,_]*([A-Zv↓][ .,_]*)?")
+_ROOF = re.compile(r"(?=.*_)[ .,_]*([^|#█][ .,_]*)?")
 
 
 @dataclass
@@ -28,6 +28,11 @@ class Drawing:
     @property
     def post(self) -> str:
         return "o" if "o" in self.rows[0] and "+" not in self.rows[0] else "+"
+
+    @property
+    def is_in_a_map(self) -> bool:
+        """Whether the text around it seems to be the rows of some other map."""
+        return any(re.search(r"[#█]|\.\.", text) and not re.search(r"[^\W\d_]{2}", text) for _, text in self.captions)
 
     def check_outline(self) -> None:
         for number, text in self.captions:
@@ -54,6 +59,9 @@ def find_drawing(text: str) -> Drawing | None:
     if not re.search(_LINE, text):
         return None
     lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
+    if '"' in text or "'" in text:
+        pasted = dict(without_code([Line(index, line) for index, line in enumerate(lines)]))
+        lines = [pasted.get(index, "").rstrip() for index in range(len(lines))]
     walls = [index for index, line in enumerate(lines) if _is_wall(line.strip())]
     span = (walls[0], walls[-1]) if walls else _underscored_span(lines)
     if span is None:
@@ -64,9 +72,6 @@ def find_drawing(text: str) -> Drawing | None:
         for index, line in enumerate(lines)
         if not top <= index <= bottom and line and not line.startswith("```")
     ]
-    # Rows of some other map, in which lines are just tiles.
-    if any(re.search(r"[#█]|\.\.", line) and not re.search(r"[^\W\d_]{3}", line) for _, line in around):
-        return None
     if top == bottom and not any(re.match(rf"\s*{_BAR}", line) for _, line in around):
         return None
     rows = lines[top : bottom + 1]

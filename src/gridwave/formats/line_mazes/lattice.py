@@ -56,7 +56,7 @@ def find_lattice(drawing: Drawing) -> Lattice:
     width, height = (0, 0) if is_boxed else (_even_posts(posts[[0, -1]]), _even_posts(posts.T[[0, -1]]))
     width = width or _spacing(posts | bars, last_dashes, first_dashes, ends_on_posts=True)
     height = height or _spacing(on_rows, last_bars, first_bars, ends_on_posts=True)
-    if strays := _strays(posts | bars, width, may_touch=is_boxed and height == 1):
+    if strays := _strays(posts | bars, width, may_touch=is_boxed and height == 1 and _is_dense(posts | bars)):
         raise drawn.broken(strays[0], "is out of line with the posts above and below it")
     if strays := _strays(on_rows, height, may_touch=is_boxed):
         raise drawn.broken(strays[0].T, "is on a row where the even spacing of the posts has no wall")
@@ -98,6 +98,12 @@ def _spacing(anchors: Mask, last: Mask, first: Mask, *, ends_on_posts: bool) -> 
     on_post, last_at, first_at = (np.flatnonzero(mask.any(axis=0)) for mask in (anchors, last, first))
     widest = int(np.gcd.reduce(on_post, initial=anchors.shape[1] - 1))
     spacings = [spacing for spacing in range(widest, 1, -1) if widest % spacing == 0]
+    for step in spacings:
+        # Among many cells, a stray end or two is a slip, which the reading of the walls will name.
+        places = np.arange(anchors.shape[1]) % step
+        slips = last[:, (places > 0) & (places < step - 1)].sum() + first[:, places > 1].sum()
+        if 0 < slips <= 2 and anchors.shape[1] > 3 * step and anchors.sum() >= 20:
+            return step
     ends, just_past = np.concatenate([last_at, first_at]), np.concatenate([last_at + 1, first_at - 1])
     exact = (step for step in spacings if ends_on_posts and not (ends % step).any())
     uniform = (step for step in spacings if not (ends % step).any() or not (just_past % step).any())
@@ -110,14 +116,25 @@ def _strays(anchors: Mask, spacing: int, *, may_touch: bool) -> list[Mask]:
     counts, span = anchors.sum(axis=0), anchors.shape[1] - 1
     total, columns = counts.sum(), np.arange(span + 1)
     if spacing == 1 and not may_touch:
-        spacing = max(range(2, _WIDEST_GUESS), key=lambda step: counts[::step].sum() / max(total, 1) - 1 / step)
-        strays = anchors & (columns % spacing > 0)
+        strays = anchors & (columns % _likeliest_spacing(counts) > 0)
         return [strays if strays.any() else anchors | (columns == span)]
     for wider in range(2 * spacing, min(span // 3, _WIDEST_GUESS) + 1, spacing):
         if span % wider == 0 and 0 < total - counts[::wider].sum() <= total / 25:
             return [anchors & (columns % wider > 0)]
     strays = anchors & (columns % spacing > 0)
     return [strays] if strays.any() else []
+
+
+def _likeliest_spacing(counts: NDArray[np.intp]) -> int:
+    """The spacing that most outdoes chance, given how many anchors each column has."""
+    return max(range(2, _WIDEST_GUESS), key=lambda step: counts[::step].sum() / max(counts.sum(), 1) - 1 / step)
+
+
+def _is_dense(anchors: Mask) -> bool:
+    """Whether every column is really one of posts, or a few anchors have only slipped from a wider spacing."""
+    counts = anchors.sum(axis=0)
+    spacing = _likeliest_spacing(counts)
+    return bool(len(counts) <= 3 * spacing or counts[::spacing].sum() / counts.sum() < 0.25 + 1 / spacing)
 
 
 def _joined(lattice: Lattice, arms: NDArray[np.uint8], onward: int, back: int, turn: Any) -> Mask:
