@@ -120,8 +120,9 @@ def _tiles(lattice: Lattice) -> Tiles:
     blocks = chars[1:, 1:].reshape(shape[0], height, shape[1], width)[:, :-1, :, :-1]
     inside = blocks.transpose(0, 2, 1, 3).reshape(*shape, -1)
     is_solid = among(inside, DEFAULT_WALLS)
-    if (is_solid.any(axis=2) & ~is_solid.all(axis=2)).any():
-        raise _crowded(lattice, is_solid.any(axis=2) & ~is_solid.all(axis=2))
+    is_part_filled = np.asarray(is_solid.any(axis=2) & ~is_solid.all(axis=2))
+    if is_part_filled.any():
+        raise _crowded(lattice, is_part_filled)
     # A route may run past a letter, and where the posts make several cells, so may a floor of dots.
     is_faint = among(inside, " *" if shape == (1, 1) else " " + _TRAIL.replace(".", "." * (height == 2)))
     tiles = np.where(is_faint, 0, inside).max(axis=2)

@@ -69,7 +69,7 @@ def find_lattice(drawing: Drawing) -> Lattice:
 
 def _posts(chars: Chars, post: str) -> Mask:
     """Corners, junctions and line ends. Between two rows of posts, a + or an o is a tile."""
-    posts = chars == ord(post)
+    posts = among(chars, post)
     has_posts = posts[:, 0] | posts[:, -1]
     is_between = has_posts[:-2] & has_posts[2:] & ~has_posts[1:-1]
     posts[1:-1][is_between] = False
@@ -99,10 +99,10 @@ def _spacing(anchors: Mask, last: Mask, first: Mask, *, ends_on_posts: bool) -> 
     widest = int(np.gcd.reduce(on_post, initial=anchors.shape[1] - 1))
     spacings = [spacing for spacing in range(widest, 1, -1) if widest % spacing == 0]
     for step in spacings:
-        # Among many cells, a stray end or two is a slip, which the reading of the walls will name.
+        # Among many cells, stray ends in just one row are a slip, which the reading of the walls will name.
         places = np.arange(anchors.shape[1]) % step
-        slips = last[:, (places > 0) & (places < step - 1)].sum() + first[:, places > 1].sum()
-        if 0 < slips <= 2 and anchors.shape[1] > 3 * step and anchors.sum() >= 20:
+        slips = last[:, (places > 0) & (places < step - 1)].any(axis=1) | first[:, places > 1].any(axis=1)
+        if slips.sum() == 1 and anchors.shape[1] > 3 * step and anchors.sum() >= 20:
             return step
     ends, just_past = np.concatenate([last_at, first_at]), np.concatenate([last_at + 1, first_at - 1])
     exact = (step for step in spacings if ends_on_posts and not (ends % step).any())
