@@ -98,7 +98,7 @@ def _spacing(anchors: Mask, last: Mask, first: Mask, *, ends_on_posts: bool) -> 
     on_post, last_at, first_at = (np.flatnonzero(mask.any(axis=0)) for mask in (anchors, last, first))
     widest = int(np.gcd.reduce(on_post, initial=anchors.shape[1] - 1))
     spacings = [spacing for spacing in range(widest, 1, -1) if widest % spacing == 0]
-    for step in spacings:
+    for step in () if ends_on_posts else spacings:
         # Among many cells, stray ends in just one row are a slip, which the reading of the walls will name.
         places = np.arange(anchors.shape[1]) % step
         slips = last[:, (places > 0) & (places < step - 1)].any(axis=1) | first[:, places > 1].any(axis=1)
@@ -114,12 +114,15 @@ def _spacing(anchors: Mask, last: Mask, first: Mask, *, ends_on_posts: bool) -> 
 def _strays(anchors: Mask, spacing: int, *, may_touch: bool) -> list[Mask]:
     """The anchors, if any, that spoil an even spacing. One slip mustn't turn a maze into another of smaller cells."""
     counts, span = anchors.sum(axis=0), anchors.shape[1] - 1
-    total, columns = counts.sum(), np.arange(span + 1)
+    columns = np.arange(span + 1)
     if spacing == 1 and not may_touch:
         strays = anchors & (columns % _likeliest_spacing(counts) > 0)
         return [strays if strays.any() else anchors | (columns == span)]
+    # A long wall is one piece of evidence, and a narrow maze has too few to tell a slip from a wall.
+    counts = (anchors & ~np.pad(anchors, ((1, 0), (0, 0)))[:-1]).sum(axis=0)
+    total = counts.sum()
     for wider in range(2 * spacing, min(span // 3, _WIDEST_GUESS) + 1, spacing):
-        if span % wider == 0 and 0 < total - counts[::wider].sum() <= total / 25:
+        if span % wider == 0 and 0 < total - counts[::wider].sum() <= total / 20:
             return [anchors & (columns % wider > 0)]
     strays = anchors & (columns % spacing > 0)
     return [strays] if strays.any() else []
