@@ -165,3 +165,22 @@ def test_a_step_crosses_links_and_wrapped_edges():
     field = gw.distance_field(grid, (0, 0))
     assert field.step([(0, 3), (0, 6), (0, 2), (0, 0)]).tolist() == [[0, 1], [0, 0], [0, 2], [0, 0]]
     assert replay(grid, field.path_from((0, 3))) == 2
+
+
+def test_avoiding_a_key_leaves_its_door_locked():
+    grid = gw.Grid.from_tiles(["S.E.G", "e####"])
+    assert gw.shortest_path(grid, (0, 0), (0, 4), rules=gw.rules.Keys()).cost == 6
+    assert gw.shortest_path(grid, (0, 0), (0, 4), rules=gw.rules.Keys(), avoid=[(1, 0)]) is None
+    assert gw.shortest_paths(grid, [(0, 0)], [(0, 4)], rules=gw.rules.Keys(), avoid=[(1, 0)]) == [None]
+    every_key = gw.rules.Keys(collect_all=True)
+    assert gw.shortest_path(gw.Grid.from_tiles(["S.a"]), (0, 0), None, rules=every_key, avoid=[(0, 2)]) is None
+
+
+def test_an_end_is_any_ordered_pair_of_integers():
+    grid = gw.Grid(np.ones((3, 3), bool))
+    assert gw.shortest_path(grid, (np.uint64(0), 1), [2, np.uint64(2)]).cost == 3
+    for unordered in ({1, 0}, {0: 1, 1: 1}, b"\0\1"):
+        with pytest.raises(gw.GridwaveError, match="start must be one cell"):
+            gw.shortest_path(grid, unordered, (2, 2))
+    with pytest.raises(gw.GridwaveError, match="method must be"):
+        gw.shortest_path(grid, (0, 0), (2, 2), method=np.array([1, 2]))

@@ -52,6 +52,12 @@ def as_cells(cells: Any, shape: Shape, name: str = "cells") -> CellArray:
     """One cell, several, or a mask, as a new (n, 2) array."""
     if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is int:
         return one_cell(*as_cell(cells, shape, name))
+    if (
+        isinstance(cells, tuple | list | set | frozenset | dict | bytes)
+        and len(cells) == 2
+        and all(map(is_integer, cells))
+    ):
+        return one_cell(*as_cell(cells, shape, name))
     array = _as_array(cells, name)
     if array.dtype == bool:
         if array.shape != shape:

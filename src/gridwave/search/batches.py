@@ -80,7 +80,8 @@ class _Batch:
     def path(self, ends: CellArray, method: str = "auto") -> Path | None:
         graph, rule_table = self.open_to(ends)
         start, goal = listed(ends)
-        return find_path(graph, rule_table, [start] * get_bit(graph.data.plane, *start), [goal], self.limit, method)
+        open_starts = [start] if get_bit(graph.data.plane, *start) else []
+        return find_path(graph, rule_table, open_starts, [goal], self.limit, method)
 
 
 def _paths_in_lots(

@@ -52,6 +52,7 @@ class SearchGraph:
 
     def __init__(self, data: GridData, moves: Moves) -> None:
         self.data = data
+        self.map = data  # as the user gave it, even while some cells are avoided
         self.shape = shape = data.shape
         self.cells = shape[0] * shape[1]
         unit = metres_per_unit(data.frame) if data.heights and isinstance(data.heights.pace, str) else 1.0
@@ -131,7 +132,7 @@ class SearchGraph:
         graph = object.__new__(SearchGraph)
         # A few more walls leave all the figures good enough, and they take longer than a short search.
         vars(graph).update(vars(self), roominess=self.roominess, typical_cost=self.typical_cost)
-        vars(graph).pop("backward", None)
+        vars(graph).pop("backward", None)  # the one cached view that holds the walls
         graph.data = self.data.avoiding(cells, exempt)
         graph.forward = graph.compiled(counting=self.counts_steps)
         graph.effort_to_label = math.inf  # it won't last, and the components that it has still keep cells apart

@@ -60,7 +60,7 @@ def shortest_path(
     if rules is avoid is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
         query = PathQuery(graph, [start], [goal], limit, progress)  # type: ignore[list-item]
         kernel = graph.usual_kernel
-        if kernel is None or method != "auto":
+        if kernel is None or type(method) is not str or method != "auto":
             kernel = plan.choose(_PATH, query, method)
             graph.usual_kernel = kernel if method == "auto" else None
         return _search(query, kernel)

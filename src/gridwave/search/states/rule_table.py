@@ -30,7 +30,7 @@ class RuleTable:
 
     def __init__(self, graph: SearchGraph, rules: list[Rule]) -> None:
         self.graph = graph
-        grid = from_data(graph.data)
+        grid = from_data(graph.map)
         self._rules = [rule.for_grid(grid) for rule in rules]
         if not all(isinstance(rule, Rule) for rule in self._rules):
             raise InputError("A rule's for_grid must return a rule: itself, or another.")
