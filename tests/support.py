@@ -88,6 +88,8 @@ def _priced(rng, mask, options):
     cost[~mask] = math.inf
     if kind == "costs":
         return gw.Grid.from_cost(cost, charge=pick(rng, ["enter", "mean"]), **options)
+    if options["frame"] and options["moves"].metric == "steps":
+        options["frame"] = None  # a slope on a frame needs its step's length
     side = {FRAMES[0]: 0.05, FRAMES[1]: 2, FRAMES[2]: 5e4}.get(options["frame"], 1)
     heights = rng.normal(0, side * pick(rng, [0, 0.1, 0.5]), mask.shape).astype(pick(rng, [np.float32, float]))
     heights[~mask & (rng.random(mask.shape) < 0.5)] = math.nan

@@ -68,8 +68,9 @@ def test_a_cell_with_no_height_is_a_wall_for_good():
             edit((0, 3))
 
 
-def test_cliffs_too_high_for_float64_are_impassable_and_no_error():
-    field = gw.distance_field(gw.Grid.from_heights([[0, 0, 5000, math.nan, 0]]), (0, 0))
+def test_cliffs_too_high_for_float64_are_impassable_with_a_warning():
+    with pytest.warns(UserWarning, match="A slope of 5e.03"):
+        field = gw.distance_field(gw.Grid.from_heights([[0, 0, 5000, math.nan, 0]]), (0, 0))
     assert field.reached.tolist() == [[True, True, False, False, False]]
 
 
@@ -143,7 +144,9 @@ def test_edits_and_pickles_keep_every_feature(seed):
     source, *cells = open_cells(rng, grid, 4)
     gw.shortest_path(grid, source, cells)
     expected = as_float(gw.distance_field(grid, source).distance)
-    edited = gw.inflate(grid, size=(1, 1)) if not data_of(grid).fences and "hex" not in str(grid.moves) else grid
+    data = data_of(grid)
+    forbids_steps = data.fences or data.move_costs or (data.heights and data.heights.max_slope < math.inf)
+    edited = grid if forbids_steps or "hex" in str(grid.moves) else gw.inflate(grid, size=(1, 1))
     edited = edited.with_walls(cells).without_walls(cells)
     if not (data_of(grid).heights and callable(data_of(grid).heights.pace)):
         field = pickle.loads(pickle.dumps(gw.distance_field(edited, source)))
@@ -257,3 +260,31 @@ def test_an_estimate_counts_each_feature():
     for name, part in (("heights", "heights"), ("move_costs", "move costs"), ("fences", "fences"), ("links", "links")):
         fuller = gw.estimate((1000, 1000), "field", moves="octile", **{name: 1 if name == "links" else True})
         assert (fuller.typical > plain.typical, part in str(fuller)) == (True, True)
+
+
+def test_slopes_on_a_frame_need_lengths():
+    steps, frame = gw.Moves(4, metric="steps"), gw.Frame((100, 0, 0, 0, -100, 0))
+    with pytest.raises(gw.GridwaveError, match="metric='steps'"):
+        gw.Grid.from_heights([[0, 10]], frame=frame, moves=steps)
+    with pytest.raises(gw.GridwaveError, match="metric='steps'"):
+        gw.shortest_path(gw.Grid.from_heights([[0, 10]], frame=frame), (0, 0), (0, 1), moves=steps)
+
+
+def test_negative_friction_is_named():
+    with pytest.raises(gw.GridwaveError, match=r"friction can't be negative, but at \(0, 1\)"):
+        gw.Grid.from_heights([[0, 1, 2]], friction=[[1, -9999, 1]], nodata=-9999)
+
+
+@pytest.mark.parametrize("room", [{"size": (2, 2)}, {"radius": 1}])
+def test_inflate_refuses_steps_that_are_forbidden_without_a_wall(room):
+    with pytest.raises(gw.GridwaveError, match="move costs"):
+        gw.inflate(gw.Grid.from_move_costs(np.ones((2, 4, 4))), **room)
+    with pytest.raises(gw.GridwaveError, match="max_slope"):
+        gw.inflate(gw.Grid.from_heights([[0, 0], [0, 99]], max_slope=1), **room)
+
+
+def test_a_link_dearer_than_int32_needs_no_dtype():
+    grid = gw.Grid([[True, False, True]]).with_links((0, 0), (0, 2), 3e9)
+    assert gw.distance_matrix(grid, [(0, 0)], [(0, 1), (0, 2)]).tolist() == [[np.inf, 3e9]]
+    assert gw.reachable(grid, (0, 0), max_cost=4e9).tolist() == [[True, False, True]]
+    assert gw.corridor(grid, (0, 0), (0, 2)).tolist() == [[True, False, True]]

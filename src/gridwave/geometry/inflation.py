@@ -39,19 +39,22 @@ def inflate(
     grid = as_grid(grid)
     if (radius is None) == (size is None):
         raise InputError("inflate takes either a radius or a size, such as size=(2, 2).")
+    data = data_of(grid)
+    data.refuse("inflate", "fences", "move_costs")
+    if data.heights and data.heights.max_slope < math.inf:
+        raise InputError("inflate can't take a grid with a max_slope: it keeps clear of walls, and a cliff isn't one.")
     if size is None:
         plane = _room_for_disc(grid, as_amount(radius, "radius") * (1 + TOLERANCE), edge, progress)
     else:
         plane = _room_for_block(grid, size, progress)
-    return from_data(data_of(grid).edited(Edit(opens=False, cells=None), plane=plane))
+    return from_data(data.edited(Edit(opens=False, cells=None), plane=plane))
 
 
 def _room_for_block(grid: Grid, size: Any, progress: Progress | None) -> planes.Plane:
     data = data_of(grid)
-    data.refuse("inflate", "fences")
     if any(stagger(grid.moves)):
         raise InputError("inflate works on rectangular cells, and this grid's are hexes.")
-    if not isinstance(size, tuple | list | np.ndarray) or np.shape(size) != (2,):
+    if not (isinstance(size, tuple | list) or getattr(size, "ndim", 0) == 1) or len(size) != 2:
         raise InputError(f"size must be (rows, columns); got {brief(size)}.")
     height, width = (as_count(side, "Each side of size", 1) for side in size)
     reporter = Reporter(progress, grid.shape[0])

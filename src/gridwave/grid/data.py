@@ -83,6 +83,8 @@ class GridData(Pickled, pickled_as="GridData"):
             self.fences.check_fit(moves)
         if self.move_costs:
             self.move_costs.check_fit(moves)
+        if self.heights and moves.metric == "steps" and self.frame and self.frame.measured:
+            raise InputError("A slope needs the length of its step, so heights with a frame can't take metric='steps'.")
 
     def refuse(self, job: str, *parts: str) -> None:
         """For a job that can't honour these parts of a map."""

@@ -120,6 +120,7 @@ class Grid(Pickled, pickled_as="Grid"):
         if friction is not None:
             plane, costs = read_friction(friction, terrain, shape)
         grid = assemble(shape, plane, moves, frame, costs=costs, heights=terrain)
+        grid._data.check_moves(grid.moves)
         if callable(pace):  # so that a bad answer is refused now
             paced_moves(grid._data, grid.moves)
         return grid

@@ -73,6 +73,12 @@ def read_friction(friction: Any, heights: Heights, shape: Shape) -> tuple[planes
     def fill(rows: slice, out: NDArray[Any]) -> None:
         copy_values(source[rows], None, out)
         out[np.isnan(heights.values[rows])] = math.inf
+        if (out < 0).any():
+            row, col = np.argwhere(out < 0)[0]
+            raise InputError(
+                f"friction can't be negative, but at ({rows.start + row}, {col}) it is {out[row, col]:g}. "
+                "For a wall, use inf or NaN."
+            )
 
     return build_costs(shape, storage_for(source.dtype), "mean", fill)
 

@@ -27,7 +27,10 @@ def move_lengths(moves: Moves, frame: Frame | None, rows: int) -> NDArray[np.flo
         return np.ones((1, len(moves.offsets)))
     even, odd = (_lengths_from(moves, frame, rows, line) for line in (0, 1))
     if not np.allclose(even, odd, rtol=1e-9, atol=0):
-        raise InputError("Hexes have no single length in this frame. Use metric='steps'.")
+        raise InputError(
+            "Hexes have no single length in this frame. Reproject the map, or count steps alone, with metric='steps', "
+            "no heights and no path.length."
+        )
     return np.ascontiguousarray(even)
 
 

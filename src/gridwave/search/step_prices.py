@@ -1,5 +1,7 @@
 """The range of what steps cost on a map, before its cells' own costs. It chooses a search's queue, and bounds A*."""
 
+import math
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +38,12 @@ def step_prices(data: GridData, geometry: MoveGeometry) -> StepPrices:
     if slowest_pace(pace, slope) > _HARMLESS_PACE:  # as if the whole relief were one cliff
         slope = min(slope, _steepest(data, geometry))
     greatest = geometry.longest * slowest_pace(pace, slope) * (1 + 1e-12)
+    if greatest == math.inf:
+        warnings.warn(
+            f"A slope of {slope:.3g} takes longer than a float can hold, so such steps are forbidden. "
+            "Check the map's frame and nodata, or give a max_slope.",
+            stacklevel=2,
+        )
     return StepPrices(geometry.lengths.min(axis=0) * _QUICKEST[heights.pace], greatest, None)
 
 

@@ -186,7 +186,9 @@ cdef class BlockField(Kernel):
             keys[i] = self.least_gain(window, tops[i], 0, rows, window.cols)
             self.wake(row + 2 * i - 1, col, keys[i])
             self.wake(row, col + 2 * i - 1, self.least_gain(window, 0, lefts[i], window.rows, cols))
-            for j in range(2 * (keys[i] < INFINITY)):
+            if keys[i] == INFINITY:
+                continue
+            for j in range(2):
                 self.wake(row + 2 * i - 1, col + 2 * j - 1, self.least_gain(window, tops[i], lefts[j], rows, cols))
         return 0
 

@@ -115,7 +115,8 @@ def distances(
     if rule_table:
         query = StateQuery(rule_table, listed(sources), limit=limit, progress=progress)
         return fill_under_rules(query, np.dtype(float))[0]
-    return fill(FieldQuery(graph, sources, limit=limit, toward=toward, progress=progress))
+    dtype = np.dtype(float) if Feature.PRICED_LINKS in graph.features else None  # a dear link can overflow int32
+    return fill(FieldQuery(graph, sources, limit=limit, toward=toward, dtype=dtype, progress=progress))
 
 
 def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
