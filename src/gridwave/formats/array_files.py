@@ -1,6 +1,5 @@
 """Arrays to .npy, .csv, .asc, .tif and .zarr."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -64,17 +63,9 @@ def save_flow(file: str, field: Field) -> None:
 
 
 def _save_flow_raster(file: str, field: Field) -> None:
-    from gridwave.formats.geotiff import _rasterio
+    from gridwave.formats.geotiff import write_bands
 
-    (height, width), frame = field.reached.shape, field._frame
-    profile = {"height": height, "width": width, "count": 2, "dtype": "int8", "nodata": _NO_FLOW}
-    with replacing(file) as scratch, _rasterio("The TIFF couldn't be written") as rasterio:
-        if frame is not None:
-            profile |= {"transform": rasterio.Affine(*frame.transform), "crs": frame.crs}
-        with rasterio.open(Path(scratch), "w", "GTiff", compress="deflate", bigtiff="if_safer", **profile) as raster:
-            raster.descriptions = "down", "right"
-            for rows in bands((height, width)):
-                offsets = np.where(field.reached[rows], np.moveaxis(field.flow[rows], 2, 0), _NO_FLOW)
-                raster.write(offsets, window=((rows.start, rows.stop), (0, width)))
-        with rasterio.open(Path(scratch)) as raster:  # GDAL only logs a failure in its last flush
-            raster.read(window=((height - 1, height), (0, width)))
+    def offsets_in(rows: slice) -> NDArray[np.int8]:
+        return np.where(field.reached[rows], np.moveaxis(field.flow[rows], 2, 0), _NO_FLOW).astype(np.int8)
+
+    write_bands(file, field.reached.shape, offsets_in, _NO_FLOW, field._frame, ("down", "right"))

@@ -122,17 +122,31 @@ def _read(raster: Any, index: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:
 
 
 def write_geotiff(path: str, values: NDArray[Any], nodata: float | None, frame: Frame | None) -> None:
-    rows, cols = values.shape
-    profile = {"height": rows, "width": cols, "count": 1, "dtype": with_nodata(values[:1], nodata).dtype}
+    write_bands(path, values.shape, lambda rows: with_nodata(values[rows], nodata)[None], nodata, frame)
+
+
+def write_bands(
+    path: str,
+    shape: tuple[int, ...],
+    values_in: Callable[[slice], NDArray[Any]],
+    nodata: float | None,
+    frame: Frame | None,
+    names: tuple[str, ...] = (),
+) -> None:
+    """`values_in` gives some rows of every band, by band, row and column."""
+    (rows, cols), top = shape, values_in(slice(0, 1))
+    profile = {"height": rows, "width": cols, "count": len(top), "dtype": top.dtype}
     with replacing(path) as scratch, _rasterio("The TIFF couldn't be written") as rasterio:
         if frame is not None:
             profile |= {"transform": rasterio.Affine(*frame.transform), "crs": frame.crs}
         options = {"driver": "GTiff", "nodata": nodata, "compress": "deflate", "bigtiff": "if_safer"}
         with rasterio.open(Path(scratch), "w", **profile, **options) as raster:
-            for part in bands(values.shape):
-                raster.write(with_nodata(values[part], nodata), 1, window=((part.start, part.stop), (0, cols)))
+            if names:
+                raster.descriptions = names
+            for part in bands((rows, cols)):
+                raster.write(values_in(part), window=((part.start, part.stop), (0, cols)))
         with rasterio.open(Path(scratch)) as raster:  # GDAL only logs a failure in its last flush
-            raster.read(1, window=((rows - 1, rows), (0, cols)))
+            raster.read(window=((rows - 1, rows), (0, cols)))
         notes = Path(scratch + ".aux.xml")  # where GDAL keeps a CRS that a TIFF's own tags can't hold
         kept = notes.read_bytes() if notes.exists() else None
     remove_sidecars(path)
