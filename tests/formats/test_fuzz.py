@@ -7,6 +7,10 @@ import os
 import numpy as np
 import pytest
 import samples
+import samples_levels
+import samples_pictures
+import samples_rasters
+import samples_text
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -38,6 +42,10 @@ FILES = {
     "plan.pgm": ("P2\n2 1\n255\n0 255\n", {}),
     "sites.geojson": (samples.GEOJSON, {}),
     "mask.npy": (npy(), {"walls": [1]}),
+    **samples_levels.FUZZED,
+    **samples_pictures.FUZZED,
+    **samples_rasters.FUZZED,
+    **samples_text.FUZZED,
 }
 WORDS = [
     "",

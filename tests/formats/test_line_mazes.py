@@ -237,3 +237,21 @@ def test_comments_around_a_maze_are_not_its_walls():
 def test_advice_names_posts_of_any_kind():
     with pytest.raises(gw.GridwaveError, match=re.escape("--walls '-.:|'")):
         parse(".--.--./|S |G |/:  :  :/|     |/:--:--:")
+
+
+@pytest.mark.parametrize("options", [{"costs": {"a": 5}}, {"walls": "a"}, {"walls": "+-"}])
+def test_an_option_that_leaves_lines_open_names_them(options):
+    text = "+---+---+\n| S | G |\n+   + a +\n|       |\n+---+---+\n"
+    with pytest.warns(UserWarning, match="lines are open") as caught:
+        gw.parse(text, **options)
+    walls = str(caught[0].message).split("'")[-2]
+    grid = gw.parse(text, **options | {"walls": walls})
+    assert gw.shortest_path(grid, grid.find("S"), grid.find("G")).steps > 4
+
+
+def test_a_maze_refuses_hex_moves(tmp_path):
+    text = "+--+--+\n|  |  |\n+--+--+\n|  |  |\n+--+--+\n"
+    (tmp_path / "maze.txt").write_text(text)
+    for reader, source in ((gw.parse, text), (gw.load, tmp_path / "maze.txt")):
+        with pytest.raises(gw.GridwaveError, match="square cells"):
+            reader(source, moves="hex")

@@ -59,3 +59,16 @@ def test_negative_distances_and_labels(tmp_path, name):
 def test_what_can_not_be_saved(tmp_path, result, like, cause):
     with pytest.raises(gw.GridwaveError, match=cause):
         gw.save(tmp_path / "out.npy", result, like=like)
+
+
+def test_a_saved_grid_loads_back(tmp_path):
+    mask = gw.Grid([[True, False], [True, True]])
+    gw.save(tmp_path / "mask.csv", mask)
+    with pytest.raises(gw.GridwaveError, match="as in a saved mask, pass --walls 0"):
+        gw.load(tmp_path / "mask.csv")
+    assert gw.load(tmp_path / "mask.csv", walls=[0]).passable.tolist() == mask.passable.tolist()
+    gw.save(tmp_path / "mask.json", mask)
+    assert gw.load(tmp_path / "mask.json").passable.tolist() == mask.passable.tolist()
+    costs = gw.Grid.from_cost([[2, np.inf], [0.5, 1]])
+    gw.save(tmp_path / "costs.json", costs)
+    assert gw.load(tmp_path / "costs.json", costs="values").cost.tolist() == costs.cost.tolist()

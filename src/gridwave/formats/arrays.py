@@ -32,6 +32,8 @@ def read_raster(source: Source) -> Raster:
 
 def _json_values(source: Source) -> Any:
     rows = parse_json(source)
+    if isinstance(rows, dict) and isinstance(rows.get("values"), list):  # as `save` writes it, with null for inf
+        rows = [[np.nan if x is None else x for x in row] if isinstance(row, list) else row for row in rows["values"]]
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
     is_text = bool(rows) and all(isinstance(row, str) for row in rows)

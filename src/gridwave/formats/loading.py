@@ -16,7 +16,7 @@ from gridwave.formats.files import FilePath, Source, as_path, decode, extension,
 from gridwave.formats.rasters import Raster, array_raster
 from gridwave.grid import Grid
 from gridwave.grid.data_arrays import is_xarray
-from gridwave.grid.grid import with_moves
+from gridwave.grid.grid import data_of, with_moves
 from gridwave.grid.moves import as_moves, changed
 from gridwave.grid.tiles import as_number
 
@@ -60,7 +60,7 @@ class Xarray(Protocol):
 
 
 def load(path: FilePath | Xarray, **options: Any) -> Grid:
-    """Read a map: text, a table, a picture, a Moving AI, ROS or Tiled map, or a raster. "-" is standard input.
+    """Read a map: text, a table, a picture, a Moving AI, ROS, Tiled or LDtk map, or a raster. "-" is stdin.
 
     `moves`, `corners`, `metric` and `wrap` apply to every format. docs/formats.md lists each one's own
     options, such as `walls`, `costs`, `threshold` and `layer`.
@@ -82,14 +82,28 @@ def read(
     given = {name: value for name, value in options.items() if value is not None}
     with naming(_name_of(source)):
         _open(source)
-        if source.format in ("picture", "GeoTIFF") and any(as_number(name) is None for name in names):
+        if _are_markers(names, source, given):
             given["markers"] = list(dict.fromkeys(names))
         if source.format == "GeoTIFF" and given.keys() & _PICTURE_OPTIONS:
             source.format = "picture"
         if given.keys() & _TERRAIN_OPTIONS:
             return _read_terrain(source, given), source
         grid = _call_reader(source, _READERS[source.format][0], given, _MOVE_OPTIONS)
+        if source.format == "text" and data_of(grid).fences and "moves" in given:
+            from gridwave.formats.line_mazes import check_square
+
+            check_square(as_moves(given["moves"]))
         return with_moves(grid, *(given.get(name) for name in _MOVE_OPTIONS)), source
+
+
+def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) -> bool:
+    if source.format not in ("picture", "GeoTIFF") or all(as_number(name) is not None for name in names):
+        return False
+    if source.format == "picture" or given.keys() & _PICTURE_OPTIONS:
+        return True
+    from gridwave.formats.markers import is_colour
+
+    return all(map(is_colour, names)) and not given.keys() - set(_MOVE_OPTIONS)
 
 
 def _source(path: Any) -> Source:
@@ -184,6 +198,8 @@ def _identify(source: Source) -> str:
         raise InputError("The file is empty.")
     if named in (None, "JSON") and re.match(r'\{\s*"__header__"', _opening(head)):
         return "LDtk"
+    if named in (None, "JSON") and re.match(r'\{\s*"values"', _opening(head)):  # as `save` writes an array
+        return "JSON"
     if named:
         return "Tiled" if named == "JSON" and _opening(head).startswith("{") else named
     for name, magic in _MAGIC.items():

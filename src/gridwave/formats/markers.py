@@ -27,6 +27,14 @@ _DIRECTIONS = 48
 _SMALLEST_DISC, _LARGEST_DISC = 5, 512  # across, in pixels: the blobs that may hide a wall
 
 
+def is_colour(name: str) -> bool:
+    try:
+        ImageColor.getrgb(name)
+    except ValueError:
+        return False
+    return True
+
+
 def as_colours(markers: Any) -> dict[str, Colour]:
     names = [markers] if isinstance(markers, str) or not isinstance(markers, Iterable) else list(markers)
     try:

@@ -10,7 +10,7 @@ import numpy as np
 from gridwave.errors import InputError, brief
 from gridwave.formats import layout, movingai, wall_tiles
 from gridwave.formats.files import Source, plain_newlines
-from gridwave.formats.line_mazes import read_maze
+from gridwave.formats.line_mazes import is_maze, read_maze
 from gridwave.formats.line_mazes.glyphs import BARS, DASHES, among
 from gridwave.formats.rasters import Raster
 from gridwave.grid import Grid
@@ -45,7 +45,9 @@ def parse(
     if walls is None and costs is None and sep is None and (maze := read_maze(text, moves)):
         return maze.grid
     tiles = _tiles(text, sep, walls)
-    return grid_of(tiles, walls, costs, moves, surround=_framed(tiles, walls, costs, sep))
+    grid = grid_of(tiles, walls, costs, moves, surround=_framed(tiles, walls, costs, sep))
+    _check_lines_are_named(text, tiles, walls, costs)
+    return grid
 
 
 def read_text(
@@ -64,7 +66,9 @@ def read_text(
             return maze.grid
     tiles = _tiles(text, sep, walls)
     surround = _framed(tiles, walls, costs, sep)
-    return grid_of(tiles, walls, costs, charge=charge, needs_walls=source.needs_walls, surround=surround)
+    grid = grid_of(tiles, walls, costs, charge=charge, needs_walls=source.needs_walls, surround=surround)
+    _check_lines_are_named(text, tiles, walls, costs)
+    return grid
 
 
 def read_raster(source: Source, sep: str | None = None) -> Raster:
@@ -106,6 +110,21 @@ def _framed(tiles: Tiles, walls: WallsLike, costs: CostsLike, sep: str | None) -
         where = "inside this map's frame" if is_plain else "around this map"
         warnings.warn(f"The lines {where} are open cells. If they are walls, pass --walls {named}.", stacklevel=4)
     return frame if is_plain else None
+
+
+def _check_lines_are_named(text: str, tiles: Tiles, walls: WallsLike, costs: CostsLike) -> None:
+    """With an option, a maze is read by its characters, and a line that isn't named as a wall is a way through."""
+    if not tiles.characters or (walls is None and not isinstance(costs, Mapping)):
+        return
+    named = [str(tile) for tile in tiles.names(DEFAULT_WALLS if walls is None else walls)]
+    unnamed = set(tiles.legend) & set(DASHES + BARS) - {*named, *(costs if isinstance(costs, Mapping) else ())}
+    has_warned = walls is None and wall_tiles.frame_of(tiles) is not None
+    if named and unnamed and not has_warned and is_maze(text):
+        advice = wall_tiles.advice(tiles, [tile for tile in named if tile in tiles.legend])
+        warnings.warn(
+            f"With walls or costs, each character is a cell, and this maze's lines are open. Pass --walls {advice}.",
+            stacklevel=3,
+        )
 
 
 def _maze_text(source: Source, text: str) -> str:

@@ -211,10 +211,10 @@ def interpret(
     prices = _read_prices(costs)
     if walls is None and costs is None and not tiles.is_text:
         shown = ", ".join(map(str, tiles.legend[:6])) + (", ..." if len(tiles.legend) > 6 else "")
-        raise InputError(
-            f"The tiles are numbers ({shown}), and tools disagree on which is a wall. "
-            'Pass walls, such as walls=[1] (--walls 1), or costs="values" (--costs values).'
-        )
+        advice = 'Pass walls, such as walls=[1] (--walls 1), or costs="values" (--costs values).'
+        if list(tiles.legend) == [0, 1]:
+            advice = "If 1 is a wall, pass walls=[1] (--walls 1). If 1 is open, as in a saved mask, pass --walls 0."
+        raise InputError(f"The tiles are numbers ({shown}), and tools disagree on which is a wall. {advice}")
     wall_tiles = [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
 
     def is_wall(rows: slice) -> planes.Mask:
