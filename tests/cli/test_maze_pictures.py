@@ -104,3 +104,25 @@ def test_fill_writes_webp_without_loss(solve, run):
     solve(["r.b"], name="maze.tif")
     assert run("fill maze.tif --at 0,1 --color #123456 --out a.webp")[0] == 0
     assert np.asarray(Image.open("a.webp")).tolist() == [[[255, 0, 0], [0x12, 0x34, 0x56], [0, 0, 255]]]
+
+
+@pytest.mark.parametrize("command", ["corridor --to 5,2", "matrix --to 5,2", "field"])
+def test_every_search_warns_of_the_way_round_the_outside(solve, run, command):
+    solve(MARGINS)
+    name, *flags = command.split()
+    line = f"{name} maze.png --from 1,2 {' '.join(flags)}"
+    assert "--inside" in run(line)[2]
+    assert run(line + " --inside")[2] == ""
+
+
+def test_a_wide_unit_fits_through_the_openings(solve):
+    wide = ["".join(tile * 5 for tile in row) for row in MARGINS for _ in range(5)]
+    for room in ("--radius 1", "--size 2x2"):
+        status, _, errors = solve(wide, f"--inside {room}")
+        assert (status, errors) == (0, "")
+
+
+def test_a_colour_is_one_row_of_a_matrix(solve, run):
+    solve(["rr...bb", "rr...bb"])
+    facts = json.loads(run("matrix maze.png --from red --from blue --json")[1])
+    assert (facts["sources"], facts["cost"]) == ([[0, 0], [0, 5]], [[0, 4], [4, 0]])

@@ -62,3 +62,11 @@ def test_center_keeps_to_the_middle_of_a_corridor(run, tmp_path):
     plain, centred = (np.array(result(run(line + flag))["cells"]) for flag in ("", " --center"))
     room = gw.clearance(mask)
     assert (room[tuple(plain.T)].min(), room[tuple(centred.T)].min() >= 4) == (1, True)
+
+
+def test_snapping_for_room_never_crosses_a_wall(run):
+    niche = "#########\n#S#.....#\n#.#.....#\n#.#...G.#\n#.#.....#\n#.#.....#\n#{}#.....#\n#{}......#\n#########\n"
+    through = result(run("path map.txt --size 2x2 --snap --json", niche.format(".", ".")))
+    assert through["cells"][0] == [6, 3]
+    status, out, _ = run("path map.txt --size 2x2 --snap", niche.format("#", "."))
+    assert (status, "no room can be reached" in out) == (1, True)

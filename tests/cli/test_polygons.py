@@ -99,3 +99,36 @@ def test_an_option_that_does_not_apply_is_refused_in_one_line(run, line, cause):
     status, _, error = run(line)
     assert (status, error.count("\n"), list(Path().glob("a.*"))) == (2, 1, [])
     assert cause in error
+
+
+def test_a_path_is_written_in_the_crs_asked_for(run):
+    line = "path ridge.asc --from 5,2 --to 10,15 --out-crs 4326"
+    assert run(line + " --out route.geojson")[0] == 0
+    (route,), _ = read("route.geojson", "EPSG:4326")
+    start = pyproj.Transformer.from_crs(32633, 4326, always_xy=True).transform(512250, 5210650)
+    assert route.coords[0] == pytest.approx(start, abs=1e-7)
+    for out in ("", " --out route.png"):
+        assert "needs --out FILE.geojson" in run(line + out)[2]
+
+
+def test_a_site_with_no_cell_keeps_its_number(run):
+    sites = json.loads(Path("clinics.geojson").read_text())
+    sites["features"][-1]["geometry"]["coordinates"] = [0, 0]
+    Path("some.geojson").write_text(json.dumps(sites))
+    assert run("field ridge.asc --pace tobler --from some.geojson --from 11,0 --part nearest --out n.npy")[0] == 0
+    assert np.load("n.npy")[11, 0] == 3
+    run("matrix ridge.asc --pace tobler --from some.geojson --out m.npy")
+    assert np.isnan(np.load("m.npy")).tolist() == [[False, False, True], [False, False, True], [True, True, True]]
+
+
+def test_a_mistyped_name_leaves_a_raster_a_raster(run, walk):
+    gw.save("time.tif", walk)
+    for flags in ("--pace tobler --from clinics.geojsn", "--costs values --from water", "--from clinics.shp --walls 0"):
+        assert "--from: the map has no" in run(f"field time.tif {flags}")[2]
+
+
+def test_a_store_is_read_into_memory_for_what_chunks_cannot_do(run, walk):
+    ridge = gw.load("ridge.asc", pace="tobler")
+    gw.save("ridge.zarr", np.loadtxt("ridge.asc", skiprows=6), like=ridge, variable="height")
+    assert run(WALK.replace("ridge.asc", "ridge.zarr --variable height") + " --out time.npy")[0] == 0
+    np.testing.assert_allclose(np.load("time.npy"), walk.distance)

@@ -76,7 +76,7 @@ def test_why_there_is_no_path(run, command, flags, text, reason):
         ("corridor map.txt --slack -1", "slack"),
         ("matrix map.txt --out out.tif", ".csv"),
         *[
-            (f"field map.zarr --from 0,0 {flag}", f"{flag.split()[0]} isn't available")
+            (f"field map.zarr --from 0,0 --scheduler 127.0.0.1:1 {flag}", f"{flag.split()[0]} isn't available")
             for flag in (
                 "--pace tobler",
                 "--friction f",

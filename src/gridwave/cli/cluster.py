@@ -26,17 +26,27 @@ from gridwave.search.dtypes import reached_in
 
 _ALWAYS = ("map_file", "out", "as_json", "scheduler", "walls", "variable", "band", "out_variable")
 _MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
+_FIELD_OPTIONS = ("from", "max_cost", "costs", "charge", "nodata", *_MOVE_OPTIONS)
+
+
+def suits_field(map_file: str, out: str | None, given: Options) -> bool:
+    """Whether to search in chunks, though no scheduler was named. If not, the map is read into memory."""
+    return _suits(map_file, out, _FIELD_OPTIONS) and not any(isinstance(place, str) for place in given["from"])
+
+
+def suits_regions(map_file: str, out: str | None, given: Options) -> bool:
+    return _suits(map_file, out, _regions_options(given))
 
 
 def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
-    _check_options(map_file, ("from", "max_cost", "costs", "charge", "nodata", *_MOVE_OPTIONS))
+    _check_options(map_file, _FIELD_OPTIONS)
     layer = _open(map_file, out, given)
     from gridwave.distributed.fields import framed_field
 
     if not given["from"]:
         raise InputError("A Zarr map marks no source. Pass --from R,C.")
     if names := [place for place in given["from"] if isinstance(place, str)]:
-        raise InputError(f"On a .zarr map, --from takes cells as R,C; got {brief(names[0])}.")
+        raise InputError(f"With --scheduler, --from takes cells as R,C; got {brief(names[0])}.")
     sample = Grid(np.ones((2, 2), bool), moves=4 if given["variable"] is None else "octile")
     moves = with_moves(sample, *(given[name] for name in _MOVE_OPTIONS)).moves
     grid = _grid(layer, given)
@@ -51,7 +61,7 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
 
 
 def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
-    _check_options(map_file, ("connectivity",) if given["variable"] is None else ("connectivity", "costs", "nodata"))
+    _check_options(map_file, _regions_options(given))
     layer = _open(map_file, out, given)
     from gridwave import distributed
 
@@ -63,14 +73,26 @@ def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> No
     output.print_json({"count": count}) if as_json else print(output.counted(count, "region"))
 
 
+def _regions_options(given: Options) -> tuple[str, ...]:
+    return ("connectivity",) if given["variable"] is None else ("connectivity", "costs", "nodata")
+
+
+def _suits(map_file: str, out: str | None, usable: tuple[str, ...]) -> bool:
+    return extension(map_file) == extension(out or map_file) == ".zarr" and not _other_flags(usable)
+
+
 def _check_options(map_file: str, usable: tuple[str, ...]) -> None:
     if extension(map_file) != ".zarr":
         raise InputError("--scheduler is for a .zarr map. Any other map is searched in this process.")
+    if flags := _other_flags(usable):
+        raise InputError(f"{flags[0]} isn't available on a cluster. Without --scheduler, the map is read into memory.")
+
+
+def _other_flags(usable: tuple[str, ...]) -> list[str]:
     context = click.get_current_context()
-    for option in context.command.params:
-        was_given = context.get_parameter_source(option.name or "") == click.core.ParameterSource.COMMANDLINE
-        if was_given and option.name not in usable + _ALWAYS:
-            raise InputError(f"{option.opts[0]} isn't available for a .zarr map, which is searched in chunks.")
+    typed = click.core.ParameterSource.COMMANDLINE
+    options = (option for option in context.command.params if context.get_parameter_source(option.name or "") == typed)
+    return [option.opts[0] for option in options if option.name not in usable + _ALWAYS]
 
 
 def _open(map_file: str, out: str | None, given: Options) -> Any:
@@ -132,7 +154,9 @@ def _interpret_block(block: Any, walls: Any, costs: Any, nodata: float | None) -
 @contextlib.contextmanager
 def _client(address: str | None, out: str | None) -> Iterator[None]:
     cluster = need("distributed", "dask", "A Dask cluster")
-    local = {"dashboard_address": None, "silence_logs": logging.ERROR, "threads_per_worker": 1}
+    local: dict[str, Any] = {"dashboard_address": None, "silence_logs": logging.ERROR, "threads_per_worker": 1}
+    # Even with no dashboard, a scheduler would take port 8787.
+    local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     try:
         client = cluster.Client(address, timeout=10) if address else cluster.Client(**local)
     except (OSError, ValueError) as error:

@@ -42,6 +42,8 @@ def command(map_file: str, out: str | None, as_json: bool, slack: float, **given
         best = gw.shortest_path(query.grid, starts, goals, **search) if mask.any() else None
     if best is None:
         return report_no_path(query, starts, goals, as_json)
+    if query.picture:
+        query.picture.check_route(best.cells)
     count = int(np.count_nonzero(mask))
     facts = {"found": True, "cost": best.cost, "count": count, "mask": mask}
     scene = query.scene(mask=mask)

@@ -9,7 +9,6 @@ import gridwave as gw
 from gridwave.cli import cluster, options, output
 from gridwave.cli.query import Query
 from gridwave.errors import InputError
-from gridwave.formats.files import extension
 from gridwave.formats.saving import ARRAY_FORMATS, FLOW_FORMATS, describe
 from gridwave.grid.grid import data_of
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
@@ -41,11 +40,13 @@ _MOST_LAYERS = 200
 @options.READING
 def command(map_file: str, out: str | None, as_json: bool, part: str, **given: Any) -> None:
     """Find every cell's distance from the nearest source."""
-    if extension(map_file) == ".zarr" or given["scheduler"]:
+    if given["scheduler"] or cluster.suits_field(map_file, out, given):
         cluster.field(map_file, out, as_json, given)
         return
     query = Query(map_file, given, out, FLOW_FORMATS + PICTURE_FORMATS if part == "flow" else _FORMATS)
-    saving = output.saving_options(out, given, query.grid.frame, part)
+    saving = output.saving_options(out, given, query.grid.frame, lambda target: target.check_field(part))
+    if query.picture:
+        query.picture.check_outside()
     data = data_of(query.grid)
     if part == "flow" and data.heights and not (given["toward"] or data.links):
         raise InputError("The flow leads to the sources, and on slopes the way back takes another time. Add --toward.")

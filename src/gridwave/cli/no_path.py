@@ -22,7 +22,8 @@ def _why_not(query: Query, starts: CellArray, goals: CellArray | None) -> str:
             if advice := query.colour_advice("--from" if name == "start" else "--to", cells):
                 return f"the {name} {first} is closed: {advice}"
             others = f", and no other {name} is open" * (len(cells) > 1)
-            return f"the {name} {first} {_blocked(query, first)}{others}; --snap moves it to the nearest open cell"
+            snap = "no room can be reached from it" if given["snap"] else "--snap moves it to the nearest open cell"
+            return f"the {name} {first} {_blocked(query, first)}{others}; {snap}"
     if given["max_cost"] is not None:
         with output.progress_bar("Searching past the limit") as progress:
             dearer = gw.shortest_path(query.grid, starts, goals, rules=query.rules, progress=progress)

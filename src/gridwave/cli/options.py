@@ -125,7 +125,7 @@ _READING = {
         "flag_value": "both",
         "help": "Join opposite edges.",
     },
-    "walls": {"metavar": "TILES", "help": "The tiles that block, such as '#T' or 1,2."},
+    "walls": {"metavar": "TILES", "help": "The tiles that block, such as '#T' or 1,54-83."},
     "costs": {
         "type": Value("COSTS", "'~=5,T=2' or values", _costs),
         "help": "Such as '~=5,T=2', values, or a property.",

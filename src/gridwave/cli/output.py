@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -43,15 +43,15 @@ def check_out(out: str | None, formats: tuple[str, ...], source: Source) -> None
 
 
 def saving_options(
-    out: str | None, given: dict[str, Any], frame: Frame | None, part: str | None = None
+    out: str | None, given: dict[str, Any], frame: Frame | None, check: Callable[[Target], None] = Target.check_cells
 ) -> dict[str, Any]:
-    """The options for `save`, checked before any work is done. `part` is for a field."""
+    """The options for `save`, checked before any work is done."""
     names = {"contours": "contours", "out_crs": "crs", "out_variable": "variable"}
     used = [name for name in names if given.get(name) is not None]
     chosen = {names[name]: given[name] for name in used}
     if out and extension(out) not in PICTURE_FORMATS:
         target = Target(out, **chosen)
-        target.check_field(part) if part else target.check_cells()
+        check(target)
         Placement(frame, target.crs)  # which refuses a CRS that it can't reach
     elif used:
         kind = ".zarr" if used[0] == "out_variable" else ".geojson"

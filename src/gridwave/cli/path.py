@@ -9,7 +9,7 @@ from gridwave.cli import ends, options, output
 from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.errors import printable
-from gridwave.formats.saving import PATH_FORMATS, describe, save_path
+from gridwave.formats.saving import PATH_FORMATS, Target, describe, save_path
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.picture import PICTURE_FORMATS
@@ -29,6 +29,7 @@ _FORMATS = PATH_FORMATS + PICTURE_FORMATS
 @click.option("--smooth", is_flag=True, help="Reduce the path to a few waypoints.")
 @click.option("--animate", is_flag=True, help="Play the wave in the terminal.")
 @options.out(_FORMATS)
+@options.OUT_CRS
 @options.JSON
 @options.RULES
 @options.READING
@@ -36,6 +37,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     """Find the shortest path across a map."""
     query = Query(map_file, given, out, _FORMATS)
     grid, starts, goals = query.grid, query.starts(), query.goals()
+    saving = output.saving_options(out, given, grid.frame, Target.check_lines)
     with output.progress_bar("Searching") as progress:
         search = {name: given[name] for name in ("method", "max_cost")}
         path = gw.shortest_path(grid, starts, goals, rules=query.rules, progress=progress, **search)
@@ -47,7 +49,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     extras = _extras(grid, path, waypoints, given)
     scene = query.scene(path=path, waypoints=waypoints, searched=grid)
     if out and not output.save_picture(out, scene):
-        save_path(out, path, waypoints, extras)
+        save_path(out, path, waypoints, extras, **saving)
     if as_json:
         output.print_json(describe(path) | extras)
         return 0

@@ -35,8 +35,9 @@ class PicturedMaze:
 
         return find_outer_wall(self._grid)
 
-    def searched(self) -> Grid:
-        return self._wall.close(self._grid) if self._stays_inside and self._wall else self._grid
+    def closed(self, grid: Grid) -> Grid:
+        """The picture's grid, or one made from it, with the outside made wall if the search stays inside."""
+        return self._wall.close(grid) if self._stays_inside and self._wall else grid
 
     def default_end(self, end: tuple[str, str]) -> CellArray:
         if len(self._gaps) == 2:
@@ -45,7 +46,8 @@ class PicturedMaze:
         if len(openings) == 2 - self._named_ends:
             return openings[-1 if end == GOAL else 0]
         flag, colours = end[0], self.other_colours()
-        message = f"Pass {flag} R,C: the ends are taken from two gaps in the border or the outer wall, and it has "
+        wanted = "the other end is taken from the one gap" if self._named_ends else "the ends are taken from two gaps"
+        message = f"Pass {flag} R,C: {wanted} in the border or the outer wall, and it has "
         message += str(len(openings) or len(self._gaps))
         if 0 < len(openings) <= 6:
             message += ", at " + " and ".join("{},{}".format(*_middle(cells)) for cells in openings)
@@ -67,6 +69,12 @@ class PicturedMaze:
     def check_route(self, cells: CellArray) -> None:
         if not self._stays_inside and self._has_margin() and self._wall and _goes_round(self._wall, cells):
             warnings.warn("The route goes round the outside of the maze. --inside keeps it within.", stacklevel=1)
+
+    def check_outside(self) -> None:
+        """For a search with too many routes to check."""
+        wall = self._wall if not self._stays_inside and self._has_margin() else None
+        if wall and wall.is_solid and len(wall.openings) > 1:
+            warnings.warn("Routes may go round the outside of the maze. --inside keeps them within.", stacklevel=1)
 
     def other_colours(self) -> list[str]:
         """The picture's strong colours that aren't marks."""

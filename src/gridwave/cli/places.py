@@ -65,11 +65,14 @@ def at_point(grid: Grid, flag: str, point: tuple[float, float], lonlat: bool) ->
 def _shapes(grid: Grid, flag: str, file: str) -> Places:
     if grid.frame is None:
         raise InputError(f"{flag}: shapes need a map with world coordinates, and this one has none. Use {flag} R,C.")
-    labels = grid.frame.rasterize(file)
+    from gridwave.grid.shapes import read_shapes
+
+    shapes = read_shapes(file)
+    labels = grid.frame.rasterize(shapes)
     cells = cells_of(labels > 0)
     if not len(cells):
         hint = " A file that names no CRS is read as longitude and latitude." * (grid.frame.crs is not None)
         raise InputError(f"{flag}: no shape of {printable(file)} lies on the map.{hint}")
     indices = labels[cells[:, 0], cells[:, 1]].astype(np.int64) - 1
     order = np.argsort(indices, kind="stable")
-    return Places(cells[order], indices[order], int(indices.max()) + 1)
+    return Places(cells[order], indices[order], shapes.total)

@@ -3,13 +3,12 @@
 import warnings
 from typing import Any
 
-import numpy as np
-
 import gridwave as gw
 from gridwave.cli import ends, options, output, places
 from gridwave.cli.pictured_maze import PicturedMaze
+from gridwave.cli.snapping import snapped
 from gridwave.errors import InputError
-from gridwave.geometry.clearance import centred
+from gridwave.geometry.clearance import centered
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.scene import Scene
@@ -30,13 +29,16 @@ class Query:
         self.drawn, self._source = options.load_map(map_file, reading)
         output.check_out(out, formats, self._source)
         self.picture = self._pictured_maze() if self._source.format == "picture" else None
-        self.grid = self.picture.searched() if self.picture else self.drawn
-        if given["radius"] is not None or given["size"]:
+        self.grid = self.drawn
+        self._is_wide = given["radius"] is not None or bool(given["size"])
+        if self._is_wide:
             with output.progress_bar("Making room") as progress:
                 self.grid = gw.inflate(self.grid, given["radius"], size=given["size"], progress=progress)
+        if self.picture:  # after making room, since the outside is no wall to keep clear of
+            self.grid = self.picture.closed(self.grid)
         if given["center"]:
             with output.progress_bar("Measuring corridors") as progress:
-                self.grid = centred(self.grid, progress)
+                self.grid = centered(self.grid, progress)
 
     def starts(self) -> CellArray:
         return self.sources().cells
@@ -49,8 +51,11 @@ class Query:
 
     def goals(self) -> CellArray | None:
         """None if the search is over once every key is picked up."""
-        found = self._places(ends.GOAL, needed=not self.given["collect_all"])
+        found = self.targets()
         return None if found is None else found.cells
+
+    def targets(self) -> places.Places | None:
+        return self._places(ends.GOAL, needed=not self.given["collect_all"])
 
     def names(self, end: tuple[str, str]) -> bool:
         """Whether an option gives this end, which is otherwise left to the map's markers."""
@@ -92,14 +97,4 @@ class Query:
         found = places.joined(groups)
         if self.given["snap"] and (advice := self.colour_advice(flag, found.cells)):
             warnings.warn(f"--snap may move an end through a wall: {advice}.", stacklevel=1)
-        return _snapped(grid, found) if self.given["snap"] else found
-
-
-def _snapped(grid: gw.Grid, found: places.Places) -> places.Places:
-    """A place with an open cell keeps just those, since its others could be moved through a wall. Any other moves."""
-    is_open = data_of(grid).are_open(found.cells)
-    kept = is_open | ~np.isin(found.labels, found.labels[is_open])
-    cells = found.cells[kept]
-    for index in np.flatnonzero(~is_open[kept]):
-        cells[index] = grid.nearest_open(cells[index])
-    return places.Places(cells, found.labels[kept], found.total)
+        return snapped(grid, found, self.drawn if self._is_wide else None) if self.given["snap"] else found

@@ -8,7 +8,6 @@ import numpy as np
 import gridwave as gw
 from gridwave.cli import cluster, options, output
 from gridwave.errors import printable
-from gridwave.formats.files import extension
 from gridwave.formats.saving import ARRAY_FORMATS, describe
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import data_of
@@ -34,7 +33,7 @@ _MOST_LISTED = 20
 @options.READING
 def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None:
     """Count and measure the connected regions of open cells."""
-    if extension(map_file) == ".zarr" or given["scheduler"]:
+    if given["scheduler"] or cluster.suits_regions(map_file, out, given):
         cluster.regions(map_file, out, as_json, given)
         return
     grid, source = options.load_map(map_file, given, needs_walls=not given["by_value"])

@@ -45,10 +45,10 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
     return distances
 
 
-def centred(grid: Grid, progress: Progress | None = None) -> Grid:
+def centered(grid: Grid, progress: Progress | None = None) -> Grid:
     """A copy whose cells are dearer the nearer they are to a wall, so that a route keeps to the middle."""
     data = data_of(grid)
-    data.refuse("--center", "fences", "move_costs")
+    data.refuse("Centering", "fences", "move_costs")
     room = clearance(grid, edge=True, progress=progress)
     sample = room.ravel()[:: room.size // 100_000 | 1]
     # Beyond the usual corridor's middle, more room is worth nothing, or a route would go far out of its way for it.

@@ -35,6 +35,8 @@ class Shapes(NamedTuple):
 
 
 def read_shapes(shapes: Any) -> Shapes:
+    if isinstance(shapes, Shapes):
+        return shapes
     if not isinstance(shapes, str | os.PathLike):
         return _shapes(shapes, is_from_file=False)
     name = printable(os.fspath(shapes))
