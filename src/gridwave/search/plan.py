@@ -250,11 +250,11 @@ def general(job: Job) -> Kernel:
 
 
 def choose(job: Job, query: Query, method: str = "auto") -> Kernel:
-    check_method(method)
-    if method == "auto":
+    if isinstance(method, str) and method == "auto":
         for kernel in _supporting(job, query.features):
             if (not kernel.fits or kernel.fits(query)) and (not kernel.pays or kernel.pays(query)):
                 return kernel
+    check_method(method)
     for kernel in eligible(job, query):
         if kernel.method == method:
             return kernel
