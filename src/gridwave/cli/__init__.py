@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 done; 1 no path, or a failed check; 2 bad input."""
 
+import gc
 import os
 import sys
 import warnings
@@ -32,6 +33,8 @@ def commands() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if arguments is None:  # the process is ours, and sweeping all its modules for garbage would only delay its exit
+        gc.freeze()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -3,7 +3,6 @@
 import contextlib
 import math
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -59,6 +58,12 @@ def saving_options(
     return chosen
 
 
+def _terminal_size() -> os.terminal_size:
+    import shutil  # which loads every compression library
+
+    return shutil.get_terminal_size()
+
+
 def _is_standard_input(path: str) -> bool:
     try:
         return os.path.samestat(os.stat(path), os.fstat(sys.stdin.fileno()))
@@ -99,7 +104,7 @@ def print_reach(reached: int, open_cells: int | None, farthest: tuple[tuple[int,
 
 def fits(scene: Scene) -> bool:
     rows, cols = scene.grid.shape
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 5 * _MOST_ROWS
+    width = _terminal_size().columns if sys.stdout.isatty() else 5 * _MOST_ROWS
     if rows > _MOST_ROWS or cols > min(width, _MOST_ROWS):
         return False
     return max(map(len, as_text(scene).split("\n"))) < width
@@ -121,13 +126,13 @@ def show(scene: Scene, *, hint: bool) -> None:
 def animate(scene: Scene) -> None:
     """Play the wave in place, and leave the cursor where it began. Off a terminal, there is nothing to play."""
     rows = scene.grid.shape[0]
-    if not sys.stdout.isatty() or rows >= shutil.get_terminal_size().lines:
+    if not sys.stdout.isatty() or rows >= _terminal_size().lines:
         return
     scene = scene.with_wave(whole=False)
     if scene.field is None or not fits(scene):
         return
     rows = as_text(scene).count("\n") + 1  # fences and links take lines of their own
-    if rows >= shutil.get_terminal_size().lines:
+    if rows >= _terminal_size().lines:
         return
     times = np.unique(scene.field.distance[scene.field.reached])
     times = times[np.linspace(0, len(times) - 1, min(len(times), _FRAMES)).astype(int)]

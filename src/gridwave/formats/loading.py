@@ -41,7 +41,7 @@ _MAGIC = {
     "GeoTIFF": rb"II[*+]\0|MM\0[*+]",
 }
 _OPENINGS = {
-    "Moving AI": r"type[ \t]+\w+\s+(height|width)",
+    "Moving AI": r"type[ \t]+\S[^\n]*\s+(height|width)\s",
     "ESRI ASCII grid": r"(ncols|nrows|cellsize|[xy]llc\w+|nodata_value)\s+\S",
     "Tiled": r"<(\?xml|map\s)",
     "JSON": r'\[\s*("|\[[\[\s]*[-\d"tf])|\{\s*"',
@@ -90,7 +90,7 @@ def read(
             return _read_terrain(source, given), source
         grid = _call_reader(source, _READERS[source.format][0], given, _MOVE_OPTIONS)
         if source.format == "text" and data_of(grid).fences and "moves" in given:
-            from gridwave.formats.line_mazes import check_square
+            from gridwave.formats.line_mazes.reading import check_square
 
             check_square(as_moves(given["moves"]))
         return with_moves(grid, *(given.get(name) for name in _MOVE_OPTIONS)), source

@@ -25,7 +25,7 @@ class Query(NamedTuple):
     length: float
 
 
-def check_type(text: str) -> None:
+def _check_type(text: str) -> None:
     """Refuse a Moving AI header whose type, such as octile-corner, means other cells or moves than octile's."""
     header = re.match(r"(?i)\s*type[ \t]+(\S.*?)\s*\n\s*(height|width)\s", text[:4096])
     if header is None or header[1].lower() == "octile":
@@ -39,7 +39,7 @@ def check_type(text: str) -> None:
 
 def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -> Grid:
     text = source.text()
-    check_type(text)
+    _check_type(text)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     end = next((index for index, (_, line) in enumerate(lines[:8]) if line.lower() == "map"), 0)
     header = dict(re.findall(r"(?m)^(height|width)\s+(\d{1,10})$", "\n".join(line.lower() for _, line in lines[:end])))

@@ -3,21 +3,23 @@
 import re
 import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats import layout, movingai, wall_tiles
+from gridwave.formats import layout, wall_tiles
 from gridwave.formats.files import Source, plain_newlines
-from gridwave.formats.line_mazes import is_maze, read_maze
-from gridwave.formats.line_mazes.glyphs import BARS, DASHES, among
+from gridwave.formats.line_mazes.glyphs import BARS, DASHES, LINES, among
 from gridwave.formats.rasters import Raster
 from gridwave.grid import Grid
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.moves import MovesLike
 from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import DEFAULT_WALLS, CostsLike, Tiles, WallsLike, as_number, from_rows, name_of, read_tiles
+
+if TYPE_CHECKING:
+    from gridwave.formats.line_mazes.cells import Maze
 
 
 def parse(
@@ -42,7 +44,7 @@ def parse(
     if not isinstance(text, str):
         raise InputError(f"parse takes a string; got {brief(text)}. For a list of rows, use Grid.from_tiles.")
     text = plain_newlines(text.removeprefix("\ufeff"))
-    if walls is None and costs is None and sep is None and (maze := read_maze(text, moves)):
+    if walls is None and costs is None and sep is None and (maze := _maze(text, moves)):
         return maze.grid
     tiles = _tiles(text, sep, walls)
     grid = grid_of(tiles, walls, costs, moves, surround=_framed(tiles, walls, costs, sep))
@@ -58,10 +60,9 @@ def read_text(
     charge: str | None = None,
 ) -> Grid:
     text = source.text()
-    movingai.check_type(text)
     if walls is None and costs is None and sep is None and charge is None:
         text = _maze_text(source, text)
-        if maze := read_maze(text, 4):
+        if maze := _maze(text, 4):
             source.openings = maze.openings
             return maze.grid
     tiles = _tiles(text, sep, walls)
@@ -112,6 +113,14 @@ def _framed(tiles: Tiles, walls: WallsLike, costs: CostsLike, sep: str | None) -
     return frame if is_plain else None
 
 
+def _maze(text: str, moves: MovesLike) -> "Maze | None":
+    if not any(glyph in text for glyph in LINES):
+        return None
+    from gridwave.formats.line_mazes.reading import read_maze
+
+    return read_maze(text, moves)
+
+
 def _check_lines_are_named(text: str, tiles: Tiles, walls: WallsLike, costs: CostsLike) -> None:
     """With an option, a maze is read by its characters, and a line that isn't named as a wall is a way through."""
     if not tiles.characters or (walls is None and not isinstance(costs, Mapping)):
@@ -119,7 +128,11 @@ def _check_lines_are_named(text: str, tiles: Tiles, walls: WallsLike, costs: Cos
     named = [str(tile) for tile in tiles.names(DEFAULT_WALLS if walls is None else walls)]
     unnamed = set(tiles.legend) & set(DASHES + BARS) - {*named, *(costs if isinstance(costs, Mapping) else ())}
     has_warned = walls is None and wall_tiles.frame_of(tiles) is not None
-    if named and unnamed and not has_warned and is_maze(text):
+    if not named or not unnamed or has_warned:
+        return
+    from gridwave.formats.line_mazes.reading import is_maze
+
+    if is_maze(text):
         advice = wall_tiles.advice(tiles, [tile for tile in named if tile in tiles.legend])
         warnings.warn(
             f"With walls or costs, each character is a cell, and this maze's lines are open. Pass --walls {advice}.",

@@ -56,8 +56,6 @@ def broken(number: int, cause: str) -> InputError:
 
 
 def find_drawing(text: str) -> Drawing | None:
-    if not re.search(_LINE, text):
-        return None
     lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
     if '"' in text or "'" in text:
         pasted = dict(without_code([Line(index, line) for index, line in enumerate(lines)]))
