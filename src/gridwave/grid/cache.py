@@ -15,7 +15,7 @@ class Edit:
 
     opens: bool  # it only added ways; else it only took them away
     cells: CellArray | None  # those that it opened or closed, or None if they aren't listed
-    is_passing: bool = False  # it lasts for one search
+    is_temporary: bool = False  # it lasts for one search
 
 
 @dataclass(frozen=True, eq=False)

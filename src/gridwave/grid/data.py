@@ -73,7 +73,7 @@ class GridData(Pickled, pickled_as="GridData"):
         closed = cells.compress(core.get_bits(avoided, cells), axis=0)
         memory.require(2 * self.plane.nbytes, "Avoiding these cells")
         plane = core.with_bits(self.plane, closed, False, False)
-        return self.edited(Edit(False, closed, is_passing=True), plane=plane, avoided=avoided)
+        return self.edited(Edit(False, closed, is_temporary=True), plane=plane, avoided=avoided)
 
     def check_moves(self, moves: Moves) -> None:
         """Refuse moves that can't honour all that the map has."""

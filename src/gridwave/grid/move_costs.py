@@ -47,10 +47,10 @@ def read_move_costs(costs: Any, moves: Moves) -> MoveCosts:
     values = allocate(source.shape, storage_for(source.dtype), "These move costs")
     for rows in bands((len(values), values[0].size)):
         copy_values(source[rows], None, values[rows])
-    return surveyed(values, moves)
+    return move_costs_of(values, moves)
 
 
-def surveyed(values: NDArray[Any], moves: Moves) -> MoveCosts:
+def move_costs_of(values: NDArray[Any], moves: Moves) -> MoveCosts:
     """Takes over a table, and turns its NaNs into inf."""
     least, greatest = np.full(values.shape[2], math.inf), 0.0
     for rows in bands((len(values), values[0].size)):

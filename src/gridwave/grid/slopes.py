@@ -12,7 +12,7 @@ from gridwave.grid.cache import Cached, kept
 from gridwave.grid.data import GridData
 from gridwave.grid.frame import Frame
 from gridwave.grid.heights import paces_at
-from gridwave.grid.move_costs import MoveCosts, surveyed
+from gridwave.grid.move_costs import MoveCosts, move_costs_of
 from gridwave.grid.moves import Moves, Offset, displacements, goes_by_length, offsets_by_line, stagger
 from gridwave.grid.nearest import span
 from gridwave.runtime.slices import bands
@@ -63,7 +63,7 @@ def paced_moves(data: GridData, moves: Moves) -> MoveCosts:
                 paces[allowed] = paces_at(heights.pace, band[allowed])
             with np.errstate(over="ignore"):
                 table[rows, :, move] = _column(lengths, rows, move) * paces
-        known[moves] = surveyed(table, moves)
+        known[moves] = move_costs_of(table, moves)
     return known[moves]
 
 

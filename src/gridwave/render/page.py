@@ -22,7 +22,7 @@ from gridwave.render.fences import each_fence_once
 from gridwave.render.layers import Layers
 from gridwave.render.links import BEND, MOST_ARCS, arcs_of
 from gridwave.render.occupancy import OCCUPIED
-from gridwave.render.routes import steps_back
+from gridwave.render.routes import parents_for_page
 from gridwave.render.scene import Scene
 from gridwave.render.traffic import traffic_of
 
@@ -74,7 +74,7 @@ def _data(layers: Layers) -> dict[str, Any]:
         data["sources"] = (field.sources[:200] // layers.factor).tolist() if len(field.sources) <= 200 else []
         if scene.part == "flow":
             field.flow  # noqa: B018 - it refuses a field that runs the wrong way
-        data["offsets"], arrays["back"] = steps_back(field) if layers.factor == 1 else ([], None)
+        data["offsets"], arrays["back"] = parents_for_page(field) if layers.factor == 1 else ([], None)
         data["hasNegatives"], arrays["sourceLabels"] = layers.span[0] < 0, layers.source_labels
     _add_heights_fences_and_links(layers, data, arrays)
     _add_traffic(layers, data, arrays)

@@ -11,10 +11,10 @@ from gridwave.search.fields.result import Field
 from gridwave.search.states.predecessors import StatePredecessors
 
 
-def steps_back(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
+def parents_for_page(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
     """Some offsets, and for each cell, which of them leads to the one before it. None if no one offset does."""
     try:
-        steps = field._predecessors.steps_back(field.distance)
+        steps = field._predecessors.parent_offsets(field.distance)
         if steps is not None:
             pairs, codes = np.unique(steps.view(np.int16), return_inverse=True)
             return pairs.view(np.int8).reshape(-1, 2).tolist(), codes.astype(np.uint8)
@@ -22,7 +22,7 @@ def steps_back(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
             field._predecessors.check_direction("step", outward=False)
         cells = cells_of(np.ones(field.distance.shape, bool))
         parents = cells.copy()
-        field._predecessors.step_back(field.distance, parents)
+        field._predecessors.move_to_parents(field.distance, parents)
         offsets = (parents - cells).astype(np.int32)
     except (InputError, RangeError):
         return [], None

@@ -56,9 +56,9 @@ def shortest_paths(
             "For every start to every goal, use distance_matrix."
         )
     batch, ends = _Batch(graph, avoid, rules, max_cost), np.hstack([froms, tos])
-    in_lots = None if batch.rules else plan.choose(plan.Job.PATH, PathQuery(graph, [], []), method).in_lots
-    if in_lots and batch.avoided is None and not graph.may_overflow:
-        return _paths_in_lots(graph, in_lots, ends, batch.limit, as_workers(workers), progress)
+    for_batches = None if batch.rules else plan.choose(plan.Job.PATH, PathQuery(graph, [], []), method).for_batches
+    if for_batches and batch.avoided is None and not graph.may_overflow:
+        return _batched_paths(graph, for_batches, ends, batch.limit, as_workers(workers), progress)
     pairs = ends.reshape(-1, 2, 2)
     return in_threads(lambda index: batch.path(pairs[index], method), len(pairs), as_workers(workers), progress)
 
@@ -84,7 +84,7 @@ class _Batch:
         return find_path(graph, rule_table, open_starts, [goal], self.limit, method)
 
 
-def _paths_in_lots(
+def _batched_paths(
     graph: SearchGraph,
     begin: Callable[[PathQuery], Pair],
     ends: CellArray,

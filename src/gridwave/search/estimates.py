@@ -84,7 +84,7 @@ def estimate(
     if move_costs and costs and not heights:
         raise InputError("A grid of move costs has no costs for its cells. Estimate one or the other.")
     links = as_count(links, "links")
-    graph = _likeness(as_moves(moves), bool(costs), bool(heights or move_costs), bool(fences), links > 0)
+    graph = _small_graph_with(as_moves(moves), bool(costs), bool(heights or move_costs), bool(fences), links > 0)
     field = FieldQuery(graph, np.zeros((1, 2), np.int64), dtype=wanted)
     sizes = Sizes(rows, cols, len(graph.geometry.moves.offsets), states, field.dtype, field.kernel_dtype)
     grid_parts = {
@@ -101,7 +101,7 @@ def estimate(
     return Estimate((rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
 
 
-def _likeness(moves: Moves, costs: bool, has_prices: bool, fences: bool, links: bool) -> SearchGraph:
+def _small_graph_with(moves: Moves, costs: bool, has_prices: bool, fences: bool, links: bool) -> SearchGraph:
     """A small open map with the same features, on which the table of kernels makes its usual choice."""
     values = 1 + np.arange(256.0).reshape(16, 16)
     if has_prices:

@@ -66,12 +66,12 @@ class SearchGraph:
         self.is_symmetric = geometry.is_reversible
         extras: list[Feature] = []
         if data.heights or data.move_costs:
-            extras.append(self._take_in_prices())
+            extras.append(self._include_prices())
         if data.costs:
-            self._take_in_costs(data.costs)
+            self._include_costs(data.costs)
         self.least_edge = self.least_step
         if data.links:
-            extras += self._take_in_links(data.links)
+            extras += self._include_links(data.links)
         if data.fences:
             extras.append(Feature.FENCES)
             self.is_symmetric &= not data.fences.has_one_way
@@ -83,7 +83,7 @@ class SearchGraph:
         self.counts_steps = self.step_kind is _EVEN_STEPS
         self.forward = self.compiled(counting=self.counts_steps)
 
-    def _take_in_prices(self) -> Feature:
+    def _include_prices(self) -> Feature:
         self.prices = prices = step_prices(self.data, self.geometry)
         self.least_step = float(prices.least.min())
         self.greatest_step = prices.greatest
@@ -91,7 +91,7 @@ class SearchGraph:
         self.has_integer_costs = self.is_symmetric = False
         return Feature.MOVE_COSTS if prices.table else Feature.HEIGHTS
 
-    def _take_in_costs(self, costs: Costs) -> None:
+    def _include_costs(self, costs: Costs) -> None:
         self.least_cost = min(costs.least, costs.greatest)
         self.least_step *= self.least_cost
         self.greatest_step *= costs.greatest
@@ -110,7 +110,7 @@ class SearchGraph:
         has_others = any(((part > 0) & (part < costs.greatest)).any() for part in costs.open_values(self.data.plane))
         return Feature.VARIED_STEPS if has_others else Feature.ZERO_ONE_STEPS
 
-    def _take_in_links(self, links: Links) -> list[Feature]:
+    def _include_links(self, links: Links) -> list[Feature]:
         costs, features = links.distinct_costs, [Feature.LINKS]
         self.has_integer_costs &= links.has_integer_costs
         self.is_symmetric &= not links.has_one_way

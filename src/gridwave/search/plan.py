@@ -45,7 +45,7 @@ class Kernel:
     pays: Callable[[Any], bool] | None = None  # if it isn't always the best of those that follow
     method: str | None = None  # what a user calls it
     needs: str = ""  # for the message when that method is refused
-    in_lots: Callable[[Any], paths.Pair] | None = None  # for a batch, if it can search without the GIL in between
+    for_batches: Callable[[Any], paths.Pair] | None = None  # for a batch, if it can search without the GIL in between
 
     def lists(self, features: Features) -> bool:
         return self.supports is None or features <= self.supports
@@ -85,7 +85,7 @@ _PATHS = [
         footprints.bitboard_path,
         supports=_SQUARES | _MANY_ENDS | {F.EVEN_STEPS},
         fits=lambda query: len(query.starts) <= 1 or len(query.goals) <= 1,  # it aims at one cell
-        in_lots=paths.bitboard_pair,
+        for_batches=paths.bitboard_pair,
     ),
     Kernel(
         "step_astar",
@@ -113,7 +113,7 @@ _PATHS = [
         pays=lambda query: len(query.starts) <= 1 and len(query.goals) <= 1,
         method="jps",
         needs="octile moves on square cells of one cost, with no wrap",
-        in_lots=paths.jump_pair,
+        for_batches=paths.jump_pair,
     ),
     Kernel(
         "astar",

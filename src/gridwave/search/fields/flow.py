@@ -16,7 +16,7 @@ def check_no_links(has_links: bool) -> None:
         raise InputError("flow holds offsets, and this grid has links, which have none. Use field.step(cells).")
 
 
-def offsets_back(marks: NDArray[np.uint8], moves: Moves, reverse: bool) -> NDArray[np.int8]:
+def offsets_of_marks(marks: NDArray[np.uint8], moves: Moves, reverse: bool) -> NDArray[np.int8]:
     """Each cell's offset to its parent. The search made these moves, or in a `reverse` graph, their opposites."""
     offsets = np.array(offsets_by_line(moves)) * (-1 if reverse and not is_reversible(moves) else 1)
     if np.abs(offsets).max() > 127:

@@ -13,7 +13,7 @@ from gridwave.grid.cells import Cell, CellArray
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import run
 from gridwave.search import plan
-from gridwave.search.fields.flow import check_no_links, offsets_back
+from gridwave.search.fields.flow import check_no_links, offsets_of_marks
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import SearchGraph
 from gridwave.search.paths.result import Path
@@ -24,10 +24,10 @@ class Predecessors(Protocol):
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]: ...
 
-    def step_back(self, distance: NDArray[Any], cells: CellArray) -> None:
+    def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         """Move each cell to the one that it was reached from."""
 
-    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
+    def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         """Each cell's offset to the one before it on its route, if that is a move and depends on the cell alone."""
 
     def check_direction(self, part: str, outward: bool) -> None:
@@ -65,17 +65,17 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
         check_no_links(self._query.graph.data.links is not None)
         self.check_direction("flow", outward=False)
-        return self._offsets_back(distance)
+        return self._parent_offsets(distance)
 
-    def step_back(self, distance: NDArray[Any], cells: CellArray) -> None:
+    def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), cells)
 
-    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
-        return None if self._query.graph.data.links else self._offsets_back(distance)
+    def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
+        return None if self._query.graph.data.links else self._parent_offsets(distance)
 
-    def _offsets_back(self, distance: NDArray[Any]) -> NDArray[np.int8]:
+    def _parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8]:
         marks, _ = self._tree or self._grow(distance, None)
-        return offsets_back(marks, self._query.graph.geometry.moves, self._query.toward)
+        return offsets_of_marks(marks, self._query.graph.geometry.moves, self._query.toward)
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), *cell, outward)

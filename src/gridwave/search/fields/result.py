@@ -103,7 +103,7 @@ class Field(Pickled, pickled_as="Field"):
         """
         moved = as_cells(cells, (self._distance.shape[0], self._distance.shape[1]))
         self._predecessors.check_direction("step", outward=False)
-        self._predecessors.step_back(self._distance, moved)
+        self._predecessors.move_to_parents(self._distance, moved)
         return moved
 
     def layers(self) -> Iterator[CellArray]:

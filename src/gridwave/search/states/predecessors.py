@@ -11,7 +11,7 @@ from gridwave.grid.cells import Cell, CellArray
 from gridwave.pickling import Pickled
 from gridwave.search import plan
 from gridwave.search.dtypes import converted
-from gridwave.search.fields.flow import check_no_links, offsets_back
+from gridwave.search.fields.flow import check_no_links, offsets_of_marks
 from gridwave.search.paths.result import Path
 from gridwave.search.states.dijkstra import grow_tree
 from gridwave.search.states.query import StateField, StateQuery
@@ -50,24 +50,24 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
         self.check_direction("flow", outward=False)
         check_no_links(self._tree.has_links)
-        flow = self.steps_back(distance)
+        flow = self.parent_offsets(distance)
         assert flow is not None
         return flow
 
-    def step_back(self, distance: NDArray[Any], cells: CellArray) -> None:
+    def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         nodes, best = self._tree.nodes, self._tree.best
         assert best is not None
         parents = nodes["parent"][best[cells[:, 0], cells[:, 1]]]
         onward = nodes[parents[parents > 0]]
         cells[parents > 0] = np.column_stack([onward["row"], onward["col"]])
 
-    def steps_back(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
+    def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         if not self._source.toward or self._tree.has_links:
             return None
         tree = self._tree
         assert tree.marks is not None
         assert tree.layout
-        return offsets_back(tree.marks[tree.best], tree.layout[0], reverse=True)
+        return offsets_of_marks(tree.marks[tree.best], tree.layout[0], reverse=True)
 
     def check_direction(self, part: str, outward: bool) -> None:
         if outward and self._source.toward:
