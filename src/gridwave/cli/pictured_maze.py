@@ -18,7 +18,7 @@ from gridwave.grid.grid import data_of
 if TYPE_CHECKING:
     from gridwave.formats.outer_wall import OuterWall
 
-_LARGEST_CHECKED = 64_000_000  # pixels; finding the outer wall takes far more memory than a search
+_LARGEST_CHECKED = 9_000_000  # pixels; finding the outer wall takes far more time and memory than a search
 
 
 class PicturedMaze:

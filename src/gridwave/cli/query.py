@@ -8,6 +8,7 @@ from gridwave.cli import ends, options, output, places
 from gridwave.cli.pictured_maze import PicturedMaze
 from gridwave.cli.snapping import snapped
 from gridwave.errors import InputError
+from gridwave.formats.files import naming
 from gridwave.geometry.clearance import centered
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
@@ -32,7 +33,7 @@ class Query:
         self.grid = self.drawn
         self._is_wide = given["radius"] is not None or bool(given["size"])
         if self._is_wide:
-            with output.progress_bar("Making room") as progress:
+            with output.progress_bar("Making room") as progress, naming("--size" if given["size"] else "--radius"):
                 self.grid = gw.inflate(self.grid, given["radius"], size=given["size"], progress=progress)
         if self.picture:  # after making room, since the outside is no wall to keep clear of
             self.grid = self.picture.closed(self.grid)
