@@ -255,3 +255,11 @@ def test_a_maze_refuses_hex_moves(tmp_path):
     for reader, source in ((gw.parse, text), (gw.load, tmp_path / "maze.txt")):
         with pytest.raises(gw.GridwaveError, match="square cells"):
             reader(source, moves="hex")
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"), [("┌──────┐/│     │/├─╴ ╷ │/│   │ │/└───┴─┘", 1), ("╭─────╮/├───╴ ││/├───╴ │/╰─────╯", 2)]
+)
+def test_a_row_that_sticks_out_is_refused(rows, line):
+    with pytest.raises(gw.GridwaveError, match=f"line {line}: .* sticks out"):
+        parse(rows)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, brief
 from gridwave.formats.line_mazes import glyphs
 from gridwave.formats.line_mazes.drawing import Drawing, broken
-from gridwave.formats.line_mazes.glyphs import BARS, BOX, DASHES, JOINTS, Chars, among, arms_of
+from gridwave.formats.line_mazes.glyphs import BARS, BOX, DASHES, JOINTS, LINES, Chars, among, arms_of
 from gridwave.grid.planes import Mask
 
 _SPACE = ord(" ")
@@ -41,6 +41,10 @@ def find_lattice(drawing: Drawing) -> Lattice:
     drawn = Lattice(chars, 0, 0, numbers, drawing.post)
     if chars.shape[1] < 2:
         raise broken(drawing.first_line, "it has no width")
+    is_line = among(chars, LINES)
+    if is_line[:, -1].sum() == 1 and is_line[:, -2].sum() > 2:
+        is_line[:, :-1] = False
+        raise drawn.broken(is_line, "sticks out past the right wall")
     posts = _posts(chars, drawing.post)
     dashes, bars = among(chars, DASHES), among(chars, BARS)
     is_boxed = not among(chars[[0, -1]], drawing.post).any()
