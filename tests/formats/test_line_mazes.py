@@ -162,6 +162,7 @@ def test_a_broken_maze_is_refused_in_one_line(rows, line):
 
 
 @pytest.mark.parametrize("options", [{"walls": "o-|"}, {"costs": {"-": 2}}, {"walls": "", "sep": ""}])
+@pytest.mark.filterwarnings("ignore:With walls or costs")
 def test_an_option_reads_the_characters(options):
     assert parse(MOUSE, **options).shape == (5, 9)
 
