@@ -15,6 +15,7 @@ from gridwave.cli import output
 from gridwave.cli.options import Options
 from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, extension, naming, need
+from gridwave.formats.loading import MOVE_OPTIONS
 from gridwave.formats.rasters import meant_nodata
 from gridwave.formats.zarr_stores import check_variable_name, write_zarr
 from gridwave.grid import Frame, Grid
@@ -25,8 +26,7 @@ from gridwave.grid.tiles import Tiles, interpret
 from gridwave.search.dtypes import reached_in
 
 _ALWAYS = ("map_file", "out", "as_json", "scheduler", "walls", "variable", "band", "out_variable")
-_MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
-_FIELD_OPTIONS = ("from", "max_cost", "costs", "charge", "nodata", *_MOVE_OPTIONS)
+_FIELD_OPTIONS = ("from", "max_cost", "costs", "charge", "nodata", *MOVE_OPTIONS)
 
 
 def suits_field(map_file: str, out: str | None, given: Options) -> bool:
@@ -48,7 +48,7 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
     if names := [place for place in given["from"] if isinstance(place, str)]:
         raise InputError(f"With --scheduler, --from takes cells as R,C; got {brief(names[0])}.")
     sample = Grid(np.ones((2, 2), bool), moves=4 if given["variable"] is None else "octile")
-    moves = with_moves(sample, *(given[name] for name in _MOVE_OPTIONS)).moves
+    moves = with_moves(sample, *(given[name] for name in MOVE_OPTIONS)).moves
     grid = _grid(layer, given)
     with _client(given["scheduler"], out), output.progress_bar("Spreading") as progress:
         distance = framed_field(grid, given["from"], layer.frame, moves, given["max_cost"], progress)

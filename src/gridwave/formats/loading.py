@@ -47,7 +47,7 @@ _OPENINGS = {
     "JSON": r'\[\s*("|\[[\[\s]*[-\d"tf])|\{\s*"',
     "ROS map": r"(.*\n)?(image|resolution)\s*:",
 }
-_MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
+MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
 _PICTURE_OPTIONS = ("threshold", "invert", "markers", "inside")
 _TERRAIN_OPTIONS = ("pace", "friction", "max_slope")
 
@@ -88,12 +88,12 @@ def read(
             source.format = "picture"
         if given.keys() & _TERRAIN_OPTIONS:
             return _read_terrain(source, given), source
-        grid = _call_reader(source, _READERS[source.format][0], given, _MOVE_OPTIONS)
+        grid = _call_reader(source, _READERS[source.format][0], given, MOVE_OPTIONS)
         if source.format == "text" and data_of(grid).fences and "moves" in given:
             from gridwave.formats.line_mazes.reading import check_square
 
             check_square(as_moves(given["moves"]))
-        return with_moves(grid, *(given.get(name) for name in _MOVE_OPTIONS)), source
+        return with_moves(grid, *(given.get(name) for name in MOVE_OPTIONS)), source
 
 
 def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) -> bool:
@@ -103,7 +103,7 @@ def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) ->
         return True
     from gridwave.formats.markers import is_colour
 
-    return all(map(is_colour, names)) and not given.keys() - set(_MOVE_OPTIONS)
+    return all(map(is_colour, names)) and not given.keys() - set(MOVE_OPTIONS)
 
 
 def _source(path: Any) -> Source:
@@ -132,7 +132,7 @@ def _read_terrain(source: Source, options: dict[str, Any]) -> Grid:
     heights.add_nodata(options.get("nodata"))
     friction = _read_friction(options["friction"], source, heights) if "friction" in options else None
     # The moves come first here, since a pace that is a function is asked about each of them.
-    moves = changed(as_moves(options.get("moves", "octile")), **{name: options.get(name) for name in _MOVE_OPTIONS[1:]})
+    moves = changed(as_moves(options.get("moves", "octile")), **{name: options.get(name) for name in MOVE_OPTIONS[1:]})
     chosen = {name: options[name] for name in ("pace", "max_slope", "walls", "costs") if name in options}
     return terrain_grid(source, heights, friction, moves=moves, **chosen)
 
@@ -167,7 +167,7 @@ def _read_raster(source: Source, options: dict[str, Any]) -> Raster:
             f"This format ({source.format}) can't hold {source.holds}. "
             "pace, friction and max_slope take a GeoTIFF, an ASCII grid, a table or an array."
         )
-    shared = ("walls", "costs", "nodata", *_TERRAIN_OPTIONS, *_MOVE_OPTIONS)
+    shared = ("walls", "costs", "nodata", *_TERRAIN_OPTIONS, *MOVE_OPTIONS)
     raster: Raster = _call_reader(source, f"{module}.read_raster", options, shared)
     return raster
 

@@ -10,7 +10,7 @@ from gridwave.formats.layout import Line, without_code
 from gridwave.formats.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars
 from gridwave.runtime import memory
 
-_DASH, _BAR, _LINE = (f"[{re.escape(glyphs)}]" for glyphs in (DASHES, BARS, LINES))
+_DASH, _BAR = (f"[{re.escape(glyphs)}]" for glyphs in (DASHES, BARS))
 _END = f"[{re.escape(LINES)}o]"
 _HAS_POST = re.compile(rf"[{JOINTS}]|[+o]{_DASH}|{_DASH}[+o]|^([+o])( +\S)? +\1$|[═━].*[║┃]|[║┃].*[═━]")
 _WORD = re.compile(r"[^\W_]{2}")
