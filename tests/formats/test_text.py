@@ -195,3 +195,9 @@ def test_npy_is_never_unpickled(tmp_path):
     np.save(file, np.array([[{}]]), allow_pickle=True)
     with pytest.raises(ValueError, match="objects"):
         gw.load(file)
+
+
+def test_a_title_is_not_taken_for_a_moving_ai_header(tmp_path):
+    (tmp_path / "maze.txt").write_text("Type B maze of width 4\nS.#.\n#..G\n")
+    with pytest.warns(UserWarning, match="line 1"):
+        assert gw.load(tmp_path / "maze.txt").shape == (2, 4)

@@ -41,7 +41,7 @@ _MAGIC = {
     "GeoTIFF": rb"II[*+]\0|MM\0[*+]",
 }
 _OPENINGS = {
-    "Moving AI": r"type[ \t]+\S[^\n]*\s+(height|width)\s",
+    "Moving AI": r"type[ \t]+(\w+\s+|\S[^\n]*\n\s*)(height|width)",
     "ESRI ASCII grid": r"(ncols|nrows|cellsize|[xy]llc\w+|nodata_value)\s+\S",
     "Tiled": r"<(\?xml|map\s)",
     "JSON": r'\[\s*("|\[[\[\s]*[-\d"tf])|\{\s*"',
