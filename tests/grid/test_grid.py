@@ -94,7 +94,7 @@ def test_nearest_open_equals_brute_force(seed):
         (lambda: gw.shortest_path(grid_of("../.."), (0, 0), (1, 1), max_cost=-1), ValueError, "max_cost"),
         (lambda: gw.distance_field(grid_of("../.."), np.where(np.eye(2))), ValueError, "argwhere"),
         (lambda: gw.distance_field(grid_of("../.."), np.ones((3, 3), bool)), ValueError, "mask of shape"),
-        (lambda: gw.Moves(6), ValueError, "octile"),
+        (lambda: gw.Moves(7), ValueError, "octile"),
         (lambda: gw.Moves([(0, 0)]), ValueError, "nowhere"),
         (lambda: gw.Moves(8, corners="cut"), ValueError, "forbid"),
         (lambda: grid_of("././.", moves=gw.Moves("hex", wrap=True)), ValueError, "even number"),

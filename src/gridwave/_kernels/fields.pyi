@@ -32,7 +32,7 @@ class BlockField(Kernel):
         seeds: NDArray[np.float64],
         limit: float,
         field: NDArray[np.float64],
-        goal: tuple[int, int] | None,
+        goal: tuple[int, ...] | None,
     ) -> None: ...
 
 @final
@@ -43,7 +43,7 @@ class BlockCosts(BlockField):
         seeds: NDArray[np.float64],
         limit: float,
         field: NDArray[np.float64],
-        goal: tuple[int, int] | None,
+        goal: tuple[int, ...] | None,
         lengths: tuple[float, float, float],
     ) -> None: ...
 
@@ -55,7 +55,7 @@ class BlockTables(BlockField):
         seeds: NDArray[np.float64],
         limit: float,
         field: NDArray[np.float64],
-        goal: tuple[int, int] | None,
+        goal: tuple[int, ...] | None,
         exits: NDArray[np.uint64] | None,
     ) -> None: ...
 

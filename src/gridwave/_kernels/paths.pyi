@@ -17,7 +17,7 @@ class StepSearch(Kernel):
 @final
 class BreadthFirst(StepSearch):
     def __init__(
-        self, graph: Graph, starts: list[tuple[int, int]], goals: list[tuple[int, int]], limit: int
+        self, graph: Graph, starts: list[tuple[int, ...]], goals: list[tuple[int, ...]], limit: int
     ) -> None: ...
 
 @final
@@ -27,7 +27,7 @@ class StepAStar(StepSearch):
         graph: Graph,
         row: int,
         col: int,
-        goals: list[tuple[int, int]],
+        goals: list[tuple[int, ...]],
         limit: int,
         prices: tuple[float, ...],
         most_bytes: int,
@@ -38,8 +38,8 @@ class BestFirst(Kernel):
     def __init__(
         self,
         graph: Graph,
-        starts: list[tuple[int, int]],
-        goals: list[tuple[int, int]],
+        starts: list[tuple[int, ...]],
+        goals: list[tuple[int, ...]],
         limit: float,
         queue: tuple[float, int, bool],
         prices: tuple[float, ...] | None,
@@ -57,8 +57,8 @@ class Bidirectional(Kernel):
         self,
         graph: Graph,
         reverse: Graph,
-        starts: list[tuple[int, int]],
-        goals: list[tuple[int, int]],
+        starts: list[tuple[int, ...]],
+        goals: list[tuple[int, ...]],
         limit: float,
         queue: tuple[float, int, bool],
         free_steps: bool,
@@ -85,11 +85,11 @@ class PathBatch(Kernel):
 @final
 class BitboardAStar(PairSearch):
     def __init__(
-        self, graph: Graph, sources: list[tuple[int, int]], target: tuple[int, int], limit: int, reversed: bool
+        self, graph: Graph, sources: list[tuple[int, ...]], target: tuple[int, ...], limit: int, reversed: bool
     ) -> None: ...
 
 @final
 class JumpSearch(PairSearch):
     def __init__(
-        self, graph: Graph, transposed: NDArray[np.uint64], start: tuple[int, int], goal: tuple[int, int], limit: float
+        self, graph: Graph, transposed: NDArray[np.uint64], start: tuple[int, ...], goal: tuple[int, ...], limit: float
     ) -> None: ...

@@ -3,16 +3,17 @@
 import math
 import os
 from collections.abc import Sized
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gridwave.errors import InputError, TooLargeError, brief
-from gridwave.grid.cells import CellArray, Shape, is_integer
+from gridwave.grid.cells import CellArray, Shape, is_integer, stack_shape
 from gridwave.runtime import memory
 
 LONGEST_SIDE = 2**31 - 1024  # a row or column number, plus a scan or a tile, fits in 32 bits
+MOST_CHANNELS = 4  # of a colour picture
 TOLERANCE = 1e-9  # relative, for limits and for ties between floats
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
@@ -20,34 +21,67 @@ _Array = TypeVar("_Array", bound=NDArray[Any])
 
 def as_table(value: Any, name: str, *, may_be_empty: bool = False) -> NDArray[Any]:
     """A 2-D array, with no copy made of one. A masked array stays masked."""
+    array = _as_rectangular(value, name)
+    if array.ndim != 2:
+        hint = " For a colour picture, take one channel." * (array.ndim == 3)
+        _refuse_axes(value, array, f"{name} must be 2-D, with rows and columns", hint)
+    return _checked_size(array, name, may_be_empty)
+
+
+def as_map(value: Any, name: str, *, says_volume: bool = False, may_be_empty: bool = False) -> NDArray[Any]:
+    """As `as_table`, or a volume. What looks like a colour picture is one only if the call `says_volume`."""
+    array = _as_rectangular(value, name)
+    if array.ndim not in (2, 3):
+        _refuse_axes(value, array, f"{name} must be 2-D, with rows and columns, or 3-D, with layers of those")
+    if array.ndim == 3 and array.shape[2] <= MOST_CHANNELS and array.dtype.kind not in "OSTU" and not says_volume:
+        raise InputError(
+            f"{name} has the shape {array.shape}, as a colour picture does. For a picture, take one channel. "
+            "For a volume, say so with 3-D moves or connectivity (6, 18 or 26), or a spacing of three numbers."
+        )
+    return _checked_size(array, name, may_be_empty)
+
+
+def _as_rectangular(value: Any, name: str) -> NDArray[Any]:
     try:
         array: NDArray[Any] = value if is_masked(value) else np.asarray(value)
     except ValueError:
         raise InputError(f"{name} must be rectangular, but {_raggedness(value)}.") from None
-    if array.shape == (0,):
-        array = array.reshape(0, 0)
-    if array.ndim != 2:
-        got = f"a {array.ndim}-D array of shape {array.shape}" if array.ndim else brief(value)
-        hint = " For a colour picture, take one channel." if array.ndim == 3 else ""
-        hint = " For rows of text, use gridwave.parse or Grid.from_tiles." if array.dtype.kind == "U" else hint
-        raise InputError(f"{name} must be 2-D, with rows and columns; got {got}.{hint}")
+    return array.reshape(0, 0) if array.shape == (0,) else array
+
+
+def _refuse_axes(value: Any, array: NDArray[Any], need: str, hint: str = "") -> NoReturn:
+    got = f"a {array.ndim}-D array of shape {array.shape}" if array.ndim else brief(value)
+    hint = " For rows of text, use gridwave.parse or Grid.from_tiles." if array.dtype.kind == "U" else hint
+    raise InputError(f"{need}; got {got}.{hint}")
+
+
+def _checked_size(array: NDArray[Any], name: str, may_be_empty: bool) -> NDArray[Any]:
     if not array.size and not may_be_empty:
         raise InputError(f"{name} is empty: its shape is {array.shape}, and it needs at least one cell.")
     check_sides(array.shape)
     return array
 
 
-def check_sides(shape: tuple[int, ...]) -> None:
+def check_sides(shape: Shape) -> None:
     if max(shape) > LONGEST_SIDE:
         raise TooLargeError(f"A map's side may be {LONGEST_SIDE:,} cells at most; this one is {shape}.")
+    if stack_shape(shape)[0] > LONGEST_SIDE:
+        raise TooLargeError(f"A volume may have {LONGEST_SIDE:,} rows at most, in all its layers; this one is {shape}.")
 
 
-def as_shape(shape: Any) -> tuple[int, int]:
+def as_shape(shape: Any) -> Shape:
     sides = list(shape) if isinstance(shape, tuple | list | np.ndarray) else []
-    if len(sides) != 2 or not all(isinstance(side, int | np.integer) and side > 0 for side in sides):
-        raise InputError(f"shape must be (rows, columns), both positive whole numbers; got {brief(shape)}.")
-    check_sides(tuple(sides))
-    return int(sides[0]), int(sides[1])
+    if len(sides) not in (2, 3) or not all(isinstance(side, int | np.integer) and side > 0 for side in sides):
+        raise InputError(
+            f"shape must be (rows, columns) or (layers, rows, columns), in positive whole numbers; got {brief(shape)}."
+        )
+    checked = tuple(map(int, sides))
+    check_sides(checked)
+    return checked
+
+
+def shape_text(shape: Shape, style: str = "") -> str:
+    return " × ".join(format(size, style) for size in shape)
 
 
 def is_masked(value: object) -> bool:
@@ -67,7 +101,7 @@ def as_values(value: Any, cells: CellArray, shape: Shape, name: str) -> NDArray[
     """A number for each cell, from one for all, one for each, or an array of the grid's shape."""
     values = value if is_masked(value) and value.shape == shape else as_numbers(value)
     if values.shape == shape:
-        values = values[cells[:, 0], cells[:, 1]]
+        values = values[tuple(cells.T)]
         values = as_numbers(values) if is_masked(values) and np.ma.is_masked(values) else np.asarray(values)
     if values.shape == (0,) == (len(cells),):
         return np.zeros(0, np.int64)
@@ -141,4 +175,4 @@ def _raggedness(rows: Any) -> str:
     for index, length in enumerate(lengths):
         if length != lengths[0]:
             return f"row {index} has {length} cells and row 0 has {lengths[0]}"
-    return "its cells aren't all single values"
+    return "its cells aren't all single values, or its layers' rows differ in length"

@@ -1,6 +1,7 @@
-"""Checks on the cells that users pass in."""
+"""Checks on the cells that users pass in, and the numbering of a volume's cells that kernels use."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,11 +11,14 @@ from gridwave._kernels.core import first_outside, list_cells, one_cell
 from gridwave.errors import BoundsError, InputError, brief
 from gridwave.runtime import memory
 
-Cell: TypeAlias = tuple[int, int]
-Shape: TypeAlias = tuple[int, int]
+Cell: TypeAlias = tuple[int, ...]  # (row, col), or in a volume (layer, row, col)
+Shape: TypeAlias = tuple[int, ...]
 CellArray: TypeAlias = NDArray[np.int64]
 CellLike: TypeAlias = Sequence[int] | NDArray[Any]
 CellsLike: TypeAlias = CellLike | Iterable[CellLike]
+
+AXIS_NAMES = ("layers", "rows", "columns")  # a flat map has the last two
+_CELL_FORMS = {2: "(row, col)", 3: "(layer, row, col)"}
 
 
 def is_integer(value: object) -> bool:
@@ -23,50 +27,71 @@ def is_integer(value: object) -> bool:
 
 def as_cell(cell: Any, shape: Shape, name: str = "cell") -> Cell:
     """One cell on the map, as plain ints."""
-    try:
+    if type(cell) is tuple and len(cell) == len(shape) == 2:  # the usual cell, without a loop
         row, col = cell
-    except (TypeError, ValueError):
-        row = col = None
-    if type(row) is not int or type(col) is not int or type(cell) is not tuple:
-        if not (is_integer(row) and is_integer(col)) or isinstance(cell, set | frozenset | dict | bytes):
-            raise InputError(f"{name} must be one cell, (row, col) in whole numbers; got {brief(cell)}.")
-        row, col = int(row), int(col)
-    if not (0 <= row < shape[0] and 0 <= col < shape[1]):
-        hint = " A cell is (row, col), not (x, y)." if 0 <= col < shape[0] and 0 <= row < shape[1] else ""
-        raise BoundsError(
-            f"{name} ({row}, {col}) is off the map, whose shape is {shape}: "
-            f"rows run from 0 to {shape[0] - 1} and columns from 0 to {shape[1] - 1}.{hint}"
-        )
-    return row, col
+        if type(row) is type(col) is int and 0 <= row < shape[0] and 0 <= col < shape[1]:
+            return row, col
+    try:
+        parts = [] if isinstance(cell, set | frozenset | dict | bytes) else list(islice(cell, 5))
+    except TypeError:
+        parts = []
+    if len(parts) != len(shape) or not all(map(is_integer, parts)):
+        form = _CELL_FORMS[len(shape)]
+        hint = _axes_hint(len(parts), len(shape)) if all(map(is_integer, parts)) else ""
+        raise InputError(f"{name} must be one cell, {form} in whole numbers; got {brief(cell)}.{hint}")
+    checked = tuple(map(int, parts))
+    if not _is_inside(checked, shape):
+        raise BoundsError(f"{name} {checked} is off the map, whose shape is {shape}: {_ranges(checked, shape)}")
+    return checked
+
+
+def _is_inside(cell: Cell, shape: Shape) -> bool:
+    return all(0 <= place < size for place, size in zip(cell, shape, strict=True))
+
+
+def _ranges(cell: Cell, shape: Shape) -> str:
+    first, *others = (
+        f"{axis} from 0 to {size - 1}" for axis, size in zip(AXIS_NAMES[-len(shape) :], shape, strict=True)
+    )
+    text = ", ".join([first.replace(" from", " run from"), *others[:-1]]) + f" and {others[-1]}."
+    if _is_inside(cell[::-1], shape):
+        text += f" A cell is {_CELL_FORMS[len(shape)]}, not {'(x, y)' if len(shape) == 2 else '(x, y, z)'}."
+    return text
+
+
+def _axes_hint(given: int, axes: int) -> str:
+    if {given, axes} != {2, 3}:
+        return ""
+    return " This map is a volume, so a cell has three numbers." if axes == 3 else " This map is 2-D, with no layers."
 
 
 def listed(cells: CellArray) -> list[Cell]:
     if len(cells) == 1:
-        return [(cells.item(0), cells.item(1))]
-    memory.require(140 * len(cells), f"A list of {len(cells):,} cells")
-    rows, cols = cells.T.tolist()
-    return list(zip(rows, cols, strict=True))
+        return [tuple(cells.tolist()[0])]
+    memory.require(70 * cells.size, f"A list of {len(cells):,} cells")
+    return list(zip(*cells.T.tolist(), strict=True))
+
+
+def no_cells(shape: Shape) -> CellArray:
+    return np.empty((0, len(shape)), np.int64)
 
 
 def as_cells(cells: Any, shape: Shape, name: str = "cells") -> CellArray:
-    """One cell, several, or a mask, as a new (n, 2) array."""
-    if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is int:
+    """One cell, several, or a mask, as a new array with a row for each cell."""
+    if type(cells) is tuple and len(cells) == len(shape) == 2 and type(cells[0]) is int:  # the usual one, quickly
         return one_cell(*as_cell(cells, shape, name))
-    if (
-        isinstance(cells, tuple | list | set | frozenset | dict | bytes)
-        and len(cells) == 2
-        and all(map(is_integer, cells))
-    ):
-        return one_cell(*as_cell(cells, shape, name))
-    array = _as_array(cells, name)
+    is_short = isinstance(cells, tuple | list | set | frozenset | dict | bytes) and len(cells) in _CELL_FORMS
+    if is_short and all(map(is_integer, cells)):
+        return np.array([as_cell(cells, shape, name)], np.int64)
+    array = _as_array(cells, name, len(shape))
     if array.dtype == bool:
         if array.shape != shape:
             raise InputError(f"{name} is a mask of shape {array.shape}, but the map's shape is {shape}.")
         return cells_of(array)
-    array = as_pairs(array, name)
+    array = as_pairs(array, name, len(shape))
     # Python's own integers may be too large to convert. The largest unsigned ones turn negative, and so are off too.
     checked = np.array(array.clip(-1, 2**62) if array.dtype == object else array, np.int64, order="C")
-    if (outside := first_outside(checked, *shape)) >= 0:
+    if (outside := first_outside(checked, shape)) >= 0:
         as_cell(array[outside], shape, name)
     return checked
 
@@ -80,30 +105,65 @@ def as_cell_pairs(a: Any, b: Any, shape: Shape) -> tuple[CellArray, CellArray]:
     return np.array(firsts, order="C"), np.array(seconds, order="C")
 
 
-def as_pairs(cells: Any, name: str) -> NDArray[Any]:
-    """One pair of whole numbers, or several, as an (n, 2) array."""
-    array = _as_array(cells, name)
-    if array.shape in ((0,), (0, 2)):
-        return np.empty((0, 2), np.int64)
+def as_pairs(cells: Any, name: str, axes: int = 2) -> NDArray[Any]:
+    """A whole number for each axis, or several such, as an (n, axes) array."""
+    array = _as_array(cells, name, axes)
+    if array.shape in ((0,), (0, axes)):
+        return np.empty((0, axes), np.int64)
     whole = array.dtype.kind in "iu" or (array.dtype == object and all(map(is_integer, array.flat)))
-    if not whole or array.ndim not in (1, 2) or array.shape[-1] != 2:
+    if not whole or array.ndim not in (1, 2) or array.shape[-1] != axes:
+        hint = _axes_hint(array.shape[-1], axes) if whole and array.ndim in (1, 2) else ""
         raise InputError(
-            f"{name} must be a (row, col) cell in whole numbers, a list of cells, an (n, 2) array "
-            f"or a boolean mask; got {brief(cells)}."
+            f"{name} must be a {_CELL_FORMS[axes]} cell in whole numbers, a list of cells, an (n, {axes}) array "
+            f"or a boolean mask; got {brief(cells)}.{hint}"
         )
-    return array.reshape(-1, 2)
+    return array.reshape(-1, axes)
 
 
 def cells_of(mask: NDArray[np.bool_]) -> CellArray:
     """`np.argwhere`, but quicker, and behind the memory check."""
     count = int(np.count_nonzero(mask))
-    memory.require(16 * count + mask.size * (not mask.flags.c_contiguous), "A list of that many cells")
+    size = (16 if mask.ndim == 2 else 40) * count + mask.size * (not mask.flags.c_contiguous)
+    memory.require(size, "A list of that many cells")
     cells = np.empty((count, 2), np.int64)
-    list_cells(np.ascontiguousarray(mask), cells)
+    list_cells(np.ascontiguousarray(mask).reshape(stack_shape(mask.shape)), cells)
+    return unstacked(cells, mask.shape)
+
+
+def stack_shape(shape: Shape) -> tuple[int, int]:
+    """Planes and kernels see a volume as one tall map, its stack: each layer's rows follow those of the one before."""
+    return (shape[0], shape[1]) if len(shape) == 2 else (shape[0] * shape[1], shape[2])
+
+
+def stacked(cells: CellArray, shape: Shape) -> CellArray:
+    """Cells as (row, col) in the stack."""
+    if len(shape) == 2:
+        return cells
+    in_stack = cells[:, 1:].copy(order="C")
+    in_stack[:, 0] += cells[:, 0] * shape[1]
+    return in_stack
+
+
+def unstacked(in_stack: CellArray, shape: Shape) -> CellArray:
+    if len(shape) == 2:
+        return in_stack
+    cells = np.empty((len(in_stack), 3), np.int64)
+    np.divmod(in_stack[:, 0], shape[1], out=(cells[:, 0], cells[:, 1]))
+    cells[:, 2] = in_stack[:, 1]
     return cells
 
 
-def _as_array(cells: Any, name: str) -> NDArray[Any]:
+def stacked_list(cells: list[Cell], shape: Shape) -> list[Cell]:
+    return cells if len(shape) == 2 else [(layer * shape[1] + row, col) for layer, row, col in cells]
+
+
+def first_cell(mask: NDArray[np.bool_], top: int = 0) -> Cell:
+    """The first cell set in a band that starts at `top`."""
+    first, *others = map(int, np.unravel_index(mask.argmax(), mask.shape))
+    return top + first, *others
+
+
+def _as_array(cells: Any, name: str, axes: int) -> NDArray[Any]:
     if isinstance(cells, np.ndarray):
         return np.asarray(np.ma.filled(cells, 0) if type(cells) is not np.ndarray else cells)
     if isinstance(cells, tuple) and cells and all(isinstance(c, np.ndarray) and c.ndim == 1 for c in cells):
@@ -114,4 +174,4 @@ def _as_array(cells: Any, name: str) -> NDArray[Any]:
     try:
         return np.asarray(cells if hasattr(cells, "__array__") else list(cells))
     except (TypeError, ValueError):
-        raise InputError(f"{name} must be a (row, col) cell or a list of cells; got {brief(cells)}.") from None
+        raise InputError(f"{name} must be a {_CELL_FORMS[axes]} cell or a list of cells; got {brief(cells)}.") from None

@@ -12,9 +12,9 @@ from numpy.typing import DTypeLike, NDArray
 from gridwave._kernels import core
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate, as_table, is_masked
+from gridwave.grid.arrays import allocate, is_masked
 from gridwave.grid.cache import Edit
-from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.cells import CellArray, Shape, first_cell, stacked
 from gridwave.grid.data_arrays import is_georeferenced, is_xarray
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
@@ -46,9 +46,8 @@ class Costs(Pickled, pickled_as="Costs"):
             is_open = band != math.inf
             least, greatest = band.min(), band.max(where=is_open, initial=0)
         if least < 0:
-            row, col = np.argwhere(band < 0)[0]
             raise InputError(
-                f"A cost can't be negative, but cell ({top + row}, {col}) costs {band[row, col]:g}. "
+                f"A cost can't be negative, but cell {first_cell(band < 0, top)} costs {band[band < 0][0]:g}. "
                 "If that value means a wall, name it as nodata or in walls."
             )
         self.least, self.greatest = min(self.least, abs(float(least))), max(self.greatest, float(greatest))
@@ -56,12 +55,12 @@ class Costs(Pickled, pickled_as="Costs"):
 
     def sample(self, plane: planes.Plane) -> NDArray[Any]:
         """The costs of up to a thousand open cells, evenly spread."""
-        cells = _lattice(*self.values.shape)
-        return np.asarray(self.values[cells[:, 0], cells[:, 1]][core.get_bits(plane, cells)])
+        cells = _lattice(self.values.shape)
+        return np.asarray(self.values[tuple(cells.T)][core.get_bits(plane, stacked(cells, self.values.shape))])
 
     def open_values(self, plane: planes.Plane) -> Iterator[NDArray[Any]]:
         for rows in bands(self.values.shape):
-            yield self.values[rows][planes.unpack_band(plane, rows, self.values.shape[1])]
+            yield self.values[rows][planes.unpack_band(plane, rows, self.values.shape)]
 
     def edited(self, plane: planes.Plane, edit: Edit) -> "Costs":
         """These costs, with the range that the open cells have after an edit."""
@@ -70,7 +69,7 @@ class Costs(Pickled, pickled_as="Costs"):
         copy = Costs(self.values, self.charge)
         if edit.cells is None:
             return copy.resurveyed(plane)
-        changed = self.values[edit.cells[:, 0], edit.cells[:, 1]]
+        changed = self.values[tuple(edit.cells.T)]
         if edit.opens:
             copy.least = min(self.least, abs(float(changed.min(initial=math.inf))))
             copy.greatest = max(self.greatest, float(changed.max(initial=0)))
@@ -85,8 +84,10 @@ class Costs(Pickled, pickled_as="Costs"):
 
 
 @lru_cache(maxsize=8)
-def _lattice(rows: int, cols: int) -> CellArray:
-    return np.asarray(np.mgrid[: rows : rows // 31 + 1, : cols : cols // 31 + 1].reshape(2, -1).T, np.int64)
+def _lattice(shape: Shape) -> CellArray:
+    each_way = 31 if len(shape) == 2 else 10
+    lines = tuple(slice(0, size, size // each_way + 1) for size in shape)
+    return np.asarray(np.mgrid[lines].reshape(len(shape), -1).T, np.int64)
 
 
 def build_costs(
@@ -103,10 +104,7 @@ def build_costs(
     return plane, costs
 
 
-def read_costs(cost: Any, charge: str, nodata: float | None, has_frame: bool) -> tuple[planes.Plane, Costs]:
-    source = as_table(cost, "cost")
-    if not has_frame:
-        warn_of_lost_frame(cost, stacklevel=3)
+def read_costs(source: NDArray[Any], charge: str, nodata: float | None) -> tuple[planes.Plane, Costs]:
     if source.dtype.kind not in "iuf":
         hint = "Grid(...) takes booleans" if source.dtype == bool else "Grid.from_tiles takes characters"
         raise InputError(f"cost must hold numbers; got {source.dtype}. {hint}, and inf marks a wall.")
@@ -115,7 +113,7 @@ def read_costs(cost: Any, charge: str, nodata: float | None, has_frame: bool) ->
     def fill(rows: slice, out: NDArray[Any]) -> None:
         copy_values(source[rows], nodata, out)
 
-    return build_costs((source.shape[0], source.shape[1]), storage_for(source.dtype), charge, fill)
+    return build_costs(source.shape, storage_for(source.dtype), charge, fill)
 
 
 def warn_of_lost_frame(values: Any, stacklevel: int) -> None:
@@ -162,5 +160,5 @@ def repriced(
     copy = Costs(allocate(shape, dtype, "The costs of the edited map"), charge)
     for rows in bands(shape):
         copy.values[rows] = costs.values[rows] if costs else 1
-    copy.values[cells[:, 0], cells[:, 1]] = prices
+    copy.values[tuple(cells.T)] = prices
     return copy.resurveyed(plane)

@@ -12,7 +12,7 @@ from gridwave.errors import InputError
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, frozen
 from gridwave.grid.cache import Cache, Cached, Edit, dropped
-from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.cells import CellArray, Shape, stacked
 from gridwave.grid.costs import Costs
 from gridwave.grid.fences import Fences
 from gridwave.grid.frame import Frame
@@ -42,7 +42,7 @@ class GridData(Pickled, pickled_as="GridData"):
     shape: Shape
     plane: planes.Plane  # the open cells
     moves: Moves
-    frame: Frame | None = None
+    frame: Frame | None = None  # which may be a Spacing
     costs: Costs | None = None
     tiles: Tiles | None = None
     heights: Heights | None = None  # `costs` is then the friction
@@ -64,20 +64,21 @@ class GridData(Pickled, pickled_as="GridData"):
 
     def with_cells(self, cells: CellArray, *, is_open: bool, **changes: Any) -> "GridData":
         memory.require(2 * self.plane.nbytes, "An edited copy of this map")
-        return self.edited(Edit(is_open, cells), plane=core.with_bits(self.plane, cells, is_open, False), **changes)
+        plane = core.with_bits(self.plane, stacked(cells, self.shape), is_open, False)
+        return self.edited(Edit(is_open, cells), plane=plane, **changes)
 
     def avoiding(self, cells: CellArray, exempt: CellArray) -> "GridData":
         """A copy for one search, in which these cells are walls unless they are `exempt`."""
         avoided = planes.of_cells(self.shape, cells)
-        core.set_bits(avoided, exempt, False)
-        closed = cells.compress(core.get_bits(avoided, cells), axis=0)
+        core.set_bits(avoided, stacked(exempt, self.shape), False)
+        closed = cells.compress(core.get_bits(avoided, stacked(cells, self.shape)), axis=0)
         memory.require(2 * self.plane.nbytes, "Avoiding these cells")
-        plane = core.with_bits(self.plane, closed, False, False)
+        plane = core.with_bits(self.plane, stacked(closed, self.shape), False, False)
         return self.edited(Edit(False, closed, is_temporary=True), plane=plane, avoided=avoided)
 
     def check_moves(self, moves: Moves) -> None:
         """Refuse moves that can't honour all that the map has."""
-        if moves.wrap != (False, False):
+        if moves.wrap != (False, False) or len(self.shape) == 3:
             check_fit(moves, self.shape)
         if self.fences:
             self.fences.check_fit(moves)
@@ -92,11 +93,15 @@ class GridData(Pickled, pickled_as="GridData"):
             if getattr(self, part):
                 raise InputError(f"{job} can't take a grid with {part.replace('_', ' ')}.")
 
+    def refuse_volume(self, job: str, reason: str) -> None:
+        if len(self.shape) == 3:
+            raise InputError(f"{job} can't take a volume: {reason}.")
+
     def open_band(self, rows: slice) -> planes.Mask:
-        return planes.unpack_band(self.plane, rows, self.shape[1])
+        return planes.unpack_band(self.plane, rows, self.shape)
 
     def are_open(self, cells: CellArray) -> planes.Mask:
-        return core.get_bits(self.plane, cells)
+        return core.get_bits(self.plane, stacked(cells, self.shape))
 
     @property
     def open_count(self) -> int:

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import BoundsError, GridwaveError, InputError, brief
 from gridwave.grid import crs as systems
-from gridwave.grid.cells import Cell, CellArray, CellsLike, Shape, as_cells, as_pairs
+from gridwave.grid.arrays import as_numbers
+from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_pairs
 from gridwave.pickling import Pickled
 
 _NOTABLE_STRETCH = 1.05
@@ -165,12 +166,65 @@ class Frame(Pickled, pickled_as="Frame"):
         return f"Frame({self._transform}{crs}{'' if self._measured else ', measured=False'})"
 
 
+class Spacing(Frame, pickled_as="Spacing"):
+    """A frame that says only how large a cell is along each axis. It is the one kind that a volume has."""
+
+    __slots__ = ("sizes",)
+
+    def __init__(self, sizes: tuple[float, ...]) -> None:
+        super().__init__((sizes[-1], 0, 0, 0, sizes[-2], 0))
+        self.sizes = sizes
+
+    def _parts(self) -> dict[str, Any]:
+        return {"sizes": self.sizes, "shape": self._shape}
+
+    @classmethod
+    def _from_parts(cls, parts: dict[str, Any]) -> Self:
+        spacing = cls(parts["sizes"])
+        spacing._shape = parts["shape"]
+        return spacing
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Spacing) and self.sizes == other.sizes
+
+    def __hash__(self) -> int:
+        return hash(self.sizes)
+
+    def __repr__(self) -> str:
+        return f"Spacing({self.sizes})"
+
+
+def frame_or_spacing(frame: Frame | None, spacing: Any, shape: Shape) -> Frame | None:
+    """What the `frame` and `spacing` of a call amount to."""
+    if spacing is None:
+        return frame
+    if frame is not None:
+        raise InputError("Give a frame or a spacing, not both: a frame already says how large its cells are.")
+    sizes = as_numbers(spacing)
+    if sizes.dtype.kind not in "iuf" or sizes.shape not in ((), (len(shape),)):
+        axes = ", ".join(AXIS_NAMES[-len(shape) :])
+        raise InputError(f"spacing must be a number, or one for each axis of the map ({axes}); got {brief(spacing)}.")
+    sizes = np.broadcast_to(sizes.astype(float), len(shape))
+    if not ((sizes >= 1e-100) & (sizes <= 1e100)).all():  # whose squares a float holds
+        raise InputError(f"spacing must be positive, from 1e-100 to 1e100; got {brief(spacing)}.")
+    return Spacing(tuple(sizes.tolist()))
+
+
+def volume_sizes(frame: Frame | None) -> tuple[float, ...]:
+    """A cell's size along each axis of a volume."""
+    return frame.sizes if isinstance(frame, Spacing) else (1.0, 1.0, 1.0)
+
+
 def fitted(frame: Frame | None, shape: Shape) -> Frame | None:
     """A copy of the frame that knows where its grid ends."""
     if frame is None:
         return None
     if not isinstance(frame, Frame):
         raise InputError(f"frame must be a Frame, such as Frame(dataset.transform); got {brief(frame)}.")
+    if isinstance(frame, Spacing):
+        return Spacing._from_parts({"sizes": frame.sizes, "shape": shape[-2:]})
+    if len(shape) == 3:
+        raise InputError("A frame places a 2-D map, and this is a volume. Give its cells' sizes as spacing.")
     copy = Frame(frame.transform, crs=frame.crs, measured=frame.measured)
     copy._shape = shape
     if frame._shape is None and frame.measured and frame.crs is not None:

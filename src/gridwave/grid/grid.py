@@ -11,27 +11,38 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_table, as_values, frozen, is_masked
+from gridwave.grid.arrays import as_map, as_numbers, as_values, frozen, is_masked, shape_text
 from gridwave.grid.cache import Edit
-from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, Shape, as_cell, as_cell_pairs, as_cells
-from gridwave.grid.costs import read_costs, repriced
+from gridwave.grid.cells import (
+    Cell,
+    CellArray,
+    CellLike,
+    CellsLike,
+    Shape,
+    as_cell,
+    as_cell_pairs,
+    as_cells,
+    listed,
+    no_cells,
+)
+from gridwave.grid.costs import read_costs, repriced, warn_of_lost_frame
 from gridwave.grid.data import GridData
 from gridwave.grid.fences import with_more_fences
-from gridwave.grid.frame import Frame, fitted
+from gridwave.grid.frame import Frame, Spacing, fitted, frame_or_spacing
 from gridwave.grid.heights import Pace, read_friction, read_heights
 from gridwave.grid.links import with_more_links
 from gridwave.grid.move_costs import read_move_costs
-from gridwave.grid.moves import Moves, MovesLike, as_moves, changed, check_fit
+from gridwave.grid.moves import Moves, MovesLike, as_moves, axes_of, changed, check_fit, moves_or_default
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.slopes import paced_moves
 from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles
 from gridwave.pickling import Pickled
 
-_NO_CELLS = np.empty((0, 2), np.int64)
-
 
 class Grid(Pickled, pickled_as="Grid"):
-    """An immutable map. `passable` is a 2-D boolean array or list, in which True is open.
+    """An immutable map. `passable` is a boolean array or list, in which True is open: 2-D, or 3-D for a volume.
+
+    `moves` is 4 by default, or 6 in a volume. `spacing` is a cell's size along each axis, in place of a `frame`.
 
     >>> grid = Grid([[True, False, True], [True, True, True]], moves=8)
     >>> grid.with_walls((1, 1)).passable
@@ -42,16 +53,24 @@ class Grid(Pickled, pickled_as="Grid"):
     _data: GridData
     _views: dict[object, Any]
 
-    def __init__(self, passable: ArrayLike, *, moves: MovesLike = 4, frame: Frame | None = None) -> None:
-        mask = as_table(passable, "The grid")
+    def __init__(
+        self,
+        passable: ArrayLike,
+        *,
+        moves: MovesLike | None = None,
+        frame: Frame | None = None,
+        spacing: ArrayLike | None = None,
+    ) -> None:
+        moves = _settled(moves)
+        mask = as_map(passable, "The grid", says_volume=says_volume(moves, spacing))
         if mask.dtype != bool:
             raise InputError(
                 f"A grid must be booleans, with True for open; got {mask.dtype}, and tools disagree on what "
                 "0 means. Use Grid.from_tiles(a, walls=[1]) to name the walls, or Grid.from_cost(a) for costs."
             )
-        shape = mask.shape[0], mask.shape[1]
+        shape = mask.shape
         plane = planes.pack(shape, lambda rows: np.ma.filled(mask[rows], False) if is_masked(mask) else mask[rows])
-        self._data = data_of(assemble(shape, plane, moves, frame))
+        self._data = data_of(assemble(shape, plane, moves, frame_or_spacing(frame, spacing, shape)))
         self._views = {}
 
     @classmethod
@@ -61,16 +80,22 @@ class Grid(Pickled, pickled_as="Grid"):
         *,
         charge: str = "enter",
         nodata: float | None = None,
-        moves: MovesLike = 4,
+        moves: MovesLike | None = None,
         frame: Frame | None = None,
+        spacing: ArrayLike | None = None,
     ) -> "Grid":
         """A grid from each cell's cost. Cells that are inf, NaN, masked or `nodata` are walls.
 
         A step costs its length times the cost of the cell entered, or with `charge="mean"`, times the
         mean of its two cells.
         """
-        plane, costs = read_costs(cost, charge, nodata, has_frame=frame is not None)
-        return assemble((costs.values.shape[0], costs.values.shape[1]), plane, moves, frame, costs=costs)
+        moves = _settled(moves)
+        source = as_map(cost, "cost", says_volume=says_volume(moves, spacing))
+        frame = frame_or_spacing(frame, spacing, source.shape)
+        if frame is None:
+            warn_of_lost_frame(cost, stacklevel=2)
+        plane, costs = read_costs(source, charge, nodata)
+        return assemble(source.shape, plane, moves, frame, costs=costs)
 
     @classmethod
     def from_tiles(
@@ -79,19 +104,22 @@ class Grid(Pickled, pickled_as="Grid"):
         *,
         walls: WallsLike = None,
         costs: CostsLike = None,
-        moves: MovesLike = 4,
+        moves: MovesLike | None = None,
         frame: Frame | None = None,
+        spacing: ArrayLike | None = None,
     ) -> "Grid":
-        """A grid from rows of text, or a 2-D array or list of characters or numbers.
+        """A grid from rows of text, or an array or list of characters or numbers.
 
         `walls` names the blocked tiles, by default "#". `costs` maps tiles to costs, or is "values" to
-        take each number or digit as its own cost.
+        take each number or digit as its own cost. With 3-D moves, a list of layers of rows of text is a volume.
 
         >>> Grid.from_tiles(["S~", "#."], costs={"~": 5}).cost
         array([[ 1.,  5.],
                [inf,  1.]])
         """
-        return of_tiles(read_tiles(tiles), walls, costs, moves, frame)
+        moves = _settled(moves)
+        read = read_tiles(tiles, says_volume=says_volume(moves, spacing))
+        return of_tiles(read, walls, costs, moves, frame_or_spacing(frame, spacing, read.shape))
 
     @classmethod
     def from_heights(
@@ -104,6 +132,7 @@ class Grid(Pickled, pickled_as="Grid"):
         nodata: float | None = None,
         moves: MovesLike = "octile",
         frame: Frame | None = None,
+        spacing: ArrayLike | None = None,
     ) -> "Grid":
         """A grid of terrain. A step costs its length, times `pace` at its slope, times its cells' mean `friction`.
 
@@ -116,31 +145,37 @@ class Grid(Pickled, pickled_as="Grid"):
         (132, 52)
         """
         plane, terrain = read_heights(heights, pace, max_slope, nodata)
-        shape, costs = (terrain.values.shape[0], terrain.values.shape[1]), None
+        shape, costs = terrain.values.shape, None
         if friction is not None:
             plane, costs = read_friction(friction, terrain, shape)
-        grid = assemble(shape, plane, moves, frame, costs=costs, heights=terrain)
+        grid = assemble(shape, plane, moves, frame_or_spacing(frame, spacing, shape), costs=costs, heights=terrain)
         grid._data.check_moves(grid.moves)
         if callable(pace):  # so that a bad answer is refused now
             paced_moves(grid._data, grid.moves)
         return grid
 
     @classmethod
-    def from_move_costs(cls, costs: ArrayLike, *, moves: MovesLike = 4, frame: Frame | None = None) -> "Grid":
+    def from_move_costs(
+        cls,
+        costs: ArrayLike,
+        *,
+        moves: MovesLike | None = None,
+        frame: Frame | None = None,
+        spacing: ArrayLike | None = None,
+    ) -> "Grid":
         """A grid on which `costs[row, col, k]` is the whole cost of move k, as `Moves.offsets` lists them, from a cell.
 
-        inf or NaN forbids a move. Every cell is open.
+        inf or NaN forbids a move. Every cell is open. For a volume, it is `costs[layer, row, col, k]`.
 
         >>> from gridwave import distance_field
         >>> river = Grid.from_move_costs(np.tile([2, 2, 1, 5], (1, 3, 1)))  # down, up, right and left
         >>> distance_field(river, (0, 1)).distance
         array([[5., 0., 1.]])
         """
-        moves = as_moves(moves)
-        table = read_move_costs(costs, moves)
-        shape = table.values.shape[0], table.values.shape[1]
-        plane = planes.pack(shape, lambda rows: np.ones((rows.stop - rows.start, shape[1]), bool))
-        return assemble(shape, plane, moves, frame, move_costs=table)
+        table, moves = read_move_costs(costs, moves)
+        shape = table.values.shape[:-1]
+        plane = planes.pack(shape, lambda rows: np.ones((rows.stop - rows.start, *shape[1:]), bool))
+        return assemble(shape, plane, moves, frame_or_spacing(frame, spacing, shape), move_costs=table)
 
     @property
     def shape(self) -> Shape:
@@ -152,7 +187,14 @@ class Grid(Pickled, pickled_as="Grid"):
 
     @property
     def frame(self) -> Frame | None:
-        return self._data.frame
+        frame = self._data.frame
+        return None if isinstance(frame, Spacing) else frame
+
+    @property
+    def spacing(self) -> tuple[float, ...] | None:
+        """A cell's size along each axis, if that was given."""
+        frame = self._data.frame
+        return frame.sizes if isinstance(frame, Spacing) else None
 
     @property
     def tiles(self) -> NDArray[Any] | None:
@@ -161,7 +203,7 @@ class Grid(Pickled, pickled_as="Grid"):
 
     @property
     def marks(self) -> Mapping[str, CellArray]:
-        """The places that the map's file names, such as a level's objects, each as an (n, 2) array of cells."""
+        """The places that the map's file names, such as a level's objects, each as an array of cells."""
         return MappingProxyType({name: frozen(cells.view()) for name, cells in self._data.marks.items()})
 
     @property
@@ -178,8 +220,8 @@ class Grid(Pickled, pickled_as="Grid"):
         """Every cell that holds a tile, row by row; or if none does, those of the mark with that name."""
         tiles, marks = self._data.tiles, self._data.marks
         if tiles is None and not marks:
-            raise InputError(f"This grid has no tiles in which to find {brief(tile)}; give cells as (row, col).")
-        found = tiles.find_all(tile) if tiles else _NO_CELLS.copy()
+            raise InputError(f"This grid has no tiles in which to find {brief(tile)}; give cells by their numbers.")
+        found = tiles.find_all(tile) if tiles else no_cells(self.shape)
         return marks[tile].copy() if not len(found) and isinstance(tile, str) and tile in marks else found
 
     def find(self, tile: Tile) -> Cell:
@@ -189,12 +231,12 @@ class Grid(Pickled, pickled_as="Grid"):
             marks = f" Its marks are {', '.join(map(brief, list(self.marks)[:20]))}." if self.marks else ""
             raise InputError(f"The map has no {brief(tile)}.{marks}")
         if len(found) > 1:
-            first = " and ".join(f"({row}, {col})" for row, col in found[:2].tolist())
+            first = " and ".join(map(str, listed(found[:2])))
             raise InputError(
                 f"The map has {len(found)} of {brief(tile)}, the first at {first}, where one was expected. "
                 "find_all gives them all."
             )
-        return int(found[0, 0]), int(found[0, 1])
+        return listed(found[:1])[0]
 
     def nearest_open(self, cell: CellLike) -> Cell:
         """The open cell nearest to `cell` in a straight line; of equals, the first in row order."""
@@ -202,7 +244,7 @@ class Grid(Pickled, pickled_as="Grid"):
         _, found = nearest_cells(self._data.shape, self._data.frame, self._data.moves, here, self._data.open_band)
         if not len(found):
             raise InputError("The map has no open cell.")
-        return int(found[0, 0]), int(found[0, 1])
+        return listed(found[:1])[0]
 
     def with_walls(self, cells: CellsLike) -> "Grid":
         """A copy in which these cells are blocked."""
@@ -215,7 +257,7 @@ class Grid(Pickled, pickled_as="Grid"):
         if data.heights:
             data.heights.check_known(opened)
         if costs is not None:
-            unpriced = opened[costs.values[opened[:, 0], opened[:, 1]] == math.inf]
+            unpriced = opened[costs.values[tuple(opened.T)] == math.inf]
             if len(unpriced):
                 costs = repriced(costs, data.plane, data.shape, unpriced, np.ones(1), costs.charge)
         return from_data(data.with_cells(opened, is_open=True, costs=costs))
@@ -225,21 +267,21 @@ class Grid(Pickled, pickled_as="Grid"):
 
         `cost` is one number, one for each cell, or an array of the grid's shape.
         """
-        data, listed = self._data, as_cells(cells, self.shape)
+        data, given = self._data, as_cells(cells, self.shape)
         data.refuse("with_cost", "move_costs")
-        prices = as_values(cost, listed, data.shape, "cost").astype(float)
+        prices = as_values(cost, given, data.shape, "cost").astype(float)
         if (prices < 0).any():
             raise InputError(f"A cost can't be negative; got {prices.min(where=prices < 0, initial=0):g}.")
         # The last price given for a cell stands.
-        last = len(listed) - 1 - np.unique((listed @ (data.shape[1], 1))[::-1], return_index=True)[1]
+        last = len(given) - 1 - np.unique(np.ravel_multi_index(tuple(given.T), data.shape)[::-1], return_index=True)[1]
         closed = np.isnan(prices[last]) | (prices[last] == math.inf)
         opened = last[~closed]
         if data.heights:
-            data.heights.check_known(listed[opened])
+            data.heights.check_known(given[opened])
         charge = data.costs.charge if data.costs else "mean" if data.heights else "enter"
-        costs = repriced(data.costs, data.plane, data.shape, listed[opened], prices[opened], charge)
-        priced = data.with_cells(listed[opened], is_open=True, costs=costs)
-        return from_data(priced.with_cells(listed[last[closed]], is_open=False))
+        costs = repriced(data.costs, data.plane, data.shape, given[opened], prices[opened], charge)
+        priced = data.with_cells(given[opened], is_open=True, costs=costs)
+        return from_data(priced.with_cells(given[last[closed]], is_open=False))
 
     def with_links(self, a: CellsLike, b: CellsLike, cost: ArrayLike = 1, *, one_way: bool = False) -> "Grid":
         """A copy in which one step leads from each cell of `a` to its cell of `b`, and unless `one_way`, back.
@@ -252,7 +294,7 @@ class Grid(Pickled, pickled_as="Grid"):
         """
         data = self._data
         links = with_more_links(data.links, data.shape, *as_cell_pairs(a, b, data.shape), cost, bool(one_way))
-        return from_data(data.edited(Edit(opens=True, cells=_NO_CELLS), links=links))
+        return from_data(data.edited(Edit(opens=True, cells=no_cells(data.shape)), links=links))
 
     def with_fences(self, a: CellsLike, b: CellsLike, *, one_way: bool = False) -> "Grid":
         """A copy with a fence between each cell of `a` and its cell of `b`, which must share a side.
@@ -264,8 +306,9 @@ class Grid(Pickled, pickled_as="Grid"):
         3
         """
         data = self._data
+        data.refuse_volume("with_fences", "make the wall a cell thick, or forbid its moves with from_move_costs")
         fences = with_more_fences(data.fences, data.shape, data.moves, *as_cell_pairs(a, b, data.shape), bool(one_way))
-        return from_data(data.edited(Edit(opens=False, cells=_NO_CELLS), fences=fences))
+        return from_data(data.edited(Edit(opens=False, cells=no_cells(data.shape)), fences=fences))
 
     def _parts(self) -> dict[str, Any]:
         return {"data": self._data}
@@ -276,13 +319,25 @@ class Grid(Pickled, pickled_as="Grid"):
 
     def __repr__(self) -> str:
         data = self._data
-        parts = [f"{data.shape[0]} × {data.shape[1]}", f"{data.open_count} open", repr(data.moves)]
-        names = "costs", "heights", "move_costs", "links", "fences", "frame"
+        parts = [shape_text(data.shape), f"{data.open_count} open", repr(data.moves)]
+        names = "costs", "heights", "move_costs", "links", "fences"
         parts += [name.replace("_", " ") for name in names if getattr(data, name)]
+        parts += [name for name in ("frame", "spacing") if getattr(self, name)]
         return f"<Grid {', '.join(parts)}>"
 
 
 GridLike: TypeAlias = Grid | ArrayLike
+
+
+def says_volume(moves: MovesLike | None, spacing: Any = None) -> bool:
+    """Whether a call's moves or spacing are those of a volume."""
+    has_three_sizes = spacing is not None and as_numbers(spacing).shape == (3,)
+    return has_three_sizes or (moves is not None and axes_of(as_moves(moves)) == 3)
+
+
+def _settled(moves: MovesLike | None) -> Moves | None:
+    """Offsets may come from an iterator, which can be read only once."""
+    return None if moves is None else as_moves(moves)
 
 
 def as_grid(grid: GridLike) -> Grid:
@@ -308,9 +363,11 @@ def from_data(data: GridData) -> Grid:
     return grid
 
 
-def assemble(shape: Shape, plane: planes.Plane, moves: MovesLike, frame: Frame | None = None, **parts: Any) -> Grid:
+def assemble(
+    shape: Shape, plane: planes.Plane, moves: MovesLike | None, frame: Frame | None = None, **parts: Any
+) -> Grid:
     """A grid that takes over parts which nothing else will change."""
-    moves = as_moves(moves)
+    moves = moves_or_default(moves, shape)
     check_fit(moves, shape)
     return from_data(GridData(shape, plane, moves, fitted(frame, shape), **parts))
 
@@ -319,7 +376,7 @@ def of_tiles(
     tiles: Tiles,
     walls: WallsLike,
     costs: CostsLike,
-    moves: MovesLike,
+    moves: MovesLike | None,
     frame: Frame | None = None,
     charge: str = "enter",
     missing: planes.Mask | None = None,
@@ -337,5 +394,5 @@ def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric:
 
 def with_marks(grid: Grid, marks: Mapping[str, CellArray]) -> Grid:
     """The grid with named places. Each has its cells once, in row order, and one with no cell is left out."""
-    listed = {name: np.unique(as_cells(cells, grid.shape, "A mark's cell"), axis=0) for name, cells in marks.items()}
-    return from_data(replace(grid._data, marks={name: frozen(cells) for name, cells in listed.items() if len(cells)}))
+    given = {name: np.unique(as_cells(cells, grid.shape, "A mark's cell"), axis=0) for name, cells in marks.items()}
+    return from_data(replace(grid._data, marks={name: frozen(cells) for name, cells in given.items() if len(cells)}))

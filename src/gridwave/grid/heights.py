@@ -59,7 +59,7 @@ def read_heights(heights: Any, pace: Any, max_slope: Any, nodata: Any) -> tuple[
         band[np.isinf(band)] = math.nan
         lowest = min(lowest, float(np.fmin.reduce(band, None, initial=math.inf)))
         highest = max(highest, float(np.fmax.reduce(band, None, initial=-math.inf)))
-    plane = planes.pack((source.shape[0], source.shape[1]), lambda rows: ~np.isnan(values[rows]))
+    plane = planes.pack(source.shape, lambda rows: ~np.isnan(values[rows]))
     return plane, Heights(values, pace, steepest, max(highest - lowest, 0))
 
 

@@ -11,7 +11,7 @@ from gridwave._kernels.core import LinkTable
 from gridwave.errors import InputError
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_numbers, describe
-from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.cells import CellArray, Shape, stacked
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
 
@@ -48,10 +48,11 @@ class Links(Pickled, pickled_as="Links"):
         return np.array([tuple(pair) in known for pair in np.hstack([tails, heads]).tolist()], bool)
 
     def _table(self, tails: CellArray, heads: CellArray) -> LinkTable:
-        places = tails[:, 0] * self.shape[1] + tails[:, 1]
+        places = np.ravel_multi_index(tuple(tails.T), self.shape)
         order = np.argsort(places, kind="stable")
         most = int(np.unique(places, return_counts=True)[1].max())
-        return LinkTable(planes.of_cells(self.shape, tails), places[order], heads[order], self.costs[order], most)
+        ends = stacked(heads[order], self.shape)
+        return LinkTable(planes.of_cells(self.shape, tails), places[order], ends, self.costs[order], most)
 
     def _parts(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("shape", "tails", "heads", "costs", "has_one_way")}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice, product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,10 +10,10 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.core import MOST_MOVES
 from gridwave.errors import InputError, brief
-from gridwave.grid.cells import CellArray, Shape, is_integer
+from gridwave.grid.cells import AXIS_NAMES, CellArray, Shape, is_integer
 from gridwave.pickling import Pickled
 
-Offset: TypeAlias = tuple[int, int]
+Offset: TypeAlias = tuple[int, ...]
 Offsets: TypeAlias = tuple[Offset, ...]
 
 FOUR: Offsets = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -20,6 +21,10 @@ EIGHT: Offsets = (*FOUR, (1, 1), (1, -1), (-1, 1), (-1, -1))
 _KNIGHT: Offsets = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
 _LEFT, _RIGHT = (*FOUR, (1, -1), (-1, -1)), (*FOUR, (1, 1), (-1, 1))
 _UP, _DOWN = (*FOUR, (-1, 1), (-1, -1)), (*FOUR, (1, 1), (1, -1))
+SIX: Offsets = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
+_EIGHTEEN: Offsets = (*SIX, *(offset for offset in product((1, -1, 0), repeat=3) if offset.count(0) == 1))
+_TWENTY_SIX: Offsets = (*_EIGHTEEN, *product((1, -1), repeat=3))
+_NEIGHBOURHOODS = [set(offsets) for offsets in (FOUR, EIGHT, SIX, _EIGHTEEN, _TWENTY_SIX)]
 # The offsets from a cell on an even line, and on an odd one.
 _KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
     4: (FOUR, FOUR),
@@ -31,8 +36,11 @@ _KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
     "hex-even-r": (_RIGHT, _LEFT),
     "hex-odd-q": (_UP, _DOWN),
     "hex-even-q": (_DOWN, _UP),
+    6: (SIX, SIX),
+    18: (_EIGHTEEN, _EIGHTEEN),
+    26: (_TWENTY_SIX, _TWENTY_SIX),
 }
-_ALIASES: dict[int | str, int | str] = {"4": 4, "8": 8, "16": 16, "hex": "hex-odd-r"}
+_ALIASES: dict[int | str, int | str] = {str(kind): kind for kind in (4, 8, 16, 6, 18, 26)} | {"hex": "hex-odd-r"}
 _SIDES_NEEDED = {"forbid": 2, "one": 1, "allow": 0}
 _LONGEST_OFFSET = 2**30
 
@@ -45,7 +53,10 @@ class Moves(Pickled, pickled_as="Moves"):
     "hex-odd-q", "hex-even-q", or a list of (down, right) offsets. A one-cell diagonal needs both cells
     beside it open under `corners="forbid"`, one under "one" and none under "allow". `metric` is "steps"
     or "length"; by default octile moves, 16 moves and measured maps use lengths. `wrap` joins opposite
-    edges: True, or a pair for (rows, columns).
+    edges: True, or a flag for each axis.
+
+    For a volume it is 6, 18, 26, or offsets of three numbers. "forbid" then needs the whole box around a diagonal
+    open, and "one" some order of straight moves.
 
     >>> Moves(8, corners="allow", wrap=(False, True))
     Moves(8, corners='allow', wrap=(False, True))
@@ -55,7 +66,7 @@ class Moves(Pickled, pickled_as="Moves"):
     offsets: Offsets
     corners: str
     metric: str | None
-    wrap: tuple[bool, bool]
+    wrap: tuple[bool, ...]
 
     def __init__(
         self,
@@ -63,14 +74,15 @@ class Moves(Pickled, pickled_as="Moves"):
         *,
         corners: str = "forbid",
         metric: str | None = None,
-        wrap: bool | tuple[bool, bool] = False,
+        wrap: bool | tuple[bool, ...] = False,
     ) -> None:
         if not isinstance(corners, str) or corners not in _SIDES_NEEDED:
             raise InputError(f'corners must be "forbid", "one" or "allow"; got {brief(corners)}.')
         if metric not in (None, "steps", "length"):
             raise InputError(f'metric must be "steps" or "length"; got {brief(metric)}.')
         kind, offsets = _read_kind(kind_or_offsets)
-        self.__dict__.update(kind=kind, offsets=offsets, corners=corners, metric=metric, wrap=as_wrap(wrap))
+        wraps = as_wrap(wrap, len(offsets[0]))
+        self.__dict__.update(kind=kind, offsets=offsets, corners=corners, metric=metric, wrap=wraps)
 
     def _parts(self) -> dict[str, Any]:
         options = {"corners": self.corners, "metric": self.metric, "wrap": self.wrap}
@@ -80,7 +92,7 @@ class Moves(Pickled, pickled_as="Moves"):
         return hash(self.kind or self.offsets)  # which is quick, as a search looks its moves up
 
     def __repr__(self) -> str:
-        options = {"corners": "forbid", "metric": None, "wrap": (False, False)}
+        options = {"corners": "forbid", "metric": None, "wrap": (False,) * len(self.wrap)}
         shown = [f"{key}={getattr(self, key)!r}" for key in options if getattr(self, key) != options[key]]
         return f"Moves({', '.join([repr(self.kind or list(self.offsets)), *shown])})"
 
@@ -94,16 +106,25 @@ def as_moves(moves: MovesLike) -> Moves:
     return _NAMED[moves] if type(moves) in (int, str) and moves in _NAMED else Moves(moves)
 
 
+def moves_or_default(moves: MovesLike | None, shape: Shape) -> Moves:
+    return as_moves((6 if len(shape) == 3 else 4) if moves is None else moves)
+
+
+def axes_of(moves: Moves) -> int:
+    return len(moves.wrap)
+
+
 def changed(moves: Moves, **options: Any) -> Moves:
     """The same moves with other `corners`, `metric` or `wrap`. An option that is None stays as it was."""
     return Moves(**moves._parts() | {name: value for name, value in options.items() if value is not None})
 
 
-def as_wrap(wrap: Any) -> tuple[bool, bool]:
-    pair = tuple(wrap) if isinstance(wrap, tuple | list) else (wrap, wrap)
-    if len(pair) != 2 or not all(isinstance(side, int | np.bool_) and side in (0, 1) for side in pair):
-        raise InputError(f"wrap must be True, False, or a pair of them for (rows, columns); got {brief(wrap)}.")
-    return bool(pair[0]), bool(pair[1])
+def as_wrap(wrap: Any, axes: int = 2) -> tuple[bool, ...]:
+    flags = tuple(wrap) if isinstance(wrap, tuple | list) else (wrap,) * axes
+    if len(flags) != axes or not all(isinstance(side, int | np.bool_) and side in (0, 1) for side in flags):
+        each = f"{'a pair' if axes == 2 else 'three'} of them for ({', '.join(AXIS_NAMES[-axes:])})"
+        raise InputError(f"wrap must be True, False, or {each}; got {brief(wrap)}.")
+    return tuple(map(bool, flags))
 
 
 def stagger(moves: Moves) -> tuple[bool, bool]:
@@ -142,14 +163,18 @@ def slides(moves: Moves) -> bool:
 
 
 def sides_needed(moves: Moves) -> int:
-    """The open cells that a one-cell diagonal needs beside it."""
-    has_corners = not any(stagger(moves)) and any(abs(down) == abs(right) == 1 for down, right in moves.offsets)
-    return _SIDES_NEEDED[moves.corners] if has_corners else 0
+    """The open cells that a one-cell diagonal needs beside it. In a volume, 2 is all of them and 1 is a way round."""
+    has_corners = any(max(map(abs, offset)) == 1 < sum(map(abs, offset)) for offset in moves.offsets)
+    return _SIDES_NEEDED[moves.corners] if has_corners and not any(stagger(moves)) else 0
 
 
 def neighbour_count(moves: Moves) -> int:
-    """4 or 8 if the offsets are just those neighbours, in any order; else 0."""
-    return len(moves.offsets) if set(moves.offsets) in (set(FOUR), set(EIGHT)) else 0
+    """4, 8, 6, 18 or 26 if the offsets are just those neighbours, in any order; else 0."""
+    return len(moves.offsets) if set(moves.offsets) in _NEIGHBOURHOODS else 0
+
+
+def opposite(offset: Offset) -> Offset:
+    return tuple(-part for part in offset)
 
 
 def wrapped_steps(moves: Moves, shape: Shape, cells: CellArray) -> NDArray[np.bool_]:
@@ -158,10 +183,15 @@ def wrapped_steps(moves: Moves, shape: Shape, cells: CellArray) -> NDArray[np.bo
 
 
 def is_reversible(moves: Moves) -> bool:
-    return moves.kind is not None or all((-down, -right) in moves.offsets for down, right in moves.offsets)
+    return moves.kind is not None or all(opposite(offset) in moves.offsets for offset in moves.offsets)
 
 
-def check_fit(moves: Moves, shape: tuple[int, ...]) -> None:
+def check_fit(moves: Moves, shape: Shape) -> None:
+    if axes_of(moves) < len(shape):
+        raise InputError(f"{moves!r} is for a 2-D map. A volume takes 6, 18 or 26 moves, or offsets of three numbers.")
+    if axes_of(moves) > len(shape):
+        hint = ' For hexes, use "hex".' * (moves.kind == 6)
+        raise InputError(f"{moves!r} is for a volume, and this map is 2-D: it takes moves such as 4 or 8.{hint}")
     for axis, lines in enumerate(("rows", "columns")):
         if moves.wrap[axis] and stagger(moves)[axis] and shape[axis] % 2:
             raise InputError(
@@ -177,18 +207,21 @@ def _read_kind(given: Any) -> tuple[int | str | None, Offsets]:
             return kind, _KINDS[kind][0]
     else:
         try:
-            pairs = [(down, right) for down, right in given]
-        except (TypeError, ValueError):
-            pairs = []
-        if pairs and all(is_integer(part) for pair in pairs for part in pair):
-            return None, _checked_offsets(tuple(dict.fromkeys((int(a), int(b)) for a, b in pairs)))
-    kinds = ", ".join(map(repr, [*_KINDS, "hex"]))
-    raise InputError(f"moves must be one of {kinds}, or a list of (down, right) offsets; got {brief(given)}.")
+            offsets = [tuple(islice(offset, 4)) for offset in given]
+        except TypeError:
+            offsets = []
+        if set(map(len, offsets)) in ({2}, {3}) and all(is_integer(part) for offset in offsets for part in offset):
+            return None, _checked_offsets(tuple(dict.fromkeys(tuple(map(int, offset)) for offset in offsets)))
+    kinds = ", ".join(repr(kind) for kind in [*_KINDS, "hex"] if kind not in (6, 18, 26))
+    raise InputError(
+        f"moves must be one of {kinds}, or a list of (down, right) offsets; or for a volume, 6, 18, 26 or offsets of "
+        f"three numbers. Got {brief(given)}."
+    )
 
 
 def _checked_offsets(offsets: Offsets) -> Offsets:
-    if (0, 0) in offsets:
-        raise InputError("The offset (0, 0) goes nowhere; leave it out of the moves.")
+    if (still := (0,) * len(offsets[0])) in offsets:
+        raise InputError(f"The offset {still} goes nowhere; leave it out of the moves.")
     if len(offsets) > MOST_MOVES:
         raise InputError(f"There may be {MOST_MOVES} offsets at most; got {len(offsets)}.")
     if any(abs(part) > _LONGEST_OFFSET for offset in offsets for part in offset):

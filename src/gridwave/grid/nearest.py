@@ -27,15 +27,23 @@ def span(
     return np.asarray(np.hypot(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1)))
 
 
+def spans(frame: frames.Frame | None, moves: Moves, cells: CellArray, offsets: NDArray[Any]) -> NDArray[np.float64]:
+    """As `span`, for an array of displacements from cells, on a map or in a volume."""
+    if offsets.shape[1] == 2:
+        return span(frame, moves, cells[:, 0], offsets[:, 0], offsets[:, 1])
+    deep, down, right = (offsets * frames.volume_sizes(frame)).T
+    return np.asarray(np.sqrt(deep * deep + down * down + right * right))
+
+
 def nearest_cells(
     shape: Shape, frame: frames.Frame | None, moves: Moves, cell: Cell, mask_of: Callable[[slice], Mask]
 ) -> tuple[float, CellArray]:
     """How near a mask comes to `cell`, and all the cells that do, in row order. `mask_of` gives its bands."""
-    row_gap = _least_row_gap(frame, moves)
-    height = max(1, (1 << 14) // shape[1])
+    row_gap = _least_row_gap(frame, moves) if len(shape) == 2 else frames.volume_sizes(frame)[0]
+    height = max(1, (1 << 14) // math.prod(shape[1:]))
     tops = np.arange(0, shape[0], height)
     gaps = np.maximum(np.abs(_shortest(tops + height / 2 - cell[0], shape[0], moves.wrap[0])) - height / 2 - 1, 0)
-    best, found = math.inf, [(np.empty((0, 2), np.int64), np.empty(0))]
+    best, found = math.inf, [(np.empty((0, len(shape)), np.int64), np.empty(0))]
     for band in np.argsort(gaps):
         if gaps[band] * row_gap > best * (1 + TOLERANCE):
             break
@@ -52,11 +60,13 @@ def nearest_cells(
 def _distances(
     shape: Shape, frame: frames.Frame | None, moves: Moves, cell: Cell, cells: CellArray
 ) -> NDArray[np.float64]:
-    by_rows, by_cols = stagger(moves)
-    shifts = (cells % 2 - np.array(cell) % 2) * (line_shift(moves, 1) - line_shift(moves, 0))
-    down = _shortest(cells[:, 0] - cell[0] + shifts[:, 1] * by_cols, shape[0], moves.wrap[0])
-    right = _shortest(cells[:, 1] - cell[1] + shifts[:, 0] * by_rows, shape[1], moves.wrap[1])
-    return span(frame, moves, np.array(cell[0]), down, right)
+    offsets = (cells - cell).astype(float)
+    if any(stagger(moves)):
+        shifts = (cells % 2 - np.array(cell) % 2) * (line_shift(moves, 1) - line_shift(moves, 0))
+        offsets += (shifts * stagger(moves))[:, ::-1]
+    for axis, size in enumerate(shape):
+        offsets[:, axis] = _shortest(offsets[:, axis], size, moves.wrap[axis])
+    return spans(frame, moves, np.array([cell]), offsets)
 
 
 def _shortest(offsets: NDArray[Any], size: int, wrap: bool) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Planes: one bit a cell, inside a border of zeros (see _kernels/bits.pxd)."""
+"""Planes: one bit a cell, inside a border of zeros (see _kernels/core/bits.pxd). A volume's is of its stack."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import core
-from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.arrays import allocate, shape_text
+from gridwave.grid.cells import CellArray, Shape, stack_shape, stacked
 from gridwave.runtime.slices import bands
 
 Plane: TypeAlias = NDArray[np.uint64]
@@ -16,23 +16,24 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 
 def plane_shape(shape: Shape) -> Shape:
-    return shape[0] + 2, (shape[1] + 63) // 64 + 2
+    rows, cols = stack_shape(shape)
+    return rows + 2, (cols + 63) // 64 + 2
 
 
 def empty_plane(shape: Shape) -> Plane:
-    return allocate(plane_shape(shape), np.uint64, f"A map of {shape[0]:,} × {shape[1]:,} cells", fill=0)
+    return allocate(plane_shape(shape), np.uint64, f"A map of {shape_text(shape, ',')} cells", fill=0)
 
 
 def pack(shape: Shape, mask_of: Callable[[slice], NDArray[Any]]) -> Plane:
-    """Build a plane from a function that gives each band of rows as booleans, or bytes."""
+    """Build a plane from a function that gives each band as booleans, or bytes."""
     plane = empty_plane(shape)
     for rows in bands(shape):
         core.pack_rows(np.ascontiguousarray(mask_of(rows)), plane, rows.start)
     return plane
 
 
-def unpack_band(plane: Plane, rows: slice, cols: int) -> Mask:
-    band = np.empty((rows.stop - rows.start, cols), bool)
+def unpack_band(plane: Plane, rows: slice, shape: Shape) -> Mask:
+    band = np.empty((rows.stop - rows.start, *shape[1:]), bool)
     core.unpack_rows(plane, rows.start, band)
     return band
 
@@ -57,7 +58,7 @@ def transposed(plane: Plane, shape: Shape) -> Plane:
 
 def of_cells(shape: Shape, cells: CellArray) -> Plane:
     plane = allocate(plane_shape(shape), np.uint64, "A plane of these cells", fill=0)
-    core.set_bits(plane, cells, True)
+    core.set_bits(plane, stacked(cells, shape), True)
     return plane
 
 

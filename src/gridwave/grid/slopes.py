@@ -13,8 +13,8 @@ from gridwave.grid.data import GridData
 from gridwave.grid.frame import Frame
 from gridwave.grid.heights import paces_at
 from gridwave.grid.move_costs import MoveCosts, move_costs_of
-from gridwave.grid.moves import Moves, Offset, displacements, goes_by_length, offsets_by_line, stagger
-from gridwave.grid.nearest import span
+from gridwave.grid.moves import Moves, Offset, axes_of, displacements, goes_by_length, offsets_by_line, stagger
+from gridwave.grid.nearest import span, spans
 from gridwave.runtime.slices import bands
 
 _PACED: Cached[dict[Moves, MoveCosts]] = Cached(kept)  # no edit changes a height
@@ -25,6 +25,8 @@ def move_lengths(moves: Moves, frame: Frame | None, rows: int) -> NDArray[np.flo
     is_measured = frame is not None and frame.measured
     if not goes_by_length(moves, is_measured) or (any(stagger(moves)) and not is_measured):
         return np.ones((1, len(moves.offsets)))
+    if axes_of(moves) == 3:
+        return spans(frame, moves, np.zeros((1, 3), np.int64), np.array(moves.offsets))[None]
     even, odd = (_lengths_from(moves, frame, rows, line) for line in (0, 1))
     if not np.allclose(even, odd, rtol=1e-9, atol=0):
         raise InputError(

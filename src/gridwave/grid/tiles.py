@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate, as_amount, as_table, frozen, is_masked
+from gridwave.grid.arrays import allocate, as_amount, as_map, as_table, frozen, is_masked
 from gridwave.grid.cells import CellArray, cells_of
 from gridwave.grid.costs import Costs, build_costs, equals, storage_for
 from gridwave.pickling import Pickled
@@ -43,7 +43,7 @@ class Tiles(Pickled, pickled_as="Tiles"):
 
     def __init__(self, values: NDArray[Any], *, characters: bool = False) -> None:
         self.values, self.characters = values, characters
-        self.shape = values.shape[0], values.shape[1]
+        self.shape = values.shape
         self.is_text = characters or values.dtype.kind == "U"
 
     def _parts(self) -> dict[str, Any]:
@@ -75,8 +75,8 @@ class Tiles(Pickled, pickled_as="Tiles"):
             return distinct.searchsorted(np.arange(int(distinct[-1]) + 1)).take(self.values[rows])
         return distinct.searchsorted(self.values[rows])
 
-    def at(self, row: int, col: int) -> Tile:
-        value: Any = self.values.item(row, col)
+    def at(self, *cell: int) -> Tile:
+        value: Any = self.values.item(*cell)
         return chr(value) if self.characters else value
 
     def stored(self, tile: Any) -> Any:
@@ -133,7 +133,10 @@ class Tiles(Pickled, pickled_as="Tiles"):
         return found
 
     def find_all(self, tile: Any) -> CellArray:
-        found = [cells_of(self.mask([tile], rows)) + np.array([rows.start, 0]) for rows in bands(self.shape)]
+        found = []
+        for rows in bands(self.shape):
+            found.append(cells_of(self.mask([tile], rows)))
+            found[-1][:, 0] += rows.start
         return np.concatenate(found)
 
 
@@ -170,8 +173,11 @@ def from_rows(rows: list[str]) -> Tiles:
     return Tiles(as_table(codes.reshape(len(rows), len(rows[0])), "tiles"), characters=True)
 
 
-def read_tiles(tiles: Any) -> Tiles:
-    """Tiles that own their data, from rows of text or a 2-D array or list."""
+def read_tiles(tiles: Any, *, says_volume: bool = False) -> Tiles:
+    """Tiles that own their data, from rows of text or an array or list.
+
+    Lists of strings are a table of words, unless the call `says_volume`: then they are layers of rows.
+    """
     if isinstance(tiles, str):
         raise InputError("tiles must be a list of rows; for a map in one string, use gridwave.parse(text).")
     if isinstance(tiles, list | tuple | np.ndarray) and len(tiles) and all(isinstance(r, str) for r in tiles):
@@ -181,13 +187,15 @@ def read_tiles(tiles: Any) -> Tiles:
                     f"tiles must be rectangular, but row {index} has {len(row)} cells and row 0 has {len(tiles[0])}."
                 )
         return from_rows(list(tiles))
-    source = as_table(tiles, "tiles")
+    source = as_map(tiles, "tiles", says_volume=says_volume)
+    if says_volume and source.ndim == 2 and source.dtype.kind == "U" and not isinstance(tiles, np.ndarray):
+        stack = read_tiles(source.ravel().tolist())
+        return Tiles(stack.values.reshape(*source.shape, -1), characters=True)
     if is_masked(source) and np.ma.is_masked(source):
         raise InputError("tiles has masked cells. Fill them with a wall's value first: tiles.filled(value).")
     if source.dtype.kind in "OST":
-        source = as_table(
-            np.strings.decode(source, "latin-1") if source.dtype.kind == "S" else source.tolist(), "tiles"
-        )
+        plain = np.strings.decode(source, "latin-1") if source.dtype.kind == "S" else source.tolist()
+        source = as_map(plain, "tiles", says_volume=says_volume)
     if source.dtype.kind not in "biufU":
         raise InputError(f"tiles must be characters or numbers; got {brief(source[0].tolist())}.")
     if source.dtype.kind == "U" and (np.strings.str_len(source) == 1).all():

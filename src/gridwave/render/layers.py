@@ -97,13 +97,13 @@ class Layers:
     @cached_property
     def fenced(self) -> NDArray[np.float64] | None:
         """About the share of sides that have a fence, for where cells are too small to show each."""
-        fences, cols = data_of(self.scene.grid).fences, self.scene.grid.shape[1]
+        fences, shape = data_of(self.scene.grid).fences, self.scene.grid.shape
         if fences is None:
             return None
 
         def count(rows: slice) -> NDArray[Any]:
             return np.asarray(
-                sum(planes.unpack_band(side, rows, cols).astype(np.uint32) for side in fences.sides.values())
+                sum(planes.unpack_band(side, rows, shape).astype(np.uint32) for side in fences.sides.values())
             )
 
         return np.asarray(self._reduce(count, np.add) / (self.factor**2 * max(4, len(fences.sides))), np.float64)

@@ -1,5 +1,6 @@
 """Long jobs run in slices. Between slices Python sees Ctrl-C, and progress is reported."""
 
+import math
 from collections.abc import Callable, Iterator
 from threading import local
 from time import perf_counter
@@ -73,7 +74,7 @@ def run(kernel: Kernel, total: int, progress: Progress | None = None) -> None:
 
 
 def bands(shape: tuple[int, ...]) -> Iterator[slice]:
-    """Split the rows, so that NumPy's work on a huge array needs no huge temporary."""
-    height = max(1, _BAND_CELLS // max(1, shape[1]))
+    """Split the rows, or a volume's layers, so that NumPy's work on a huge array needs no huge temporary."""
+    height = max(1, _BAND_CELLS // max(1, math.prod(shape[1:])))
     for top in range(0, shape[0], height):
         yield slice(top, min(top + height, shape[0]))

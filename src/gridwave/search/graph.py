@@ -214,7 +214,7 @@ class SearchGraph:
 
 def graph_of(grid: GridLike, moves: MovesLike | None) -> SearchGraph:
     if not isinstance(grid, Grid):
-        grid = Grid(grid)
+        grid, moves = Grid(grid, moves=moves), None
     key: Any = moves if moves is None or type(moves) is int else as_moves(moves)
     views = views_of(grid)
     graph: SearchGraph | None = views.get(key)

@@ -12,23 +12,30 @@ cdef extern from "core/bits.h" nogil:
     void gw_unpack(bint vectors, const uint8_t* bits, int64_t count, uint8_t* cells) noexcept
 
 
+cdef inline int64_t rows_each(cnp.ndarray band) noexcept:
+    """The plane's rows in each place along a band's first axis: one, or those of a layer."""
+    return cnp.PyArray_DIM(band, 1) if cnp.PyArray_NDIM(band) == 3 else 1
+
+
 def pack_rows(cnp.ndarray band, cnp.ndarray words, int64_t top):
-    """Set the plane's rows from `top` on where `band`, a C-ordered array of bytes, isn't zero."""
+    """Set the plane's rows or layers from `top` on where `band`, a C-ordered array of bytes, isn't zero."""
     cdef Plane plane = plane_of(words)
     cdef const uint8_t* cells = <uint8_t*>data_of(band)
-    cdef int64_t row, rows = cnp.PyArray_DIM(band, 0), cols = cnp.PyArray_DIM(band, 1)
+    cdef int64_t row, rows = length_of(band) * rows_each(band), cols = cnp.PyArray_DIM(band, cnp.PyArray_NDIM(band) - 1)
     cdef bint vectors = vectors_enabled()
+    top *= rows_each(band)
     with nogil:
         for row in range(rows):
             gw_pack(vectors, cells + row * cols, cols, <uint8_t*>row_words(plane, top + row))
 
 
 def unpack_rows(cnp.ndarray words, int64_t top, cnp.ndarray band):
-    """Fill `band`, a C-ordered boolean array, from the plane's rows from `top` on."""
+    """Fill `band`, a C-ordered boolean array, from the plane's rows or layers from `top` on."""
     cdef Plane plane = plane_of(words)
     cdef uint8_t* cells = <uint8_t*>data_of(band)
-    cdef int64_t row, rows = cnp.PyArray_DIM(band, 0), cols = cnp.PyArray_DIM(band, 1)
+    cdef int64_t row, rows = length_of(band) * rows_each(band), cols = cnp.PyArray_DIM(band, cnp.PyArray_NDIM(band) - 1)
     cdef bint vectors = vectors_enabled()
+    top *= rows_each(band)
     with nogil:
         for row in range(rows):
             gw_unpack(vectors, <uint8_t*>row_words(plane, top + row), cols, cells + row * cols)
@@ -38,17 +45,17 @@ def get_bit(cnp.ndarray words, int64_t row, int64_t col):
     return is_set(plane_of(words), row, col)
 
 
-def is_open_cell(cnp.ndarray words, int64_t cols, cell):
-    """Whether this is a tuple of two plain ints that names a set cell. Anything else needs a closer look."""
+def is_open_cell(cnp.ndarray words, tuple shape, cell):
+    """Whether this is a tuple of two plain ints that names a set cell of a flat map. Others need a closer look."""
     cdef int overflow
-    if type(cell) is not tuple or len(<tuple>cell) != 2:
+    if type(cell) is not tuple or len(<tuple>cell) != 2 or len(shape) != 2:
         return False
     down, right = <tuple>cell
     if type(down) is not int or type(right) is not int:
         return False
     cdef int64_t row = PyLong_AsLongLongAndOverflow(down, &overflow)
     cdef int64_t col = PyLong_AsLongLongAndOverflow(right, &overflow)
-    return 0 <= row < cnp.PyArray_DIM(words, 0) - 2 and 0 <= col < cols and is_set(plane_of(words), row, col)
+    return 0 <= row < <int64_t>shape[0] and 0 <= col < <int64_t>shape[1] and is_set(plane_of(words), row, col)
 
 
 def one_cell(int64_t row, int64_t col):
@@ -57,13 +64,14 @@ def one_cell(int64_t row, int64_t col):
     return cells
 
 
-def first_outside(cnp.ndarray cells, int64_t rows, int64_t cols):
+def first_outside(cnp.ndarray cells, shape):
     """The index of the first cell that is off the map, or -1. The array is C-ordered, of int64."""
     cdef const int64_t* cell = <int64_t*>data_of(cells)
-    cdef int64_t i
+    cdef int64_t i, axes = len(shape), first = shape[0], second = shape[1], last = shape[axes - 1]
     for i in range(length_of(cells)):
-        if not (0 <= cell[2 * i] < rows and 0 <= cell[2 * i + 1] < cols):
+        if not (0 <= cell[0] < first and 0 <= cell[1] < second and 0 <= cell[axes - 1] < last):
             return i
+        cell += axes
     return -1
 
 

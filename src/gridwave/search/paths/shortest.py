@@ -55,9 +55,9 @@ def shortest_path(
     (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
     """
     graph, limit = graph_of(grid, moves), as_limit(max_cost)
-    plane, cols = graph.data.plane, graph.shape[1]
+    plane, shape = graph.data.plane, graph.shape
     # The usual call is so quick that the full checks would be a good part of it.
-    if rules is avoid is None and is_open_cell(plane, cols, start) and is_open_cell(plane, cols, goal):
+    if rules is avoid is None and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
         query = PathQuery(graph, [start], [goal], limit, progress)  # type: ignore[list-item]
         kernel = graph.usual_kernel
         if kernel is None or type(method) is not str or method != "auto":

@@ -76,5 +76,5 @@ def _classes(table: RuleTable) -> tuple[NDArray[np.uint8], list[Any]]:
         tiles = np.uint8(2) if table.codes is None else by_code.take(table.codes[rows])
         classes[1:-1, 1:-1][rows] = tiles + data.open_band(rows)
         if data.avoided is not None:  # like the border, these are no tile at all
-            classes[1:-1, 1:-1][rows] *= ~unpack_band(data.avoided, rows, data.shape[1])
+            classes[1:-1, 1:-1][rows] *= ~unpack_band(data.avoided, rows, data.shape)
     return classes, [None, *codes]
