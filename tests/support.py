@@ -14,6 +14,9 @@ SHAPES = [(1, 1), (1, 23), (23, 1), (2, 5), (5, 2), (7, 9), (15, 17), (16, 16), 
 KINDS = [4, 4, 8, 8, "octile", "octile", 16, "knight", "hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
 KINDS += [[(0, 1), (1, 0), (1, 1)], [(2, 0), (-1, 0), (0, 3), (0, -1), (-1, 1)]]
 KINDS += [[offset for offset in itertools.product(range(-2, 3), repeat=2) if any(offset)]]
+VOLUMES = [(1, 1, 1), (1, 1, 19), (19, 1, 1), (1, 6, 5), (2, 2, 2), (3, 4, 5), (5, 2, 9), (4, 9, 3), (2, 3, 66)]
+VOLUME_KINDS = [6, 6, 6, 18, 18, 26, 26, 26, [(0, 0, 1), (1, 0, 0), (0, 1, 0), (1, 1, 1), (-1, 0, -1)]]
+VOLUME_KINDS += [[(2, 0, 0), (-1, 0, 0), (0, -3, 1), (0, 1, 0), (0, 0, -1), (-1, 1, 1)]]
 FRAMES = [
     gw.Frame((0.05, 0, 1, 0, -0.05, 2)),
     gw.Frame((3, 0, 0, 0, -2, 0)),
@@ -76,8 +79,14 @@ def random_grid(rng, shape=None, kinds=KINDS):
     return with_extras(rng, _priced(rng, mask, options))
 
 
+def random_volume(rng, shape=None, kinds=VOLUME_KINDS):
+    mask = random_mask(rng, shape or pick(rng, VOLUMES))
+    spacing = pick(rng, [None, None, None, None, (3, 4, 12), (0.5, 0.5, 0.5), (2.5, 1, 1)])
+    return with_extras(rng, _priced(rng, mask, {"moves": random_moves(rng, mask.shape, kinds), "spacing": spacing}))
+
+
 def _priced(rng, mask, options):
-    kind = pick(rng, ["walls"] * 4 + ["costs"] * 4 + ["heights"] * 2 + ["move costs"])
+    kind = pick(rng, ["walls"] * 4 + ["costs"] * 4 + ["heights"] * 2 * (mask.ndim == 2) + ["move costs"])
     if kind == "walls":
         return gw.Grid(mask, **options)
     if kind == "move costs":
@@ -99,10 +108,10 @@ def _priced(rng, mask, options):
 
 def with_extras(rng, grid):
     """Now and then, with fences or links or both."""
-    for one_way in (False, True)[: pick(rng, [0, 0, 0, 0, 0, 1, 2])]:
+    for one_way in (False, True)[: pick(rng, [0, 0, 0, 0, 0, 1, 2]) * (len(grid.shape) == 2)]:
         grid = grid.with_fences(*random_sides(rng, grid, pick(rng, [0.03, 0.3])), one_way=one_way)
     for one_way in (False, True)[: pick(rng, [0, 0, 0, 0, 0, 1, 2])]:
-        a, b = rng.integers(0, grid.shape, (2, pick(rng, [1, 3, 12]), 2))
+        a, b = rng.integers(0, grid.shape, (2, pick(rng, [1, 3, 12]), len(grid.shape)))
         costs = [1, 1, rng.integers(0, 2, len(a)), rng.integers(0, 9, len(a)), rng.uniform(0, 3, len(a))]
         grid = grid.with_links(a, b, pick(rng, costs), one_way=one_way)
     return grid

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from support import as_float, open_cells, pick, random_grid, replay, seeds
+from support import as_float, open_cells, pick, random_grid, random_volume, replay, seeds
 
 import gridwave as gw
 from gridwave import reference
 from gridwave.search import plan
+from gridwave.search.features import Feature
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import as_limit, graph_of
 from gridwave.search.labels.solvers import LabelQuery
@@ -19,6 +20,7 @@ from gridwave.search.states.rule_table import rule_table_of
 
 # Each side crosses blocks of 8, 15 or 16 cells, and most cross a page or a word of 64.
 SHAPES = [(1, 70), (66, 2), (17, 33), (31, 16), (9, 131), (58, 10), (73, 19), (46, 47)]
+VOLUMES = [(1, 1, 70), (35, 2, 1), (2, 33, 3), (9, 5, 17), (17, 9, 4), (3, 17, 18), (8, 8, 8), (4, 3, 66)]
 CASES = 12
 
 
@@ -65,8 +67,8 @@ def expected_field(grid, query):
 
 
 def check_path(kernel, grid, query):
-    field = reference.dijkstra_field(grid, dict.fromkeys(query.starts, 0))
-    best, path = min(field[row][col] for row, col in query.goals), kernel.solve(query)
+    field = np.array(reference.dijkstra_field(grid, dict.fromkeys(query.starts, 0)))
+    best, path = min(field[goal] for goal in query.goals), kernel.solve(query)
     assert (path.cost if path else math.inf) == pytest.approx(best, rel=1e-11, abs=0)
     if path:
         assert (path[0] in query.starts, path[-1] in query.goals) == (True, True)
@@ -118,22 +120,31 @@ JOBS = {
 }
 
 
-def problem_for(kernel, rng):
+def problem_for(kernel, rng, axes):
     """Draws until the table says that this kernel may take the problem, so that none is reached only by luck."""
     for _ in range(3000):
-        grid = random_grid(rng, pick(rng, SHAPES))
+        grid = random_grid(rng, pick(rng, SHAPES)) if axes == 2 else random_volume(rng, pick(rng, VOLUMES))
         query = JOBS[kernel.answers][0](rng, grid)
         if kernel in plan.eligible(kernel.answers, query):
             return grid, query
     raise AssertionError(f"No random problem suits {kernel.name}.")
 
 
+def axes_taken(kernel):
+    takes_flat = kernel.lists({Feature.FOUR_MOVES}) or kernel.lists({Feature.EIGHT_MOVES})
+    return [2] * takes_flat + [3] * kernel.lists({Feature.VOLUME})
+
+
 @pytest.mark.usefixtures("either_kernel")
-@pytest.mark.parametrize("kernel", plan.KERNELS, ids=lambda kernel: kernel.name)
+@pytest.mark.parametrize(
+    ("kernel", "axes"),
+    [(kernel, axes) for kernel in plan.KERNELS for axes in axes_taken(kernel)],
+    ids=lambda value: getattr(value, "name", f"{value}D"),
+)
 @seeds(CASES)
-def test_a_kernel_equals_the_reference(kernel, seed, request):
+def test_a_kernel_equals_the_reference(kernel, axes, seed, request):
     rng = np.random.default_rng([seed, "vector" in request.node.name])
-    JOBS[kernel.answers][1](kernel, *problem_for(kernel, rng))
+    JOBS[kernel.answers][1](kernel, *problem_for(kernel, rng, axes))
 
 
 @pytest.mark.parametrize("job", Job)

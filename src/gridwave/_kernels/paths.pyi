@@ -25,11 +25,10 @@ class StepAStar(StepSearch):
     def __init__(
         self,
         graph: Graph,
-        row: int,
-        col: int,
+        starts: list[tuple[int, ...]],
         goals: list[tuple[int, ...]],
         limit: int,
-        prices: tuple[float, ...],
+        prices: tuple[tuple[float, ...], ...],
         most_bytes: int,
     ) -> None: ...
 
@@ -42,7 +41,7 @@ class BestFirst(Kernel):
         goals: list[tuple[int, ...]],
         limit: float,
         queue: tuple[float, int, bool],
-        prices: tuple[float, ...] | None,
+        prices: tuple[tuple[float, ...], ...] | None,
         most_bytes: int,
     ) -> None: ...
     @property

@@ -1,6 +1,6 @@
 """Where a search starts and ends, unless an option says: at marker tiles, or at the gaps in a maze's wall."""
 
-from gridwave._kernels.core import get_bit
+from gridwave._kernels.core import open_among
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.grid import Grid
@@ -12,7 +12,7 @@ START, GOAL = ("--from", "@S"), ("--to", "GE")
 
 
 def is_open(grid: Grid, cell: Cell) -> bool:
-    return get_bit(data_of(grid).plane, *cell)
+    return bool(open_among(data_of(grid).plane, grid.shape, [cell]))
 
 
 def tile_cells(grid: Grid, flag: str, tile: str) -> CellArray:

@@ -153,10 +153,6 @@ def unstacked(in_stack: CellArray, shape: Shape) -> CellArray:
     return cells
 
 
-def stacked_list(cells: list[Cell], shape: Shape) -> list[Cell]:
-    return cells if len(shape) == 2 else [(layer * shape[1] + row, col) for layer, row, col in cells]
-
-
 def first_cell(mask: NDArray[np.bool_], top: int = 0) -> Cell:
     """The first cell set in a band that starts at `top`."""
     first, *others = map(int, np.unravel_index(mask.argmax(), mask.shape))

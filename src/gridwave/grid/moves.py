@@ -40,7 +40,7 @@ _KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
     18: (_EIGHTEEN, _EIGHTEEN),
     26: (_TWENTY_SIX, _TWENTY_SIX),
 }
-_ALIASES: dict[int | str, int | str] = {str(kind): kind for kind in (4, 8, 16, 6, 18, 26)} | {"hex": "hex-odd-r"}
+_ALIASES: dict[int | str, int | str] = {"hex": "hex-odd-r", **{str(kind): kind for kind in (4, 8, 16, 6, 18, 26)}}
 _SIDES_NEEDED = {"forbid": 2, "one": 1, "allow": 0}
 _LONGEST_OFFSET = 2**30
 

@@ -4,47 +4,47 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import heappop, heappush
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from gridwave.grid import Grid
-from gridwave.grid.cells import Cell
-from gridwave.reference.moves import neighbours, retrace
+from gridwave.grid.cells import Cell, listed
+from gridwave.reference.moves import as_rows, neighbours, retrace
 
 Found: TypeAlias = tuple[float, list[Cell]] | None
 Successors: TypeAlias = Callable[[Cell], Iterable[tuple[Cell, float]]]
 
 
-def dijkstra_field(grid: Grid, sources: Mapping[Cell, float]) -> list[list[float]]:
+def dijkstra_field(grid: Grid, sources: Mapping[Cell, float]) -> list[Any]:
     """Each cell's cheapest cost, or inf. `sources` maps each source to its starting cost."""
-    rows, cols = grid.shape
-    cost_so_far = [[math.inf] * cols for _ in range(rows)]
+    cost_so_far: dict[Cell, float] = {}
     frontier = sorted((cost, cell) for cell, cost in sources.items() if grid.passable[cell])
     while frontier:
-        cost, (row, col) = heappop(frontier)
-        if cost_so_far[row][col] == math.inf:
-            cost_so_far[row][col] = cost
-            for there, step in neighbours(grid, (row, col)):
+        cost, here = heappop(frontier)
+        if here not in cost_so_far:
+            cost_so_far[here] = cost
+            for there, step in neighbours(grid, here):
                 heappush(frontier, (cost + step, there))
-    return cost_so_far
+    return as_rows(grid, cost_so_far, math.inf)
 
 
-def nearest_sources(grid: Grid, sources: Sequence[Cell], distance: Sequence[Sequence[float]]) -> list[list[int]]:
+def nearest_sources(grid: Grid, sources: Sequence[Cell], distance: Sequence[Any]) -> list[Any]:
     """Each cell's index into `sources`, or -1, from their finished field.
 
     A step is tight if it accounts for the whole difference between two distances. Each source in turn claims
     the unclaimed cells that tight steps reach.
     """
-    nearest = [[-1] * grid.shape[1] for _ in range(grid.shape[0])]
+    nearest: dict[Cell, int] = {}
+    field = np.asarray(distance)
     for index, source in enumerate(sources):
         frontier = deque([source])
         while frontier:
-            row, col = frontier.popleft()
-            if nearest[row][col] < 0:
-                nearest[row][col] = index
-                for there, step in neighbours(grid, (row, col)):
-                    if distance[row][col] + step == distance[there[0]][there[1]]:
-                        frontier.append(there)
-    return nearest
+            here = frontier.popleft()
+            if here not in nearest:
+                nearest[here] = index
+                frontier += [there for there, step in neighbours(grid, here) if field[here] + step == field[there]]
+    return as_rows(grid, nearest, -1)
 
 
 def dijkstra(grid: Grid, start: Cell, goal: Cell) -> Found:
@@ -138,7 +138,7 @@ def bidirectional(grid: Grid, start: Cell, goal: Cell) -> Found:
 
 def _predecessors(grid: Grid) -> dict[Cell, list[tuple[Cell, float]]]:
     leading_to = defaultdict(list)
-    for row, col in zip(*grid.passable.nonzero(), strict=True):
-        for there, step in neighbours(grid, (int(row), int(col))):
-            leading_to[there].append(((int(row), int(col)), step))
+    for here in listed(np.argwhere(grid.passable)):
+        for there, step in neighbours(grid, here):
+            leading_to[there].append((here, step))
     return leading_to

@@ -19,7 +19,8 @@ def jps(grid: Grid, start: Cell, goal: Cell) -> Found:
     """A* in which a cell's neighbours are its jump points. The cells returned are those points."""
     if not grid.passable[start]:
         return None
-    frontier, cost_so_far = [(0.0, start, (0, 0))], {start: 0.0}
+    frontier: list[tuple[float, Cell, Offset]] = [(0.0, start, (0, 0))]
+    cost_so_far = {start: 0.0}
     came_from: dict[Cell, Cell] = {}
     while frontier:
         _, here, came = heappop(frontier)

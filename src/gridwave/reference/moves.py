@@ -1,19 +1,19 @@
 """Where each move leads, and what it costs."""
 
 import math
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
+from itertools import pairwise, permutations
+from operator import add, lt
+from typing import Any
 
 import numpy as np
 
 from gridwave.grid import Grid
-from gridwave.grid.cells import Cell
+from gridwave.grid.cells import Cell, listed
 from gridwave.grid.frame import metres_per_unit
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import Offset, displacements, goes_by_length, offsets_by_line, sides_needed, slides, stagger
 from gridwave.grid.nearest import span
-
-LINK: Offset = (0, 0)
 
 
 def neighbours(grid: Grid, cell: Cell) -> Iterator[tuple[Cell, float]]:
@@ -31,16 +31,16 @@ def steps(grid: Grid, cell: Cell) -> Iterator[tuple[Offset, Cell, float]]:
             yield offset, there, price * _cell_cost(grid, cell, offset, there)
     links = data_of(grid).links
     if links and grid.passable[cell]:
-        for tail, (row, col), cost in zip(links.tails.tolist(), links.heads.tolist(), links.costs, strict=True):
-            if tuple(tail) == cell and grid.passable[row, col]:
-                yield LINK, (row, col), float(cost)
+        for tail, head, cost in zip(listed(links.tails), listed(links.heads), links.costs, strict=True):
+            if tail == cell and grid.passable[head]:
+                yield (0,) * len(cell), head, float(cost)
 
 
 def landings(grid: Grid, cell: Cell) -> Iterator[tuple[Offset, Cell]]:
     """Each move that stays on the map and obeys the corner rule and the fences."""
     for offset in offsets_by_line(grid.moves)[line_of(grid, cell)]:
-        row, col = there = _moved(grid, cell, offset)
-        if 0 <= row < grid.shape[0] and 0 <= col < grid.shape[1] and _is_clear(grid, cell, offset):
+        there = _moved(grid, cell, offset)
+        if min(there) >= 0 and all(map(lt, there, grid.shape)) and _is_clear(grid, cell, offset):
             yield offset, there
 
 
@@ -59,11 +59,15 @@ def is_fenced(grid: Grid, cell: Cell, side: Offset) -> bool:
 
 
 def _moved(grid: Grid, cell: Cell, offset: Offset) -> Cell:
-    (rows, cols), row, col = grid.shape, cell[0] + offset[0], cell[1] + offset[1]
-    return row % rows if grid.moves.wrap[0] else row, col % cols if grid.moves.wrap[1] else col
+    there = tuple(map(add, cell, offset))
+    if not any(grid.moves.wrap):
+        return there
+    return tuple(at % size if wraps else at for at, size, wraps in zip(there, grid.shape, grid.moves.wrap, strict=True))
 
 
 def _is_clear(grid: Grid, cell: Cell, offset: Offset) -> bool:
+    if len(offset) == 3:
+        return _is_clear_in_volume(grid, cell, offset)
     down, right = offset
     if crossed := _crossed(grid, offset):
         return _is_unfenced(grid, cell, [*crossed, offset]) and all(_is_open(grid, cell, each) for each in crossed)
@@ -73,6 +77,19 @@ def _is_clear(grid: Grid, cell: Cell, offset: Offset) -> bool:
         return not is_fenced(grid, cell, offset)
     ways_round = [side for side in ((down, 0), (0, right)) if _is_unfenced(grid, cell, [side, offset])]
     return bool(ways_round) and sum(_is_open(grid, cell, side) for side in ways_round) >= sides_needed(grid.moves)
+
+
+def _is_clear_in_volume(grid: Grid, cell: Cell, offset: Offset) -> bool:
+    """A diagonal has a way round for each order of its straight moves. All must be open, or one, or none."""
+    axes = [axis for axis in range(3) if offset[axis]]
+    if max(map(abs, offset)) > 1 or not sides_needed(grid.moves):
+        return True
+
+    def is_open_after(done: tuple[int, ...]) -> bool:
+        return _is_open(grid, cell, tuple(part * (axis in done) for axis, part in enumerate(offset)))
+
+    ways_round = (all(is_open_after(order[:count]) for count in range(1, len(axes))) for order in permutations(axes))
+    return all(ways_round) if grid.moves.corners == "forbid" else any(ways_round)
 
 
 def _crossed(grid: Grid, offset: Offset) -> list[Offset]:
@@ -106,7 +123,7 @@ def _price(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
         return length
     pace = data.heights.pace
     if isinstance(pace, str) and goes_by_length(grid.moves, True):
-        length *= metres_per_unit(grid.frame)
+        length *= metres_per_unit(data.frame)
     slope = (float(data.heights.values[there]) - float(data.heights.values[here])) / length
     if not abs(slope) <= data.heights.steepest_allowed:
         return math.inf
@@ -135,15 +152,18 @@ def _cell_cost(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
 
 
 def _length(grid: Grid, cell: Cell, offset: Offset) -> float:
-    moves, measured = grid.moves, grid.frame is not None and grid.frame.measured
+    moves, frame = grid.moves, data_of(grid).frame
+    measured = frame is not None and frame.measured
     if not goes_by_length(moves, measured):
         return 1
     if not measured:
         return 1 if any(stagger(moves)) else math.hypot(*offset)
+    if grid.spacing and len(offset) == 3:
+        return math.hypot(*(part * size for part, size in zip(offset, grid.spacing, strict=True)))
     line = line_of(grid, cell)
     down, right = displacements(moves, line)[offsets_by_line(moves)[line].index(offset)]
     laps = (cell[0] + 0.5 + down / 2) // grid.shape[0] * moves.wrap[0]  # to the middle of the step
-    return float(span(grid.frame, moves, np.array(cell[0] - laps * grid.shape[0]), np.array(down), np.array(right)))
+    return float(span(frame, moves, np.array(cell[0] - laps * grid.shape[0]), np.array(down), np.array(right)))
 
 
 def retrace(came_from: dict[Cell, Cell], cell: Cell) -> list[Cell]:
@@ -151,3 +171,11 @@ def retrace(came_from: dict[Cell, Cell], cell: Cell) -> list[Cell]:
     while path[-1] in came_from:
         path.append(came_from[path[-1]])
     return path[::-1]
+
+
+def as_rows(grid: Grid, values: Mapping[Cell, Any], missing: float) -> list[Any]:
+    """A value for each cell, as a list of rows, or in a volume a list of layers of rows."""
+    table = np.full(grid.shape, missing, object)
+    for cell, value in values.items():
+        table[cell] = value
+    return list(table.tolist())

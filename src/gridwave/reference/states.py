@@ -11,7 +11,7 @@ from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell
 from gridwave.reference.cheapest_first import Found
-from gridwave.reference.moves import line_of, steps
+from gridwave.reference.moves import as_rows, line_of, steps
 from gridwave.rules.protocol import Move, Rule, headings
 
 Node: TypeAlias = tuple[Cell, tuple[Any, ...]]
@@ -38,15 +38,15 @@ def search_states(grid: Grid, start: Cell, goal: Cell | None, rules: Sequence[Ru
     return None
 
 
-def state_field(grid: Grid, source: Cell, rules: Sequence[Rule]) -> list[list[float]]:
+def state_field(grid: Grid, source: Cell, rules: Sequence[Rule]) -> list[Any]:
     """Each cell's cheapest cost in a state in which a path may end, or inf."""
     rules = [rule.for_grid(grid) for rule in rules]
-    field = [[math.inf] * grid.shape[1] for _ in range(grid.shape[0])]
+    field: dict[Cell, float] = {}
     costs = _costs_from([_first(grid, rules, source)], lambda node: _successors(grid, rules, node))
-    for ((row, col), states), cost in costs.items():
+    for (cell, states), cost in costs.items():
         if _is_done(rules, states):
-            field[row][col] = min(field[row][col], cost)
-    return field
+            field[cell] = min(field.get(cell, math.inf), cost)
+    return as_rows(grid, field, math.inf)
 
 
 def corridor(grid: Grid, start: Cell, goal: Cell, slack: float, rules: Sequence[Rule] = ()) -> set[Cell]:

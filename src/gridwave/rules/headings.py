@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from gridwave.errors import InputError, brief
+from gridwave.grid import Grid
 from gridwave.grid.arrays import as_amount, as_count
 from gridwave.grid.cells import as_pairs
+from gridwave.grid.grid import data_of
 from gridwave.grid.moves import Offset
 from gridwave.rules.protocol import Move, Rule, Step
 
@@ -16,8 +18,14 @@ def _angle(one: float, other: float) -> float:
     return round(180 - abs(abs(one - other) - 180), 10)
 
 
+class _WithCompass(Rule):
+    def for_grid(self, grid: Grid) -> Rule:
+        data_of(grid).refuse_volume(type(self).__name__, "it needs a compass")
+        return self
+
+
 @dataclass(frozen=True)
-class Turns(Rule):
+class Turns(_WithCompass):
     """Charges `cost` for each 90° turned, pro rata. The first move is free of it unless `facing` is given.
 
     The state is the heading in degrees, or at the start, `facing`.
@@ -49,7 +57,7 @@ class Turns(Rule):
 
 
 @dataclass(frozen=True)
-class FewestTurns(Rule):
+class FewestTurns(_WithCompass):
     """Among the cheapest paths, takes one with the fewest changes of direction. The state is the heading."""
 
     def step(self, state: float | None, move: Move) -> Step:
@@ -59,7 +67,7 @@ class FewestTurns(Rule):
 
 
 @dataclass(frozen=True)
-class Momentum(Rule):
+class Momentum(_WithCompass):
     """Every straight run, the last too, has from `min_run` to `max_run` moves. There is no reversing.
 
     The state is the heading and the length of the run, counted only as far as it matters.

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
+from gridwave.errors import InputError
 from gridwave.grid import Grid, Moves
-from gridwave.grid.moves import Offset, displacements, offsets_by_line, stagger
+from gridwave.grid.moves import Offset, axes_of, displacements, offsets_by_line, stagger
 from gridwave.grid.nearest import HEX_SPACING
 
 
@@ -23,14 +24,16 @@ class Move:
 
     @property
     def is_link(self) -> bool:
-        """Whether this step takes a link. Its offset is then (0, 0)."""
-        return self.offset == (0, 0)
+        """Whether this step takes a link. Its offset is then all zeros."""
+        return not any(self.offset)
 
     def heading(self, offset: Offset | None = None) -> float:
         """The compass direction in degrees of this move, or of another offset from the same cell.
 
         On hexes a straight line alternates between two offsets, but keeps one heading.
         """
+        if len(self.offset) == 3:
+            raise InputError("A move in a volume has no compass heading. Read move.offset instead.")
         down, right = offset or self.offset
         return self._headings.get((down, right), _compass(down, right))
 
@@ -86,7 +89,9 @@ RulesLike: TypeAlias = Rule | Iterable[Rule] | None
 
 
 def headings(moves: Moves, line: int) -> dict[Offset, float]:
-    """The heading of each offset from an even or an odd line."""
+    """The heading of each offset from an even or an odd line. A volume has no compass."""
+    if axes_of(moves) == 3:
+        return {}
     by_rows, by_cols = stagger(moves)
     return {
         offset: _compass(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1))

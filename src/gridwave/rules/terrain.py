@@ -116,7 +116,7 @@ class Conveyors(Rule):
         return self
 
     def step(self, state: None, move: Move) -> Step | None:
-        if _ARROWS.get(move.here) == move.offset:
+        if _ARROWS.get(move.here) == move.offset[-2:] and not any(move.offset[:-2]):  # arrows lie in their layer
             return Step(None, scale=0)
         return None if self.one_way and move.here in _ARROWS else Step(None)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import get_bit
+from gridwave._kernels.core import open_among
 from gridwave._kernels.paths import PathBatch
 from gridwave.errors import InputError
 from gridwave.grid.arrays import allocate, as_workers
@@ -59,7 +59,7 @@ def shortest_paths(
     for_batches = None if batch.rules else plan.choose(plan.Job.PATH, PathQuery(graph, [], []), method).for_batches
     if for_batches and batch.avoided is None and not graph.may_overflow:
         return _batched_paths(graph, for_batches, ends, batch.limit, as_workers(workers), progress)
-    pairs = ends.reshape(-1, 2, 2)
+    pairs = ends.reshape(-1, 2, len(graph.shape))
     return in_threads(lambda index: batch.path(pairs[index], method), len(pairs), as_workers(workers), progress)
 
 
@@ -80,7 +80,7 @@ class _Batch:
     def path(self, ends: CellArray, method: str = "auto") -> Path | None:
         graph, rule_table = self.open_to(ends)
         start, goal = listed(ends)
-        open_starts = [start] if get_bit(graph.data.plane, *start) else []
+        open_starts = open_among(graph.data.plane, graph.shape, [start])
         return find_path(graph, rule_table, open_starts, [goal], self.limit, method)
 
 
@@ -153,12 +153,13 @@ def distance_matrix(
     # An avoided end is open to its own pair alone, which no field can say.
     avoided: list[int] = []
     if batch.avoided is not None:
-        avoided = np.flatnonzero(np.isin(ends @ (2**31, 1), batch.avoided @ (2**31, 1))).tolist()
+        places = [np.ravel_multi_index(tuple(cells.T), graph.shape) for cells in (ends, batch.avoided)]
+        avoided = np.flatnonzero(np.isin(places[0], places[1])).tolist()
 
     def fill(index: int) -> None:
         seed, line = seeds[used[index], None], lines[used[index]]
         if len(avoided) < len(ends):
-            found = distances(*batch.open_to(seed), seed, batch.limit, toward=toward)[ends[:, 0], ends[:, 1]]
+            found = distances(*batch.open_to(seed), seed, batch.limit, toward=toward)[tuple(ends.T)]
             line[:] = np.where(reached_in(found), found, math.inf)
         for place in avoided:
             path = batch.path(np.array([ends[place], seed[0]] if toward else [seed[0], ends[place]]))

@@ -8,8 +8,9 @@ from numpy.typing import DTypeLike
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid, Moves
-from gridwave.grid.arrays import as_count, as_shape
-from gridwave.grid.moves import MovesLike, as_moves
+from gridwave.grid.arrays import as_count, as_shape, shape_text
+from gridwave.grid.cells import Shape, listed
+from gridwave.grid.moves import MovesLike, axes_of, check_fit, moves_or_default
 from gridwave.pickling import Pickled
 from gridwave.runtime.memory import format_size
 from gridwave.search import plan
@@ -28,7 +29,7 @@ JOBS = ("path", "field", "reachable", "label")
 class Estimate(Pickled, pickled_as="Estimate"):
     """Bytes needed beyond the input array. Print it for the size of each part."""
 
-    shape: tuple[int, int]
+    shape: Shape
     job: str
     parts: tuple[tuple[str, int, int], ...]
 
@@ -46,7 +47,7 @@ class Estimate(Pickled, pickled_as="Estimate"):
         return {"shape": self.shape, "job": self.job, "parts": self.parts}
 
     def __str__(self) -> str:
-        lines = [(f"{self.job}, {self.shape[0]:,} × {self.shape[1]:,}", "typical", "worst")]
+        lines = [(f"{self.job}, {shape_text(self.shape, ',')}", "typical", "worst")]
         for name, typical, worst in [*self.parts, ("total", self.typical, self.worst)]:
             lines.append((f"  {name}", format_size(typical), format_size(worst)))
         width = max(len(name) for name, _, _ in lines)
@@ -54,10 +55,10 @@ class Estimate(Pickled, pickled_as="Estimate"):
 
 
 def estimate(
-    shape: tuple[int, int],
+    shape: Shape,
     job: str,
     *,
-    moves: MovesLike = 4,
+    moves: MovesLike | None = None,
     costs: bool = False,
     states: int = 1,
     dtype: DTypeLike | None = None,
@@ -74,7 +75,7 @@ def estimate(
     >>> estimate((20_000, 20_000), "field").typical // 10**6
     1919
     """
-    (rows, cols), states, wanted = as_shape(shape), as_count(states, "states", 1), as_dtype(dtype)
+    shape, states, wanted = as_shape(shape), as_count(states, "states", 1), as_dtype(dtype)
     if not isinstance(job, str) or job not in JOBS:
         raise InputError(f"job must be one of {', '.join(JOBS)}; got {brief(job)}.")
     if wanted is not None and job != "field":
@@ -84,9 +85,13 @@ def estimate(
     if move_costs and costs and not heights:
         raise InputError("A grid of move costs has no costs for its cells. Estimate one or the other.")
     links = as_count(links, "links")
-    graph = _small_graph_with(as_moves(moves), bool(costs), bool(heights or move_costs), bool(fences), links > 0)
-    field = FieldQuery(graph, np.zeros((1, 2), np.int64), dtype=wanted)
-    sizes = Sizes(rows, cols, len(graph.geometry.moves.offsets), states, field.dtype, field.kernel_dtype)
+    if len(shape) == 3 and (heights or fences):
+        raise InputError("A volume has no heights or fences.")
+    moves = moves_or_default(moves, shape)
+    check_fit(moves, (2,) * len(shape))
+    graph = _small_graph_with(moves, bool(costs), bool(heights or move_costs), bool(fences), links > 0)
+    field = FieldQuery(graph, np.zeros((1, len(shape)), np.int64), dtype=wanted)
+    sizes = Sizes(shape, len(graph.geometry.moves.offsets), states, field.dtype, field.kernel_dtype)
     grid_parts = {
         "walls": sizes.plane,
         "costs": 8 * sizes.cells * bool(costs),
@@ -97,26 +102,29 @@ def estimate(
     }
     parts = [exactly(name, size) for name, size in grid_parts.items() if size]
     parts += _kernel_for(job, field, states).memory(sizes)
-    parts.append(Part("working space", min(16 * sizes.cells, 4e6), 48e6 + 48 * cols))
-    return Estimate((rows, cols), job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
+    parts.append(Part("working space", min(16 * sizes.cells, 4e6), 48e6 + 48 * sizes.cells / shape[0]))
+    return Estimate(shape, job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
 
 
 def _small_graph_with(moves: Moves, costs: bool, has_prices: bool, fences: bool, links: bool) -> SearchGraph:
     """A small open map with the same features, on which the table of kernels makes its usual choice."""
-    values = 1 + np.arange(256.0).reshape(16, 16)
-    if has_prices:
+    axes = axes_of(moves)
+    values = 1 + np.arange(16.0**axes).reshape((16,) * axes) % 256
+    if has_prices and axes == 3:
+        grid = Grid.from_move_costs(values[..., None].repeat(len(moves.offsets), axis=3), moves=moves)
+    elif has_prices:
         grid = Grid.from_heights(values / 100, moves=moves)
     else:
         grid = Grid.from_cost(values, moves=moves) if costs else Grid(values > 0, moves=moves)
     grid = grid.with_fences((0, 0), (0, 1)) if fences else grid
-    return graph_of(grid.with_links((0, 0), (9, 9)) if links else grid, None)
+    return graph_of(grid.with_links((0,) * axes, (9,) * axes) if links else grid, None)
 
 
 def _kernel_for(job: str, field: FieldQuery, states: int) -> plan.Kernel:
     if states > 1:
         return plan.general(Job.STATE_PATH if job == "path" else Job.STATE_FIELD)  # which a rule can always call for
     if job == "path":
-        return plan.choose(Job.PATH, PathQuery(field.graph, [(0, 0)], [(1, 1)]))
+        return plan.choose(Job.PATH, PathQuery(field.graph, listed(field.sources), listed(field.sources + 1)))
     if job == "label":
         return plan.choose(Job.LABEL, LabelQuery(field.graph))
     return plan.choose(Job.FIELD if job == "field" else Job.REACH, field)

@@ -8,6 +8,7 @@ class Feature(StrEnum):
     FOUR_MOVES = "4 moves"
     EIGHT_MOVES = "8 moves"
     SIXTEEN_MOVES = "16 moves"
+    CUBE_MOVES = "6, 18 or 26 moves"
     OTHER_MOVES = "moves other than 4, 8 or 16"
     # and one of these kinds of step cost.
     EVEN_STEPS = "steps of one cost"
@@ -16,6 +17,7 @@ class Feature(StrEnum):
     VARIED_STEPS = "steps of different costs"
 
     # What else its grid may have
+    VOLUME = "three dimensions"
     WRAP = "wrapped edges"
     SKEWED_LENGTHS = "moves whose lengths depend on more than their axis"
     HEIGHTS = "heights"

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridwave.grid.cells import Shape, stack_shape
 from gridwave.grid.planes import plane_shape
 
 # A* can leave a whole area waiting, where BFS keeps only a front. Past this, it starts again as BFS.
@@ -21,10 +22,13 @@ class Sizes:
     """A job's figures. `dtype` is that of a field, and `kernel_dtype` the one in which it is worked out."""
 
     def __init__(
-        self, rows: int, cols: int, moves: int, states: int, dtype: np.dtype[Any], kernel_dtype: np.dtype[Any]
+        self, shape: Shape, moves: int, states: int, dtype: np.dtype[Any], kernel_dtype: np.dtype[Any]
     ) -> None:
+        rows, cols = stack_shape(shape)
+        self.shape = shape
         self.cells = rows * cols
-        self.sides = rows + cols
+        self.sides = sum(shape)  # about the longest straight path
+        self.front = sum(self.cells // side for side in shape)  # about the most cells at one distance
         self.moves = moves
         self.states = states
         self.dtype = dtype
@@ -40,8 +44,8 @@ def exactly(name: str, size: float) -> Part:
 
 
 def _queue(sizes: Sizes, entries_per_cell: float) -> Part:
-    # A front is a line on most maps, but a branching maze can put a share of all its cells on it.
-    return Part("queue", min(64 * sizes.sides, 16 * sizes.cells), 16 * entries_per_cell * sizes.cells)
+    # A front is usually a line, or a sheet in a volume, but a branching maze can put a share of all its cells on it.
+    return Part("queue", min(64 * sizes.front, 16 * sizes.cells), 16 * entries_per_cell * sizes.cells)
 
 
 def _path(sizes: Sizes) -> Part:
@@ -93,7 +97,7 @@ def cost_field(sizes: Sizes) -> list[Part]:
 
 
 def reach_by_runs(sizes: Sizes) -> list[Part]:
-    chosen = Part("chosen regions", 0, 2 * sizes.cells + 4 * sizes.sides)
+    chosen = Part("chosen regions", 0, 2 * sizes.cells + 4 * sizes.front)
     return [exactly("mask", sizes.cells), _runs(sizes), chosen]
 
 
@@ -102,7 +106,7 @@ def reach_by_queue(sizes: Sizes) -> list[Part]:
 
 
 def _runs(sizes: Sizes) -> Part:
-    return Part("runs", sizes.plane / 2 + 0.4 * sizes.cells, sizes.plane / 2 + 2 * sizes.cells + 2 * sizes.sides)
+    return Part("runs", sizes.plane / 2 + 0.4 * sizes.cells, sizes.plane / 2 + 2 * sizes.cells + 2 * sizes.front)
 
 
 def row_runs(sizes: Sizes) -> list[Part]:

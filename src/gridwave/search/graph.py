@@ -10,7 +10,7 @@ import numpy as np
 from gridwave._kernels.core import Graph, links_taken, roominess
 from gridwave.grid import Grid, Moves
 from gridwave.grid.arrays import TOLERANCE, as_amount
-from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.cells import CellArray, CellsLike, as_cells, unstacked
 from gridwave.grid.costs import Costs
 from gridwave.grid.data import GridData
 from gridwave.grid.frame import metres_per_unit
@@ -21,7 +21,7 @@ from gridwave.grid.moves import MovesLike, as_moves, slides
 from gridwave.grid.planes import Plane
 from gridwave.search.exits import exits_of, roominess_of
 from gridwave.search.features import Feature
-from gridwave.search.move_geometry import geometry_of
+from gridwave.search.move_geometry import Bound, geometry_of
 from gridwave.search.paths.result import Path
 from gridwave.search.step_prices import StepPrices, step_prices
 
@@ -54,7 +54,7 @@ class SearchGraph:
         self.data = data
         self.map = data  # as the user gave it, even while some cells are avoided
         self.shape = shape = data.shape
-        self.cells = shape[0] * shape[1]
+        self.cells = math.prod(shape)
         unit = metres_per_unit(data.frame) if data.heights and isinstance(data.heights.pace, str) else 1.0
         self.geometry = geometry = geometry_of(moves, data.frame, shape[0] if data.frame else 1, unit)
         self.layout = moves, shape
@@ -161,20 +161,21 @@ class SearchGraph:
         return exits_of(self.data, self.geometry.moves, reverse) if self.data.fences else None
 
     def path(self, cells: CellArray, cost: float, method: str, explored: int) -> Path:
+        """From the cells that a kernel gives, which are in the stack."""
         links = links_taken(self.forward, cells) if self.data.links else ()
-        return Path(cells, cost, method, explored, self.data.frame, None, self.layout, links)
+        return Path(unstacked(cells, self.shape), cost, method, explored, self.data.frame, None, self.layout, links)
 
     @cached_property
     def backward(self) -> Graph:
         return self.compiled(counting=self.counts_steps, reverse=True)
 
     @cached_property
-    def bound(self) -> tuple[float, ...]:
-        """What a row and a column cost at least, for A*."""
+    def bound(self) -> Bound:
+        """What a layer, a row and a column cost at least, for A*."""
         if self.counts_steps:
             return self.geometry.step_bound
-        prices = self.geometry.bound(self.prices.least) if self.prices else self.geometry.length_bound
-        return tuple(price * self.least_cost for price in prices)
+        bound = self.geometry.bound(self.prices.least) if self.prices else self.geometry.length_bound
+        return tuple(tuple(price * self.least_cost for price in prices) for prices in bound)
 
     @cached_property
     def roominess(self) -> float:

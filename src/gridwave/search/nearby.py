@@ -9,7 +9,7 @@ from gridwave.geometry.clearance import clearance
 from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
 from gridwave.grid.cells import Cell, CellArray, CellsLike, cells_of, listed
-from gridwave.grid.grid import GridLike
+from gridwave.grid.grid import GridLike, data_of
 from gridwave.grid.moves import MovesLike
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.planes import Mask
@@ -58,16 +58,17 @@ def approach(
 
 def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> CellArray:
     """The open cells that come nearest to any of the goals."""
+    frame = data_of(grid).frame
     if len(goals) > _FEW_GOALS:
         with contextlib.suppress(InputError):  # it takes only rectangular cells
-            all_open = Grid(np.broadcast_to(True, grid.shape), moves=grid.moves, frame=grid.frame)
+            all_open = Grid(np.broadcast_to(True, grid.shape), moves=grid.moves, frame=frame)
             gaps = clearance(all_open.with_walls(goals), progress=progress)
             least = gaps.min(where=grid.passable, initial=np.inf)
             return cells_of(grid.passable & (gaps <= least * (1 + TOLERANCE)))
     reporter, found = Reporter(progress, len(goals)), []
     for index, goal in enumerate(goals):
         reporter.update(index)
-        found.append(nearest_cells(grid.shape, grid.frame, grid.moves, goal, grid.passable.__getitem__))
+        found.append(nearest_cells(grid.shape, frame, grid.moves, goal, grid.passable.__getitem__))
     least = min(gap for gap, _ in found)
     return np.concatenate([cells for gap, cells in found if gap <= least * (1 + TOLERANCE)])
 

@@ -53,7 +53,8 @@ class Kernel:
 
 F = Feature
 _SQUARES = frozenset({F.FOUR_MOVES, F.EIGHT_MOVES, F.SKEWED_LENGTHS})
-_ANY_MOVES = _SQUARES | {F.SIXTEEN_MOVES, F.OTHER_MOVES, F.WRAP, F.FENCES}
+_CUBES = frozenset({F.VOLUME, F.CUBE_MOVES})
+_ANY_MOVES = _SQUARES | _CUBES | {F.SIXTEEN_MOVES, F.OTHER_MOVES, F.WRAP, F.FENCES}
 _ANY_LINKS = frozenset({F.LINKS, F.FREE_LINKS, F.PRICED_LINKS})
 _ANY_PRICES = STEP_KINDS | {F.HEIGHTS, F.MOVE_COSTS}
 _MANY_ENDS = frozenset({F.MANY_STARTS, F.MANY_GOALS})
@@ -199,7 +200,7 @@ _FIELDS = [
         pays=_has_room_for_blocks,
     ),
     Kernel("dijkstra_field", Job.FIELD, fields.dijkstra, footprints.cost_field, None),
-    Kernel("reach_by_runs", Job.REACH, labels.reach, footprints.reach_by_runs, _SQUARES | STEP_KINDS),
+    Kernel("reach_by_runs", Job.REACH, labels.reach, footprints.reach_by_runs, _SQUARES | _CUBES | STEP_KINDS),
     Kernel(
         "reach_by_queue",
         Job.REACH,
@@ -213,12 +214,14 @@ _FIELDS = [
 
 _LABELS = [
     Kernel("row_runs", Job.LABEL, labels.row_runs, footprints.row_runs, _SQUARES | STEP_KINDS | _ANY_LINKS | {F.WRAP}),
+    Kernel("layer_runs", Job.LABEL, labels.row_runs, footprints.row_runs, _CUBES | STEP_KINDS | _ANY_LINKS),
     Kernel(
         "offset_runs",
         Job.LABEL,
         labels.offset_runs,
         footprints.offset_runs,
-        _SQUARES | STEP_KINDS | {F.OTHER_MOVES, F.WRAP, F.BY_VALUE},
+        supports=_SQUARES | _CUBES | STEP_KINDS | {F.OTHER_MOVES, F.WRAP, F.BY_VALUE},
+        fits=labels.has_plain_offsets,
     ),
     Kernel("joined_edges", Job.LABEL, labels.joined_edges, footprints.joined_edges, None),
 ]

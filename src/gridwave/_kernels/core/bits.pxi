@@ -41,21 +41,26 @@ def unpack_rows(cnp.ndarray words, int64_t top, cnp.ndarray band):
             gw_unpack(vectors, <uint8_t*>row_words(plane, top + row), cols, cells + row * cols)
 
 
-def get_bit(cnp.ndarray words, int64_t row, int64_t col):
-    return is_set(plane_of(words), row, col)
+def open_among(cnp.ndarray words, tuple shape, list cells):
+    """Those of some cells on the map whose bits are set."""
+    cdef Plane plane = plane_of(words)
+    return [cell for cell, (row, col) in zip(cells, in_stack(cells, shape[1])) if is_set(plane, row, col)]
 
 
 def is_open_cell(cnp.ndarray words, tuple shape, cell):
-    """Whether this is a tuple of two plain ints that names a set cell of a flat map. Others need a closer look."""
+    """Whether this is a tuple of plain ints that names a set cell. Anything else needs a closer look."""
+    cdef int64_t axis, size, row = 0, col = 0
     cdef int overflow
-    if type(cell) is not tuple or len(<tuple>cell) != 2 or len(shape) != 2:
+    if type(cell) is not tuple or len(<tuple>cell) != len(shape):
         return False
-    down, right = <tuple>cell
-    if type(down) is not int or type(right) is not int:
-        return False
-    cdef int64_t row = PyLong_AsLongLongAndOverflow(down, &overflow)
-    cdef int64_t col = PyLong_AsLongLongAndOverflow(right, &overflow)
-    return 0 <= row < <int64_t>shape[0] and 0 <= col < <int64_t>shape[1] and is_set(plane_of(words), row, col)
+    for axis in range(len(shape)):
+        if type((<tuple>cell)[axis]) is not int:
+            return False
+        row = row * <int64_t>shape[1] + col
+        col, size = PyLong_AsLongLongAndOverflow((<tuple>cell)[axis], &overflow), shape[axis]
+        if not 0 <= col < size:
+            return False
+    return is_set(plane_of(words), row, col)
 
 
 def one_cell(int64_t row, int64_t col):

@@ -18,6 +18,19 @@ cdef struct Stride:
 
 cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls) noexcept nogil:
     """As `successors`. With `onto_walls` it also lists the moves that a rule might allow by breaking a wall."""
+    cdef int count
+    if terrain.moves.is_volume:
+        count = list_volume_edges(terrain, row, col, edges, onto_walls)
+    else:
+        count = list_flat_edges(terrain, row, col, edges, onto_walls)
+    if is_marked(terrain.links.tails, row, col) and is_set(terrain.open, row, col):
+        count += list_links(terrain, row * terrain.cols + col, edges + count)
+    return count
+
+
+cdef inline int list_flat_edges(
+    const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls
+) noexcept nogil:
     cdef const Moves* moves = terrain.moves
     cdef int move, count = 0, line = parity(moves, row, col)
     cdef int64_t to_row, to_col
@@ -27,7 +40,7 @@ cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edge
         if not lands(terrain, row, col, line, move, &stride):
             continue
         to_row, to_col = stride.to_row, stride.to_col
-        if not is_set(terrain.open, to_row, to_col) and (not onto_walls or is_marked(terrain.avoided, to_row, to_col)):
+        if not may_enter(terrain, to_row, to_col, onto_walls):
             continue
         if terrain.is_reversed:
             stride = Stride(to_row, to_col, row, col, -stride.down, -stride.right, moves.undo[line][move])
@@ -44,8 +57,6 @@ cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edge
         if length < INFINITY:
             edges[count] = Edge(to_row, to_col, move, length * ends)
             count += 1
-    if is_marked(terrain.links.tails, row, col) and is_set(terrain.open, row, col):
-        count += list_links(terrain, row * terrain.cols + col, edges + count)
     return count
 
 
@@ -55,6 +66,8 @@ cdef int list_moves(const Terrain* terrain, int64_t row, int64_t col, Edge* edge
     cdef Stride stride
     if not terrain.is_plain or terrain.links.count:
         return list_edges(terrain, row, col, edges, False)
+    if terrain.moves.is_volume:
+        return list_volume_moves(terrain, row, col, edges, False)
     for move in range(terrain.moves.count):
         if not lands(terrain, row, col, line, move, &stride):
             continue
@@ -74,6 +87,10 @@ cdef inline bint lands(
     cdef int64_t to_col = wrapped(col + right, terrain.cols) if moves.wrap_cols else col + right
     stride[0] = Stride(row, col, to_row, to_col, down, right, move)
     return 0 <= to_row < terrain.rows and 0 <= to_col < terrain.cols
+
+
+cdef inline bint may_enter(const Terrain* terrain, int64_t row, int64_t col, bint onto_walls) noexcept nogil:
+    return is_set(terrain.open, row, col) or onto_walls and not is_marked(terrain.avoided, row, col)
 
 
 cdef inline double cost_if_broken(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:

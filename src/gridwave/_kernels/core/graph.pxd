@@ -1,11 +1,14 @@
 # The map as a kernel sees it. A general kernel calls `successors` and knows nothing else. Predecessors are the
 # successors in a reversed graph, on which travel from a cell costs what travel to it really does.
+#
+# A volume is one tall map here, its stack: each layer's rows follow those of the one before.
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint8_t
 
 
 cdef enum:
     MAX_MOVES = 250  # a move's number, and a few marks, fit in a byte
+    MOST_WAYS = 6  # the orders of three straight moves
     LINK = -1  # in place of a move's number
 
 
@@ -23,6 +26,12 @@ cdef struct Moves:
     bint compact
     uint8_t legal[2][512]
     uint8_t landing[2][512]  # as `legal`, but blind to corners
+    # In a volume, bit 13 + 9 * deep + 3 * down + right stands for a cell of the 3 x 3 x 3 cube about a move's tail.
+    bint is_volume, wrap_layers
+    int32_t deep[MAX_MOVES]
+    uint32_t ways[MAX_MOVES][MOST_WAYS]  # all the cells of one of these must be open
+    uint32_t needs[MAX_MOVES]  # the one way and the head, if the moves are simple
+    bint are_simple  # each stays in the cube, and has one way
 
 
 cdef struct Links:
@@ -42,6 +51,7 @@ cdef struct Floats:
 cdef struct Terrain:
     Plane open
     int64_t rows, cols
+    int64_t layers, layer_rows  # a flat map is one layer
     const Moves* moves
     int most_edges  # from any one cell
     const double* lengths  # per move, or per row and move
@@ -88,6 +98,7 @@ cdef class Graph:
 cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls) noexcept nogil
 cdef int list_moves(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil
 cdef int list_links(const Terrain* terrain, int64_t place, Edge* edges) noexcept nogil
+cdef list in_stack(list cells, int64_t layer_rows)
 
 
 cdef inline int parity(const Moves* moves, int64_t row, int64_t col) noexcept nogil:
@@ -127,6 +138,10 @@ cdef inline bint is_compact_at(const Terrain* terrain, int64_t row, int64_t col)
 
 cdef inline int64_t wrapped(int64_t place, int64_t size) noexcept nogil:
     return place if 0 <= place < size else (place % size + size) % size
+
+
+cdef inline int64_t layer_of(const Terrain* terrain, int64_t row) noexcept nogil:
+    return <uint32_t>row // <uint32_t>terrain.layer_rows  # which is quicker in 32 bits
 
 
 cdef inline double cell_cost(const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:

@@ -13,16 +13,20 @@ cdef class MoveTable:
         cdef int line, move, down, right
         moves.count, moves.sides_needed = len(even), sides_needed
         moves.row_parity, moves.col_parity = stagger
-        moves.wrap_rows, moves.wrap_cols = wrap
+        moves.is_volume = len(wrap) == 3
+        moves.wrap_layers, moves.wrap_rows, moves.wrap_cols = wrap if moves.is_volume else (False, *wrap)
         moves.slides = slides
-        moves.compact = moves.count <= 8
+        moves.compact = moves.count <= 8 and not moves.is_volume
         for line, offsets in enumerate((even, odd)):
-            for move, (down, right) in enumerate(offsets):
+            for move, offset in enumerate(offsets):
+                moves.deep[move], down, right = offset if moves.is_volume else (0, *offset)
                 moves.down[line][move], moves.right[line][move] = down, right
                 moves.compact &= -1 <= down <= 1 and -1 <= right <= 1
         find_opposites(moves)
         if moves.compact:
             fill_masks(moves)
+        if moves.is_volume:
+            fill_ways(moves)
 
 
 cdef void find_opposites(Moves* moves) noexcept:
@@ -32,7 +36,7 @@ cdef void find_opposites(Moves* moves) noexcept:
         for move in range(moves.count):
             landing = line ^ parity(moves, moves.down[line][move], moves.right[line][move])
             for other in range(moves.count):
-                if moves.down[landing][other] == -moves.down[line][move]:
+                if moves.down[landing][other] == -moves.down[line][move] and moves.deep[other] == -moves.deep[move]:
                     if moves.right[landing][other] == -moves.right[line][move]:
                         moves.undo[line][move] = other
                         found += 1
@@ -73,11 +77,13 @@ cdef Floats floats_of(cnp.ndarray array) noexcept:
 cdef class Graph:
     """Walls and moves. Whatever else the map has is added before any kernel sees it."""
 
-    def __init__(self, cnp.ndarray words, shape, MoveTable table, cnp.ndarray lengths, bint is_reversed):
+    def __init__(self, cnp.ndarray words, tuple shape, MoveTable table, cnp.ndarray lengths, bint is_reversed):
         cdef Terrain* terrain = &self.terrain
         self.owners = [words, table, lengths]
         terrain.open = plane_of(words)
-        terrain.rows, terrain.cols = shape
+        terrain.layers = shape[0] if table.moves.is_volume else 1
+        terrain.layer_rows, terrain.cols = shape[table.moves.is_volume], shape[table.moves.is_volume + 1]
+        terrain.rows = terrain.layers * terrain.layer_rows
         terrain.moves = &table.moves
         terrain.most_edges = table.moves.count
         terrain.lengths = <double*>data_of(lengths)

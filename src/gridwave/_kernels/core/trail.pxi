@@ -38,9 +38,15 @@ cdef bint step_back(const Trail* trail, int64_t* cell) noexcept nogil:
     cdef const Moves* moves = trail.terrain.moves
     cdef int line, move = trail.mark_at(trail.marks, cell[0], cell[1]) - FIRST_MOVE
     cdef uint64_t tail
+    cdef int64_t[3] place
     if move == LINK:
         tail = <uintptr_t>probe(trail.link_tails, cell[0], cell[1]).value - 1
         cell[0], cell[1] = tail >> 32, tail & UINT32_MAX
+    elif move >= 0 and moves.is_volume:
+        place[0] = layer_of(trail.terrain, cell[0])
+        place[1], place[2] = cell[0] - place[0] * trail.terrain.layer_rows, cell[1]
+        shift(trail.terrain, place, -moves.deep[move], -moves.down[0][move], -moves.right[0][move])
+        cell[0], cell[1] = place[0] * trail.terrain.layer_rows + place[1], place[2]
     elif move >= 0:
         # Along the staggered axis, a hex move's offset is the same from either kind of line.
         line = parity(moves, cell[0] - moves.down[0][move], cell[1] - moves.right[0][move])

@@ -12,7 +12,7 @@ from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
     Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, LINK, LinkTrail, ROOT, Terrain, Trail, allocate, append, cells_in,
-    data_of, length_of, step_back, successors, trail_of, walk_back,
+    data_of, in_stack, length_of, step_back, successors, trail_of, walk_back,
 )
 
 
@@ -98,9 +98,10 @@ cdef int parent_mark(void* parents, int64_t row, int64_t col) noexcept nogil:
     return (<Parents*>parents).marks[row * (<Parents*>parents).cols + col]
 
 
-def climb(Graph graph, cnp.ndarray parents, LinkTrail links, int64_t row, int64_t col, bint outward):
+def climb(Graph graph, cnp.ndarray parents, LinkTrail links, cell, bint outward):
     """The cells from a reached cell to its root, or if `outward`, from the root to that cell."""
     cdef Parents tree = Parents(<uint8_t*>data_of(parents), graph.terrain.cols)
+    ((row, col),) = in_stack([cell], graph.terrain.layer_rows)
     return walk_back(trail_of(&graph.terrain, parent_mark, &tree, links), row, col, outward)
 
 
@@ -113,14 +114,15 @@ def step_cells(Graph graph, cnp.ndarray parents, LinkTrail links, cnp.ndarray ce
         step_back(&trail, <int64_t*>data_of(cells) + 2 * i)
 
 
-def descend(Graph reverse, cnp.ndarray field, int64_t row, int64_t col):
+def descend(Graph reverse, cnp.ndarray field, goal):
     """The cells from a source of cost 0 to a settled cell of a float64 field.
 
     It needs no tree. Each step goes straight on from the last if it can. It gives None where a step is so cheap
     that it adds nothing to a distance, since it could then go round in circles.
     """
     cdef const double* distance = <double*>data_of(field)
-    cdef int64_t i, cols = reverse.terrain.cols
+    cdef int64_t i, row, col, cols = reverse.terrain.cols
+    ((row, col),) = in_stack([goal], reverse.terrain.layer_rows)
     cdef Edge* edges = <Edge*>allocate(reverse.terrain.most_edges * sizeof(Edge), False)
     cdef Edge* best
     cdef Buffer trail = Buffer(NULL, NULL, NULL, NULL)

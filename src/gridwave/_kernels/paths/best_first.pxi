@@ -10,8 +10,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
     BY_LINK, Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, LINK, LinkTrail, Pages, ROOT, Terrain, Trail,
-    UNSEEN, borrow_cell_pages, close_frontier, find_page, open_frontier, place_in_page, pop, push, return_pages,
-    successors, touch_page, trail_of, walk_back,
+    UNSEEN, borrow_cell_pages, close_frontier, find_page, in_stack, open_frontier, place_in_page, pop, push,
+    return_pages, successors, touch_page, trail_of, walk_back,
 )
 
 
@@ -92,7 +92,7 @@ cdef cnp.ndarray path_on(Side* side, Cell end, bint outward):
 cdef class BestFirst(Kernel):
     """Searches from open cells to the cheapest of the open `goals`.
 
-    With `prices` (two pairs of least costs per row and per column) it is A*.
+    With `prices` (as `set_bound` takes them) it is A*.
     It gives way once it holds more than `most_bytes`.
     """
 
@@ -104,6 +104,7 @@ cdef class BestFirst(Kernel):
 
     def __init__(self, Graph graph, starts, goals, double limit, queue, tuple prices, int64_t most_bytes):
         cdef int32_t y, x
+        starts, goals = in_stack(starts, graph.terrain.layer_rows), in_stack(goals, graph.terrain.layer_rows)
         self.use(graph)
         self.most_bytes = most_bytes
         open_side(&self.side, graph, self.link_trail, limit, queue)
@@ -168,6 +169,7 @@ cdef class Bidirectional(Kernel):
 
     def __init__(self, Graph graph, Graph reverse, starts, goals, double limit, queue, bint free_steps):
         cdef int32_t y, x
+        starts, goals = in_stack(starts, graph.terrain.layer_rows), in_stack(goals, graph.terrain.layer_rows)
         self.use(graph)
         self.reverse = reverse
         self.reverse_trail = LinkTrail() if graph.terrain.links.count else None

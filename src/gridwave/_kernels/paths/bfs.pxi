@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
     Buffer, Edge, FIRST_MOVE, Graph, Kernel, LINK, MAX_MOVES, Pages, ROOT, Trail, UNSEEN, append, borrow_cell_pages,
-    neighbours, place_in_page, return_pages, touch_page, trail_of, walk_back,
+    in_stack, neighbours, place_in_page, return_pages, touch_page, trail_of, walk_back,
 )
 
 
@@ -75,8 +75,8 @@ cdef class BreadthFirst(StepSearch):
     cdef Buffer queue
 
     def __init__(self, Graph graph, list starts, list goals, int64_t limit):
-        self.prepare(graph, goals, limit)
-        for row, col in starts:
+        self.prepare(graph, in_stack(goals, graph.terrain.layer_rows), limit)
+        for row, col in in_stack(starts, graph.terrain.layer_rows):
             self.visit(row, col, ROOT, 0)
 
     def __dealloc__(self):
@@ -116,16 +116,17 @@ cdef class BreadthFirst(StepSearch):
 cdef class StepAStar(StepSearch):
     """A* on three stacks, since a step raises a key by 0, 1 or 2. A cell is marked as it leaves them.
 
-    It gives way once a stack holds more than `most_bytes`.
+    It takes one start, and gives way once a stack holds more than `most_bytes`.
     """
 
     cdef Bound bound
     cdef Buffer stacks[3]  # for the current key and the next two
     cdef int64_t key, most_bytes
 
-    def __init__(
-        self, Graph graph, int32_t row, int32_t col, list goals, int64_t limit, tuple prices, int64_t most_bytes
-    ):
+    def __init__(self, Graph graph, list starts, list goals, int64_t limit, tuple prices, int64_t most_bytes):
+        cdef int32_t row, col
+        ((row, col),) = in_stack(starts, graph.terrain.layer_rows)
+        goals = in_stack(goals, graph.terrain.layer_rows)
         self.prepare(graph, goals, limit)
         set_bound(&self.bound, &graph.terrain, prices, goals)
         self.key, self.most_bytes = self.steps_to_come(row, col), most_bytes

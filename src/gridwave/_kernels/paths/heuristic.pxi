@@ -1,42 +1,55 @@
-# A*'s lower bound on the cost to come: the larger of two weighted sums of the distances to the goals' box.
+# A*'s lower bound on the cost to come: the largest of a few weighted sums of the distances to the goals' box.
 #
 # A path that takes a link goes at least to the box of the links' tails, and on from the best of the links.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, int64_t
 
-from gridwave._kernels.core cimport Links, Terrain
+from gridwave._kernels.core cimport Links, Moves, Terrain, layer_of
+
+
+cdef enum:
+    MOST_SUMS = 7  # as many as MoveGeometry.bound gives for a volume. A flat map has two.
 
 
 cdef struct Box:
-    int64_t top, bottom, left, right
+    int64_t front, back, top, bottom, left, right
 
 
 cdef struct Bound:
-    double per_row[2]
-    double per_col[2]
+    int sums
+    double per_layer[MOST_SUMS]
+    double per_row[MOST_SUMS]
+    double per_col[MOST_SUMS]
     Box goals, links
     double beyond_links  # inf if there are none
 
 
 cdef int set_bound(Bound* bound, const Terrain* terrain, tuple prices, list goals) except -1:
+    """Each of `prices` is the least cost of a layer, of a row and of a column. `goals` are in the stack."""
     cdef const Links* links = &terrain.links
-    cdef int64_t link, row, col
+    cdef int64_t i, link, row, col
     cdef double onward
-    bound.per_row[0], bound.per_col[0], bound.per_row[1], bound.per_col[1] = prices
-    bound.goals = bound.links = Box(INT32_MAX, 0, INT32_MAX, 0)
+    bound.sums = len(prices)
+    for i in range(bound.sums):
+        bound.per_layer[i], bound.per_row[i], bound.per_col[i] = prices[i]
+    bound.goals = bound.links = Box(INT32_MAX, 0, INT32_MAX, 0, INT32_MAX, 0)
     bound.beyond_links = INFINITY
     for row, col in goals:
-        take_in(&bound.goals, row, col)
+        take_in(&bound.goals, terrain, row, col)
     for link in range(links.count):
-        take_in(&bound.links, links.places[link] // terrain.cols, links.places[link] % terrain.cols)
+        take_in(&bound.links, terrain, links.places[link] // terrain.cols, links.places[link] % terrain.cols)
         onward = cost_to(&bound.goals, bound, terrain, links.heads[2 * link], links.heads[2 * link + 1])
         bound.beyond_links = min(bound.beyond_links, links.costs[link] / terrain.link_unit + onward)
     return 0
 
 
-cdef inline void take_in(Box* box, int64_t row, int64_t col) noexcept:
-    box[0] = Box(min(box.top, row), max(box.bottom, row), min(box.left, col), max(box.right, col))
+cdef inline void take_in(Box* box, const Terrain* terrain, int64_t row, int64_t col) noexcept:
+    cdef int64_t layer = layer_of(terrain, row)
+    row -= layer * terrain.layer_rows
+    box.front, box.back = min(box.front, layer), max(box.back, layer)
+    box.top, box.bottom = min(box.top, row), max(box.bottom, row)
+    box.left, box.right = min(box.left, col), max(box.right, col)
 
 
 cdef inline int64_t gap(int64_t at, int64_t low, int64_t high, int64_t size, bint wrap) noexcept nogil:
@@ -47,9 +60,25 @@ cdef inline int64_t gap(int64_t at, int64_t low, int64_t high, int64_t size, bin
 cdef inline double cost_to(
     const Box* box, const Bound* bound, const Terrain* terrain, int64_t row, int64_t col
 ) noexcept nogil:
+    if terrain.moves.is_volume:
+        return cost_in_volume(box, bound, terrain, row, col)
     cdef double rows = gap(row, box.top, box.bottom, terrain.rows, terrain.moves.wrap_rows)
     cdef double cols = gap(col, box.left, box.right, terrain.cols, terrain.moves.wrap_cols)
     return max(bound.per_row[0] * rows + bound.per_col[0] * cols, bound.per_row[1] * rows + bound.per_col[1] * cols)
+
+
+cdef double cost_in_volume(
+    const Box* box, const Bound* bound, const Terrain* terrain, int64_t row, int64_t col
+) noexcept nogil:
+    cdef const Moves* moves = terrain.moves
+    cdef int64_t layer = layer_of(terrain, row)
+    cdef double layers = gap(layer, box.front, box.back, terrain.layers, moves.wrap_layers)
+    cdef double rows = gap(row - layer * terrain.layer_rows, box.top, box.bottom, terrain.layer_rows, moves.wrap_rows)
+    cdef double cols = gap(col, box.left, box.right, terrain.cols, moves.wrap_cols), most = 0
+    cdef int i
+    for i in range(bound.sums):
+        most = max(most, bound.per_layer[i] * layers + bound.per_row[i] * rows + bound.per_col[i] * cols)
+    return most
 
 
 cdef inline double cost_to_come(const Bound* bound, const Terrain* terrain, int64_t row, int64_t col) noexcept nogil:

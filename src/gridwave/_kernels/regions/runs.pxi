@@ -2,7 +2,7 @@
 #
 # Runs are numbered from 1 in row order, and never listed: the number of a cell's run is the count of starts up
 # to it. A set's root is its lowest run, so labels come out in order of first cell. Each method works on a range,
-# which lets the caller share rows among threads and see Ctrl-C between calls.
+# which lets the caller share rows among threads and see Ctrl-C between calls. Rows are those of a volume's stack.
 
 cimport cython
 cimport numpy as cnp
@@ -10,8 +10,8 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Edge, Graph, Plane, allocate, count_bits, data_of, in_c_order, is_set, length_of, lowest_bit, neighbours, plane_of,
-    row_words, vectors_enabled, wrapped,
+    Edge, Graph, Plane, allocate, count_bits, data_of, in_c_order, in_stack, is_set, length_of, lowest_bit, neighbours,
+    plane_of, row_words, vectors_enabled, wrapped,
 )
 
 
@@ -24,6 +24,18 @@ cdef extern from "regions/paint.h" nogil:
 cdef inline uint64_t left_of(const uint64_t* word) noexcept nogil:
     """For each cell of a word, the bit of its left neighbour."""
     return word[0] << 1 | (word - 1)[0] >> 63
+
+
+cdef inline uint64_t starts_in(const uint64_t* word) noexcept nogil:
+    return word[0] & ~left_of(word)
+
+
+cdef inline uint64_t contacts_of(const uint64_t* one, const uint64_t* other, bint diagonals) noexcept nogil:
+    """Two runs that touch, in rows side by side, are marked once: where the later of them starts."""
+    cdef uint64_t contacts = starts_in(one) & other[0] | starts_in(other) & one[0]
+    if diagonals:
+        contacts |= starts_in(one) & left_of(other) | starts_in(other) & left_of(one)
+    return contacts
 
 
 cdef inline uint32_t root_of(uint32_t* parents, uint32_t run) noexcept nogil:
@@ -48,7 +60,7 @@ cdef class Runs:
 
     cdef tuple owners
     cdef Plane open, cuts
-    cdef int64_t rows, cols, across
+    cdef int64_t rows, cols, across, layer_rows
     cdef uint32_t* ranks
     cdef uint32_t* parents  # after `number`, the labels
     cdef bint vectors
@@ -56,7 +68,7 @@ cdef class Runs:
 
     def __init__(self, cnp.ndarray words, cnp.ndarray starts, shape, cnp.ndarray ranks):
         self.owners, self.open, self.vectors = (words, starts, ranks), plane_of(words), vectors_enabled()
-        self.rows, self.cols = shape
+        self.rows, self.layer_rows, self.cols = length_of(words) - 2, shape[len(shape) - 2], shape[len(shape) - 1]
         self.across, self.ranks = (self.cols + 63) >> 6, <uint32_t*>data_of(ranks)
         if starts is not None:
             self.cuts = plane_of(starts)
@@ -64,7 +76,7 @@ cdef class Runs:
     cdef inline uint64_t starts(self, int64_t row, int64_t word) noexcept nogil:
         if self.cuts.origin != NULL:
             return row_words(self.cuts, row)[word]
-        return row_words(self.open, row)[word] & ~left_of(row_words(self.open, row) + word)
+        return starts_in(row_words(self.open, row) + word)
 
     cdef inline uint32_t run_at(self, int64_t row, int64_t col) noexcept nogil:
         cdef uint64_t before = self.starts(row, col >> 6) << (63 - (col & 63))
@@ -93,11 +105,12 @@ cdef class Runs:
                 parents[run] = run
 
     def join_rows(self, int64_t top, int64_t bottom, bint diagonals, bint untouched):
-        """Join each of these rows to the one above. `untouched` rows have been joined to nothing yet."""
+        """Join each of these rows to the one above in its layer. `untouched` rows have been joined to nothing yet."""
         cdef int64_t row
         with nogil:
             for row in range(top, bottom):
-                self.join_row(row, diagonals, untouched)
+                if self.layer_rows == self.rows or row % self.layer_rows:
+                    self.join_row(row, diagonals, untouched)
 
     cdef void join_row(self, int64_t row, bint diagonals, bint untouched) noexcept nogil:
         cdef const uint64_t* above = row_words(self.open, row - 1)
@@ -108,12 +121,8 @@ cdef class Runs:
         cdef bint vectors = self.vectors
         cdef int64_t word
         for word in range(self.across):
-            starts_above = above[word] & ~left_of(above + word)
-            starts_below = below[word] & ~left_of(below + word)
-            # Two runs that touch are marked once, where the later of them starts.
-            contacts = starts_below & above[word] | starts_above & below[word]
-            if diagonals:
-                contacts |= starts_below & left_of(above + word) | starts_above & left_of(below + word)
+            starts_above, starts_below = starts_in(above + word), starts_in(below + word)
+            contacts = contacts_of(above + word, below + word, diagonals)
             # A carry from a run's start stops at its first contact, which needs no search for roots.
             firsts = ((below[word] & ~contacts) + starts_below) & contacts if untouched else 0
             contacts ^= firsts
@@ -132,6 +141,40 @@ cdef class Runs:
                     parents,
                     rank_above + count_bits(starts_above & up_to, vectors),
                     rank_below + count_bits(starts_below & up_to, vectors),
+                )
+
+    def join_layers(self, int64_t top, int64_t bottom, int neighbours):
+        """Join each of these rows to those that it touches in the layer before, under 6, 18 or 26 neighbours."""
+        cdef int64_t row, behind, place
+        with nogil:
+            for row in range(top, bottom):
+                behind, place = row - self.layer_rows, row % self.layer_rows
+                # Row -1 is the plane's border, which makes no detour.
+                self.join_pair(row, behind, neighbours > 6, row - 1 if place else -1, behind - 1, True)
+                if neighbours > 6 and place > 0:
+                    self.join_pair(row, behind - 1, neighbours == 26, row - 1, behind, False)
+                if neighbours > 6 and place < self.layer_rows - 1:
+                    self.join_pair(row, behind + 1, neighbours == 26, row + 1, behind, False)
+
+    cdef inline void join_pair(
+        self, int64_t row, int64_t other, bint diagonals, int64_t via, int64_t other_via, bint needs_both
+    ) noexcept nogil:
+        """Join two rows, but not where a detour through one of two more rows, or both, joins the same runs."""
+        cdef const uint64_t* here = row_words(self.open, row)
+        cdef const uint64_t* there = row_words(self.open, other)
+        cdef uint64_t contacts, first, second, up_to
+        cdef int64_t word
+        for word in range(self.across):
+            first, second = row_words(self.open, via)[word], row_words(self.open, other_via)[word]
+            contacts = contacts_of(here + word, there + word, diagonals)
+            contacts &= ~(first & second if needs_both else first | second)
+            while contacts:
+                up_to = contacts ^ (contacts - 1)
+                contacts &= contacts - 1
+                unite(
+                    self.parents,
+                    self.ranks[row * self.across + word] + count_bits(starts_in(here + word) & up_to, self.vectors),
+                    self.ranks[other * self.across + word] + count_bits(starts_in(there + word) & up_to, self.vectors),
                 )
 
     def join_cells(self, cnp.ndarray joined, int64_t top, int64_t down, int64_t right):
@@ -206,6 +249,7 @@ cdef class Runs:
         """Whether any of some set cells shares its label with any of these others."""
         cdef int64_t row, col
         cdef uint32_t label
+        starts, goals = in_stack(starts, self.layer_rows), in_stack(goals, self.layer_rows)
         if len(starts) > 1:
             return not self.labels_of(starts).isdisjoint(self.labels_of(goals))
         row, col = starts[0]

@@ -16,7 +16,7 @@ from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
     Arena, Buffer, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Table, Terrain, UNSEEN, append, data_of,
-    free_arena, heap_pop, heap_push, insert, is_set, list_edges, open_table, parity, probe, take,
+    free_arena, heap_pop, heap_push, in_stack, insert, is_set, list_edges, open_table, parity, probe, take,
 )
 
 from gridwave.errors import TooLargeError
@@ -134,13 +134,14 @@ cdef class StateDijkstra(Kernel):
     def mark_bytes(self):
         return self.marks.head[: self.marks.tail - self.marks.head]
 
-    def add_source(self, int32_t row, int32_t col, uint32_t state, double cost, uint32_t source):
+    def add_source(self, cell, uint32_t state, double cost, uint32_t source):
+        ((row, col),) = in_stack([cell], self.terrain.layer_rows)
         self.learn(state)
         self.offer(Node(cost, 0, row, col, state, 0, source, 0), -1, ROOT)
 
     def set_goals(self, goals):
         self.has_goals = True
-        for row, col in goals:
+        for row, col in in_stack(goals, self.terrain.layer_rows):
             self.slot(GOALS, row, col)[0] = True
 
     @property

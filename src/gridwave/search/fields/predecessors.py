@@ -9,7 +9,7 @@ from gridwave._kernels.core import LinkTrail
 from gridwave._kernels.fields import PathTree, climb, step_cells
 from gridwave.errors import InputError
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Cell, CellArray
+from gridwave.grid.cells import Cell, CellArray, stacked, unstacked
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import run
 from gridwave.search import plan
@@ -68,7 +68,9 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         return self._parent_offsets(distance)
 
     def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
-        step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), cells)
+        in_stack = stacked(cells, distance.shape)
+        step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), in_stack)
+        cells[...] = unstacked(in_stack, distance.shape)
 
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         return None if self._query.graph.data.links else self._parent_offsets(distance)
@@ -78,7 +80,7 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         return offsets_of_marks(marks, self._query.graph.geometry.moves, self._query.toward)
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
-        cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), *cell, outward)
+        cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), cell, outward)
         return self._query.graph.path(cells, distance.item(cell), "field", 0)
 
     def check_direction(self, part: str, outward: bool) -> None:
@@ -94,8 +96,8 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         query = self._query
         is_exact = distance.dtype == query.exact_dtype and query.scale == 1
         exact = distance if is_exact else plan.solve(plan.Job.FIELD, query)
-        stands = exact[query.sources[:, 0], query.sources[:, 1]] == (0 if query.initial is None else query.initial)
-        roots = np.column_stack([query.sources[stands], self._indices[stands]])
+        stands = exact[tuple(query.sources.T)] == (0 if query.initial is None else query.initial)
+        roots = np.column_stack([stacked(query.sources[stands], distance.shape), self._indices[stands]])
         parents = allocate(distance.shape, np.uint8, "The routes of this field", 0)
         kernel = PathTree(query.compiled, exact, roots, parents, nearest)
         run(kernel, distance.size)

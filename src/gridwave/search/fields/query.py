@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.core import Graph
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import CellArray
+from gridwave.grid.cells import CellArray, stacked
 from gridwave.runtime.slices import Progress
 from gridwave.search.features import Feature, Features
 from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
@@ -87,14 +87,14 @@ class FieldQuery:
         return queue if has_buckets_for_them and not self.has_negative_start else HEAP
 
     def seeds(self, dtype: type, limit: float) -> NDArray[Any]:
-        """(row, col, starting cost), cheapest first."""
+        """(row, col, starting cost) in the stack, cheapest first."""
         if self.initial is None or not self.has_initial:
             return self.seeds_at_zero(dtype)
         order = np.argsort(self.initial, kind="stable")
         order = order[self.initial[order] <= limit]
-        return np.column_stack([self.sources[order], self.initial[order]]).astype(dtype)
+        return np.column_stack([stacked(self.sources[order], self.graph.shape), self.initial[order]]).astype(dtype)
 
     def seeds_at_zero(self, dtype: type) -> NDArray[Any]:
         seeds = allocate((len(self.sources), 3), dtype, "That many sources", 0)
-        seeds[:, :2] = self.sources
+        seeds[:, :2] = stacked(self.sources, self.graph.shape)
         return seeds

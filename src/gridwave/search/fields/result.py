@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid import Frame
-from gridwave.grid.arrays import TOLERANCE, allocate, frozen
-from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, as_cell, as_cells
+from gridwave.grid.arrays import TOLERANCE, allocate, frozen, shape_text
+from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, as_cell, as_cells, first_cell
 from gridwave.grid.data_arrays import to_data_array
 from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
@@ -49,7 +49,7 @@ class Field(Pickled, pickled_as="Field"):
 
     @property
     def sources(self) -> CellArray:
-        """The sources as given, as an (n, 2) array."""
+        """The sources as given, as an array of cells."""
         return self._sources
 
     @cached_property
@@ -73,8 +73,8 @@ class Field(Pickled, pickled_as="Field"):
             return None
         tie = most if distance.dtype.kind == "i" else np.float64(most) - abs(np.float64(most)) * TOLERANCE
         rows = next(rows for rows, top in tops if top >= tie)
-        row, col = divmod(int(((distance[rows] >= tie) & (distance[rows] <= most)).argmax()), distance.shape[1])
-        return (rows.start + row, col), distance.item(rows.start + row, col)
+        cell = first_cell((distance[rows] >= tie) & (distance[rows] <= most), rows.start)
+        return cell, distance.item(cell)
 
     @cached_property
     def nearest(self) -> NDArray[np.int32]:
@@ -88,11 +88,11 @@ class Field(Pickled, pickled_as="Field"):
 
     @cached_property
     def flow(self) -> NDArray[np.int8]:
-        """Each cell's next move toward its nearest source, as (down, right); zero there and where unreached."""
+        """Each cell's next move toward its nearest source, as an offset; zero there and where unreached."""
         return frozen(self._predecessors.flow(self._distance))
 
     def step(self, cells: CellsLike) -> CellArray:
-        """Each cell's next one toward its nearest source, as an (n, 2) array, across links and wrapped edges too.
+        """Each cell's next one toward its nearest source, as an array of cells, across links and wrapped edges too.
 
         A cell where its route ends stays, and so does one that is unreached.
 
@@ -101,13 +101,13 @@ class Field(Pickled, pickled_as="Field"):
         array([[0, 1],
                [0, 0]])
         """
-        moved = as_cells(cells, (self._distance.shape[0], self._distance.shape[1]))
+        moved = as_cells(cells, self._distance.shape)
         self._predecessors.check_direction("step", outward=False)
         self._predecessors.move_to_parents(self._distance, moved)
         return moved
 
     def layers(self) -> Iterator[CellArray]:
-        """The cells at distance 0, 1, 2 and so on, each as an (n, 2) array in row order."""
+        """The cells at distance 0, 1, 2 and so on, each as an array in row order."""
         if self._distance.dtype.kind != "i":
             raise InputError("layers() needs whole distances, and this field holds floats. Compare distance instead.")
         return self._layers()
@@ -120,7 +120,7 @@ class Field(Pickled, pickled_as="Field"):
         flat, distances, start = flat[order], distances[order], 0
         for distance in range(int(distances.max(initial=-1)) + 1):
             end = int(distances.searchsorted(distances.dtype.type(distance), "right"))
-            yield np.stack(np.divmod(flat[start:end], self._distance.shape[1]), axis=1)
+            yield np.stack(np.unravel_index(flat[start:end], self._distance.shape), axis=1)
             start = end
 
     def path_to(self, cell: CellLike) -> Path | None:
@@ -132,7 +132,7 @@ class Field(Pickled, pickled_as="Field"):
         return self._path(cell, outward=False)
 
     def _path(self, cell: CellLike, outward: bool) -> Path | None:
-        end = as_cell(cell, (self._distance.shape[0], self._distance.shape[1]))
+        end = as_cell(cell, self._distance.shape)
         self._predecessors.check_direction("path_to" if outward else "path_from", outward)
         return self._predecessors.path(self._distance, end, outward) if reached_in(self._distance[end]) else None
 
@@ -142,5 +142,4 @@ class Field(Pickled, pickled_as="Field"):
         return to_data_array(self._distance, self._frame, "distance", unreached)
 
     def __repr__(self) -> str:
-        rows, cols = self._distance.shape
-        return f"<Field {rows} × {cols} of {self._distance.dtype}, sources: {len(self._sources)}>"
+        return f"<Field {shape_text(self._distance.shape)} of {self._distance.dtype}, sources: {len(self._sources)}>"

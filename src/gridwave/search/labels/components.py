@@ -7,7 +7,7 @@ from gridwave._kernels.regions import Runs
 from gridwave.errors import RangeError
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.cells import CellArray, Shape, stack_shape, stacked
 from gridwave.runtime.slices import bands
 from gridwave.runtime.threads import in_threads
 
@@ -17,14 +17,15 @@ _CELLS_PER_WORKER = 1 << 21
 class Components:
     """The runs of a plane's set cells, which begin after each gap or else at `starts`.
 
-    A solver separates and joins the `runs`, and then calls `number`.
+    A solver separates and joins the `runs`, and then calls `number`. `bands` are rows of the stack.
     """
 
     def __init__(self, plane: planes.Plane, shape: Shape, starts: planes.Plane | None, workers: int) -> None:
         self.shape = shape
-        self.bands = list(bands(shape))
-        self.workers = min(workers, shape[0] * shape[1] // _CELLS_PER_WORKER + 1)
-        ranks = allocate((shape[0] * ((shape[1] + 63) // 64) + 1,), np.uint32, "Labelling this map")
+        self.stack = stack = stack_shape(shape)
+        self.bands = list(bands(stack))
+        self.workers = min(workers, stack[0] * stack[1] // _CELLS_PER_WORKER + 1)
+        ranks = allocate((stack[0] * ((stack[1] + 63) // 64) + 1,), np.uint32, "Labelling this map")
         self.runs = runs = Runs(plane, starts, shape, ranks)
         self.joins = runs.joins
         for rows in self.bands:
@@ -46,17 +47,17 @@ class Components:
 
     def labels_at(self, cells: CellArray) -> NDArray[np.uint32]:
         labels = np.empty(len(cells), np.uint32)
-        self.runs.labels_at(cells, labels)
+        self.runs.labels_at(stacked(cells, self.shape), labels)
         return labels
 
     def paint(self) -> NDArray[np.int32]:
-        labels = allocate(self.shape, np.int32, "The labels", remedy="Crop the map, or use gridwave.distributed.")
+        labels = allocate(self.stack, np.int32, "The labels", remedy="Crop the map, or use gridwave.distributed.")
 
         def paint_band(index: int) -> None:
             self.runs.paint(self.bands[index].start, labels[self.bands[index]])
 
         in_threads(paint_band, len(self.bands), self.workers)
-        return labels
+        return labels.reshape(self.shape)
 
     def select(self, labels: NDArray[np.uint32], *, others: bool = False) -> planes.Mask:
         """A mask of the regions with these labels, or of the `others`. This uses the labels up."""
@@ -64,10 +65,10 @@ class Components:
         chosen[labels] = not others
         for part in bands((len(self._labels), 1)):
             self._labels[part] = chosen.take(self._labels[part])
-        mask: planes.Mask = allocate(self.shape, bool, "A mask of this map")
-        painted = np.empty((max(1, (1 << 16) // self.shape[1]), self.shape[1]), np.int32)
-        for top in range(0, self.shape[0], len(painted)):
-            band = painted[: self.shape[0] - top]
+        mask: planes.Mask = allocate(self.stack, bool, "A mask of this map")
+        painted = np.empty((max(1, (1 << 16) // self.stack[1]), self.stack[1]), np.int32)
+        for top in range(0, self.stack[0], len(painted)):
+            band = painted[: self.stack[0] - top]
             self.runs.paint(top, band)
             np.not_equal(band, 0, out=mask[top : top + len(band)])
-        return mask
+        return mask.reshape(self.shape)

@@ -1,7 +1,7 @@
 """The ways of joining runs into components. A one-way move joins as a two-way one does."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 
 from gridwave._kernels import core
 from gridwave.grid import planes
-from gridwave.grid.moves import Offset, offsets_by_line, sides_needed, stagger
+from gridwave.grid.cells import Shape, stack_shape, stacked
+from gridwave.grid.moves import Offset, offsets_by_line, opposite, sides_needed, stagger
 from gridwave.runtime.slices import Progress, Reporter
 from gridwave.runtime.threads import in_threads
 from gridwave.search.features import Feature, Features
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import SearchGraph
 from gridwave.search.labels.components import Components
+
+_LEAST_SLAB_LAYERS = 8
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,23 @@ class LabelQuery:
 
 
 def row_runs(query: LabelQuery) -> Components:
-    """Joins each row to the one above, a word at a time."""
+    """Joins each row to the one above, a word at a time, and in a volume to those in the layer before."""
     graph, moves = query.graph, query.graph.geometry.moves
     components = Components(graph.data.plane, graph.shape, None, query.workers)
-    runs, bands = components.runs, components.bands
-    # A diagonal that needs an open side joins nothing that the side doesn't.
-    diagonals = len(moves.offsets) == 8 and not sides_needed(moves)
+    # A diagonal that needs an open way round joins nothing that the way round doesn't.
+    neighbours = 2 * len(graph.shape) if sides_needed(moves) else len(moves.offsets)
+    if len(graph.shape) == 2:
+        _join_rows(query, components, diagonals=neighbours == 8)
+    else:
+        _join_layers(query, components, neighbours)
+    if links := graph.data.links:
+        usable = graph.data.are_open(links.tails) & graph.data.are_open(links.heads)
+        components.runs.join_pairs(*(stacked(ends[usable], graph.shape) for ends in (links.tails, links.heads)))
+    return components.number()
+
+
+def _join_rows(query: LabelQuery, components: Components, diagonals: bool) -> None:
+    runs, bands, wrap = components.runs, components.bands, query.graph.geometry.moves.wrap
 
     def join_band(index: int) -> None:
         rows = bands[index]
@@ -47,31 +61,53 @@ def row_runs(query: LabelQuery) -> Components:
     in_threads(join_band, len(bands), components.workers, query.progress)
     for rows in bands[1:]:
         runs.join_rows(rows.start, rows.start + 1, diagonals, False)
-    across_corners = [(1, 1), (1, -1)] * diagonals
-    for rows in bands if moves.wrap[1] else []:
+    across_corners: list[Offset] = [(1, 1), (1, -1)] * diagonals
+    for rows in bands if wrap[1] else []:
         _join_offsets(query, components, rows, [(0, 1), *across_corners])
-    if moves.wrap[0]:
-        _join_offsets(query, components, slice(graph.shape[0] - 1, graph.shape[0]), [(1, 0), *across_corners])
-    if links := graph.data.links:
-        usable = graph.data.are_open(links.tails) & graph.data.are_open(links.heads)
-        runs.join_pairs(links.tails[usable], links.heads[usable])
-    return components.number()
+    if wrap[0]:
+        last = components.shape[0] - 1
+        _join_offsets(query, components, slice(last, last + 1), [(1, 0), *across_corners])
+
+
+def _join_layers(query: LabelQuery, components: Components, neighbours: int) -> None:
+    runs, layer_rows = components.runs, components.shape[1]
+    # Threads take slabs of whole layers. These are thick, since the faces between them are joined by one thread.
+    slab_rows = layer_rows * max(_LEAST_SLAB_LAYERS, components.bands[0].stop // layer_rows)
+    tops = range(0, components.stack[0], slab_rows)
+
+    def join_slab(index: int) -> None:
+        top, bottom = tops[index], min(tops[index] + slab_rows, components.stack[0])
+        runs.separate(top, bottom)
+        runs.join_rows(top, bottom, neighbours > 6, True)
+        runs.join_layers(top + layer_rows, bottom, neighbours)
+
+    in_threads(join_slab, len(tops), components.workers, query.progress)
+    for top in tops[1:]:
+        runs.join_layers(top, top + layer_rows, neighbours)
+
+
+def has_plain_offsets(query: LabelQuery) -> bool:
+    """Whether each move is one offset in the stack, and passes no corner that `offset_runs` doesn't know."""
+    moves = query.graph.geometry.moves
+    return len(query.graph.shape) == 2 or not (moves.wrap[1] or sides_needed(moves))
 
 
 def offset_runs(query: LabelQuery) -> Components:
     """Joins by one offset at a time."""
     graph, moves = query.graph, query.graph.geometry.moves
+    stack, across = stack_shape(graph.shape), (0, 0, 1)[-len(graph.shape) :]
+    query = query if query.values is None else replace(query, values=query.values.reshape(stack))
 
     def starts(rows: slice) -> planes.Mask:
-        found = graph.data.open_band(rows)
-        if {(0, 1), (0, -1)} & set(moves.offsets):
-            found[:, 1:] &= ~_joined(query, rows, 0, 1)[:, :-1]
+        found = planes.unpack_band(graph.data.plane, rows, stack)
+        if {across, opposite(across)} & set(moves.offsets):
+            found[:, 1:] &= ~_joined(query, rows, across)[:, :-1]
         return found
 
-    components = Components(graph.data.plane, graph.shape, planes.pack(graph.shape, starts), query.workers)
+    components = Components(graph.data.plane, graph.shape, planes.pack(stack, starts), query.workers)
     both = {offset for offsets in offsets_by_line(moves) for offset in offsets}
     # Of two opposite moves, one is enough.
-    offsets = sorted((down, right) for down, right in both if (down, right) > (0, 0) or (-down, -right) not in both)
+    offsets = sorted(offset for offset in both if offset > opposite(offset) or opposite(offset) not in both)
     return _join_by_bands(query, components, lambda rows: _join_offsets(query, components, rows, offsets))
 
 
@@ -102,18 +138,23 @@ def _join_by_bands(query: LabelQuery, components: Components, join: Callable[[sl
 
 
 def _join_offsets(query: LabelQuery, components: Components, rows: slice, offsets: Iterable[Offset]) -> None:
-    for down, right in offsets:
-        joined = _joined(query, rows, down, right)
-        plane = planes.pack((len(joined), components.shape[1]), joined.__getitem__)
-        components.runs.join_cells(plane, rows.start, down, right)
+    for offset in offsets:
+        joined = _joined(query, rows, offset)
+        plane = planes.pack(joined.shape, joined.__getitem__)
+        components.runs.join_cells(plane, rows.start, *_in_stack(offset, components.shape))
 
 
-def _joined(query: LabelQuery, rows: slice, down: int, right: int) -> planes.Mask:
-    """The cells of a band that are joined to the cell at an offset."""
+def _in_stack(offset: Offset, shape: Shape) -> tuple[int, int]:
+    return (offset[0], offset[1]) if len(shape) == 2 else (offset[0] * shape[1] + offset[1], offset[2])
+
+
+def _joined(query: LabelQuery, rows: slice, offset: Offset) -> planes.Mask:
+    """The cells in some rows of the stack that are joined to the cell at an offset."""
     data, moves = query.graph.data, query.graph.geometry.moves
+    stack, (down, right) = stack_shape(data.shape), _in_stack(offset, data.shape)
     here = np.arange(rows.start, rows.stop)
-    there = (here + down) % data.shape[0]
-    near = data.open_band(rows)
+    there = (here + down) % stack[0]
+    near = planes.unpack_band(data.plane, rows, stack)
     far = np.empty_like(near)
     core.unpack_rows(data.plane[np.concatenate([[0], there + 1])], 0, far)
     joined = near & np.roll(far, -right, axis=1)
@@ -121,9 +162,10 @@ def _joined(query: LabelQuery, rows: slice, down: int, right: int) -> planes.Mas
         joined &= np.roll(near, -right, axis=1).view(np.uint8) + far >= needed
     if query.values is not None:
         joined &= _alike(query.values[here], np.roll(query.values[there], -right, axis=1))
-    if not moves.wrap[0]:
-        joined[there != here + down] = False
-    if not moves.wrap[1] and right:
+    for axis, places in enumerate(np.unravel_index(here, data.shape[:-1])):
+        if not moves.wrap[axis]:
+            joined[(places + offset[axis] < 0) | (places + offset[axis] >= data.shape[axis])] = False
+    if not moves.wrap[-1] and right:
         joined[:, np.s_[-right:] if right > 0 else np.s_[:-right]] = False
     for line, offsets in enumerate(offsets_by_line(moves)):
         if any(stagger(moves)) and (down, right) not in offsets:

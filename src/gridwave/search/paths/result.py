@@ -16,10 +16,10 @@ from gridwave.pickling import Pickled
 
 
 class Path(Pickled, pickled_as="Path"):
-    """A route: `cells` is an (n, 2) array with both ends, and `cost` is an int where steps are counted.
+    """A route: `cells` is an (n, 2) or (n, 3) array with both ends, and `cost` is an int where steps are counted.
 
     Under rules, `states` holds the state on arrival at each cell. `method` and `explored` say how the
-    route was found. Iterating gives (row, col) tuples.
+    route was found. Iterating gives the cells as tuples.
     """
 
     __slots__ = ("_frame", "_layout", "_links", "cells", "cost", "explored", "method", "states")
@@ -59,7 +59,7 @@ class Path(Pickled, pickled_as="Path"):
         moves, shape = self._layout or (self._guess_moves(), (self.cells.max(axis=0) + 1).tolist())
         lengths = move_lengths(changed(moves, metric="length"), self._frame, shape[0])
         tails, steps = self.cells[:-1], np.diff(self.cells, axis=0)
-        lines = (tails @ np.array(stagger(moves), np.int64)) % 2
+        lines = (tails[:, :2] @ np.array(stagger(moves), np.int64)) % 2
         laps = np.where(moves.wrap, shape, 2**62)
         found = np.full(len(steps), np.inf)
         for move, offsets in enumerate(np.array(offsets_by_line(moves)).transpose(1, 0, 2)):
@@ -75,14 +75,14 @@ class Path(Pickled, pickled_as="Path"):
         # On hexes, a step that looks diagonal is no longer than the others.
         is_measured = self._frame is not None and self._frame.measured
         if is_straight or (steps.max() == 1 and (is_measured or math.isclose(np.hypot(*steps.T).sum(), self.cost))):
-            return Moves(8)
+            return Moves(8 if steps.shape[1] == 2 else 26)
         raise InputError("This path doesn't know what moves it was made of, so it has no length. Find it again.")
 
     def __len__(self) -> int:
         return len(self.cells)
 
     def __iter__(self) -> Iterator[Cell]:
-        return zip(self.cells[:, 0].tolist(), self.cells[:, 1].tolist(), strict=True)
+        return zip(*self.cells.T.tolist(), strict=True)
 
     def __getitem__(self, index: Any) -> Any:
         cells = self.cells[index].tolist()

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gridwave._kernels.core import get_bit, is_open_cell
+from gridwave._kernels.core import is_open_cell, open_among
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.cache import Cached
 from gridwave.grid.cells import Cell, CellsLike, as_cells, listed
@@ -76,7 +76,7 @@ def with_ends(
     goals = starts[:0] if goal is None else as_cells(goal, graph.shape, "goal")
     if avoid is not None:
         graph = graph.avoiding(as_avoided(avoid, graph), np.concatenate([starts, goals]))
-    open_starts = [cell for cell in listed(starts) if get_bit(graph.data.plane, *cell)]
+    open_starts = open_among(graph.data.plane, graph.shape, listed(starts))
     return graph, open_starts, None if goal is None else listed(goals)
 
 
@@ -102,7 +102,7 @@ def find_path(
         states = StateQuery(rule_table, starts, goals=goals, limit=limit, method=method, progress=progress)
         path: Path | None = plan.solve(Job.STATE_PATH, states)
         return path
-    query = PathQuery(graph, starts, [goal for goal in goals if get_bit(graph.data.plane, *goal)], limit, progress)
+    query = PathQuery(graph, starts, open_among(graph.data.plane, graph.shape, goals), limit, progress)
     kernel = plan.choose(_PATH, query, method)
     return _search(query, kernel) if starts and query.goals else None
 

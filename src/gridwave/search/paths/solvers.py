@@ -98,7 +98,7 @@ def bfs(query: PathQuery) -> Path | None:
 def step_astar(query: PathQuery) -> Path | None:
     graph, steps = query.graph, query.graph.steps_within(query.limit)
     bound = graph.geometry.step_bound
-    search = StepAStar(graph.forward, *query.starts[0], query.goals, steps, bound, footprints.ASTAR_BYTES)
+    search = StepAStar(graph.forward, query.starts, query.goals, steps, bound, footprints.ASTAR_BYTES)
     path = _finish(search, "astar", query)
     if not search.gave_way:
         return path
@@ -152,7 +152,7 @@ def _by_blocks(query: PathQuery, begin: fields.BlockKernel) -> Path | None:
     graph.effort += search.explored
     if field[goal] == math.inf:
         return None
-    cells = descend(graph.backward, field, *goal)
+    cells = descend(graph.backward, field, goal)
     return bidirectional(query) if cells is None else graph.path(cells, field.item(goal), "field", search.explored)
 
 

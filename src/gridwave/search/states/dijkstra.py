@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from gridwave._kernels.states import NODE_FIELDS, Backward, StateDijkstra
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import stack_shape
 from gridwave.grid.planes import Mask
 from gridwave.runtime.slices import bands, run
 from gridwave.search.graph import NO_LIMIT
@@ -60,7 +61,7 @@ def mark_corridor(query: StateQuery, mask: Mask) -> None:
     remaining = allocate((len(nodes),), np.float64, "This corridor", math.inf)
     run(Backward(search, ends, remaining), len(nodes) * (1 + len(graph.geometry.moves.offsets)), query.progress)
     close = nodes[nodes["cost"] + remaining <= query.limit]
-    mask[close["row"], close["col"]] = True
+    mask.reshape(stack_shape(mask.shape))[close["row"], close["col"]] = True
 
 
 def _explore(query: StateQuery, best: NDArray[np.uint32] | None, prunes: bool = True) -> StateDijkstra:
@@ -72,7 +73,7 @@ def _explore(query: StateQuery, best: NDArray[np.uint32] | None, prunes: bool = 
     costs = [0] * count if query.initial is None else query.initial.tolist()
     indices = range(count) if query.indices is None else query.indices.tolist()
     for source, cost, index in zip(query.sources, costs, indices, strict=True):
-        search.add_source(*source, table.start(source), cost, index)
+        search.add_source(source, table.start(source), cost, index)
     table.run(search, query.progress)
     if search.overflowed and query.limit == NO_LIMIT and not search.end:
         raise RangeError("A cost is too large for float64. Scale the costs down.")

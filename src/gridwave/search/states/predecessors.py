@@ -57,9 +57,8 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
     def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         nodes, best = self._tree.nodes, self._tree.best
         assert best is not None
-        parents = nodes["parent"][best[cells[:, 0], cells[:, 1]]]
-        onward = nodes[parents[parents > 0]]
-        cells[parents > 0] = np.column_stack([onward["row"], onward["col"]])
+        parents = nodes["parent"][best[tuple(cells.T)]]
+        cells[parents > 0] = self._tree.cells_of(nodes[parents[parents > 0]])
 
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         if not self._source.toward or self._tree.has_links:

@@ -118,7 +118,8 @@ class RuleTable:
 
     def _move(self, here: int, there: int, line: int, index: int, into_wall: int) -> tuple[Move, int]:
         """A move as the rules see it, and a number that stands for it."""
-        offset = (0, 0) if index < 0 else self.graph.geometry.offsets[line][index]  # a link has no number
+        offsets = self.graph.geometry.offsets[line]
+        offset = (0,) * len(offsets[0]) if index < 0 else offsets[index]  # a link has no number
         move = Move(self._legend[here], self._legend[there], offset, bool(into_wall), self._headings[line])
         with self._lock:
             return self._moves.setdefault((here, there, line, index, into_wall), (move, len(self._moves)))

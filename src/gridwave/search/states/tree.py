@@ -11,7 +11,7 @@ from gridwave._kernels.core import FIRST_MOVE_MARK
 from gridwave._kernels.states import lineage
 from gridwave.grid import Frame, Moves
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Shape
+from gridwave.grid.cells import CellArray, Shape, unstacked
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 from gridwave.search.dtypes import too_many_steps
@@ -39,6 +39,10 @@ class StateTree(Pickled, pickled_as="StateTree"):
             values[rows][self.best[rows] == 0] = missing
         return values
 
+    def cells_of(self, nodes: NDArray[Any]) -> CellArray:
+        in_stack = np.column_stack([nodes["row"], nodes["col"]]).astype(np.int64)
+        return unstacked(in_stack, self.layout[1]) if self.layout else in_stack
+
     def path(self, end: int, method: str, explored: int) -> Path:
         numbers = lineage(self.nodes, end)
         by_link = np.zeros(0, bool) if self.marks is None else self.marks[numbers[1:]] == FIRST_MOVE_MARK - 1
@@ -46,7 +50,7 @@ class StateTree(Pickled, pickled_as="StateTree"):
         line, cost = self.nodes[numbers[::way]], float(self.nodes[end]["cost"])
         if self.has_integer_costs and cost > 2**53:
             raise too_many_steps()
-        cells = np.column_stack([line["row"], line["col"]]).astype(np.int64)
+        cells = self.cells_of(line)
         states = [self.states[number] for number in line["state"].tolist()]
         links = tuple(np.flatnonzero(by_link[::way]).tolist())
         cost = int(cost) if self.has_integer_costs else cost
