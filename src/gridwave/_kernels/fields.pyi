@@ -25,7 +25,7 @@ class QueueSteps(Kernel):
     ) -> None: ...
 
 @disjoint_base
-class BlockField(Kernel):
+class BlockQueue(Kernel):
     def __init__(
         self,
         graph: Graph,
@@ -33,6 +33,19 @@ class BlockField(Kernel):
         limit: float,
         field: NDArray[np.float64],
         goal: tuple[int, ...] | None,
+        side: int,
+    ) -> None: ...
+
+@disjoint_base
+class BlockField(BlockQueue):
+    def __init__(
+        self,
+        graph: Graph,
+        seeds: NDArray[np.float64],
+        limit: float,
+        field: NDArray[np.float64],
+        goal: tuple[int, ...] | None,
+        block_size: int,
     ) -> None: ...
 
 @final

@@ -7,6 +7,7 @@ cnp.import_array()
 include "fields/block_steps.pxi"
 include "fields/maze_steps.pxi"
 include "fields/queue_steps.pxi"
+include "fields/block_queue.pxi"
 include "fields/block_field.pxi"
 include "fields/block_costs.pxi"
 include "fields/block_tables.pxi"

@@ -27,8 +27,8 @@ cdef class BlockCosts(BlockField):
     cdef CostBlock* block
 
     def __init__(self, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, lengths):
-        BlockField.__init__(self, graph, seeds, limit, field, goal)
-        self.block = <CostBlock*>self.new_block(sizeof(CostBlock))
+        BlockField.__init__(self, graph, seeds, limit, field, goal, sizeof(CostBlock))
+        self.block = <CostBlock*>self.distance
         self.block.straight[0], self.block.straight[1], self.block.diagonal = lengths
 
     cdef void settle(self, Window window) noexcept nogil:

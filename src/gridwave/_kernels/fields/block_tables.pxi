@@ -35,10 +35,10 @@ cdef class BlockTables(BlockField):
     cdef int numbers[16]  # and what the graph calls each of those
 
     def __init__(self, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, cnp.ndarray exits):
-        BlockField.__init__(self, graph, seeds, limit, field, goal)
+        BlockField.__init__(self, graph, seeds, limit, field, goal, sizeof(TableBlock))
         cdef const Moves* moves = graph.terrain.moves
         cdef int move, number
-        self.block = <TableBlock*>self.new_block(sizeof(TableBlock))
+        self.block = <TableBlock*>self.distance
         self.block.moves = moves.count
         self.block.steepest = graph.terrain.steepest
         self.block.is_reversed = graph.terrain.is_reversed
