@@ -13,6 +13,10 @@ class BlockSteps(Kernel):
     ) -> None: ...
 
 @final
+class BrickSteps(Kernel):
+    def __init__(self, graph: Graph, seeds: NDArray[np.int64], limit: int, field: NDArray[Any]) -> None: ...
+
+@final
 class MazeSteps(Kernel):
     def __init__(
         self, unseen: NDArray[np.uint8], sources: NDArray[np.int64], limit: int, field: NDArray[np.int32]
@@ -70,6 +74,17 @@ class BlockTables(BlockField):
         field: NDArray[np.float64],
         goal: tuple[int, ...] | None,
         exits: NDArray[np.uint64] | None,
+    ) -> None: ...
+
+@final
+class CubeCosts(BlockQueue):
+    def __init__(
+        self,
+        graph: Graph,
+        seeds: NDArray[np.float64],
+        limit: float,
+        field: NDArray[np.float64],
+        goal: tuple[int, ...] | None,
     ) -> None: ...
 
 @final

@@ -5,11 +5,13 @@ cimport numpy as cnp
 cnp.import_array()
 
 include "fields/block_steps.pxi"
+include "fields/brick_steps.pxi"
 include "fields/maze_steps.pxi"
 include "fields/queue_steps.pxi"
 include "fields/block_queue.pxi"
 include "fields/block_field.pxi"
 include "fields/block_costs.pxi"
 include "fields/block_tables.pxi"
+include "fields/cube_costs.pxi"
 include "fields/dijkstra.pxi"
 include "fields/predecessors.pxi"

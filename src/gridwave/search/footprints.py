@@ -1,5 +1,6 @@
 """The memory that each kernel takes, part by part. The table of kernels names these functions."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,6 +83,12 @@ def _distances(sizes: Sizes) -> list[Part]:
 
 def block_steps(sizes: Sizes) -> list[Part]:
     return [*_distances(sizes), Part("blocks", 168 * sizes.blocks, 168 * sizes.blocks + sizes.plane), _queue(sizes, 1)]
+
+
+def brick_steps(sizes: Sizes) -> list[Part]:
+    bricks = math.prod((side + 11) // 4 for side in sizes.shape)
+    front = Part("front", min(24 * sizes.front, 96 * bricks), 96 * bricks)
+    return [*_distances(sizes), exactly("bricks", 16 * bricks), front]
 
 
 def maze_steps(sizes: Sizes) -> list[Part]:

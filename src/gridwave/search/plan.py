@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from gridwave.errors import InputError, brief
+from gridwave.grid.moves import sides_needed
 from gridwave.search import footprints
 from gridwave.search.features import STEP_KINDS, Feature, Features
 from gridwave.search.fields import solvers as fields
@@ -60,6 +61,7 @@ _ANY_PRICES = STEP_KINDS | {F.HEIGHTS, F.MOVE_COSTS}
 _MANY_ENDS = frozenset({F.MANY_STARTS, F.MANY_GOALS})
 _BLOCK_COSTS = STEP_KINDS - {F.EVEN_STEPS} | _ANY_LINKS | {F.FOUR_MOVES, F.EIGHT_MOVES}
 _BLOCK_TABLES = _BLOCK_COSTS | {F.SIXTEEN_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS, F.MOVE_COSTS, F.FENCES}
+_CUBE_COSTS = STEP_KINDS - {F.EVEN_STEPS} | _ANY_LINKS | _CUBES
 
 # The least roominess at which each kernel that works in blocks of cells beats a queue.
 _ROOM_FOR_BLOCK_STEPS = 0.08
@@ -76,6 +78,10 @@ def _has_exits_if_fenced(query: Query) -> bool:
 
 def _has_room_for_blocks(query: Any) -> bool:
     return bool(query.graph.roominess > _ROOM_FOR_BLOCK_COSTS)
+
+
+def _has_room_for_cubes(query: Any) -> bool:
+    return min(query.graph.shape) >= 4 and _has_room_for_blocks(query)
 
 
 _PATHS = [
@@ -154,6 +160,15 @@ _PATHS = [
         fits=lambda query: _has_no_free_steps(query) and _has_exits_if_fenced(query),
         pays=_has_room_for_blocks,
     ),
+    Kernel(
+        "cube_costs_path",
+        Job.PATH,
+        paths.cube_costs,
+        footprints.cost_path,
+        supports=_CUBE_COSTS | {F.MANY_STARTS},
+        fits=_has_no_free_steps,
+        pays=_has_room_for_cubes,
+    ),
     Kernel("bidirectional", Job.PATH, paths.bidirectional, footprints.cost_path, None, method="bidirectional"),
     Kernel("dijkstra", Job.PATH, paths.dijkstra, footprints.cost_path, None, method="dijkstra"),
 ]
@@ -166,6 +181,15 @@ _FIELDS = [
         footprints.block_steps,
         supports=_SQUARES | _ANY_LINKS | {F.EVEN_STEPS, F.FENCES, F.INITIAL, F.INT16, F.STEP_LIMIT},
         pays=lambda query: query.kernel_limit < 100 or query.graph.roominess > _ROOM_FOR_BLOCK_STEPS,
+    ),
+    Kernel(
+        "brick_steps",
+        Job.FIELD,
+        fields.brick_steps,
+        footprints.brick_steps,
+        supports=_CUBES | {F.EVEN_STEPS, F.LINKS, F.INITIAL, F.INT16, F.STEP_LIMIT},
+        fits=lambda query: not sides_needed(query.graph.geometry.moves),
+        pays=lambda query: min(query.graph.shape) >= 3,  # in a thinner one, most bricks would be border
     ),
     Kernel(
         "maze_steps",
@@ -198,6 +222,14 @@ _FIELDS = [
         supports=_BLOCK_TABLES | {F.INITIAL},
         fits=_has_exits_if_fenced,
         pays=_has_room_for_blocks,
+    ),
+    Kernel(
+        "cube_costs",
+        Job.FIELD,
+        fields.cube_costs,
+        footprints.cost_field,
+        supports=_CUBE_COSTS | {F.INITIAL},
+        pays=_has_room_for_cubes,
     ),
     Kernel("dijkstra_field", Job.FIELD, fields.dijkstra, footprints.cost_field, None),
     Kernel("reach_by_runs", Job.REACH, labels.reach, footprints.reach_by_runs, _SQUARES | _CUBES | STEP_KINDS),

@@ -31,6 +31,8 @@ cdef struct Moves:
     int32_t deep[MAX_MOVES]
     uint32_t ways[MAX_MOVES][MOST_WAYS]  # all the cells of one of these must be open
     uint32_t needs[MAX_MOVES]  # the one way and the head, if the moves are simple
+    uint32_t heads  # of all the moves, or 0 if one leaves the cube
+    uint8_t move_to[27]
     bint are_simple  # each stays in the cube, and has one way
 
 
@@ -98,6 +100,7 @@ cdef class Graph:
 cdef int list_edges(const Terrain* terrain, int64_t row, int64_t col, Edge* edges, bint onto_walls) noexcept nogil
 cdef int list_moves(const Terrain* terrain, int64_t row, int64_t col, Edge* edges) noexcept nogil
 cdef int list_links(const Terrain* terrain, int64_t place, Edge* edges) noexcept nogil
+cdef int list_unseen_moves(const Terrain* terrain, Plane unseen, int64_t row, int64_t col, Edge* edges) noexcept nogil
 cdef list in_stack(list cells, int64_t layer_rows)
 
 

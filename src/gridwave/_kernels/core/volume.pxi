@@ -8,21 +8,25 @@ from libc.stdlib cimport llabs
 cdef void fill_ways(Moves* moves) noexcept:
     cdef int[3] strides
     cdef int move, way, first, second
-    cdef uint32_t box, ends
-    moves.are_simple = moves.sides_needed != 1
+    cdef uint32_t box, head
+    cdef bint some_jump = False
     for move in range(moves.count):
         if max(llabs(moves.deep[move]), llabs(moves.down[0][move]), llabs(moves.right[0][move])) > 1:
-            moves.are_simple = False  # it jumps, and its ways stay empty
+            some_jump = True  # and its ways stay empty
             continue
         strides[0], strides[1], strides[2] = 9 * moves.deep[move], 3 * moves.down[0][move], moves.right[0][move]
-        box, ends = 0, 1 << 13 | 1 << (13 + strides[0] + strides[1] + strides[2])
+        box, head = 0, 1 << (13 + strides[0] + strides[1] + strides[2])
         for way in range(MOST_WAYS if moves.sides_needed else 0):
             first, second = strides[way // 2], strides[(way // 2 + 1 + way % 2) % 3]
-            moves.ways[move][way] = (1 << (13 + first) | 1 << (13 + first + second)) & ~ends
+            moves.ways[move][way] = (1 << (13 + first) | 1 << (13 + first + second)) & ~(head | 1 << 13)
             box |= moves.ways[move][way]
         for way in range(MOST_WAYS if moves.sides_needed == 2 else 0):
             moves.ways[move][way] = box
-        moves.needs[move] = box | ends ^ 1 << 13
+        moves.needs[move] = box | head
+        moves.move_to[lowest_bit(head)] = move
+        moves.heads |= head
+    moves.heads *= not some_jump
+    moves.are_simple = not some_jump and moves.sides_needed != 1
 
 
 cdef list in_stack(list cells, int64_t layer_rows):
@@ -49,14 +53,16 @@ cdef inline bint is_by_a_seam(const Terrain* terrain, int64_t layer, int64_t row
     )
 
 
-cdef inline uint32_t cube_around(const Terrain* terrain, int64_t layer, int64_t row, int64_t col) noexcept nogil:
-    """The open cells among the 27 about one that isn't by a seam. `row` is within its layer."""
+cdef inline uint32_t cube_around(
+    const Terrain* terrain, Plane plane, int64_t layer, int64_t row, int64_t col
+) noexcept nogil:
+    """The set cells among the 27 about one that isn't by a seam. `row` is within its layer."""
     cdef int64_t middle = layer * terrain.layer_rows + row
-    cdef uint32_t cube = around(terrain.open, middle, col) << 9
+    cdef uint32_t cube = around(plane, middle, col) << 9
     if layer > 0:
-        cube |= around(terrain.open, middle - terrain.layer_rows, col)
+        cube |= around(plane, middle - terrain.layer_rows, col)
     if layer < terrain.layers - 1:
-        cube |= around(terrain.open, middle + terrain.layer_rows, col) << 18
+        cube |= around(plane, middle + terrain.layer_rows, col) << 18
     # In the stack, a layer's first and last rows lie against those of other layers.
     return cube & ~(0o007007007 * (row == 0) | 0o700700700 * (row == terrain.layer_rows - 1))
 
@@ -89,9 +95,11 @@ cdef int list_volume_moves(
     cdef bint by_a_seam = is_by_a_seam(terrain, layer, layer_row, col)
     cdef int64_t[3] place
     cdef int move, count = 0
-    cdef uint32_t cube = (
-        cube_across_seams(terrain, layer, layer_row, col) if by_a_seam else cube_around(terrain, layer, layer_row, col)
-    )
+    cdef uint32_t cube
+    if by_a_seam:
+        cube = cube_across_seams(terrain, layer, layer_row, col)
+    else:
+        cube = cube_around(terrain, terrain.open, layer, layer_row, col)
     if moves.are_simple and not (by_a_seam or onto_walls):
         for move in range(moves.count):
             edges[count].row = row + moves.deep[move] * terrain.layer_rows + moves.down[0][move]
@@ -105,6 +113,26 @@ cdef int list_volume_moves(
             if may_enter(terrain, to_row, place[2], onto_walls) and has_a_way(moves.ways[move], cube):
                 edges[count].row, edges[count].col, edges[count].move = to_row, place[2], move
                 count += 1
+    return count
+
+
+cdef int list_unseen_moves(const Terrain* terrain, Plane unseen, int64_t row, int64_t col, Edge* edges) noexcept nogil:
+    """As `neighbours`, in any order, and it may leave out cells that aren't `unseen`. Those are most of 26."""
+    cdef const Moves* moves = terrain.moves
+    cdef int64_t layer = layer_of(terrain, row), layer_row = row - layer * terrain.layer_rows
+    if not (moves.heads and terrain.is_plain) or is_by_a_seam(terrain, layer, layer_row, col):
+        return list_moves(terrain, row, col, edges)
+    if is_marked(terrain.links.tails, row, col):
+        return list_moves(terrain, row, col, edges)
+    cdef uint32_t heads = moves.heads & cube_around(terrain, unseen, layer, layer_row, col)
+    cdef uint32_t cube = cube_around(terrain, terrain.open, layer, layer_row, col) if heads else 0
+    cdef int move, count = 0
+    while heads:
+        move = moves.move_to[lowest_bit(heads)]
+        heads &= heads - 1
+        edges[count].row = row + moves.deep[move] * terrain.layer_rows + moves.down[0][move]
+        edges[count].col = col + moves.right[0][move]
+        count += has_a_way(moves.ways[move], cube)
     return count
 
 

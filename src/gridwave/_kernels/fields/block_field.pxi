@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
-from gridwave._kernels.core cimport Entry, Graph, Terrain, lowest_bit, prefetch, prefetch_float
+from gridwave._kernels.core cimport Entry, Graph, Terrain, lowest_bit
 
 
 cdef extern from "fields/cost_lines.h" nogil:
@@ -34,7 +34,7 @@ cdef class BlockField(BlockQueue):
     cdef int visit(self, Entry entry) except -1 nogil:
         cdef Window window = self.window_of(entry)
         if self.heap.head != self.heap.tail:
-            self.look_ahead(self.window_of((<Entry*>self.heap.head)[0]))
+            look_ahead_at(&self.terrain, self.field, self.window_of((<Entry*>self.heap.head)[0]))
         self.settle(window)
         self.wake_neighbours(entry.row, entry.col, window)
         self.store(window)
@@ -47,18 +47,6 @@ cdef class BlockField(BlockQueue):
         cdef int64_t top = <int64_t>entry.row * self.stride, left = <int64_t>entry.col * self.stride
         cdef int64_t rows = self.terrain.rows - top, cols = self.terrain.cols - left
         return Window(top, left, min(rows, <int64_t>SIDE), min(cols, <int64_t>SIDE))
-
-    cdef void look_ahead(self, Window window) noexcept nogil:
-        """Start loading the block that is likely to be next. Its rows lie too far apart for the CPU to guess."""
-        cdef int64_t at = window.top * self.terrain.cols + window.left
-        cdef int _, part, j
-        for _ in range(window.rows):
-            for part in range(3):
-                j = min(8 * part, window.cols - 1)
-                prefetch(self.field + at + j)
-                prefetch_float(self.terrain.costs, at + j)
-                prefetch_float(self.terrain.heights, at + j)
-            at += self.terrain.cols
 
     cdef bint load(self, Window window, Lines* leaving, Lines* entering) noexcept nogil:
         """Fetch a block's distances, and the two shares of its cells' costs. Say whether it has any wall."""

@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 
 from gridwave._kernels.core cimport (
     Buffer, Entry, Floats, Graph, Kernel, Plane, Terrain, allocate, data_of, heap_pop, heap_push, in_stack, layer_of,
-    list_links, load64, lowest_bit, vectors_enabled,
+    list_links, load64, lowest_bit, prefetch, prefetch_float, vectors_enabled,
 )
 
 
@@ -145,6 +145,19 @@ cdef inline uint32_t line_bits(Plane plane, Window window, int i) noexcept nogil
         return 0
     cdef uint64_t bits = load64(plane.origin + (window.top + i) * plane.stride + (window.left >> 3))
     return bits >> (window.left & 7) & ((1 << window.cols) - 1)
+
+
+cdef void look_ahead_at(const Terrain* terrain, const double* field, Window window) noexcept nogil:
+    """Start loading cells that are likely to be wanted next. Their rows lie too far apart for the CPU to guess."""
+    cdef int64_t at = window.top * terrain.cols + window.left
+    cdef int _, part, j
+    for _ in range(window.rows):
+        for part in range(3):
+            j = min(8 * part, window.cols - 1)
+            prefetch(field + at + j)
+            prefetch_float(terrain.costs, at + j)
+            prefetch_float(terrain.heights, at + j)
+        at += terrain.cols
 
 
 cdef inline void copy_floats(Floats floats, int64_t at, int count, double* out) noexcept nogil:

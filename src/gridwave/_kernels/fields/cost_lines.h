@@ -16,26 +16,26 @@ typedef struct { double cells[(GW_SIDE + 5) * GW_PITCH]; } gw_lines;
 /* NaN, which is 0 times inf, never wins as `a`. */
 #define GW_LEAST(a, b) ((a) < (b) ? (a) : (b))
 
-static void gw_turn_portable(const gw_lines *from, gw_lines *to) {
+static void gw_turn_square_portable(const double *from, double *to) {
     for (int i = 0; i < GW_SIDE; i++)
-        for (int j = 0; j < GW_SIDE; j++) GW_LINE(*to, i)[j] = GW_LINE(*from, j)[i];
+        for (int j = 0; j < GW_SIDE; j++) to[i * GW_PITCH + j] = from[j * GW_PITCH + i];
 }
 
 #ifdef GW_X86
 /* Rows i and i + 2 share a register, so that one round of shuffles turns four rows of two columns. */
-GW_AVX2 static void gw_turn_avx2(const gw_lines *from, gw_lines *to) {
+GW_AVX2 static void gw_turn_square_avx2(const double *from, double *to) {
     for (int i = 0; i < GW_SIDE; i += 4) {
         for (int j = 0; j < GW_SIDE; j += 2) {
-            __m256d even = _mm256_loadu2_m128d(GW_LINE(*from, i + 2) + j, GW_LINE(*from, i) + j);
-            __m256d odd = _mm256_loadu2_m128d(GW_LINE(*from, i + 3) + j, GW_LINE(*from, i + 1) + j);
-            _mm256_storeu_pd(GW_LINE(*to, j) + i, _mm256_unpacklo_pd(even, odd));
-            _mm256_storeu_pd(GW_LINE(*to, j + 1) + i, _mm256_unpackhi_pd(even, odd));
+            __m256d even = _mm256_loadu2_m128d(from + (i + 2) * GW_PITCH + j, from + i * GW_PITCH + j);
+            __m256d odd = _mm256_loadu2_m128d(from + (i + 3) * GW_PITCH + j, from + (i + 1) * GW_PITCH + j);
+            _mm256_storeu_pd(to + j * GW_PITCH + i, _mm256_unpacklo_pd(even, odd));
+            _mm256_storeu_pd(to + (j + 1) * GW_PITCH + i, _mm256_unpackhi_pd(even, odd));
         }
     }
 }
 #endif
 
-#define gw_turn(vectors, from, to) GW_CHOOSE(vectors, gw_turn)(from, to)
+#define gw_turn(vectors, from, to) GW_CHOOSE(vectors, gw_turn_square)(GW_LINE(*(from), 0), GW_LINE(*(to), 0))
 
 /* Lowers `to` to `best`, and notes in `changed` whether that gained. */
 GW_INLINE void gw_lower(double *to, double best, uint64_t *changed) {

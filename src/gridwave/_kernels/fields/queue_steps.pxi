@@ -1,4 +1,4 @@
-# The unit-step field by the plain queue: for any moves, and for mazes, whose front is too thin for tiles.
+# The unit-step field by the plain queue: for any moves, and for mazes, whose front is too thin for blocks.
 
 cimport cython
 cimport numpy as cnp
@@ -7,7 +7,7 @@ from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
     Buffer, Edge, Graph, Kernel, Moves, Plane, Terrain, append, around, data_of, flip, is_compact_at, is_set,
-    lowest_bit, neighbours, parity, plane_of, reserve,
+    list_unseen_moves, lowest_bit, neighbours, parity, plane_of, reserve,
 )
 
 
@@ -79,7 +79,7 @@ cdef class QueueSteps(Kernel):
         cdef Edge* edges = self.edges
         cdef Reached cell
         cdef uint32_t mask
-        cdef int i, line
+        cdef int i, line, count
         cdef int64_t row, col, limit = self.limit
         cdef int16_t* field16 = self.field16
         cdef int32_t* field32 = self.field32
@@ -110,7 +110,11 @@ cdef class QueueSteps(Kernel):
                     tail[0] = Reached(row, col, cell.distance + 1)
                     tail += 1
             else:
-                for i in range(neighbours(&terrain, cell.row, cell.col, edges)):
+                if moves.is_volume:
+                    count = list_unseen_moves(&terrain, unseen, cell.row, cell.col, edges)
+                else:
+                    count = neighbours(&terrain, cell.row, cell.col, edges)
+                for i in range(count):
                     if is_set(unseen, edges[i].row, edges[i].col):
                         flip(unseen, edges[i].row, edges[i].col)
                         tail[0] = Reached(edges[i].row, edges[i].col, cell.distance + 1)

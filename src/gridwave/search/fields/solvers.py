@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels import core
-from gridwave._kernels.fields import BlockCosts, BlockSteps, BlockTables, DijkstraField, MazeSteps, QueueSteps
+from gridwave._kernels.fields import (
+    BlockCosts,
+    BlockSteps,
+    BlockTables,
+    BrickSteps,
+    CubeCosts,
+    DijkstraField,
+    MazeSteps,
+    QueueSteps,
+)
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
@@ -29,6 +38,12 @@ def block_steps(query: FieldQuery) -> NDArray[Any]:
     seeds = query.seeds(np.int64, limit) if query.has_initial else np.ascontiguousarray(query.sources)
     kernel = BlockSteps(query.compiled, seeds, limit, field, query.graph.exits(query.toward))
     run(kernel, query.graph.cells, query.progress)
+    return field
+
+
+def brick_steps(query: FieldQuery) -> NDArray[Any]:
+    field, limit = _new_field(query, -1), _step_limit(query)
+    run(BrickSteps(query.compiled, query.seeds(np.int64, limit), limit, field), query.graph.cells, query.progress)
     return field
 
 
@@ -61,12 +76,20 @@ def table_blocks(query: FieldQuery, field: NDArray[np.float64], goal: Cell | Non
     return BlockTables(query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal, exits)
 
 
+def cost_cubes(query: FieldQuery, field: NDArray[np.float64], goal: Cell | None) -> Kernel:
+    return CubeCosts(query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal)
+
+
 def block_costs(query: FieldQuery) -> NDArray[Any]:
     return _by_blocks(query, cost_blocks)
 
 
 def block_tables(query: FieldQuery) -> NDArray[Any]:
     return _by_blocks(query, table_blocks)
+
+
+def cube_costs(query: FieldQuery) -> NDArray[Any]:
+    return _by_blocks(query, cost_cubes)
 
 
 def _by_blocks(query: FieldQuery, begin: BlockKernel) -> NDArray[Any]:

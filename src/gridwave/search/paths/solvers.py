@@ -138,6 +138,10 @@ def block_tables(query: PathQuery) -> Path | None:
     return _by_blocks(query, fields.table_blocks)
 
 
+def cube_costs(query: PathQuery) -> Path | None:
+    return _by_blocks(query, fields.cost_cubes)
+
+
 def _by_blocks(query: PathQuery, begin: fields.BlockKernel) -> Path | None:
     """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
     graph, (goal,) = query.graph, query.goals
