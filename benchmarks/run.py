@@ -10,6 +10,7 @@ import regions
 import rules
 import scale
 import steps
+import volumes
 
 USUAL = [fields.field, fields.other_fields, fields.cost, fields.clearance, fields.small_jobs]
 USUAL += [steps.slope, steps.rough_slope, steps.priced_moves, steps.fences_and_links, steps.avoid]
@@ -23,10 +24,15 @@ USUAL += [
     rules.keys,
     scale.start_up,
 ]
+VOLUME = [volumes.volume_costs, volumes.volume_steps, volumes.volume_corners]
+VOLUME += [volumes.volume_regions, volumes.volume_paths]
+USUAL += VOLUME
 HUGE = [scale.memory, scale.limits, scale.cluster]
 
 if __name__ == "__main__":
-    groups = {"usual": USUAL, "huge": HUGE} | {benchmark.__name__: [benchmark] for benchmark in USUAL + HUGE}
+    groups = {"usual": USUAL, "huge": HUGE, "volume": VOLUME} | {
+        benchmark.__name__: [benchmark] for benchmark in USUAL + HUGE
+    }
     groups["wheel"] = [building.wheel]
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"No benchmark is called {', '.join(unknown)}. There are: {', '.join(groups)}.")
