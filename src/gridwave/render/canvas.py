@@ -17,17 +17,19 @@ from gridwave.render.layers import Layers
 from gridwave.render.links import arcs_of
 from gridwave.render.scene import Scene
 
-_LARGEST_CELL = 48
+LARGEST_CELL = 48
 _FINE = 3  # lines are drawn this much larger and then shrunk, to smooth them
 
 
 class Canvas:
     """About `size` pixels across, or up to `most` where that keeps a pixel for each cell."""
 
+    _by_rows = _by_cols = False  # whether the cells are hexes
+
     def __init__(self, scene: Scene, size: int, most: int) -> None:
         self.scene, self.layers = scene, Layers(scene, most)
         self._origin, (rows, cols) = self._window()
-        self.scale = max(1, min(_LARGEST_CELL, round(size / max(rows, cols))))
+        self.scale = max(1, min(LARGEST_CELL, round(size / max(rows, cols))))
         self._by_rows, self._by_cols = stagger(scene.grid.moves) if self.scale >= 4 else (False, False)
         across = cols * HEX_SPACING + 0.3 if self._by_cols else cols + self._by_rows / 2
         down = rows * HEX_SPACING + 0.3 if self._by_rows else rows + self._by_cols / 2
@@ -52,8 +54,11 @@ class Canvas:
 
     def centres(self, cells: CellArray) -> NDArray[np.float64]:
         """The x and y of cells' centres."""
-        down, right = (cells // self.layers.factor - self._origin).T.astype(float)
-        shifts = np.array([self.scene.shift(0), self.scene.shift(1)])[cells % 2]
+        return self.block_centres(self.layers.blocks.of(cells))
+
+    def block_centres(self, blocks: CellArray) -> NDArray[np.float64]:
+        down, right = (blocks - self._origin).T.astype(float)
+        shifts = np.array([self.scene.shift(0), self.scene.shift(1)])[blocks % 2]
         if self._by_rows:
             down, right = down * HEX_SPACING + 0.08, right + shifts[:, 0]
         elif self._by_cols:
@@ -138,7 +143,7 @@ class Canvas:
 
     @property
     def has_numbers(self) -> bool:
-        return self.scale >= 22
+        return self.scale >= 22 and self.layers.factor == 1 and not self.layers.is_projection
 
 
 def _changes(values: NDArray[Any], among: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:

@@ -31,19 +31,22 @@ function lit(colour, at) {
 
 const [bare, full] = [0, 1].map(() => new Uint32Array(rows * cols));
 const pixel = ([red, green, blue]) => (255 << 24) | (blue << 16) | (green << 8) | red;
-for (let at = 0; at < rows * cols; at++) {
-  const share = arrays.open[at] / 255;
-  const tinted = (colour, tint, amount) => (amount ? mix(colour, tint, amount) : colour);
-  const wall = tinted(palette.wall, palette.unknown, arrays.unknownWalls?.[at] / 255);
-  const walled = (colour) => {
-    const floor = tinted(colour, palette.unknown, (palette.unknown_share * arrays.unknownOpen?.[at]) / 255);
-    return share === 1 ? floor : mix(wall, floor, share);
-  };
-  const masked = (colour) => {
-    if (arrays.points?.[at] && !arrays.pointCells) return pixel(palette.point); // too many for a symbol each
-    const marked = tinted(colour, palette.mark, palette.mark_share * arrays.markRims?.[at]);
-    return pixel(tinted(marked, palette.mask, palette.mask_share * arrays.mask?.[at]));
-  };
-  bare[at] = masked(walled(lit(groundColour(at), at)));
-  full[at] = wave?.[at] >= first ? masked(share ? walled(lit(resultColour(at), at)) : resultColour(at)) : bare[at];
+
+function colourPanel(panel) {
+  for (let own = 0, at = panel * rows * cols; own < rows * cols; own++, at++) {
+    const share = arrays.open[at] / 255;
+    const tinted = (colour, tint, amount) => (amount ? mix(colour, tint, amount) : colour);
+    const wall = tinted(palette.wall, palette.unknown, arrays.unknownWalls?.[at] / 255);
+    const walled = (colour) => {
+      const floor = tinted(colour, palette.unknown, (palette.unknown_share * arrays.unknownOpen?.[at]) / 255);
+      return share === 1 ? floor : mix(wall, floor, share);
+    };
+    const masked = (colour) => {
+      if (arrays.points?.[at] && !arrays.pointCells) return pixel(palette.point); // too many for a symbol each
+      const marked = tinted(colour, palette.mark, palette.mark_share * arrays.markRims?.[at]);
+      return pixel(tinted(marked, palette.mask, palette.mask_share * arrays.mask?.[at]));
+    };
+    bare[own] = masked(walled(lit(groundColour(at), at)));
+    full[own] = wave?.[at] >= first ? masked(share ? walled(lit(resultColour(at), at)) : resultColour(at)) : bare[own];
+  }
 }

@@ -49,10 +49,10 @@ def along(ramp: list[Colour], shares: NDArray[Any]) -> NDArray[np.uint8]:
     return np.asarray(table.round().astype(np.uint8)[np.rint(np.clip(shares, 0, 1) * 255).astype(int)])
 
 
-def terrain_shares(cost: NDArray[Any]) -> NDArray[np.float64]:
+def terrain_shares(cost: NDArray[Any], span: tuple[float, float] = (0, 1)) -> NDArray[np.float64]:
     """Costs from 0 to 1, on a scale that keeps a few dear cells from washing out the rest."""
-    above = cost.astype(np.float64) - cost.min()
-    squeezed = np.log1p(above / (above.max() or 1) * 9)
+    above = cost.astype(np.float64) - span[0]
+    squeezed = np.log1p(above / (np.float64(span[1]) - span[0] or 1) * 9)
     return np.asarray(squeezed / np.log(10))
 
 
@@ -60,7 +60,8 @@ def ground(layers: Layers) -> NDArray[np.uint8]:
     """The map alone, walls aside."""
     if layers.heights is not None and layers.cost is None:
         return _lit(layers, along(ALTITUDE, layers.altitude))
-    return _lit(layers, along(TERRAIN, np.zeros(layers.shape) if layers.cost is None else terrain_shares(layers.cost)))
+    shares = np.zeros(layers.shape) if layers.cost is None else terrain_shares(layers.cost, layers.cost_span)
+    return _lit(layers, along(TERRAIN, shares))
 
 
 def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | None:
@@ -77,14 +78,14 @@ def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | N
         tint = np.array(AREAS, np.float32)[owners % len(AREAS)]
         colours = (tint + (255 - tint) * (0.55 * (1 - shares[..., None].clip(0)) ** 2)).astype(np.uint8)
     if layers.cost is not None:
-        colours = (colours * (1 - 0.3 * terrain_shares(layers.cost))[..., None]).astype(np.uint8)
+        colours = (colours * (1 - 0.3 * terrain_shares(layers.cost, layers.cost_span))[..., None]).astype(np.uint8)
     return _lit(layers, colours), shares
 
 
 def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The colours with the walls, and then the marks and the mask, laid over them."""
     # In a block that is part wall, what is open still shows.
-    share = np.sqrt(layers.open, dtype=np.float32)[..., None]
+    share = (_x_ray(layers.open) if layers.is_projection else np.sqrt(layers.open, dtype=np.float32))[..., None]
     if layers.labels is not None:
         share[layers.labels > 0] = 1
     floor: NDArray[Any] = colours
@@ -110,6 +111,15 @@ def cell_colours(layers: Layers) -> NDArray[np.uint8]:
 
 def ink_on(colour: Any) -> Colour:
     return WALL if np.dot(colour, (0.299, 0.587, 0.114)) > 135 else PAPER
+
+
+def _x_ray(open_shares: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Brightness by rank, so that a thin wall shows in open space, and so does a thin passage in rock."""
+    is_mixed = (open_shares > 0) & (open_shares < 1)
+    ranked, shares = np.sort(open_shares[is_mixed]), open_shares.astype(np.float32)
+    ranks = sum(ranked.searchsorted(open_shares[is_mixed], side) for side in ("left", "right")) / (2 * len(ranked) or 1)
+    shares[is_mixed] = 0.45 + ranks * (0.4 if (open_shares == 1).any() else 0.55)
+    return shares
 
 
 def _lit(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -13,7 +13,7 @@ _BOLDNESS = 1 / 6  # of a corridor's width
 def bold_width(scene: Scene) -> float:
     """How wide to draw the route, in cells, or 0 if most of it isn't midway between two walls."""
     route, data = scene.route, data_of(scene.grid)
-    if route is None or len(route) < _SAMPLES:
+    if route is None or len(route) < _SAMPLES or len(data.shape) == 3:
         return 0
     cells = route[np.linspace(0, len(route) - 1, _SAMPLES).astype(int)]
     ways = np.array([[(1, 0), (-1, 0)], [(0, 1), (0, -1)]])

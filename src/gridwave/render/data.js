@@ -2,7 +2,11 @@
 
 const element = (id) => document.getElementById(id);
 const data = JSON.parse(element("data").textContent);
-const [rows, cols] = data.shape;
+// A volume's layers are held one below another, and a cell is a row and a column of that stack.
+const [rows, cols] = data.shape, isVolume = data.fullShape.length === 3;
+const panelOf = ([row]) => Math.floor(row / rows);
+const placeOf = (cell) => [panelOf(cell), cell[0] % rows, cell[1]].slice(isVolume ? 0 : 1);
+const nameOf = (cell) => `(${placeOf(cell).map((place, axis) => place * (isVolume && !axis ? data.every : data.factor)).join(", ")})`;
 const { palette } = data;
 
 async function unpack({ type, bytes }) {
@@ -35,7 +39,9 @@ function givenRoute() {
   return cells;
 }
 
-const waypoints = data.hasWaypoints ? givenRoute() : [];
+const inRows = (array = [], width) =>
+  Array.from({ length: array.length / width }, (_, i) => [...array.subarray(width * i, width * (i + 1))]);
+const waypoints = inRows(arrays.waypoints, 2);
 
 const links = Array.from({ length: (arrays.links?.length ?? 0) / 5 }, (_, i) => {
   const [row, col, toRow, toCol, isOneWay] = arrays.links.subarray(5 * i, 5 * i + 5);
@@ -48,12 +54,18 @@ for (const link of links) {
 const linksAt = (cell) => linksByEnd.get(`${cell}`) ?? [];
 const otherEnd = (link, cell) => (`${link.tail}` === `${cell}` ? link.head : link.tail);
 const areLinked = (one, other) => linksAt(one).some((link) => `${otherEnd(link, one)}` === `${other}`);
+const hopsOf = (route) => new Set([...route.keys()].filter((i) => areLinked(route[i], route[i + 1])));
 
-function routeTo([row, col]) {
-  const cells = [[row, col]];
-  for (;;) {
-    const [down, right] = data.offsets[arrays.back[row * cols + col]];
-    if (!down && !right) return cells.reverse();
-    cells.push([(row = (((row + down) % rows) + rows) % rows), (col = (((col + right) % cols) + cols) % cols)]);
+const offsetAt = ([row, col]) => data.offsets[arrays.back[row * cols + col]];
+
+function routeTo(cell) {
+  const cells = [cell];
+  for (let offset; (offset = offsetAt(cell)).some(Boolean); cells.push(cell)) {
+    const place = placeOf(cell).map((part, axis) => {
+      const size = data.fullShape[axis];
+      return (((part + offset[axis]) % size) + size) % size;
+    });
+    cell = isVolume ? [place[0] * rows + place[1], place[2]] : place;
   }
+  return cells.reverse();
 }

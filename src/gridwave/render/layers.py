@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gridwave.grid import planes
 from gridwave.grid.grid import data_of
+from gridwave.render.blocks import Blocks
 from gridwave.render.occupancy import UNKNOWN, occupancy_of
 from gridwave.render.places import Place, places_of
 from gridwave.render.relief import hillshade
@@ -20,22 +21,23 @@ _MOST_POINTS = 3000
 
 
 class Layers:
-    """A scene in blocks of `factor` × `factor` cells, so that no side has more than `most` of them.
+    """A scene in `Blocks`, or in blocks so large that no side of a panel has more than that many of them.
 
-    A block shows the share of its cells that are open, and the greatest of their other values.
+    A block shows the share of its cells that are open, and the greatest of their other values. In a projection
+    it shows the mean cost, and the least distance, which is when the wave first comes into view.
     """
 
-    def __init__(self, scene: Scene, most: int) -> None:
-        self.scene, self.factor = scene, math.ceil(max(scene.grid.shape) / most)
-        rows, cols = scene.grid.shape
-        self.shape = math.ceil(rows / self.factor), math.ceil(cols / self.factor)
+    def __init__(self, scene: Scene, blocks: Blocks | int) -> None:
+        if not isinstance(blocks, Blocks):
+            blocks = Blocks(scene.grid.shape, math.ceil(max(scene.grid.shape[-2:]) / blocks))
+        self.scene, self.blocks = scene, blocks
+        self.factor, self.shape = blocks.factor, blocks.shape
+        self.is_projection = blocks.through is not None
 
     @cached_property
     def open(self) -> NDArray[np.float64]:
-        grid = self.scene.grid
-        counts = self._reduce(lambda rows: data_of(grid).open_band(rows).astype(np.uint32), np.add)
-        heights, widths = (np.diff([*range(0, size, self.factor), size]) for size in grid.shape)
-        return np.asarray(counts / np.outer(heights, widths), np.float64)
+        counts = self._reduce(lambda rows: data_of(self.scene.grid).open_band(rows).astype(np.uint32), np.add)
+        return np.asarray(counts / self.blocks.sizes, np.float64)
 
     @cached_property
     def distance(self) -> NDArray[Any] | None:
@@ -44,7 +46,11 @@ class Layers:
             return None
         values = self.scene.field.distance
         unreached = -1 if values.dtype.kind == "i" else -math.inf
-        return self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], unreached))
+        if not self.is_projection:
+            return self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], unreached))
+        never = np.iinfo(values.dtype).max if values.dtype.kind == "i" else math.inf
+        least = self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], never), np.minimum)
+        return np.where(least == never, unreached, least)
 
     @cached_property
     def reached(self) -> NDArray[np.bool_]:
@@ -55,7 +61,9 @@ class Layers:
     def span(self) -> tuple[float, float]:
         """The distances at the two ends of the ramp. It starts at 0 unless some are negative."""
         assert self.distance is not None
-        values = self.distance[self.reached]
+        values, field = self.distance[self.reached], self.scene.field
+        if self.is_projection and field and field.farthest:  # so that all three have one scale
+            values = np.append(values, field.farthest[1])
         return (min(0, values.min().item()), values.max().item()) if values.size else (0, 0)
 
     @cached_property
@@ -121,7 +129,7 @@ class Layers:
         if self.scene.points is None:
             return None
         points = np.zeros(self.shape, bool)
-        points[tuple(self.scene.points.T // self.factor)] = True
+        points[tuple(self.blocks.of(self.scene.points).T)] = True
         return points
 
     @cached_property
@@ -140,7 +148,7 @@ class Layers:
             return None
         rims, cols = np.zeros(self.shape, bool), self.shape[1]
         for place in self.places:
-            blocks = place.blocks(self.factor, cols)
+            blocks = self.blocks.numbers_of(place.cells)
             is_inside = np.isin(blocks[:, None] + (-cols, -1, 1, cols), blocks).all(axis=1)
             rims.flat[blocks[~is_inside]] = True
         return rims
@@ -165,16 +173,18 @@ class Layers:
         costs = data_of(self.scene.grid).costs
         if costs is None or not costs.least < costs.greatest:
             return None
+        if self.is_projection:  # a mean, since nearly every line of sight meets some dear cell
+            data = data_of(self.scene.grid)
+            total = self._reduce(lambda rows: np.where(data.open_band(rows), costs.values[rows], np.float64(0)), np.add)
+            return np.maximum(total / np.maximum(self.open * self.blocks.sizes, 1), costs.least)
         return self._reduce(lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least))
 
+    @cached_property
+    def cost_span(self) -> tuple[float, float]:
+        costs = data_of(self.scene.grid).costs
+        assert costs is not None
+        assert self.cost is not None
+        return (costs.least, costs.greatest) if self.is_projection else (self.cost.min(), self.cost.max())
+
     def _reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum) -> NDArray[Any]:
-        (rows, cols), factor = self.scene.grid.shape, self.factor
-        height = factor * max(1, (1 << 19) // (cols * factor))
-        parts = []
-        for top in range(0, rows, height):
-            band = band_of(slice(top, min(top + height, rows)))
-            if factor > 1:
-                band = np.stack([combine.reduce(band[at : at + factor]) for at in range(0, len(band), factor)])
-                band = combine.reduceat(band, np.arange(0, cols, factor), axis=1)
-            parts.append(band)
-        return np.concatenate(parts)
+        return self.blocks.reduce(band_of, combine)

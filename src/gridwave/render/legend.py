@@ -26,7 +26,7 @@ def framed(image: Image.Image, canvas: Canvas, traffic: Traffic | None) -> Image
     paper = Image.new("RGB", (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN), colours.PAPER)
     pen, font, top = ImageDraw.Draw(paper), ImageFont.load_default(14), 2 * MARGIN + image.height
     # An edge that wraps has no wall.
-    down, across = (0 if wraps else canvas.outer_wall for wraps in canvas.scene.grid.moves.wrap)
+    down, across = (0 if wraps else canvas.outer_wall for wraps in canvas.scene.grid.moves.wrap[-2:])
     corner = MARGIN + image.width + across - 1, MARGIN + image.height + down - 1
     pen.rectangle((MARGIN - across, MARGIN - down, *corner), colours.WALL)
     paper.paste(image, (MARGIN, MARGIN))
@@ -67,11 +67,12 @@ def _legend(layers: Layers) -> tuple[NDArray[np.uint8], tuple[str, str, str]] | 
     if layers.labels is not None or layers.scene.part == "nearest":
         return None
     if layers.distance is not None:
-        return colours.along(colours.RAMP, shares), (number(layers.span[0]), "distance", number(layers.span[1]))
+        name = "least distance" if layers.is_projection else "distance"
+        return colours.along(colours.RAMP, shares), (number(layers.span[0]), name, number(layers.span[1]))
     if layers.cost is not None:
         ramp = colours.along(colours.TERRAIN, colours.terrain_shares(shares))
-        name = "cost" if layers.heights is None else "friction"
-        return ramp, (number(layers.cost.min()), name, number(layers.cost.max()))
+        name = "mean cost" if layers.is_projection else "cost" if layers.heights is None else "friction"
+        return ramp, (number(layers.cost_span[0]), name, number(layers.cost_span[1]))
     if layers.heights is not None:
         lowest, highest = map(number, layers.height_span)
         return colours.along(colours.ALTITUDE, shares), (lowest, "height", highest)

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from gridwave.grid.cells import Cell, listed
 from gridwave.grid.grid import data_of
 from gridwave.render import colours
 from gridwave.render.canvas import Canvas
-from gridwave.render.scene import number
+from gridwave.render.scene import Scene, number
 from gridwave.search.dtypes import reached_in
 
 _font = functools.cache(ImageFont.load_default)
@@ -23,48 +24,59 @@ def write_cells(
     """Each cell's arrow, number or letter, where there is room."""
     field, pen = canvas.scene.field, ImageDraw.Draw(image)
     flow = field.flow if field is not None and canvas.scene.part == "flow" else None
+    if canvas.layers.is_projection:
+        return  # the cells behind one square each have their own
     if flow is None and not canvas.has_numbers:
         return
     # Where cells are too small for an arrow each, every few get one.
     every = 1 if canvas.scale >= 10 else math.ceil(20 / canvas.scale)
-    cells = np.stack(np.divmod(np.unique(canvas.cell_at[canvas.cell_at >= 0]), canvas.layers.shape[1]), axis=1)
-    cells = cells[(cells % every == every // 2).all(axis=1)]
-    for (row, col), centre in zip(cells.tolist(), canvas.centres(cells * canvas.layers.factor), strict=True):
-        back = tuple(cell_colours[row, col].tolist())
+    blocks = np.stack(np.divmod(np.unique(canvas.cell_at[canvas.cell_at >= 0]), canvas.layers.shape[1]), axis=1)
+    blocks = blocks[(blocks % canvas.layers.blocks.panel_shape % every == every // 2).all(axis=1)]
+    cells = listed(canvas.layers.blocks.first_cells(blocks))
+    for block, cell, centre in zip(listed(blocks), cells, canvas.block_centres(blocks), strict=True):
+        back, is_shown = tuple(cell_colours[block].tolist()), shown is None or shown[block]
         if flow is not None and field is not None:
-            cell = row * canvas.layers.factor, col * canvas.layers.factor
-            if reached_in(field.distance[cell]) and (shown is None or shown[row, col]):
-                _arrow(canvas, pen, centre, every * canvas.scale, cell, flow[cell], colours.ink_on(back))
-        elif text := _letter(canvas, row, col) if (value := _value(canvas, row, col, shown)) is None else number(value):
+            if reached_in(field.distance[cell]) and is_shown:
+                _arrow(canvas, pen, centre, every * canvas.scale, block, flow[cell], colours.ink_on(back))
+            continue
+        value = _value(canvas.scene, cell) if is_shown else None
+        if text := _letter(canvas.scene, cell) if value is None else number(value):
             font = _font(round(canvas.scale * min(0.4, 1.45 / len(text))))
             pen.text(tuple(centre), text, colours.ink_on(back), font, "mm", stroke_width=2, stroke_fill=back)
 
 
-def _value(canvas: Canvas, row: int, col: int, shown: NDArray[np.bool_] | None) -> Any:
-    layers, field = canvas.layers, canvas.scene.field
-    if shown is not None and not shown[row, col]:
+def _value(scene: Scene, cell: Cell) -> Any:
+    if scene.regions is not None:
+        return scene.regions.labels[cell] or None
+    if scene.field is None or not scene.field.reached[cell]:
         return None
-    if layers.labels is not None:
-        return layers.labels[row, col] or None
-    if field is None or not field.reached[row, col]:
-        return None
-    return getattr(field, "nearest" if canvas.scene.part == "nearest" else "distance")[row, col]
+    return getattr(scene.field, "nearest" if scene.part == "nearest" else "distance")[cell]
 
 
-def _letter(canvas: Canvas, row: int, col: int) -> str:
-    tiles, path = data_of(canvas.scene.grid).tiles, canvas.scene.path
-    is_end = path is not None and (row, col) in (path[0], path[-1])
-    tile = str(tiles.at(row, col)) if tiles and tiles.characters and canvas.layers.open[row, col] else ""
+def _letter(scene: Scene, cell: Cell) -> str:
+    tiles, path = data_of(scene.grid).tiles, scene.path
+    is_end = path is not None and cell in (path[0], path[-1])
+    tile = chr(tiles.values.item(cell)) if tiles and tiles.characters and scene.grid.passable[cell] else ""
     return tile.strip(". ") if tile.isascii() and tile.isprintable() and not is_end else ""
 
 
 def _arrow(
-    canvas: Canvas, pen: ImageDraw.ImageDraw, centre: Any, size: int, cell: Any, move: Any, ink: colours.Colour
+    canvas: Canvas, pen: ImageDraw.ImageDraw, centre: Any, size: int, block: Cell, move: Any, ink: colours.Colour
 ) -> None:
+    """A move to a later layer has a plus sign, and one to an earlier layer a minus."""
     if not move.any():
         pen.circle(tuple(centre), size / 6, ink)
         return
-    way = complex(*(canvas.centres(np.array([cell]) + move.astype(int) * canvas.layers.factor)[0] - centre))
+    if len(move) == 2:
+        way = complex(*(canvas.block_centres(np.array([block]) + move)[0] - centre))
+    else:
+        way = complex(*(move * canvas.scene.proportions)[:0:-1])
+    if len(move) == 3 and move[0]:
+        beside, arm = complex(*centre) + (way and 0.33j * size * way / abs(way)), size * (0.1 if way else 0.2)
+        for half in (arm, arm * 1j) if move[0] > 0 else (arm,):
+            pen.line([(end.real, end.imag) for end in (beside - half, beside + half)], ink, max(1, size // 14))
+    if not way:
+        return
     outline = [0.3, -0.05 + 0.2j, 0.05j, -0.3 + 0.05j, -0.3 - 0.05j, -0.05j, -0.05 - 0.2j]
     points = [complex(*centre) + point * way / abs(way) * size for point in outline]
     pen.polygon([(point.real, point.imag) for point in points], ink)

@@ -31,7 +31,7 @@ def arcs_of(grid: Grid) -> Arcs | None:
     tails, heads = (np.ravel_multi_index(tuple(ends.T), grid.shape) for ends in (links.tails, links.heads))
     tails, heads = np.unique([tails, heads], axis=1)
     _, first, ways = np.unique(np.sort([tails, heads], axis=0), axis=1, return_index=True, return_counts=True)
-    tails, heads = (np.stack(np.divmod(ends[first], grid.shape[1]), axis=1) for ends in (tails, heads))
+    tails, heads = (np.stack(np.unravel_index(ends[first], grid.shape), axis=1) for ends in (tails, heads))
     return Arcs(tails, heads, ways == 1)
 
 

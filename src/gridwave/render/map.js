@@ -3,15 +3,17 @@
 // Geometry, in cells
 
 const [byRows, byCols] = data.stagger, spacing = Math.sqrt(3) / 2;
-const extent = [byCols ? cols * spacing + 0.3 : cols + byRows / 2, byRows ? rows * spacing + 0.3 : rows + byCols / 2];
+const [tall, wide] = [byRows ? spacing : data.proportions[0], byCols ? spacing : data.proportions[1]];
+const extent = [cols * wide + (byCols ? 0.3 : byRows / 2), rows * tall + (byRows ? 0.3 : byCols / 2)];
 
 function centre([row, col]) {
   if (byRows) return [col + 0.5 + data.shifts[row & 1], row * spacing + 0.58];
-  return byCols ? [col * spacing + 0.58, row + 0.5 + data.shifts[col & 1]] : [col + 0.5, row + 0.5];
+  return byCols ? [col * spacing + 0.58, row + 0.5 + data.shifts[col & 1]] : [(col + 0.5) * wide, ((isVolume ? row % rows : row) + 0.5) * tall];
 }
 
 function cellAt(x, y) {
-  const row = Math.floor(y / (byRows ? spacing : 1)), col = Math.floor(x / (byCols ? spacing : 1));
+  const row = Math.floor(y / tall), col = Math.floor(x / wide);
+  if (isVolume) return row >= 0 && row < rows && col >= 0 && col < cols ? [view.panel * rows + row, col] : null;
   const gap = (cell) => Math.hypot(centre(cell)[0] - x, centre(cell)[1] - y);
   const near = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => [row + down, col + right]));
   const best = near.reduce((one, other) => (gap(other) < gap(one) ? other : one));
@@ -25,6 +27,9 @@ const sheet = new OffscreenCanvas(cols, rows), picture = new ImageData(cols, row
 const pixels = new Uint32Array(picture.data.buffer);
 const view = { scale: 1, x: 0, y: 0, time: last, cursor: null, route: givenRoute(), hops: new Set(data.hops), playing: false };
 view.isGivenRoute = true; // until a click asks for another
+view.panel = 0;
+const isShown = (cell) => panelOf(cell) === view.panel;
+const colourOf = ([row, col], at = (row % rows) * cols + col) => picture.data.slice(4 * at, 4 * at + 3);
 const onScreen = (cell) => [centre(cell)[0] * view.scale + view.x, centre(cell)[1] * view.scale + view.y];
 
 function outline(cell) {
@@ -33,7 +38,7 @@ function outline(cell) {
   pen.beginPath();
   for (let side = 0; side < sides; side++) {
     const angle = ((side + (byCols ? 0 : 0.5)) * 2 * Math.PI) / sides;
-    pen.lineTo(x + radius * Math.cos(angle), y + radius * Math.sin(angle));
+    pen.lineTo(x + radius * Math.cos(angle) * (isHex ? 1 : wide), y + radius * Math.sin(angle) * (isHex ? 1 : tall));
   }
   pen.closePath();
 }
@@ -43,9 +48,9 @@ function* visibleCells() {
     Math.max(0, Math.floor(-offset / view.scale / step) - 1),
     Math.min(count, Math.ceil((size - offset) / view.scale / step) + 1),
   ];
-  const [top, bottom] = range(view.y, canvas.clientHeight, byRows ? spacing : 1, rows);
-  const [left, right] = range(view.x, canvas.clientWidth, byCols ? spacing : 1, cols);
-  for (let row = top; row < bottom; row++) for (let col = left; col < right; col++) yield [row, col];
+  const [top, bottom] = range(view.y, canvas.clientHeight, tall, rows);
+  const [left, right] = range(view.x, canvas.clientWidth, wide, cols);
+  for (let row = top; row < bottom; row++) for (let col = left; col < right; col++) yield [view.panel * rows + row, col];
 }
 
 function drawCells() {
@@ -53,24 +58,25 @@ function drawCells() {
   pen.imageSmoothingEnabled = view.scale < 1;
   if (!isHex) pen.drawImage(sheet, view.x, view.y, extent[0] * view.scale, extent[1] * view.scale);
   for (const cell of isHex || view.scale >= 24 ? visibleCells() : []) {
-    const at = cell[0] * cols + cell[1];
     outline(cell);
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [css(picture.data.slice(4 * at, 4 * at + 3)), "#0002", 1];
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [css(colourOf(cell)), "#0002", 1];
     pen.fill();
     pen.stroke();
   }
 }
 
 function arrowAt(cell) {
-  const [down, right] = data.offsets[arrays.back[cell[0] * cols + cell[1]]];
-  const [from, to] = [centre(cell), centre([cell[0] + down, cell[1] + right])];
-  return down || right ? "→↘↓↙←↖↑↗".at(Math.round((Math.atan2(to[1] - from[1], to[0] - from[0]) * 4) / Math.PI)) : "o";
+  const offset = offsetAt(cell), [down, right] = offset.slice(-2);
+  const sign = isVolume && offset[0] ? (offset[0] > 0 ? "+" : "−") : "";
+  const [from, to] = isVolume ? [[0, 0], [right, down]] : [centre(cell), centre([cell[0] + down, cell[1] + right])];
+  if (!down && !right) return sign || "o";
+  return "→↘↓↙←↖↑↗".at(Math.round((Math.atan2(to[1] - from[1], to[0] - from[0]) * 4) / Math.PI)) + sign;
 }
 
 function drawNumbers() {
   [pen.textAlign, pen.textBaseline, pen.lineWidth] = ["center", "middle", 4];
   for (const cell of view.scale >= 24 ? visibleCells() : []) {
-    const at = cell[0] * cols + cell[1], colour = picture.data.slice(4 * at, 4 * at + 3);
+    const at = cell[0] * cols + cell[1], colour = colourOf(cell);
     if (!(wave?.[at] >= first && wave[at] <= view.time)) continue;
     const amount = isWhole ? format(wave[at]) : String(Number(wave[at].toPrecision(4)));
     const text = data.part === "flow" && arrays.back ? arrowAt(cell) : amount;
@@ -82,6 +88,7 @@ function drawNumbers() {
 }
 
 function spot(cell, fill, rim, radius = Math.max(6, view.scale * 0.3)) {
+  if (!isShown(cell)) return;
   pen.beginPath();
   pen.arc(...onScreen(cell), radius, 0, 2 * Math.PI);
   [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [fill, rim, radius / 3];
@@ -89,20 +96,29 @@ function spot(cell, fill, rim, radius = Math.max(6, view.scale * 0.3)) {
   pen.stroke();
 }
 
+// The steps between cells that are `wanted`, but for those that take a link or go around a wrapped edge.
+function traceRoute(route, hops, wanted) {
+  pen.beginPath();
+  route.forEach((cell, i) => {
+    const [place, before] = [cell, route[i - 1] ?? cell].map((each) => placeOf(each).slice(-2));
+    const wraps = (axis) => data.wrap.at(axis - 2) && 2 * Math.abs(place[axis] - before[axis]) > data.shape[axis];
+    const isJoined = i && wanted(cell) && wanted(route[i - 1]) && !wraps(0) && !wraps(1) && !hops.has(i - 1);
+    pen[isJoined ? "lineTo" : "moveTo"](...onScreen(cell));
+  });
+}
+
 function drawRoute() {
   const { route } = view, bold = view.isGivenRoute ? Math.min(8, data.boldWidth * view.scale) : 0;
   const width = Math.max(3, bold, Math.min(7, view.scale / 4));
-  pen.beginPath();
-  route.forEach((cell, i) => {
-    const wraps = (axis) => data.wrap[axis] && 2 * Math.abs(cell[axis] - route[i - 1][axis]) > data.shape[axis];
-    pen[i && !wraps(0) && !wraps(1) && !view.hops.has(i - 1) ? "lineTo" : "moveTo"](...onScreen(cell));
-  });
+  if (isVolume) drawShadow(route, view.hops, palette.route, width);
+  traceRoute(route, view.hops, isShown);
   for ([pen.strokeStyle, pen.lineWidth] of [["#fff", width + 2], [css(palette.route), width]]) pen.stroke();
   for (const step of view.hops) drawHop(route[step], route[step + 1], width);
   for (const cell of view.isGivenRoute ? waypoints : []) spot(cell, "#fff", css(palette.wall), 1.4 * width);
   const radius = Math.max(6, 1.5 * bold, view.scale * 0.3);
   spot(route[0], "#fff", css(palette.route), radius);
   spot(route.at(-1), css(palette.route), "#fff", radius);
+  drawClimbs(route, palette.route, width);
 }
 
 function draw() {

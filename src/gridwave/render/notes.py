@@ -4,6 +4,7 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of, listed
+from gridwave.render.climbs import climbs
 from gridwave.render.fences import BOTH, LEAVING, each_fence_once
 from gridwave.render.links import Arcs
 from gridwave.render.places import Place
@@ -48,6 +49,15 @@ def path_notes(scene: Scene) -> list[str]:
             cost = f", cost {number(route.cost)}" if isinstance(route, Path) else ""
             lines.append(f"Path {index}: {start} to {goal}{cost}")
     return lines + _rest(len(scene.paths))
+
+
+def climb_notes(route: CellArray) -> list[str]:
+    """A line for each run of steps that change layer the same way."""
+    ways = np.sign(climbs(route))
+    firsts, lasts = (
+        np.flatnonzero((ways != 0) & (ways != np.r_[0, ways, 0][beside])) for beside in (np.s_[:-2], np.s_[2:])
+    )
+    return _pairs("Layer change", Arcs(route[firsts], route[lasts + 1], np.ones(len(firsts), bool)), "", "{} -> {}")
 
 
 def _rest(count: int) -> list[str]:

@@ -1,30 +1,30 @@
 // Many routes, points and marks on the page. This shares one script with map.js, whose pen and view it uses.
 
-const inRows = (array = [], width) =>
-  Array.from({ length: array.length / width }, (_, i) => [...array.subarray(width * i, width * (i + 1))]);
 const routeEnds = inRows(arrays.ends, 5).map(([index, ...ends]) => ({ index, start: ends.slice(0, 2), goal: ends.slice(2) }));
 const points = inRows(arrays.pointCells, 2);
 
 // Each is built once, in cells, and stroked at any zoom.
 const trafficLines = (data.lines ?? []).map((style, at) => {
-  const shape = new Path2D();
+  const shapes = []; // by panel
   for (const [row, col, toRow, toCol] of inRows(arrays[`steps${at}`], 4)) {
+    const shape = (shapes[panelOf([row])] ??= new Path2D());
     shape.moveTo(...centre([row, col]));
     shape.lineTo(...centre([toRow, toCol]));
   }
-  return { ...style, shape };
+  return { ...style, shapes, route: inRows(arrays[`route${at}`], 2) };
 });
 
 function drawTraffic() {
   const thickness = Math.max(3, Math.min(7, view.scale / 4)), isFew = !data.busiest;
+  for (const { route, colour } of trafficLines) drawShadow(route, hopsOf(route), colour, thickness);
   for (const isCasing of isFew ? [true, false] : [false]) {
-    for (const { colour, weight, lane, shape } of trafficLines) {
+    for (const { colour, weight, lane, shapes } of trafficLines) {
       pen.save();
       pen.translate(view.x + lane * thickness, view.y + lane * thickness);
       pen.scale(view.scale, view.scale);
       [pen.strokeStyle, pen.lineCap] = [isCasing ? "#fff" : css(colour), "round"];
       pen.lineWidth = (weight * thickness + 2 * isCasing) / view.scale;
-      pen.stroke(shape);
+      pen.stroke(shapes[view.panel] ?? new Path2D());
       pen.restore();
     }
   }
@@ -35,12 +35,13 @@ function drawTraffic() {
     spot(start, "#fff", ink, radius);
     spot(goal, ink, isFew ? "#fff" : ink, radius);
   });
+  for (const { route, colour } of trafficLines) drawClimbs(route, colour, thickness);
 }
 
 function drawPoints() {
   const radius = Math.max(0.36 * view.scale, points.length <= 200 ? 6 : 3);
   [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [css(palette.point), css(palette.wall), Math.max(1, radius / 6)];
-  for (const [x, y] of points.map(onScreen)) {
+  for (const [x, y] of points.filter(isShown).map(onScreen)) {
     trace([[x - radius, y], [x, y - radius], [x + radius, y], [x, y + radius]]);
     pen.closePath();
     pen.fill();
@@ -51,7 +52,7 @@ function drawPoints() {
 // A name goes on a side of its pin where it covers no pin and no other name. Zooming in makes room for more.
 function drawMarks() {
   const [wide, tall] = [canvas.clientWidth, canvas.clientHeight], gap = Math.max(9, 0.4 * view.scale), height = 19;
-  const seen = data.marks.map((mark) => [mark, ...onScreen(mark.pin)]).filter(([, x, y]) => x >= 0 && y >= 0 && x <= wide && y <= tall);
+  const seen = data.marks.filter((mark) => isShown(mark.pin)).map((mark) => [mark, ...onScreen(mark.pin)]).filter(([, x, y]) => x >= 0 && y >= 0 && x <= wide && y <= tall);
   const taken = seen.map(([, x, y]) => [x - 4, y - 4, x + 4, y + 4]);
   for (const [mark] of seen) spot(mark.pin, css(palette.mark), "#fff", 4);
   [pen.font, pen.textAlign, pen.textBaseline] = ["13px system-ui, sans-serif", "center", "middle"];

@@ -3,14 +3,14 @@
 function setTime(time) {
   view.time = isWhole ? Math.floor(time) : time;
   let count = 0;
-  for (let at = 0; at < pixels.length; at++) {
-    const isShown = wave !== undefined && wave[at] >= first && wave[at] <= view.time;
-    pixels[at] = isShown ? full[at] : bare[at];
-    count += isShown;
+  for (let own = 0, at = view.panel * pixels.length; own < pixels.length; own++, at++) {
+    const isReached = wave !== undefined && wave[at] >= first && wave[at] <= view.time;
+    pixels[own] = isReached ? full[own] : bare[own];
+    count += isReached;
   }
   sheet.getContext("2d").putImageData(picture, 0, 0);
   element("time").value = view.time;
-  element("now").textContent = `${format(view.time)}: ${count} ${data.factor > 1 ? "squares" : "cells"}`;
+  element("now").textContent = `${format(view.time)}: ${count} ${data.factor > 1 ? "squares" : "cells"}${isVolume ? " here" : ""}`;
   draw();
 }
 
@@ -33,7 +33,7 @@ function point(cell) {
   const facts = [];
   if (cell) {
     const at = cell[0] * cols + cell[1];
-    facts.push(`cell (${cell[0] * data.factor}, ${cell[1] * data.factor})`);
+    facts.push(`cell ${nameOf(cell)}`);
     if (arrays.tiles) facts.push(`tile ${data.tiles[arrays.tiles[at]]}`);
     const unknown = arrays.open[at] ? arrays.unknownOpen?.[at] : arrays.unknownWalls?.[at];
     if (unknown) facts.push(unknown < 255 ? "partly unknown" : "unknown");
@@ -43,7 +43,7 @@ function point(cell) {
     if (Number.isFinite(arrays.heights?.[at])) facts.push(`height ${Number(arrays.heights[at].toPrecision(6))}`);
     for (const link of linksAt(cell).slice(0, 4)) {
       const way = !link.isOneWay ? "with" : otherEnd(link, cell) === link.head ? "to" : "from";
-      facts.push(`link ${way} (${otherEnd(link, cell).map((place) => place * data.factor).join(", ")})`);
+      facts.push(`link ${way} ${nameOf(otherEnd(link, cell))}`);
     }
     if (linksAt(cell).length > 4) facts.push(`${linksAt(cell).length - 4} more links`);
     if (arrays.mask?.[at]) facts.push("in the mask");
@@ -60,17 +60,17 @@ function point(cell) {
 
 function choose(cell) {
   if (!cell || !arrays.distance) return;
-  const distance = arrays.distance[cell[0] * cols + cell[1]], name = `(${cell.join(", ")})`;
+  const distance = arrays.distance[cell[0] * cols + cell[1]], name = nameOf(cell);
   if (!arrays.back) {
     element("route").textContent = "This page holds no routes for single cells.";
     return;
   }
   view.route = distance >= first ? routeTo(cell) : [];
   view.isGivenRoute = false;
-  view.hops = new Set([...view.route.keys()].filter((i) => areLinked(view.route[i], view.route[i + 1])));
+  view.hops = hopsOf(view.route);
   element("route").textContent = distance < first
     ? `No route reaches ${name}.`
-    : `Route between (${view.route[0].join(", ")}) and ${name}: ${view.route.length - 1} steps, cost ${format(distance)}`;
+    : `Route between ${nameOf(view.route[0])} and ${name}: ${view.route.length - 1} steps, cost ${format(distance)}`;
   setPlaying(false);
   setTime(last);
 }
@@ -89,8 +89,8 @@ function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
 }
 
 function moveCursor(down, right) {
-  const [row, col] = view.cursor ?? [-down, -right];
-  const cell = [Math.min(Math.max(row + down, 0), rows - 1), Math.min(Math.max(col + right, 0), cols - 1)];
+  const [row, col] = view.cursor ? placeOf(view.cursor).slice(-2) : [-down, -right];
+  const cell = [view.panel * rows + Math.min(Math.max(row + down, 0), rows - 1), Math.min(Math.max(col + right, 0), cols - 1)];
   const [x, y] = onScreen(cell);
   if (x < 0 || x > canvas.clientWidth) view.x += canvas.clientWidth / 2 - x;
   if (y < 0 || y > canvas.clientHeight) view.y += canvas.clientHeight / 2 - y;
@@ -134,6 +134,7 @@ canvas.onkeydown = (event) => {
     ArrowLeft: () => moveCursor(0, -stride), ArrowRight: () => moveCursor(0, stride),
     Enter: () => choose(view.cursor), " ": () => setPlaying(!view.playing),
     "+": () => zoom(1.5), "=": () => zoom(1.5), "-": () => zoom(1 / 1.5), 0: fit,
+    ...(isVolume && { PageUp: () => setPanel(view.panel + stride), PageDown: () => setPanel(view.panel - stride) }),
   }[event.key];
   if (action && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
@@ -172,5 +173,5 @@ if (arrays.unknownOpen?.some(Boolean)) addKey("unknown, open", css(mix(terrain[0
 element("notice").textContent = data.notice;
 new ResizeObserver(fit).observe(canvas);
 fit();
-setTime(last);
+setPanel(panelOf(view.route[0] ?? routeEnds[0]?.start ?? data.sources?.[0] ?? [Math.floor(data.panels / 2) * rows]));
 document.body.dataset.ready = "true";

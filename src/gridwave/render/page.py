@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import math
 import re
 import warnings
 import zlib
@@ -17,31 +18,39 @@ from gridwave.grid.cells import cells_of
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render import colours
+from gridwave.render.blocks import Blocks
+from gridwave.render.climbs import MOST_TAGS
 from gridwave.render.corridors import bold_width
 from gridwave.render.fences import each_fence_once
 from gridwave.render.layers import Layers
 from gridwave.render.links import BEND, MOST_ARCS, arcs_of
 from gridwave.render.occupancy import OCCUPIED
 from gridwave.render.routes import parents_for_page
-from gridwave.render.scene import Scene
+from gridwave.render.scene import Scene, line_of
 from gridwave.render.traffic import traffic_of
 
 LONGEST_SIDE = 1500
+_MOST_CELLS = LONGEST_SIDE**2
+_MOST_BARE_CELLS = 10_000_000  # of a volume with no numbers, whose walls compress well
+_FEWEST_PANELS = 8
 _BUDGET = 4_700_000 / 1024**2  # bytes a cell
 _PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
 _PALETTE += ("ALTITUDE", "SHADOW", "GLARE", "ONE_WAY", "FENCE_SHARE", "LINKS")
 _PALETTE += ("UNKNOWN", "UNKNOWN_SHARE", "POINT", "MARK", "MARK_SHARE", "TRAFFIC")
-_SCRIPTS = ("data.js", "colours.js", "map.js", "strokes.js", "overlays.js", "page.js")  # joined, in this order
+_SCRIPTS = (
+    "data.js",
+    "colours.js",
+    "map.js",
+    "strokes.js",
+    "overlays.js",
+    "volume.js",
+    "page.js",
+)  # joined, in this order
 
 
 def write_page(scene: Scene, file: BinaryIO) -> None:
-    layers = Layers(scene.with_wave(whole=True), LONGEST_SIDE)
-    notice = ""
-    if layers.factor > 1:
-        notice = (
-            f"The map is reduced to fit the page: each square is {layers.factor} × {layers.factor} cells "
-            "and shows their greatest value, and squares have no routes."
-        )
+    layers = _layers(scene)
+    if notice := _notice(layers.blocks):
         warnings.warn(notice, stacklevel=3)
     # With "<" escaped, no text in the data can close its script element.
     data = json.dumps(_data(layers) | {"notice": notice}, separators=(",", ":")).replace("<", "\\u003c")
@@ -51,13 +60,40 @@ def write_page(scene: Scene, file: BinaryIO) -> None:
     file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
 
 
+def _layers(scene: Scene) -> Layers:
+    """A large volume loses layers rather than detail, so that the numbers in those that stay are true."""
+    shape = scene.grid.shape
+    blocks = Blocks(shape, math.ceil(max(shape[-2:]) / LONGEST_SIDE))
+    if math.prod(blocks.shape) <= _MOST_CELLS:
+        return Layers(scene.with_wave(whole=True), blocks)
+    most = _MOST_CELLS if scene.field or scene.regions else _MOST_BARE_CELLS
+    panels = max(min(shape[0], _FEWEST_PANELS), most // math.prod(blocks.panel_shape))
+    factor = max(blocks.factor, math.ceil(math.sqrt(panels * shape[1] * shape[2] / max(most, 1))))
+    return Layers(scene, Blocks(shape, factor, every=math.ceil(shape[0] / panels)))
+
+
+def _notice(blocks: Blocks) -> str:
+    losses = []
+    if blocks.every > 1:
+        losses.append(
+            f"it holds one layer in {blocks.every}, each with the routes and points of those left out after it"
+        )
+    if blocks.factor > 1:
+        losses.append(f"each square is {blocks.factor} × {blocks.factor} cells and shows their greatest value")
+    return f"The map is reduced to fit the page: {'; '.join(losses)}, and squares have no routes." if losses else ""
+
+
 def _data(layers: Layers) -> dict[str, Any]:
     scene, field = layers.scene, layers.scene.field
     arrays: dict[str, NDArray[Any] | None] = {"open": (np.sqrt(layers.open) * 255).round().astype(np.uint8)}
     arrays |= {"labels": layers.labels, "nearest": layers.nearest, "distance": layers.distance}
     arrays["mask"] = None if layers.mask is None else layers.mask.astype(np.uint8)
     data: dict[str, Any] = {
-        "shape": layers.shape,
+        "shape": layers.blocks.panel_shape,
+        "panels": layers.blocks.panels,
+        "every": layers.blocks.every,
+        "proportions": (scene.proportions[-2:] / scene.proportions[-2:].min()).tolist(),
+        "mostTags": MOST_TAGS,
         "fullShape": scene.grid.shape,
         "factor": layers.factor,
         "stagger": stagger(scene.grid.moves) if layers.factor == 1 else (False, False),
@@ -68,13 +104,16 @@ def _data(layers: Layers) -> dict[str, Any]:
         "palette": {name.lower(): getattr(colours, name) for name in _PALETTE},
         "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
     }
-    if scene.route is not None:
-        arrays["route"] = np.diff(scene.route // layers.factor, axis=0, prepend=0).astype(np.int32)
+    route, data["hops"] = scene.line
+    if route is not None:
+        arrays["route"] = np.diff(layers.blocks.of(route), axis=0, prepend=0).astype(np.int32)
+    if scene.waypoints is not None:
+        arrays["waypoints"] = layers.blocks.of(scene.waypoints)
     if field is not None:
-        data["sources"] = (field.sources[:200] // layers.factor).tolist() if len(field.sources) <= 200 else []
+        data["sources"] = layers.blocks.of(field.sources).tolist() if len(field.sources) <= 200 else []
         if scene.part == "flow":
             field.flow  # noqa: B018 - it refuses a field that runs the wrong way
-        data["offsets"], arrays["back"] = parents_for_page(field) if layers.factor == 1 else ([], None)
+        data["offsets"], arrays["back"] = ([], None) if _notice(layers.blocks) else parents_for_page(field)
         data["hasNegatives"], arrays["sourceLabels"] = layers.span[0] < 0, layers.source_labels
     _add_heights_fences_and_links(layers, data, arrays)
     _add_traffic(layers, data, arrays)
@@ -86,7 +125,9 @@ def _data(layers: Layers) -> dict[str, Any]:
         data["occupiedTile"] = str(OCCUPIED)
     data["arrays"] = {name: _packed(array) for name, array in arrays.items() if array is not None}
     # These only decorate, so they go in while there is room.
-    room = _BUDGET * max(layers.open.size, 1024**2) - sum(len(array["bytes"]) for array in data["arrays"].values())
+    room = _BUDGET * min(max(layers.open.size, 1024**2), _MOST_CELLS) - sum(
+        len(array["bytes"]) for array in data["arrays"].values()
+    )
     for name, array in _decorations(layers, data).items():
         if len((packed := _packed(array))["bytes"]) < room:
             data["arrays"][name], room = packed, room - len(packed["bytes"])
@@ -105,9 +146,9 @@ def _add_heights_fences_and_links(layers: Layers, data: dict[str, Any], arrays: 
             arrays[f"stops{len(data['sides'])}"] = stops
             data["sides"].append(side)
     if arcs := arcs_of(grid):
-        ends = np.hstack([arcs.tails, arcs.heads]) // layers.factor
+        ends = np.hstack([layers.blocks.of(arcs.tails), layers.blocks.of(arcs.heads)])
         arrays["links"] = np.column_stack([ends, arcs.is_one_way])
-    data |= {"hops": layers.scene.hops, "mostArcs": MOST_ARCS, "bend": BEND}
+    data |= {"mostArcs": MOST_ARCS, "bend": BEND}
 
 
 def _add_traffic(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
@@ -117,6 +158,9 @@ def _add_traffic(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -
         data["busiest"] = traffic.busiest
         arrays |= {f"steps{at}": lines.steps for at, lines in enumerate(traffic.lines)}
         arrays |= {"ends": traffic.ends, "trafficHops": traffic.hops}
+        if layers.blocks.has_panels and traffic.busiest is None:
+            for at, route in enumerate(layers.scene.routes.values()):
+                arrays[f"route{at}"] = layers.blocks.of(line_of(layers.scene.grid, route)[0])
 
 
 def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
@@ -124,11 +168,11 @@ def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str
         arrays["points"] = layers.points.astype(np.uint8)
         arrays["pointCells"] = None if layers.has_crowded_points else cells_of(layers.points)
     data["marks"] = [
-        {"name": place.name, "label": place.label, "pin": [part // layers.factor for part in place.pin]}
+        {"name": place.name, "label": place.label, "pin": layers.blocks.of(np.array([place.pin]))[0].tolist()}
         for place in layers.places
     ]
     if layers.mark_rims is not None:
-        blocks = [place.blocks(layers.factor, layers.shape[1]) for place in layers.places]
+        blocks = [layers.blocks.numbers_of(place.cells) for place in layers.places]
         arrays["markRims"], arrays["markBlocks"] = layers.mark_rims.astype(np.uint8), np.concatenate(blocks)
         arrays["markOwners"] = np.repeat(np.arange(len(blocks)), [len(own) for own in blocks])
 
@@ -136,10 +180,10 @@ def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str
 def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:
     arrays, tiles = {}, data_of(layers.scene.grid).tiles
     if layers.cost is not None:
-        arrays["terrain"] = (colours.terrain_shares(layers.cost) * 31).round().astype(np.uint8)
+        arrays["terrain"] = (colours.terrain_shares(layers.cost, layers.cost_span) * 31).round().astype(np.uint8)
     if tiles is not None and layers.factor == 1 and len(tiles.distinct) <= 256:
         data["tiles"] = [printable(str(tile)) for tile in tiles.legend]
-        arrays["tiles"] = tiles.codes(slice(None)).astype(np.uint8)
+        arrays["tiles"] = layers.blocks.reduce(lambda rows: tiles.codes(rows).astype(np.uint8), np.maximum)
     return arrays
 
 

@@ -1,6 +1,7 @@
 """A drawing of a map and what was found on it."""
 
 import io
+import math
 from collections.abc import Iterable
 from typing import Any, BinaryIO, Self
 
@@ -56,8 +57,9 @@ class Picture(Pickled, pickled_as="Picture"):
         return as_text(self._scene)
 
     def __repr__(self) -> str:
-        rows, cols = self._scene.grid.shape
-        return str(self) if max(rows, cols) <= 80 else f"<Picture of {rows} × {cols} cells>"
+        shape = self._scene.grid.shape
+        is_small = max(shape) <= 80 and math.prod(shape) <= 80 * 80
+        return str(self) if is_small else f"<Picture of {' × '.join(map(str, shape))} cells>"
 
     def _repr_png_(self) -> bytes:
         file = io.BytesIO()
@@ -79,6 +81,7 @@ def draw(
 
     `path` is a path, waypoints, or a list of either, in which None is skipped. `points` are cells to mark.
     `mask` picks out some cells, such as a corridor: a boolean array of the grid's shape, or a list of cells.
+    A volume's layers are drawn side by side, or if there are many, as projections.
 
     >>> from gridwave import parse, shortest_path
     >>> grid = parse("S#G\\n...")

@@ -20,13 +20,15 @@ def pin_sheet(canvas: Canvas) -> Image.Image | None:
         return None
     sheet = canvas.sheet()
     pen = ImageDraw.Draw(sheet)
-    pins = canvas.centres(np.array([place.pin for place in layers.places], np.int64).reshape(-1, 2))
+    pins = canvas.centres(
+        np.array([place.pin for place in layers.places], np.int64).reshape(-1, len(layers.blocks.cells))
+    )
     for centre in pins * fine:
         pen.circle(tuple(centre), 4 * fine, colours.MARK, colours.PAPER, fine)
     if layers.points is not None and not layers.has_crowded_points:
         blocks = cells_of(layers.points)
         radius = fine * max(0.36 * canvas.scale, 8 if len(blocks) <= 200 else 4)
-        for x, y in canvas.centres(blocks * layers.factor) * fine:
+        for x, y in canvas.block_centres(blocks) * fine:
             corners = [(x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius)]
             pen.polygon(corners, colours.POINT)
             pen.line([*corners, *corners[:2]], colours.WALL, max(fine, round(radius / 6)), "curve")

@@ -16,8 +16,7 @@ def parents_for_page(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
     try:
         steps = field._predecessors.parent_offsets(field.distance)
         if steps is not None:
-            pairs, codes = np.unique(steps.view(np.int16), return_inverse=True)
-            return pairs.view(np.int8).reshape(-1, 2).tolist(), codes.astype(np.uint8)
+            return _coded(steps)
         if isinstance(field._predecessors, StatePredecessors):  # a cell's parent may be in another state
             field._predecessors.check_direction("step", outward=False)
         cells = cells_of(np.ones(field.distance.shape, bool))
@@ -26,5 +25,13 @@ def parents_for_page(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
         offsets = (parents - cells).astype(np.int32)
     except (InputError, RangeError):
         return [], None
-    pairs, codes = np.unique(offsets.view(np.int64), return_inverse=True)
-    return pairs.view(np.int32).reshape(-1, 2).tolist(), codes.astype(np.uint8 if len(pairs) <= 256 else np.int32)
+    return _coded(offsets)
+
+
+def _coded(offsets: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
+    offsets = offsets.reshape(-1, offsets.shape[-1])
+    least = offsets.min(axis=0).astype(np.int64)
+    box = tuple(offsets.max(axis=0) - least + 1)
+    numbers, codes = np.unique(np.ravel_multi_index(tuple((offsets - least).T), box), return_inverse=True)
+    distinct = np.column_stack(np.unravel_index(numbers, box)) + least
+    return distinct.tolist(), codes.astype(np.uint8 if len(distinct) <= 256 else np.int32)

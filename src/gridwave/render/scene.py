@@ -12,10 +12,13 @@ from gridwave.grid.cells import CellArray, listed
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
+from gridwave.render.climbs import layer_by_layer
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distance_field
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
+
+_MOST_STRETCH = 20
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,21 @@ class Scene:
         taken = {tuple(self.path[step : step + 2]) for step in self.path._links}
         return [step for step, ends in enumerate(pairwise(listed(self.waypoints))) if ends in taken]
 
+    @property
+    def line(self) -> tuple[CellArray | None, list[int]]:
+        """The cells that the route's line joins, and which of its steps take a link."""
+        if self.waypoints is None:
+            return self.route, self.hops
+        return layer_by_layer(self.grid, self.waypoints, self.hops)
+
+    @property
+    def proportions(self) -> NDArray[np.float64]:
+        """How long a cell is drawn along each axis, the shortest being 1. Only a volume's spacing stretches it."""
+        sizes = np.ones(len(self.grid.shape))
+        if len(sizes) == 3 and self.grid.spacing is not None:
+            sizes = np.array(self.grid.spacing, float)
+        return np.asarray((sizes / sizes.min()).clip(1, _MOST_STRETCH))
+
     def shift(self, line: int) -> float:
         return line_shift(self.grid.moves, line)
 
@@ -78,6 +96,12 @@ def hops_of(grid: Grid, route: Path | CellArray) -> list[int]:
         return list(route._links)
     links = data_of(grid).links
     return np.flatnonzero(links.join(route[:-1], route[1:])).tolist() if links and len(route) > 1 else []
+
+
+def line_of(grid: Grid, route: Path | CellArray) -> tuple[CellArray, list[int]]:
+    """As `Scene.line`, for one of many routes."""
+    hops = hops_of(grid, route)
+    return (route.cells, hops) if isinstance(route, Path) else layer_by_layer(grid, route, hops)
 
 
 def _is_route_in(field: Field, path: Path) -> bool:

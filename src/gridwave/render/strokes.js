@@ -73,6 +73,7 @@ function trace(points) {
 }
 
 function drawArc({ tail, head, isOneWay, ink }, radius, isBold) {
+  if (!isShown(tail) && !isShown(head)) return;
   const ends = [onScreen(tail), onScreen(head)];
   const points = curve(tail, head).filter(([x, y]) => ends.every((end) => Math.hypot(x - end[0], y - end[1]) >= radius));
   if (points.length < 2) return;
@@ -91,7 +92,7 @@ function drawLinks() {
   if (hasArcs) for (const link of links) drawArc(link, radius, isFew);
   pen.lineWidth = Math.max(1, radius / 5);
   for (const { tail, head, ink } of links) {
-    for (const [x, y] of [onScreen(tail), onScreen(head)]) {
+    for (const [x, y] of [tail, head].filter(isShown).map(onScreen)) {
       if (x < -radius || y < -radius || x > canvas.width + radius || y > canvas.height + radius) continue;
       pen.beginPath();
       pen.arc(x, y, radius, 0, 2 * Math.PI);
@@ -103,6 +104,7 @@ function drawLinks() {
 }
 
 function drawHop(tail, head, width) {
+  if (!isShown(tail) && !isShown(head)) return;
   pen.save();
   pen.lineCap = "round";
   pen.setLineDash([0, 2.2 * width]);

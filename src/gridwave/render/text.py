@@ -1,6 +1,7 @@
 """Scenes as text, with or without a terminal's colours."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -10,22 +11,29 @@ from gridwave.grid.cells import CellArray, listed
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.render import colours, maze
+from gridwave.render.blocks import Blocks, is_projected
+from gridwave.render.climbs import climbs, straight_line
 from gridwave.render.layers import Layers
 from gridwave.render.links import Arcs, arcs_of
-from gridwave.render.notes import fence_notes, link_notes, mark_notes, path_notes
+from gridwave.render.notes import climb_notes, fence_notes, link_notes, mark_notes, path_notes
 from gridwave.render.occupancy import UNKNOWN, occupancy_of
 from gridwave.render.places import places_of
-from gridwave.render.scene import Scene, hops_of, number
+from gridwave.render.scene import Scene, hops_of, line_of, number
 from gridwave.runtime import memory
 from gridwave.search.paths.result import Path
 
 _ARROWS = "↑↗→↘↓↙←↖"
 _PLAIN = "\x1b[0m"
+_ESCAPES = re.compile(r"\x1b\[[0-9;]*m")
+_GAP = 3  # between layers
 
 
-def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf) -> str:
-    """A route is *, a mask %, and an open cell with no number a dot. Distances past `until` are left out."""
-    memory.require(120 * math.prod(scene.grid.shape), "This map as text", "Save it as a .png instead.")
+def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, width: int = 80) -> str:
+    """A route is *, a mask %, and an open cell with no number a dot. Distances past `until` are left out.
+
+    A volume has as many layers side by side as fit in `width` columns.
+    """
+    memory.require(120 * math.prod(_whole(scene).shape), "This map as text", "Save it as a .png instead.")
     grid, arcs = scene.grid, arcs_of(scene.grid)
     cells, notes = _cells(scene, arcs, until), link_notes(arcs) if arcs else []
     if _shows_heights(scene):
@@ -33,9 +41,30 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf) -> s
     has_fences, is_hex = data_of(grid).fences is not None, any(stagger(grid.moves))
     if has_fences and is_hex:
         notes += fence_notes(grid)
+    if (route := scene.line[0]) is not None:
+        notes += climb_notes(route)
     notes += path_notes(scene) + mark_notes(places_of(grid))
     lines = (_maze if has_fences and not is_hex else _rows)(scene, cells, colour, until)
+    if is_projected(grid.shape):
+        lines.insert(0, f"Through all {grid.shape[0]:,} layers")
+    elif len(grid.shape) == 3:
+        lines = _side_by_side(lines, grid.shape[1], width)
     return "\n".join(lines + notes)
+
+
+def _side_by_side(lines: list[str], rows: int, width: int) -> list[str]:
+    panels = [[f"Layer {top // rows}", *lines[top : top + rows]] for top in range(0, len(lines), rows)]
+
+    def length(line: str) -> int:
+        return len(_ESCAPES.sub("", line))
+
+    pitch = max(length(line) for panel in panels for line in panel) + _GAP
+    across, joined = max(1, (width + _GAP - 1) // pitch), []
+    for first in range(0, len(panels), across):
+        for beside in zip(*panels[first : first + across], strict=True):
+            joined.append("".join(line + " " * (pitch - length(line)) for line in beside).rstrip())
+        joined.append("")
+    return joined[:-1]
 
 
 def _maze(scene: Scene, cells: list[list[str]], colour: bool, until: float) -> list[str]:
@@ -60,12 +89,15 @@ def _rows(scene: Scene, cells: list[list[str]], colour: bool, until: float) -> l
     return [(indent + "".join(row)).rstrip() for indent, row in zip(indents, cells, strict=True)]
 
 
-def arrow(down: int, right: int) -> str:
-    return _ARROWS[round(math.atan2(right, -down) / (math.pi / 4)) % 8] if down or right else "o"
+def arrow(*move: int) -> str:
+    """A move to a later layer has a plus sign, and one to an earlier layer a minus."""
+    down, right = move[-2:]
+    sign = "" if len(move) == 2 or not move[0] else "+" if move[0] > 0 else "-"
+    return _ARROWS[round(math.atan2(right, -down) / (math.pi / 4)) % 8] + sign if down or right else sign or "o"
 
 
 def _whole(scene: Scene) -> Layers:
-    return Layers(scene, max(scene.grid.shape))
+    return Layers(scene, Blocks(scene.grid.shape, through=0 if is_projected(scene.grid.shape) else None))
 
 
 def _shows_heights(scene: Scene) -> bool:
@@ -73,10 +105,57 @@ def _shows_heights(scene: Scene) -> bool:
 
 
 def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
+    """Row by row, and in a volume, layer after layer."""
+    grid, tiles = scene.grid, data_of(scene.grid).tiles
+    if is_projected(grid.shape):
+        table = _projection(_whole(scene), until)
+        # Every layer is the one table, so what is marked in any of them shows.
+        cells = np.broadcast_to(table, grid.shape)
+        cells.flags.writeable = True
+    else:
+        cells = _values(scene, until)
+        table = cells.reshape(-1, grid.shape[-1])
+    trail = "+" if (table == "*").any() else "*"
+    if scene.path is not None and until == math.inf:
+        _mark_route(
+            scene, cells, trail, keeps_tiles=bool(tiles and tiles.characters and not (scene.field or scene.regions))
+        )
+    elif until == math.inf:
+        _mark_routes(scene, cells, trail)
+    if arcs:
+        _mark_links(scene, cells, arcs)
+    for place in places_of(grid):
+        if cells[place.pin] in (".", " ") or (cells[place.pin] == ":" and is_projected(grid.shape)):
+            cells[place.pin] = "&"
+    if scene.points is not None:
+        points = tuple(scene.points.T)
+        cells[points] = "!" + cells[points] if scene.field or scene.regions else "!"
+    return list(table.tolist())
+
+
+def _projection(layers: Layers, until: float) -> NDArray[Any]:
+    """A colon is a line of cells of which only some are walls."""
+    cells: NDArray[Any] = np.where(layers.open == 1, ".", np.where(layers.open > 0, ":", "#")).astype(object)
+    values, inside = layers.labels, None if layers.labels is None else layers.labels > 0
+    if (field := layers.scene.field) is not None and layers.distance is not None:
+        values = (
+            layers.blocks.reduce(field.nearest.__getitem__, np.maximum)
+            if layers.scene.part == "nearest"
+            else layers.distance
+        )
+        inside = layers.reached & (layers.distance <= until)
+    if values is not None:
+        cells[inside] = list(map(number, values[inside].tolist()))
+    if layers.mask is not None:
+        cells[layers.mask] = "%" if values is None else "%" + cells[layers.mask]
+    return cells
+
+
+def _values(scene: Scene, until: float) -> NDArray[Any]:
+    """Each cell's tile, or what was found there."""
     grid, tiles = scene.grid, data_of(scene.grid).tiles
     cells: NDArray[Any] = np.where(grid.passable, ".", "#").astype(object)
-    drawn = tiles is not None and tiles.characters
-    if tiles is not None and drawn:
+    if tiles is not None and tiles.characters:
         shown = np.array([str(tile) if str(tile).isprintable() else "?" for tile in tiles.legend], object)
         codes = tiles.codes(slice(None))
         # An edit leaves the tiles alone, so a tile is shown only where it is what most of its kind are.
@@ -105,19 +184,7 @@ def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
         if scene.path is not None:
             marked[tuple(scene.path.cells.T)] = False
         cells[marked] = "%" + cells[marked] if scene.field or scene.regions else "%"
-    if scene.path is not None and until == math.inf:
-        _mark_route(scene, cells, keeps_tiles=drawn and not (scene.field or scene.regions))
-    elif until == math.inf:
-        _mark_routes(scene, cells)
-    if arcs:
-        _mark_links(scene, cells, arcs)
-    for place in places_of(grid):
-        if cells[place.pin] in (".", " "):
-            cells[place.pin] = "&"
-    if scene.points is not None:
-        points = tuple(scene.points.T)
-        cells[points] = "!" + cells[points] if scene.field or scene.regions else "!"
-    return list(cells.tolist())
+    return cells
 
 
 def _mark_links(scene: Scene, cells: NDArray[Any], arcs: Arcs) -> None:
@@ -126,25 +193,36 @@ def _mark_links(scene: Scene, cells: NDArray[Any], arcs: Arcs) -> None:
     has_numbers = bool(scene.field or scene.regions)
     for cell in {*listed(arcs.tails), *listed(arcs.heads)}:
         text = cells[cell]
-        if text in (".", " ", "%") or (text in "*+" and cell in hopped) or (_shows_heights(scene) and text.isdigit()):
+        if (
+            text in (".", " ", "%")
+            or (text in ("*", "+", "<", ">") and cell in hopped)
+            or (_shows_heights(scene) and text.isdigit())
+        ):
             cells[cell] = "="
         elif has_numbers and text[-1].isdigit():
             cells[cell] = "=" + text
 
 
-def _mark_route(scene: Scene, cells: NDArray[Any], keeps_tiles: bool) -> None:
+def _mark_route(scene: Scene, cells: NDArray[Any], trail: str, keeps_tiles: bool) -> None:
     """Letters on the route stay, so that keys and doors can be seen. A broken wall is an X."""
     assert scene.path is not None
     route = list(scene.path)
     letters = {cell: cells[cell] for cell in route if keeps_tiles and cells[cell].isalpha()}
     marker = cells[route[0]] if keeps_tiles and cells[route[0]] == "@" else "S"
-    trail = "+" if (cells == "*").any() else "*"
-    for cell in route:
-        cells[cell] = "X" if not scene.grid.passable[cell] else letters.get(cell, trail) if scene.path.states else trail
+    for cell, is_open in zip(route, data_of(scene.grid).are_open(scene.path.cells), strict=True):
+        cells[cell] = "X" if not is_open else letters.get(cell, trail) if scene.path.states else trail
+    _mark_climbs(scene.path.cells, cells, trail)
     for cell in map(tuple, [] if scene.waypoints is None else scene.waypoints.tolist()):
         cells[cell] = "o"
     cells[route[-1]] = "X" if cells[route[-1]] == "X" else letters.get(route[-1], "G")
     cells[route[0]] = letters.get(route[0], marker)
+
+
+def _mark_climbs(route: CellArray, cells: NDArray[Any], trail: str) -> None:
+    """A route leaves for a later layer at >, and for an earlier one at <."""
+    for leaves, sign in ((climbs(route) > 0, ">"), (climbs(route) < 0, "<")):
+        tails = tuple(route[:-1][leaves].T)
+        cells[tails] = np.where(cells[tails] == trail, sign, cells[tails])
 
 
 def _other_routes(scene: Scene) -> list[Path | CellArray]:
@@ -152,13 +230,14 @@ def _other_routes(scene: Scene) -> list[Path | CellArray]:
     return [scene.waypoints] if scene.path is None and scene.waypoints is not None else list(scene.routes.values())
 
 
-def _mark_routes(scene: Scene, cells: NDArray[Any]) -> None:
+def _mark_routes(scene: Scene, cells: NDArray[Any], trail: str) -> None:
     """Trails go first, so that no route hides another's waypoints or ends."""
     routes = _other_routes(scene)
-    trail = "+" if routes and (cells == "*").any() else "*"
     for route in routes:
-        crossed = tuple(_crossed(scene, route).T)
-        cells[crossed] = np.where(scene.grid.passable[crossed], trail, "X")
+        crossed = _crossed(scene, route)
+        cells[tuple(crossed.T)] = np.where(data_of(scene.grid).are_open(crossed), trail, "X")
+    for route in routes:
+        _mark_climbs(line_of(scene.grid, route)[0], cells, trail)
     for route in routes:
         if not isinstance(route, Path):
             cells[tuple(route.T)] = "o"
@@ -174,7 +253,7 @@ def _crossed(scene: Scene, route: Path | CellArray) -> CellArray:
     leaps = wrapped_steps(scene.grid.moves, scene.grid.shape, route)
     leaps[hops_of(scene.grid, route)] = True
     legs = zip(route[:-1][~leaps], route[1:][~leaps], strict=True)
-    lines = [np.rint(np.linspace(tail, head, np.abs(head - tail).max() + 1)).astype(np.int64) for tail, head in legs]
+    lines = [straight_line(tail, head) for tail, head in legs]
     return np.concatenate([route, *lines])
 
 
@@ -185,9 +264,9 @@ def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[s
         later = layers.distance > until
         backs[later] = colours.walled(layers, colours.ground(layers))[later]
     if scene.path is not None and until == math.inf:
-        backs[tuple(scene.path.cells.T)] = colours.ROUTE
+        backs[tuple(layers.blocks.of(scene.path.cells).T)] = colours.ROUTE
     for route in _other_routes(scene) if until == math.inf else []:
-        backs[tuple(_crossed(scene, route).T)] = colours.ROUTE
+        backs[tuple(layers.blocks.of(_crossed(scene, route)).T)] = colours.ROUTE
 
     def paint(cell: str, back: list[int]) -> str:
         ink = (110, 115, 130) if tuple(back) == colours.WALL else colours.ink_on(back)

@@ -4,21 +4,25 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
 from gridwave.grid.moves import wrapped_steps
 from gridwave.render import colours, strokes
 from gridwave.render.canvas import Canvas
+from gridwave.render.climbs import MOST_TAGS, climbs
 from gridwave.render.corridors import bold_width
+from gridwave.render.scene import line_of
 from gridwave.render.traffic import Traffic
 
 
-def draw_route(canvas: Canvas, image: Image.Image, route: CellArray | None, ends: CellArray | None) -> None:
-    """The sources, and a route or the last part of it, with a ring at its start and a dot at its end."""
-    field, fine = canvas.scene.field, canvas.fine
-    skipped = 0 if route is None or ends is None else len(ends) - len(route)
-    hops = [] if route is None else [step - skipped for step in canvas.scene.hops if step >= skipped]
+def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) -> None:
+    """The sources, and the route or its last `length` cells, with a ring at its start and a dot at its end."""
+    field, fine, waypoints = canvas.scene.field, canvas.fine, canvas.scene.waypoints
+    ends, hops = canvas.scene.line
+    skipped = 0 if ends is None or length is None else len(ends) - length
+    route = None if ends is None or length == 0 else ends[skipped:]
+    hops = [step - skipped for step in hops if step >= skipped]
     sheet = canvas.sheet()
     pen, thickness = ImageDraw.Draw(sheet), _thickness(canvas)
 
@@ -28,6 +32,8 @@ def draw_route(canvas: Canvas, image: Image.Image, route: CellArray | None, ends
     if field is not None and len(field.sources) <= 200 and not canvas.has_numbers:
         for centre in canvas.centres(field.sources):
             spot(centre, 1.7 * thickness, colours.WALL, colours.PAPER)
+    if route is not None and canvas.layers.blocks.has_panels:
+        _draw_shadows(canvas, pen, route, hops)
     for step in hops:
         assert route is not None
         tail, head = (complex(*centre) for centre in canvas.centres(route[step : step + 2]) * fine)
@@ -35,27 +41,60 @@ def draw_route(canvas: Canvas, image: Image.Image, route: CellArray | None, ends
     for colour, width in ((colours.PAPER, thickness + 2 * fine), (colours.ROUTE, thickness)):
         for stretch in [] if route is None else _stretches(canvas, route, hops):
             pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
-    if route is not None and canvas.scene.waypoints is not None:
-        for centre in canvas.centres(route):
+    if route is not None and waypoints is not None:
+        is_drawn = (waypoints[:, None] == route).all(axis=2).any(axis=1) if skipped else slice(None)
+        for centre in canvas.centres(waypoints[is_drawn]):
             spot(centre, 1.4 * thickness, colours.PAPER, colours.WALL)
     if ends is not None:
         radius = max(2.2 * thickness, 0.3 * canvas.scale * fine)
         spot(canvas.centres(ends)[0], radius, colours.PAPER, colours.ROUTE)
         spot(canvas.centres(ends)[-1], radius, colours.ROUTE, colours.PAPER)
+    if route is not None:
+        _draw_climbs(canvas, pen, route, colours.ROUTE)
     sheet = sheet.reduce(fine)
     image.paste(sheet, mask=sheet)
 
 
 def _stretches(canvas: Canvas, route: CellArray, hops: list[int]) -> list[NDArray[np.float64]]:
-    """The route's corners, split wherever it takes a link or goes around a wrapped edge."""
+    """The route's corners, split wherever it takes a link, goes around a wrapped edge or leaves a panel."""
     grid = canvas.scene.grid
     breaks = wrapped_steps(grid.moves, grid.shape, route)
     breaks[hops] = True
+    if canvas.layers.blocks.has_panels:
+        breaks |= climbs(route) != 0
     stretches = []
     for points in np.split(canvas.centres(route), np.flatnonzero(breaks) + 1):
         turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > 1e-6
         stretches.append(np.vstack([points[:1], points[1:-1][turns], points[-1:]]))
     return stretches
+
+
+def _draw_shadows(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, hops: list[int]) -> None:
+    """All of the route, faintly, in each layer that it visits, so that the eye can pick it up again."""
+    shadow = route.copy()
+    for layer in np.unique(route[:, 0]):
+        shadow[:, 0] = layer
+        for stretch in _stretches(canvas, shadow, hops):
+            pen.line((stretch * canvas.fine).ravel().tolist(), (*colours.ROUTE, 110), _thickness(canvas) * 2 // 5)
+
+
+def _draw_climbs(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ink: colours.Colour) -> None:
+    """A dot at each end of a step between panels, and where it leaves, a tag with the layer that it goes to."""
+    steps, fine = np.flatnonzero(climbs(route)), canvas.fine
+    if not canvas.layers.blocks.has_panels:
+        return
+    tails, heads = (canvas.centres(route[ends]) * fine for ends in (steps, steps + 1))
+    is_inner = np.isin(np.r_[steps, steps + 1], (0, len(route) - 1), invert=True)
+    for centre in np.vstack([tails, heads])[is_inner]:
+        pen.circle(tuple(centre), 1.2 * _thickness(canvas), ink, colours.PAPER, fine)
+    if len(steps) > MOST_TAGS:
+        return
+    font, half = ImageFont.load_default(12 * fine), np.array([18, 8]) * fine
+    above = np.array([0, max(0.5 * canvas.scale, 13) * fine])
+    for centre, layer in zip(tails, route[steps + 1, 0].tolist(), strict=True):
+        middle = np.clip(centre - above, half, np.array([canvas.width, canvas.height]) * fine - half)
+        pen.rounded_rectangle((*(middle - half), *(middle + half)), 5 * fine, ink, colours.PAPER, fine)
+        pen.text(tuple(middle), f"to {layer}", colours.PAPER, font, "mm")
 
 
 def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
@@ -64,7 +103,7 @@ def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
     pen, is_few = ImageDraw.Draw(sheet), traffic.busiest is None
 
     def locate(blocks: NDArray[np.int64]) -> NDArray[np.float64]:
-        return canvas.centres(blocks.reshape(-1, 2) * canvas.layers.factor).reshape(-1, 4) * fine
+        return canvas.block_centres(blocks.reshape(-1, 2)).reshape(-1, 4) * fine
 
     for is_casing in (True, False) if is_few else (False,):
         for lines in traffic.lines:
@@ -81,6 +120,8 @@ def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
         ink, rim = traffic.lines[at].colour if is_few else colours.WALL, max(fine, round(radius / 3))
         pen.circle(ends[:2], radius, colours.PAPER, ink, rim)
         pen.circle(ends[2:], radius, ink, colours.PAPER if is_few else ink, rim)
+    for route, lines in zip(canvas.scene.routes.values(), traffic.lines, strict=True) if is_few else ():
+        _draw_climbs(canvas, pen, line_of(canvas.scene.grid, route)[0], lines.colour)
     return sheet.reduce(fine)
 
 
