@@ -198,3 +198,31 @@ def test_waypoints_and_unknown_cells(show):
     hover(page, 0, 0).to_contain_text("occupied")
     hover(page, 0, 4).to_contain_text("unknown")
     hover(page, 0, 3).to_contain_text("a waypoint")
+
+
+def test_a_volume_has_a_slider_for_the_layer(show):
+    grid = gw.Grid(np.ones((3, 2, 6), bool), moves=gw.Moves(6, wrap=True))
+    page = show(gw.draw(grid, field=gw.distance_field(grid, (0, 0, 0)), points=(2, 1, 5)))
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.click("#fit")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    hover(page, 1, 5).to_have_text("cell (0, 1, 5) · distance 2 · nearest source 0")
+    page.locator("#layer").press("ArrowRight")
+    expect(page.locator("#cell")).to_contain_text("cell (1, 1, 5) · distance 3")
+    for key in ("PageUp", "PageUp", "Enter"):
+        page.locator("#map").press(key)
+    expect(page.locator("#cell")).to_contain_text("cell (2, 1, 5) · a point")
+    expect(page.locator("#route")).to_contain_text("(0, 0, 0) and (2, 1, 5): 3 steps")
+
+
+def test_a_large_volume_loses_layers_and_keeps_true_numbers(show, monkeypatch):
+    monkeypatch.setattr(pages, "_MOST_CELLS", 300)
+    volume = np.ones((30, 5, 6), bool)
+    with pytest.warns(UserWarning, match="one layer in 3"):
+        page = show(gw.draw(volume, field=gw.distance_field(volume, (0, 0, 0))))
+    page.locator("#layer").fill("27")
+    hover(page, 1, 2).to_contain_text("cell (27, 1, 2) · distance 30")
+
+
+def test_a_map_has_no_slider_for_the_layer(show):
+    expect(show(gw.draw(GRID)).locator("#layer")).to_be_hidden()
