@@ -33,7 +33,7 @@ def colours_at(picture, cells, tmp_path, view=0):
     picture.save(tmp_path / "a.png")
     canvases, image = canvases_of(picture._scene, 1000, 2048), Image.open(tmp_path / "a.png")
     left = sum(canvas.width for canvas in canvases[:view])
-    places = canvases[view].centres(np.array(cells)) + (MARGIN + left, MARGIN) - 0.35 * canvases[view].scale
+    places = canvases[view].centres(np.array(cells)) + np.array([MARGIN + left, MARGIN]) - 0.35 * canvases[view].scale
     return [image.getpixel(tuple(place)) for place in places.astype(int).tolist()]
 
 

@@ -55,7 +55,7 @@ def _stages(canvases: list[Canvas]) -> list[tuple[float, int]]:
         times = np.unique(np.concatenate([wave[wave >= 0] for wave in waves]))
         times = times if len(times) <= WAVE_FRAMES else np.linspace(0, 1, WAVE_FRAMES) * times[-1]
         stages = [(time, 0) for time in times]
-    if (route := scene.line[0]) is not None:
+    if (route := canvases[0].layers.line[0]) is not None:
         stages += [(1, length) for length in np.unique(np.linspace(1, len(route), ROUTE_FRAMES).astype(int))]
     if scene.routes:  # many routes appear together, after the wave
         stages += [(1, 1)]

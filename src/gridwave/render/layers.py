@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid import planes
+from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.blocks import Blocks
 from gridwave.render.occupancy import UNKNOWN, occupancy_of
@@ -136,6 +137,11 @@ class Layers:
     def has_crowded_points(self) -> bool:
         """Whether there are too many for a symbol each, so that they colour their cells."""
         return self.points is not None and int(self.points.sum()) > _MOST_POINTS
+
+    @property
+    def line(self) -> tuple[CellArray | None, list[int]]:
+        """The scene's line. It needs breaking into layers only where they are apart."""
+        return self.scene.line if self.blocks.has_panels else (self.scene.route, self.scene.hops)
 
     @cached_property
     def places(self) -> list[Place]:

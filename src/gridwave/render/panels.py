@@ -76,7 +76,7 @@ def canvases_of(scene: Scene, size: int, most: int) -> list[Canvas]:
         return float(max(across * width, 1.6 * math.ceil(shape[0] / across) * height))
 
     across = min(range(shape[0], 0, -1), key=extent)
-    if shape[0] * width * LARGEST_CELL <= size:
+    if shape[0] * width * LARGEST_CELL <= _WIDER * size:
         across = shape[0]
     factor, scale = fitted(max(across * width, math.ceil(shape[0] / across) * height * _WIDER))
     return [Panels(scene, Blocks(shape, factor), scale, across)]

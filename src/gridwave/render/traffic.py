@@ -11,7 +11,7 @@ from gridwave.grid.moves import wrapped_steps
 from gridwave.render import colours
 from gridwave.render.layers import Layers
 from gridwave.render.links import MOST_ARCS
-from gridwave.render.scene import line_of
+from gridwave.render.scene import hops_of, line_of
 
 _LEVELS = 6  # of weight
 
@@ -40,7 +40,7 @@ def traffic_of(layers: Layers) -> Traffic | None:
         return None
     steps, hops, ends = [], [], []
     for index, route in routes.items():
-        cells, taken = line_of(grid, route)
+        cells, taken = line_of(grid, route) if layers.blocks.has_panels else (np.asarray(route), hops_of(grid, route))
         blocks = layers.blocks.of(cells)
         pairs = np.hstack([blocks[:-1], blocks[1:]])
         is_drawn = ~wrapped_steps(grid.moves, grid.shape, cells) & (blocks[:-1] != blocks[1:]).any(axis=1)

@@ -19,7 +19,7 @@ from gridwave.render.traffic import Traffic
 def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) -> None:
     """The sources, and the route or its last `length` cells, with a ring at its start and a dot at its end."""
     field, fine, waypoints = canvas.scene.field, canvas.fine, canvas.scene.waypoints
-    ends, hops = canvas.scene.line
+    ends, hops = canvas.layers.line
     skipped = 0 if ends is None or length is None else len(ends) - length
     route = None if ends is None or length == 0 else ends[skipped:]
     hops = [step - skipped for step in hops if step >= skipped]
@@ -80,9 +80,9 @@ def _draw_shadows(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ho
 
 def _draw_climbs(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ink: colours.Colour) -> None:
     """A dot at each end of a step between panels, and where it leaves, a tag with the layer that it goes to."""
-    steps, fine = np.flatnonzero(climbs(route)), canvas.fine
     if not canvas.layers.blocks.has_panels:
         return
+    steps, fine = np.flatnonzero(climbs(route)), canvas.fine
     tails, heads = (canvas.centres(route[ends]) * fine for ends in (steps, steps + 1))
     is_inner = np.isin(np.r_[steps, steps + 1], (0, len(route) - 1), invert=True)
     for centre in np.vstack([tails, heads])[is_inner]:
