@@ -12,7 +12,7 @@ MOST_TAGS = 100  # on a route's changes of layer; more would hide the map
 
 def climbs(route: CellArray) -> NDArray[np.int64]:
     """For each step, how many layers it goes on by, or if negative, back."""
-    return np.diff(route[:, 0]) * (route.shape[1] == 3)
+    return np.diff(route[:, 0]) if route.shape[1] == 3 else np.zeros(len(route) - 1, np.int64)
 
 
 def straight_line(tail: CellArray, head: CellArray) -> CellArray:

@@ -182,7 +182,7 @@ class Layers:
         if self.is_projection:  # a mean, since nearly every line of sight meets some dear cell
             data = data_of(self.scene.grid)
             total = self._reduce(lambda rows: np.where(data.open_band(rows), costs.values[rows], np.float64(0)), np.add)
-            return np.maximum(total / np.maximum(self.open * self.blocks.sizes, 1), costs.least)
+            return np.asarray(total / np.maximum(self.open * self.blocks.sizes, 1)).clip(costs.least)
         return self._reduce(lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least))
 
     @cached_property
