@@ -140,7 +140,7 @@ def test_blocks_agree_with_their_cells(through):
 def test_everything_is_drawn_in_every_kind_of_file(shape, tmp_path):
     grid = gw.Grid.from_cost(np.random.default_rng(0).integers(1, 9, shape), moves=26)
     start, goal = (0, 0, 0), tuple(size - 1 for size in shape)
-    field, path = gw.distance_field(grid, [start, goal]), gw.shortest_path(grid, start, goal)
+    field, path = gw.distance_field(grid, [start, goal], toward=True), gw.shortest_path(grid, start, goal)
     linked = with_marks(grid.with_links(start, goal, 1), {"door": np.array([goal])})
     for picture in (
         gw.draw(grid, path=[path, None, [start, goal]], field=field, part="flow", points=goal),

@@ -75,9 +75,7 @@ def _layers(scene: Scene) -> Layers:
 def _notice(blocks: Blocks) -> str:
     losses = []
     if blocks.every > 1:
-        losses.append(
-            f"it holds one layer in {blocks.every}, each with the routes and points of those left out after it"
-        )
+        losses.append(f"it holds one layer in {blocks.every}, which also shows the routes and points of those after it")
     if blocks.factor > 1:
         losses.append(f"each square is {blocks.factor} × {blocks.factor} cells and shows their greatest value")
     return f"The map is reduced to fit the page: {'; '.join(losses)}, and squares have no routes." if losses else ""

@@ -42,7 +42,9 @@ def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) ->
         for stretch in [] if route is None else _stretches(canvas, route, hops):
             pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
     if route is not None and waypoints is not None:
-        is_drawn = (waypoints[:, None] == route).all(axis=2).any(axis=1) if skipped else slice(None)
+        is_drawn = np.isin(
+            *(np.ravel_multi_index(tuple(cells.T), canvas.scene.grid.shape) for cells in (waypoints, route))
+        )
         for centre in canvas.centres(waypoints[is_drawn]):
             spot(centre, 1.4 * thickness, colours.PAPER, colours.WALL)
     if ends is not None:
@@ -75,7 +77,7 @@ def _draw_shadows(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ho
     for layer in np.unique(route[:, 0]):
         shadow[:, 0] = layer
         for stretch in _stretches(canvas, shadow, hops):
-            pen.line((stretch * canvas.fine).ravel().tolist(), (*colours.ROUTE, 110), _thickness(canvas) * 2 // 5)
+            pen.line((stretch * canvas.fine).ravel().tolist(), (*colours.ROUTE, 140), _thickness(canvas) * 2 // 5)
 
 
 def _draw_climbs(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ink: colours.Colour) -> None:
@@ -90,9 +92,11 @@ def _draw_climbs(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ink
     if len(steps) > MOST_TAGS:
         return
     font, half = ImageFont.load_default(12 * fine), np.array([18, 8]) * fine
-    above = np.array([0, max(0.5 * canvas.scale, 13) * fine])
+    # A tag goes on the side that the route doesn't come from.
+    is_from_above = route[(steps - 1).clip(0), 1] < route[steps, 1]
+    tails[:, 1] += np.where(is_from_above, 1, -1) * max(0.5 * canvas.scale, 13) * fine
     for centre, layer in zip(tails, route[steps + 1, 0].tolist(), strict=True):
-        middle = np.clip(centre - above, half, np.array([canvas.width, canvas.height]) * fine - half)
+        middle = np.clip(centre, half, np.array([canvas.width, canvas.height]) * fine - half)
         pen.rounded_rectangle((*(middle - half), *(middle + half)), 5 * fine, ink, colours.PAPER, fine)
         pen.text(tuple(middle), f"to {layer}", colours.PAPER, font, "mm")
 

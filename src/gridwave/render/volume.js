@@ -3,7 +3,7 @@
 // All of a route, faintly, so that the eye can pick it up again in another layer.
 function drawShadow(route, hops, colour, width) {
   traceRoute(route, hops, () => true);
-  [pen.strokeStyle, pen.lineWidth] = [css([...colour, 0.45]), 0.4 * width];
+  [pen.strokeStyle, pen.lineWidth] = [css([...colour, 0.55]), 0.4 * width];
   pen.stroke();
 }
 
@@ -17,7 +17,9 @@ function drawClimbs(route, colour, width) {
   [pen.font, pen.textAlign, pen.textBaseline] = ["12px system-ui, sans-serif", "center", "middle"];
   for (const step of leaving.length <= data.mostTags ? leaving : []) {
     const text = `to ${panelOf(route[step + 1]) * data.every}`, half = pen.measureText(text).width / 2 + 5;
-    const [x, y] = onScreen(route[step]), middle = y - Math.max(15, 0.36 * view.scale);
+    const [x, y] = onScreen(route[step]), isFromAbove = step > 0 && onScreen(route[step - 1])[1] < y;
+    const below = y + Math.max(15, 0.36 * view.scale), above = 2 * y - below;
+    const middle = above < 8 || (isFromAbove && below < canvas.clientHeight - 8) ? below : above;
     pen.beginPath();
     pen.roundRect(x - half, middle - 8, 2 * half, 16, 5);
     pen.fillStyle = css(colour);
