@@ -10,7 +10,8 @@ const nameOf = (cell) => `(${placeOf(cell).map((place, axis) => place * (isVolum
 const { palette } = data;
 
 async function unpack({ type, bytes }) {
-  const packed = Uint8Array.from(atob(bytes), (char) => char.charCodeAt(0));
+  const text = atob(bytes), packed = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   const shuffled = new Uint8Array(await new Response(stream).arrayBuffer());
   const Kind = window[`${type}Array`];
