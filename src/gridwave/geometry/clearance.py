@@ -1,25 +1,26 @@
 """Each cell's distance to the nearest wall."""
 
+import itertools
 import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.geometry import sweep_columns, sweep_rows
+from gridwave._kernels.geometry import sweep_first_axis, sweep_other_axes
 from gridwave.errors import InputError
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cache import Edit
 from gridwave.grid.costs import build_costs
-from gridwave.grid.frame import is_geographic
+from gridwave.grid.frame import Spacing, is_geographic
 from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
 from gridwave.grid.moves import stagger
 from gridwave.runtime.slices import Progress, Reporter, bands
 
 
 def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None = None) -> NDArray[np.float64]:
-    """The exact distance from each cell's centre to the nearest wall's, in the frame's units.
+    """The exact distance from each cell's centre to the nearest wall's, in the units of the frame or spacing.
 
     It is inf where there is no wall. With `edge`, the outside of the map counts as wall.
 
@@ -28,19 +29,18 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
            [1.  , 1.41, 2.24]])
     """
     grid = as_grid(grid)
-    height, width = cell_size(grid, "clearance")
-    if any(grid.moves.wrap):
-        return _unwrapped_clearance(grid, edge, progress)
+    data, sizes, wrap = data_of(grid), cell_sizes(grid, "clearance"), grid.moves.wrap
     distances: NDArray[np.float64] = allocate(grid.shape, np.float64, "The clearance")
-    parts, far = list(bands(grid.shape)), 2.0**32
-    reporter = Reporter(progress, 2 * len(parts))
-    for upward in (False, True):
-        gaps = np.full(grid.shape[1], 0 if edge else far, np.float64)
-        for index, rows in enumerate(parts[::-1] if upward else parts):
-            reporter.update(upward * len(parts) + index)
-            sweep_columns(data_of(grid).open_band(rows).view(np.uint8), gaps, distances[rows], upward)
-            if upward:
-                sweep_rows(distances[rows], height, width, far, edge)
+    parts, laps, far = list(bands(grid.shape)), 1 + wrap[0], 2.0**33
+    reporter, done = Reporter(progress, 2 * laps * len(parts)), itertools.count()
+    for backward in (False, True):
+        gaps = allocate(grid.shape[1:], np.float64, "The clearance", 0 if edge and not wrap[0] else far)
+        for lap in range(1, laps + 1):  # a second lap brings the walls from across the seam
+            for band in parts[::-1] if backward else parts:
+                reporter.update(next(done))
+                sweep_first_axis(data.open_band(band).view(np.uint8), gaps, distances[band], backward)
+                if backward and lap == laps:
+                    sweep_other_axes(distances[band], sizes, wrap, far, edge)
     reporter.finish()
     return distances
 
@@ -63,27 +63,21 @@ def centered(grid: Grid, progress: Progress | None = None) -> Grid:
     return from_data(data.edited(Edit(opens=False, cells=None), plane=plane, costs=costs))
 
 
-def _unwrapped_clearance(grid: Grid, edge: bool, progress: Progress | None) -> NDArray[np.float64]:
-    # No cell is more than half a lap from its nearest wall, so that much of the far side is enough.
-    margins = [size // 2 + 1 if wraps else int(edge) for size, wraps in zip(grid.shape, grid.moves.wrap, strict=True)]
-    mask = grid.passable
-    for axis, wraps in enumerate(grid.moves.wrap):
-        padding = [(margins[axis],) * 2 if axis == other else (0, 0) for other in (0, 1)]
-        mask = np.pad(mask, padding, "wrap") if wraps else np.pad(mask, padding)
-    wide = clearance(Grid(mask, frame=grid.frame), progress=progress)
-    return wide[margins[0] : margins[0] + grid.shape[0], margins[1] : margins[1] + grid.shape[1]].copy()
-
-
-def cell_size(grid: Grid, job: str) -> tuple[float, float]:
-    """A cell's height and width, for a job that measures straight to the walls."""
+def cell_sizes(grid: Grid, job: str) -> tuple[float, ...]:
+    """A cell's size along each axis, for a job that measures straight to the walls."""
     data_of(grid).refuse(job, "fences")
     if any(stagger(grid.moves)):
         raise InputError(f"{job} works on rectangular cells, and this grid's are hexes.")
-    if grid.frame is None or not grid.frame.measured:
-        return 1.0, 1.0
-    if is_geographic(grid.frame):
+    frame = data_of(grid).frame
+    if frame is None or not frame.measured:
+        return (1.0,) * len(grid.shape)
+    if isinstance(frame, Spacing):
+        if max(frame.sizes) > 1e100 * min(frame.sizes):  # a float must hold the square of their ratio
+            raise InputError(f"{job} can't take a spacing whose sizes differ by more than 1e100 times.")
+        return frame.sizes
+    if is_geographic(frame):
         raise InputError(f"{job} needs cells of one size, and this map is in degrees. Reproject it to metres.")
-    a, b, _, d, e, _ = grid.frame.transform
+    a, b, _, d, e, _ = frame.transform
     height, width = math.hypot(b, e), math.hypot(a, d)
     if abs(a * b + d * e) > 1e-6 * height * width:
         raise InputError(f"{job} works on rectangular cells, and this frame's are sheared. Reproject the map.")

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from gridwave._kernels.core import Graph, MoveTable
 from gridwave._kernels.geometry import mean_costs
 from gridwave.errors import InputError
-from gridwave.grid.cells import CellArray, CellsLike, as_cell_pairs
+from gridwave.grid.cells import CellArray, CellsLike, as_cell_pairs, stack_shape
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import GridLike, data_of
 from gridwave.grid.moves import stagger
@@ -32,7 +32,8 @@ class Sight:
             raise InputError(f"{job} works on rectangular cells, and this grid's are hexes.")
         # These say what a move costs or whether it is allowed, and a straight line is no move.
         data.refuse(job, "heights", "move_costs")
-        self._graph = Graph(data.plane, data.shape, _NO_MOVES, np.ones((1, 0)), False)
+        self._rows = data.shape[-2]
+        self._graph = Graph(data.plane, stack_shape(data.shape), _NO_MOVES, np.ones((1, 0)), False)
         if data.costs and priced:
             self._graph.add_costs(data.costs.values, False)
         if data.fences:
@@ -41,5 +42,5 @@ class Sight:
     def mean_costs(self, starts: CellArray, ends: CellArray) -> NDArray[np.float64]:
         """The mean cost of the cells along each line, by length. It is inf if the line isn't clear."""
         means = np.empty(len(ends))
-        mean_costs(self._graph, starts, ends, means)
+        mean_costs(self._graph, self._rows, starts, ends, means)
         return means

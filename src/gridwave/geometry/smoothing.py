@@ -11,7 +11,7 @@ from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike, data_of
 from gridwave.grid.moves import wrapped_steps
-from gridwave.grid.nearest import span
+from gridwave.grid.nearest import spans
 
 
 def smooth(grid: GridLike, path: CellsLike) -> CellArray:
@@ -72,7 +72,8 @@ class _Shortcuts:
         return int(ahead[self.allows(start, ahead)].max(initial=best))
 
     def allows(self, start: int, ends: NDArray[np.int64]) -> NDArray[np.bool_]:
-        lengths, means = self._measure(np.broadcast_to(self.cells[start], (len(ends), 2)), self.cells[ends])
+        targets = self.cells[ends]
+        lengths, means = self._measure(np.broadcast_to(self.cells[start], targets.shape), targets)
         costs = lengths * np.where(np.isfinite(means), means, 0)
         stretch = self._so_far[ends] - self._so_far[start]
         allowed: NDArray[np.bool_] = np.isfinite(means) & (costs <= stretch * (1 + TOLERANCE))
@@ -82,5 +83,4 @@ class _Shortcuts:
         means = self._sight.mean_costs(starts, ends)
         if not len(ends):
             return means, means
-        down, right = (ends - starts).T
-        return span(self._data.frame, self._data.moves, starts[:, 0], down, right), means
+        return spans(self._data.frame, self._data.moves, starts, ends - starts), means

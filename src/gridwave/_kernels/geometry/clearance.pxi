@@ -1,65 +1,62 @@
-# The exact Euclidean distance to the nearest wall, for rectangular cells, in two passes.
+# The exact Euclidean distance to the nearest wall, for rectangular cells, an axis at a time.
 #
-# The first finds each cell's distance, in rows, to a wall in its own column. In the second, each column
-# offers a row the parabola (x - column)^2 + that distance^2, and the row takes their lower envelope.
+# Two sweeps along the first axis find each cell's distance, in cells, to a wall straight before or behind it.
+# The other axes follow (envelope.pxi) a layer at a time, while it is in the cache. A map's layers are its rows.
 
 cimport numpy as cnp
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport free
 
-from gridwave._kernels.core cimport allocate, data_of, length_of
+from gridwave._kernels.core cimport data_of, length_of
 
 
-def sweep_columns(cnp.ndarray is_open, cnp.ndarray gaps, cnp.ndarray out, bint upward):
-    """Carry `gaps`, the rows since each column's last wall, through a band. Going up, keep the lesser."""
-    cdef int64_t i, row, col, rows = length_of(out), cols = length_of(gaps)
+def sweep_first_axis(cnp.ndarray is_open, cnp.ndarray gaps, cnp.ndarray out, bint backward):
+    """Carry `gaps`, the layers since the last wall at each place, through a band. Going back, keep the lesser."""
+    cdef int64_t i, layer, at, layers = length_of(out), size = cnp.PyArray_SIZE(gaps)
     cdef double* gap = <double*>data_of(gaps)
     cdef const uint8_t* cells = <uint8_t*>data_of(is_open)
     cdef double* lines = <double*>data_of(out)
     cdef const uint8_t* cell
     cdef double* line
     with nogil:
-        for i in range(rows):
-            row = rows - 1 - i if upward else i
-            cell, line = cells + row * cols, lines + row * cols
-            for col in range(cols):
-                gap[col] = (gap[col] + 1) * cell[col]
-                line[col] = min(line[col], gap[col]) if upward else gap[col]
+        for i in range(layers):
+            layer = layers - 1 - i if backward else i
+            cell, line = cells + layer * size, lines + layer * size
+            for at in range(size):
+                gap[at] = (gap[at] + 1) * cell[at]
+                line[at] = min(line[at], gap[at]) if backward else gap[at]
 
 
-def sweep_rows(cnp.ndarray out, double height, double width, double far, bint edge):
-    """Turn a band's column gaps into distances. A gap of `far` or more means no wall in that column."""
-    cdef int64_t row, col, top, rows = length_of(out), cols = cnp.PyArray_DIM(out, 1)
-    cdef double* lines = <double*>data_of(out)
-    cdef double depth, level, aspect = (height / width) ** 2
+def sweep_other_axes(cnp.ndarray out, tuple sizes, tuple wrap, double far, bint edge):
+    """Turn a band's gaps into distances. A gap of `far` or more means that there is no wall that way."""
+    cdef int axes = cnp.PyArray_NDIM(out)
+    cdef int64_t rows = cnp.PyArray_DIM(out, 1) if axes == 3 else 1, cols = cnp.PyArray_DIM(out, axes - 1)
+    cdef int64_t layer, row, at, layers = length_of(out)
+    cdef double* cells = <double*>data_of(out)
     cdef double* line
-    cdef double* columns = <double*>allocate(3 * (cols + 3) * sizeof(double), False)
-    cdef double* levels = columns + cols + 3  # each parabola's value at x = 0
-    cdef double* depths = levels + cols + 3
+    cdef double width = sizes[axes - 1], aspect = (sizes[0] / width) ** 2  # the work is done in widths
+    cdef Envelope across = Envelope(cols, 1, 1, wrap[axes - 1], edge, False)
+    cdef Envelope down = Envelope(rows, cols, (sizes[1] / width) ** 2, wrap[1], edge, False) if axes == 3 else None
     with nogil:
-        for row in range(rows):
-            line, top = lines + row * cols, -1
-            for col in range(-edge, cols + edge):
-                depth = line[col] if 0 <= col < cols else 0
-                if depth >= far:
-                    continue
-                depth = depth * depth * aspect
-                level = depth + <double>col * col
-                while top > 0 and (levels[top] - levels[top - 1]) * (col - columns[top]) >= (
-                    (level - levels[top]) * (columns[top] - columns[top - 1])
-                ):
-                    top -= 1
-                top += 1
-                columns[top], levels[top], depths[top] = col, level, depth
-            if top < 0:
-                for col in range(cols):
-                    line[col] = INFINITY
-                continue
-            for col in range(cols - 1, -1, -1):
-                while top > 0 and levels[top] - levels[top - 1] >= 2 * col * (columns[top] - columns[top - 1]):
-                    top -= 1
-                line[col] = (col - columns[top]) * (col - columns[top]) + depths[top]
-            for col in range(cols):
-                line[col] = sqrt(line[col]) * width
-    free(columns)
+        for layer in range(layers):
+            for at in range(rows * cols):
+                cells[at] = cells[at] * cells[at] * aspect + (INFINITY if cells[at] >= far else 0)
+            if axes == 3:
+                down.lower_columns(cells, cols)
+            for row in range(rows):
+                line = cells + row * cols
+                across.lower_row(line)
+                for at in range(cols):
+                    line[at] = sqrt(line[at]) * width
+            cells += rows * cols
+
+
+def sweep_to_faces(cnp.ndarray squares, double height, bint wraps, bint edge):
+    """Carry a band of a volume's squared distances, which are to the walls' faces, along its second axis."""
+    cdef int64_t layer, layers = length_of(squares)
+    cdef int64_t rows = cnp.PyArray_DIM(squares, 1), cols = cnp.PyArray_DIM(squares, 2)
+    cdef double* cells = <double*>data_of(squares)
+    cdef Envelope down = Envelope(rows, cols, height * height, wraps, edge, True)
+    with nogil:
+        for layer in range(layers):
+            down.lower_columns(cells + layer * rows * cols, cols)

@@ -38,13 +38,60 @@ cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t 
     return INFINITY
 
 
-def mean_costs(Graph graph, starts, ends, cnp.ndarray out):
-    """The mean cost of the cells along each line, by length. It is inf if the line touches a wall or a fence."""
+cdef double mean_cost_in_volume(
+    const Terrain* terrain, int64_t rows, const int64_t* start, const int64_t* end
+) noexcept nogil:
+    cdef int64_t row = start[0] * rows + start[1], col = start[2]  # among the stacked layers
+    # As above. The product is at most twice the number of the volume's cells, so it can't overflow.
+    cdef int64_t length = 2, at = 0, until
+    cdef int64_t ways[3]
+    cdef int64_t periods[3]
+    cdef int64_t crossings[3]
+    cdef int axis, crossed, some
+    cdef double total = 0
+    for axis in range(3):
+        length *= max(llabs(end[axis] - start[axis]), 1)
+    for axis in range(3):
+        ways[axis] = 1 if end[axis] > start[axis] else -1
+        periods[axis] = length // llabs(end[axis] - start[axis]) if end[axis] != start[axis] else 4 * length
+        crossings[axis] = periods[axis] // 2
+    ways[0] *= rows
+    if not is_set(terrain.open, row, col):
+        return INFINITY
+    while True:
+        until = min(crossings[0], crossings[1], crossings[2], length)
+        total += cell_cost(terrain, row, col) * (until - at)
+        if until == length:
+            return total / length
+        crossed = (crossings[0] == until) | (crossings[1] == until) << 1 | (crossings[2] == until) << 2
+        # Through an edge or a corner, it touches each cell that a step along some of those axes leads to.
+        some = crossed
+        while some:
+            if not is_set(
+                terrain.open, row + (some & 1) * ways[0] + (some >> 1 & 1) * ways[1], col + (some >> 2) * ways[2]
+            ):
+                return INFINITY
+            some = (some - 1) & crossed
+        row += (crossed & 1) * ways[0] + (crossed >> 1 & 1) * ways[1]
+        col += (crossed >> 2) * ways[2]
+        for axis in range(3):
+            crossings[axis] += (crossed >> axis & 1) * periods[axis]
+        at = until
+
+
+def mean_costs(Graph graph, int64_t rows, starts, ends, cnp.ndarray out):
+    """The mean cost of the cells along each line, by length. It is inf if the line touches a wall or a fence.
+
+    A volume's graph is that of its layers stacked, each of so many `rows`.
+    """
     starts, ends = in_c_order(starts, cnp.NPY_INT64), in_c_order(ends, cnp.NPY_INT64)
     cdef const int64_t* start = <int64_t*>data_of(starts)
     cdef const int64_t* end = <int64_t*>data_of(ends)
     cdef double* means = <double*>data_of(out)
-    cdef int64_t i, count = length_of(out)
+    cdef int64_t i, count = length_of(out), axes = cnp.PyArray_DIM(ends, 1)
     with nogil:
         for i in range(count):
-            means[i] = mean_cost(&graph.terrain, start[2 * i], start[2 * i + 1], end[2 * i], end[2 * i + 1])
+            if axes == 3:
+                means[i] = mean_cost_in_volume(&graph.terrain, rows, start + 3 * i, end + 3 * i)
+            else:
+                means[i] = mean_cost(&graph.terrain, start[2 * i], start[2 * i + 1], end[2 * i], end[2 * i + 1])
