@@ -1,60 +1,64 @@
 """Regions: start a flood at each cell that no flood has reached yet."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
-from gridwave.grid.moves import FOUR
 from gridwave.reference.moves import landings, neighbours
 
 
-def label_bfs(grid: Grid, values: NDArray[Any] | None = None) -> list[list[int]]:
+def label_bfs(grid: Grid, values: NDArray[Any] | None = None) -> list[Any]:
     """Number the regions of open cells from 1, keeping different `values` apart. The flood takes its oldest cell."""
     return _label(grid, values, deque.popleft)
 
 
-def label_dfs(grid: Grid, values: NDArray[Any] | None = None) -> list[list[int]]:
+def label_dfs(grid: Grid, values: NDArray[Any] | None = None) -> list[Any]:
     """The same labels. The flood takes its newest cell next, from a stack, so nothing recurses."""
     return _label(grid, values, deque.pop)
 
 
-def _label(grid: Grid, values: NDArray[Any] | None, take: Callable[[deque[Cell]], Cell]) -> list[list[int]]:
-    rows, cols = grid.shape
-    cells = [cell for cell in product(range(rows), range(cols)) if grid.passable[cell]]
+def _label(grid: Grid, values: NDArray[Any] | None, take: Callable[[deque[Cell]], Cell]) -> list[Any]:
+    cells = [cell for cell in np.ndindex(grid.shape) if grid.passable[cell]]
     joined = defaultdict(list)  # a one-way move joins as a two-way one does
     for here in cells:
         for there, _ in neighbours(grid, here):
             if values is None or values[here] == values[there]:
                 joined[here].append(there)
                 joined[there].append(here)
-    labels, count = [[0] * cols for _ in range(rows)], 0
-    for first_row, first_col in cells:
-        if not labels[first_row][first_col]:
+    labels, count = np.zeros(grid.shape, int), 0
+    for first in cells:
+        if not labels[first]:
             count += 1
-            labels[first_row][first_col] = count
-            frontier = deque([(first_row, first_col)])
+            labels[first] = count
+            frontier = deque([first])
             while frontier:
-                for row, col in joined[take(frontier)]:
-                    if not labels[row][col]:
-                        labels[row][col] = count
-                        frontier.append((row, col))
-    return labels
+                for cell in joined[take(frontier)]:
+                    if not labels[cell]:
+                        labels[cell] = count
+                        frontier.append(cell)
+    return list(labels.tolist())
 
 
-def measure(labels: Sequence[Sequence[int]], label: int) -> dict[str, Any]:
-    """One region's area, box, centroid and perimeter, on a map that doesn't wrap."""
-    cells = {(row, col) for row, line in enumerate(labels) for col, value in enumerate(line) if value == label}
-    rows, cols = zip(*cells, strict=True)
+def measure(labels: ArrayLike, label: int) -> dict[str, Any]:
+    """One region's area, box, centroid and perimeter, on a map or a volume that doesn't wrap."""
+    cells = {cell for cell, value in np.ndenumerate(np.asarray(labels)) if value == label}
+    by_axis = list(zip(*cells, strict=True))
+    beside = [
+        (*cell[:axis], cell[axis] + way, *cell[axis + 1 :])
+        for cell in cells
+        for axis in range(len(cell))
+        for way in (-1, 1)
+    ]
     return {
         "area": len(cells),
-        "box": [min(rows), min(cols), max(rows) + 1, max(cols) + 1],
-        "centroid": [sum(rows) / len(cells), sum(cols) / len(cells)],
-        "perimeter": sum((row + down, col + right) not in cells for row, col in cells for down, right in FOUR),
+        "box": [min(places) for places in by_axis] + [max(places) + 1 for places in by_axis],
+        "centroid": [sum(places) / len(cells) for places in by_axis],
+        "perimeter": sum(cell not in cells for cell in beside),
     }
 
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid, Moves, planes
-from gridwave.grid.arrays import as_table, is_masked
-from gridwave.grid.cells import is_integer
+from gridwave.grid.arrays import as_map, is_masked
+from gridwave.grid.cells import is_integer, stack_shape
 from gridwave.grid.costs import equals
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import data_of
@@ -20,6 +20,8 @@ from gridwave.search import plan
 from gridwave.search.graph import SearchGraph
 from gridwave.search.labels.components import Components
 from gridwave.search.labels.solvers import LabelQuery
+
+_CONNECTIVITIES = {2: (4, 8), 3: (6, 18, 26)}  # by the number of axes
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Image:
 
     def inverted(self) -> "Image":
         # Past the last column and all around, a plane must stay zero.
-        shape = self.data.shape
+        shape = stack_shape(self.data.shape)
         inside = planes.pack((1, shape[1]), lambda _: np.ones((1, shape[1]), bool))[1]
         plane = planes.empty_plane(shape)
         for rows in bands(shape):
@@ -51,28 +53,30 @@ class Image:
 def read_image(
     image: Any, connectivity: int | None, by_value: bool = False, background: Any = 0, wrap: Any = None
 ) -> Image:
-    moves = joining(connectivity, wrap, image.moves if isinstance(image, Grid) else None)
     if background is None and not by_value:
         raise InputError("background=None labels every cell, which needs by_value=True.")
     if isinstance(image, Grid):
         data = data_of(image)
+        moves = joining(connectivity, len(data.shape), wrap, data.moves)
         if data.heights:  # whether a step is too steep depends on its length
             by_length = goes_by_length(data.moves, bool(data.frame and data.frame.measured))
             moves = changed(moves, metric="length" if by_length else "steps")
         data.check_moves(moves)
         return _of_grid(replace(data, moves=moves, costs=None), by_value, background)
     is_text = isinstance(image, list | tuple) and bool(image) and all(isinstance(row, str) for row in image)
-    array = None if is_text else as_table(image, "image", may_be_empty=True)
+    says_volume = names_a_volume(connectivity)
+    array = None if is_text else as_map(image, "image", says_volume=says_volume, may_be_empty=True)
     if array is not None and array.dtype.kind in "biuf":
         tiles = Tiles(np.asarray(array))
     elif by_value:
-        tiles = read_tiles(image)
+        tiles = read_tiles(image, says_volume=says_volume)
     else:
         raise InputError(
             'image must hold numbers or booleans, since the character "0" isn\'t zero. '
             'Compare first, as in np.array(rows) == "1", or pass by_value=True.'
         )
     values = tiles.values
+    moves = joining(connectivity, values.ndim, wrap)
 
     def foreground(rows: slice) -> NDArray[Any]:
         band = values[rows]
@@ -90,14 +94,21 @@ def read_image(
     return Image(GridData(tiles.shape, planes.pack(tiles.shape, foreground), moves), values if by_value else None)
 
 
-def joining(connectivity: int | None, wrap: Any = None, own: Moves | None = None) -> Moves:
-    """The moves that join cells: a connectivity's, or else a grid's `own`."""
-    wraps = as_wrap(wrap) if wrap is not None else own.wrap if own else (False, False)
+def names_a_volume(connectivity: int | None) -> bool:
+    return is_integer(connectivity) and connectivity in _CONNECTIVITIES[3]
+
+
+def joining(connectivity: int | None, axes: int, wrap: Any = None, own: Moves | None = None) -> Moves:
+    """The moves that join the cells of a map or a volume: a connectivity's, or else a grid's `own`."""
+    wraps = as_wrap(wrap, axes) if wrap is not None else own.wrap if own else False
     if connectivity is None and own is not None:
         return Moves(own.kind or own.offsets, corners=own.corners, metric="steps", wrap=wraps)
-    if connectivity is not None and not (is_integer(connectivity) and connectivity in (4, 8)):
-        raise InputError(f"connectivity must be 4 or 8, the number of a cell's neighbours; got {brief(connectivity)}.")
-    return Moves(connectivity or 4, corners="allow", metric="steps", wrap=wraps)
+    if connectivity is not None and not (is_integer(connectivity) and connectivity in _CONNECTIVITIES[axes]):
+        choices = "4 or 8 on a 2-D map" if axes == 2 else "6, 18 or 26 in a volume"
+        raise InputError(
+            f"connectivity must be {choices}, the number of a cell's neighbours; got {brief(connectivity)}."
+        )
+    return Moves(connectivity or _CONNECTIVITIES[axes][0], corners="allow", metric="steps", wrap=wraps)
 
 
 def _of_grid(data: GridData, by_value: bool, background: Any) -> Image:

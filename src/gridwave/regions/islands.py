@@ -1,20 +1,22 @@
 """Land that arrives a cell at a time."""
 
+import math
+from operator import mul
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.regions import add_cells, find_root
-from gridwave.grid.arrays import allocate, as_shape
-from gridwave.grid.cells import CellLike, CellsLike, as_cell, as_cells
+from gridwave.grid.arrays import allocate, as_shape, shape_text
+from gridwave.grid.cells import CellLike, CellsLike, Shape, as_cell, as_cells
 from gridwave.pickling import Pickled
 from gridwave.regions.images import joining
 from gridwave.runtime.slices import bands
 
 
 class Islands(Pickled, pickled_as="Islands"):
-    """Counts islands as land is added to a map that starts as all water.
+    """Counts islands as land is added to a map, or a volume, that starts as all water.
 
     >>> islands = Islands((3, 3))
     >>> islands.add_many([(0, 0), (0, 2), (0, 1)])
@@ -23,12 +25,14 @@ class Islands(Pickled, pickled_as="Islands"):
     (True, 3)
     """
 
-    def __init__(self, shape: tuple[int, int], *, connectivity: int = 4) -> None:
+    def __init__(self, shape: Shape, *, connectivity: int | None = None) -> None:
         self._shape = as_shape(shape)
-        self._stride = self._shape[1] + 2
-        self._offsets = np.array(joining(connectivity).offsets, np.int64) @ (self._stride, 1)
-        size = (self._shape[0] + 2) * self._stride
+        padded = [side + 2 for side in self._shape]  # with a border of water
+        self._strides = [math.prod(padded[axis + 1 :]) for axis in range(len(padded))]
+        self._origin = sum(self._strides)
+        size = math.prod(padded)
         self._links = allocate((size,), np.int32 if size < 2**31 else np.int64, "Islands of this shape", 0)
+        self._offsets = np.array(joining(connectivity, len(padded)).offsets, np.int64) @ self._strides
         self._count = np.zeros(1, np.int64)  # the kernel keeps it, so Ctrl-C can't leave it behind
 
     @property
@@ -46,7 +50,9 @@ class Islands(Pickled, pickled_as="Islands"):
         checked = as_cells(cells, self._shape, "cell")
         counts = np.empty(len(checked), np.int64)
         for part in bands(checked.shape):
-            indices = checked[part, 0] * self._stride + checked[part, 1] + (self._stride + 1)
+            indices = checked[part, -1] + self._origin
+            for axis, stride in enumerate(self._strides[:-1]):
+                indices += checked[part, axis] * stride
             add_cells(self._links, indices, self._offsets, self._count, counts[part])
         return counts
 
@@ -60,8 +66,8 @@ class Islands(Pickled, pickled_as="Islands"):
         return -int(self._links[find_root(self._links, self._index(cell))])
 
     def _index(self, cell: CellLike) -> int:
-        row, col = as_cell(cell, self._shape)
-        return (row + 1) * self._stride + col + 1
+        index: int = sum(map(mul, as_cell(cell, self._shape), self._strides), self._origin)
+        return index
 
     def _parts(self) -> dict[str, Any]:
         return {"shape": self._shape, "connectivity": len(self._offsets), "parents": self._links, "count": self.count}
@@ -74,4 +80,4 @@ class Islands(Pickled, pickled_as="Islands"):
         return islands
 
     def __repr__(self) -> str:
-        return f"<Islands: {self.count} in {self._shape[0]} × {self._shape[1]}>"
+        return f"<Islands: {self.count} in {shape_text(self._shape)}>"

@@ -1,11 +1,13 @@
 """Regions of an image: all of them, the enclosed ones, and the holes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_workers
+from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.grid import GridLike
 from gridwave.regions.images import Image, read_image
 from gridwave.regions.regions import Regions
@@ -18,13 +20,14 @@ def label(
     connectivity: int | None = None,
     by_value: bool = False,
     background: Any = 0,
-    wrap: bool | tuple[bool, bool] | None = None,
+    wrap: bool | tuple[bool, ...] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Regions:
     """Number the connected regions of an array's non-zero cells, or of a grid's open cells.
 
-    `connectivity` is 4 or 8; by default it is 4 for an array, and what its moves connect for a grid.
+    `connectivity` is 4 or 8, and in a volume 6, 18 or 26. By default it is the least for an array, and what its
+    moves connect for a grid.
     `by_value` keeps different values apart, and `background=None` then labels every cell.
 
     >>> regions = label([[1, 1, 0], [0, 0, 1]])
@@ -69,9 +72,17 @@ def _enclosed(image: Image, progress: Progress | None) -> planes.Mask:
     if image.is_empty:
         return np.zeros(image.data.shape, bool)
     components = image.components(progress=progress)
-    border = [np.empty((0, 2), np.int64)]
-    for axis, wraps in enumerate(image.data.moves.wrap):
-        for end in () if wraps else (0, image.data.shape[axis] - 1):
-            border.append(np.full((image.data.shape[1 - axis], 2), end, np.int64))
-            border[-1][:, 1 - axis] = np.arange(image.data.shape[1 - axis])
-    return components.select(components.labels_at(np.concatenate(border)), others=True)
+    labels = [components.labels_at(cells) for cells in _border(image.data.shape, image.data.moves.wrap)]
+    return components.select(np.concatenate([np.empty(0, np.uint32), *labels]), others=True)
+
+
+def _border(shape: Shape, wrap: tuple[bool, ...]) -> Iterator[CellArray]:
+    """The cells of the sides that don't wrap, a band at a time."""
+    for axis, wraps in enumerate(wrap):
+        side = (*shape[:axis], 1, *shape[axis + 1 :])
+        for end in () if wraps else {0, shape[axis] - 1}:
+            for band in bands(side):
+                cells = np.indices((band.stop - band.start, *side[1:]), np.int64).reshape(len(shape), -1).T
+                cells[:, 0] += band.start
+                cells[:, axis] = end
+                yield cells

@@ -6,19 +6,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave._kernels.regions import TALLY_FIELDS, count_edges, tally_rows
+from gridwave._kernels.regions import LAYER_TALLY_FIELDS, TALLY_FIELDS, count_edges, tally_rows
 from gridwave.errors import InputError
 from gridwave.grid import Frame
-from gridwave.grid.arrays import allocate, as_numbers, describe, frozen
+from gridwave.grid.arrays import allocate, as_numbers, describe, frozen, shape_text
+from gridwave.grid.cells import stack_shape
 from gridwave.grid.data_arrays import to_data_array
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
+
+# By axis, the tallies of a box's start and end, and of the sum of the cells' coordinates. A map has the last two.
+_TALLIES_BY_AXIS = (("front", "back", "layer_sum"), ("top", "bottom", "row_sum"), ("left", "right", "col_sum"))
 
 
 class Regions(Pickled, pickled_as="Regions"):
     """Labelled regions. In each table, row i describes label i + 1. All the arrays are read-only."""
 
-    def __init__(self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, bool], frame: Frame | None) -> None:
+    def __init__(self, labels: NDArray[np.int32], count: int, wrap: tuple[bool, ...], frame: Frame | None) -> None:
         self._labels, self._count, self._wrap, self._frame = frozen(labels), count, wrap, frame
 
     def _parts(self) -> dict[str, Any]:
@@ -39,23 +43,25 @@ class Regions(Pickled, pickled_as="Regions"):
 
     @cached_property
     def boxes(self) -> NDArray[np.int64]:
-        """Top, left, bottom and right; the last two are exclusive."""
-        boxes = np.empty((self._count, 4), np.int64)
-        for index, side in enumerate(("top", "left", "bottom", "right")):
-            boxes[:, index] = self._tallies[side] if index >= 2 else 0x7FFFFFFF - self._tallies[side]
+        """Top, left, bottom and right; the last two are exclusive. In a volume, three starts and then three ends."""
+        axes = self._labels.ndim
+        boxes = np.empty((self._count, 2 * axes), np.int64)
+        for axis, (start, end, _) in enumerate(_TALLIES_BY_AXIS[-axes:]):
+            boxes[:, axis] = 0x7FFFFFFF - self._tallies[start]
+            boxes[:, axes + axis] = self._tallies[end]
         return frozen(boxes)
 
     @cached_property
     def centroids(self) -> NDArray[np.float64]:
-        """The mean (row, col) of each region's cells."""
-        tallies = self._tallies
-        return frozen(np.stack([tallies[axis] / tallies["area"] for axis in ("row_sum", "col_sum")], axis=1))
+        """The mean (row, col), or (layer, row, col), of each region's cells."""
+        sums = [self._tallies[total] for _, _, total in _TALLIES_BY_AXIS[-self._labels.ndim :]]
+        return frozen(np.stack([total / self._tallies["area"] for total in sums], axis=1))
 
     @cached_property
     def perimeters(self) -> NDArray[np.int64]:
-        """The cell edges around each region, and around its holes."""
+        """The cell edges around each region, and around its holes. In a volume, the faces."""
         perimeters = allocate((self._count + 1,), np.int64, "The perimeters", 0)
-        for rows in bands(self._labels.shape):
+        for rows in self._stacked_bands():
             count_edges(self._labels, rows.start, rows.stop, perimeters)
         for wraps, first, last in self._edges():
             exposed = first != last if wraps else slice(None)
@@ -104,16 +110,26 @@ class Regions(Pickled, pickled_as="Regions"):
         if not self._labels.size:
             return []
         return [
-            (wraps, lines[0], lines[-1])
-            for wraps, lines in zip(self._wrap, (self._labels, self._labels.T), strict=True)
+            (wraps, self._labels.swapaxes(0, axis)[0], self._labels.swapaxes(0, axis)[-1])
+            for axis, wraps in enumerate(self._wrap)
         ]
 
+    def _stacked_bands(self) -> list[slice]:
+        return list(bands(stack_shape(self._labels.shape))) if self._count else []
+
     @cached_property
-    def _tallies(self) -> NDArray[Any]:
-        tallies = allocate((self._count + 1,), np.dtype(TALLY_FIELDS), "The measures of these regions", 0)
-        for rows in bands(self._labels.shape) if self._count else ():
-            tally_rows(self._labels, rows.start, rows.stop, tallies)
-        return tallies[1:]
+    def _tallies(self) -> dict[str, NDArray[Any]]:
+        def zeroed(fields: list[tuple[str, str]]) -> NDArray[Any]:
+            return allocate((self._count + 1,), np.dtype(fields), "The measures of these regions", 0)
+
+        table = zeroed(TALLY_FIELDS)
+        layer_table = zeroed(LAYER_TALLY_FIELDS) if self._labels.ndim == 3 else None
+        for rows in self._stacked_bands():
+            tally_rows(self._labels, rows.start, rows.stop, table, layer_table)
+        tallies = {name: table[name][1:] for name, _ in TALLY_FIELDS}
+        if layer_table is not None:
+            tallies |= {name: layer_table[name][1:] for name, _ in LAYER_TALLY_FIELDS}
+        return tallies
 
     def __repr__(self) -> str:
-        return f"<Regions: {self._count} in {self._labels.shape[0]} × {self._labels.shape[1]}>"
+        return f"<Regions: {self._count} in {shape_text(self._labels.shape)}>"

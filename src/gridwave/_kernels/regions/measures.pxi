@@ -1,4 +1,5 @@
 # Measures regions from their labels, a band of rows at a time. Row 0 of each table is the background's.
+# A volume's rows are counted through its layers, stacked.
 
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint8_t
@@ -13,18 +14,30 @@ cdef struct Tally:
     int32_t top, left, bottom, right
 
 
+cdef struct LayerTally:  # apart, so that a map's tallies stay small
+    double layer_sum
+    int32_t front, back
+
+
 TALLY_FIELDS = [
     ("area", "i8"), ("row_sum", "f8"), ("col_sum", "f8"), ("top", "i4"), ("left", "i4"), ("bottom", "i4"),
     ("right", "i4"),
 ]
+LAYER_TALLY_FIELDS = [("layer_sum", "f8"), ("front", "i4"), ("back", "i4")]
 
 
-def tally_rows(labels, int64_t top, int64_t bottom, cnp.ndarray table):
-    """Add these rows to a table of TALLY_FIELDS that starts zeroed. `top` and `left` hold their complements."""
+def tally_rows(labels, int64_t top, int64_t bottom, cnp.ndarray table, cnp.ndarray layer_table):
+    """Add these rows to a table of TALLY_FIELDS and, for a volume, to one of LAYER_TALLY_FIELDS.
+
+    The tables start zeroed. `top`, `left` and `front` hold their complements.
+    """
     labels = in_c_order(labels, cnp.NPY_INT32)
     cdef const int32_t* lines = <int32_t*>data_of(labels)
     cdef Tally* tallies = <Tally*>data_of(table)
-    cdef int64_t row, col, i, count, label, start, area, doubled_sum, end = 0, cols = cnp.PyArray_DIM(labels, 1)
+    cdef LayerTally* layer_tallies = <LayerTally*>data_of(layer_table)
+    cdef int axes = cnp.PyArray_NDIM(labels)
+    cdef int64_t rows = cnp.PyArray_DIM(labels, axes - 2), cols = cnp.PyArray_DIM(labels, axes - 1)
+    cdef int64_t stacked_row, layer, row, col, i, count, label, start, area, doubled_sum, end = 0
     cdef int32_t* starts = <int32_t*>allocate(10 * cols, False)
     cdef int32_t* ends = starts + cols
     cdef uint8_t* is_start = <uint8_t*>(ends + cols)
@@ -33,8 +46,9 @@ def tally_rows(labels, int64_t top, int64_t bottom, cnp.ndarray table):
     cdef Tally* tally
     cdef bint vectors = vectors_enabled()
     with nogil:
-        for row in range(top, bottom):
-            line = lines + row * cols
+        for stacked_row in range(top, bottom):
+            layer, row = stacked_row // rows, stacked_row % rows
+            line = lines + stacked_row * cols
             is_start[0], is_end[cols - 1] = line[0] != 0, line[cols - 1] != 0
             for col in range(1, cols):
                 is_start[col] = (line[col] != line[col - 1]) & (line[col] != 0)
@@ -55,23 +69,35 @@ def tally_rows(labels, int64_t top, int64_t bottom, cnp.ndarray table):
                 tally.row_sum += row * area
                 tally.col_sum += doubled_sum >> 1
                 tally.top, tally.left = max(tally.top, 0x7FFFFFFF - row), max(tally.left, 0x7FFFFFFF - start)
-                tally.bottom, tally.right = row + 1, max(tally.right, end)
+                tally.bottom, tally.right = max(tally.bottom, row + 1), max(tally.right, end)
+                if layer_tallies:
+                    layer_tallies[label].layer_sum += layer * area
+                    layer_tallies[label].front = max(layer_tallies[label].front, 0x7FFFFFFF - layer)
+                    layer_tallies[label].back = layer + 1
     free(starts)
 
 
 def count_edges(labels, int64_t top, int64_t bottom, cnp.ndarray table):
-    """Add each edge between unlike cells, above or to the left of these rows' cells, to both sides."""
+    """Add each edge or face between unlike cells to both sides: those above, left of or before these rows' cells."""
     labels = in_c_order(labels, cnp.NPY_INT32)
-    cdef int64_t row, col, cols = cnp.PyArray_DIM(labels, 1)
+    cdef int axes = cnp.PyArray_NDIM(labels)
+    cdef int64_t row, col, rows = cnp.PyArray_DIM(labels, axes - 2), cols = cnp.PyArray_DIM(labels, axes - 1)
+    cdef bint has_row_above
     cdef const int32_t* line = <int32_t*>data_of(labels) + top * cols
     cdef int64_t* perimeters = <int64_t*>data_of(table)
     with nogil:
         for row in range(top, bottom):
+            has_row_above = row % rows != 0
             for col in range(cols):
-                if row and line[col] != line[col - cols]:
+                if has_row_above and line[col] != line[col - cols]:
                     perimeters[line[col]] += 1
                     perimeters[line[col - cols]] += 1
                 if col and line[col] != line[col - 1]:
                     perimeters[line[col]] += 1
                     perimeters[line[col - 1]] += 1
+            if row >= rows:
+                for col in range(cols):
+                    if line[col] != line[col - rows * cols]:
+                        perimeters[line[col]] += 1
+                        perimeters[line[col - rows * cols]] += 1
             line += cols
