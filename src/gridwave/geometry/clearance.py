@@ -52,8 +52,9 @@ def centered(grid: Grid, progress: Progress | None = None) -> Grid:
     room = clearance(grid, edge=True, progress=progress)
     sample = room.ravel()[:: room.size // 100_000 | 1]
     # Beyond the usual corridor's middle, more room is worth nothing, or a route would go far out of its way for it.
-    enough = 2 * float(np.median(sample[sample > 0])) if sample.any() else 1
-    enough = enough if enough < math.inf else 1
+    # Half of a corridor's cells are nearer to its wall than to its middle, and three quarters of a tunnel's.
+    sample, share = sample[(sample > 0) & (sample < math.inf)], 0.5 if room.ndim == 2 else 0.75
+    enough = 2 * float(np.quantile(sample, share)) if sample.size else 1
 
     def fill(rows: slice, out: NDArray[Any]) -> None:
         with np.errstate(divide="ignore", invalid="ignore"):
