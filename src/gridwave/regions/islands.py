@@ -1,6 +1,7 @@
 """Land that arrives a cell at a time."""
 
 import math
+from functools import cached_property
 from operator import mul
 from typing import Any, Self
 
@@ -27,12 +28,9 @@ class Islands(Pickled, pickled_as="Islands"):
 
     def __init__(self, shape: Shape, *, connectivity: int | None = None) -> None:
         self._shape = as_shape(shape)
-        padded = [side + 2 for side in self._shape]  # with a border of water
-        self._strides = [math.prod(padded[axis + 1 :]) for axis in range(len(padded))]
-        self._origin = sum(self._strides)
-        size = math.prod(padded)
+        size = math.prod(side + 2 for side in self._shape)  # with a border of water
         self._links = allocate((size,), np.int32 if size < 2**31 else np.int64, "Islands of this shape", 0)
-        self._offsets = np.array(joining(connectivity, len(padded)).offsets, np.int64) @ self._strides
+        self._offsets = np.array(joining(connectivity, len(self._shape)).offsets, np.int64) @ self._strides
         self._count = np.zeros(1, np.int64)  # the kernel keeps it, so Ctrl-C can't leave it behind
 
     @property
@@ -50,7 +48,7 @@ class Islands(Pickled, pickled_as="Islands"):
         checked = as_cells(cells, self._shape, "cell")
         counts = np.empty(len(checked), np.int64)
         for part in bands(checked.shape):
-            indices = checked[part, -1] + self._origin
+            indices = checked[part, -1] + sum(self._strides)
             for axis, stride in enumerate(self._strides[:-1]):
                 indices += checked[part, axis] * stride
             add_cells(self._links, indices, self._offsets, self._count, counts[part])
@@ -65,8 +63,13 @@ class Islands(Pickled, pickled_as="Islands"):
         """The number of cells in this cell's island, or 0 for water."""
         return -int(self._links[find_root(self._links, self._index(cell))])
 
+    @cached_property
+    def _strides(self) -> list[int]:
+        """Worked out from the shape on first use, since the oldest pickles set the attributes and lack this one."""
+        return [math.prod(side + 2 for side in self._shape[axis + 1 :]) for axis in range(len(self._shape))]
+
     def _index(self, cell: CellLike) -> int:
-        index: int = sum(map(mul, as_cell(cell, self._shape), self._strides), self._origin)
+        index: int = sum(map(mul, as_cell(cell, self._shape), self._strides), sum(self._strides))
         return index
 
     def _parts(self) -> dict[str, Any]:
