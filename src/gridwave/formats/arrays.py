@@ -12,7 +12,7 @@ from gridwave.formats.files import Source
 from gridwave.formats.rasters import Raster, array_raster
 from gridwave.formats.text import grid_of
 from gridwave.grid import Grid
-from gridwave.grid.arrays import as_table
+from gridwave.grid.arrays import as_map
 from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
 from gridwave.runtime import memory
 
@@ -33,11 +33,33 @@ def read_raster(source: Source) -> Raster:
 def _json_values(source: Source) -> Any:
     rows = parse_json(source)
     if isinstance(rows, dict) and isinstance(rows.get("values"), list):  # as `save` writes it, with null for inf
-        rows = [[np.nan if x is None else x for x in row] if isinstance(row, list) else row for row in rows["values"]]
+        rows = _with_nans(rows["values"], depth=3)
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
     is_text = bool(rows) and all(isinstance(row, str) for row in rows)
-    return rows if is_text else as_table(rows, "The map")
+    if source.says_volume and not is_text and all(_is_rows_of_text(layer) for layer in rows):
+        rows = [[list(row) for row in layer] for layer in rows]
+    return rows if is_text else _as_map(rows, source)
+
+
+def _with_nans(values: list[Any], depth: int) -> list[Any]:
+    if depth > 1 and values and all(isinstance(part, list) for part in values):
+        return [_with_nans(part, depth - 1) for part in values]
+    return [np.nan if value is None else value for value in values]
+
+
+def _is_rows_of_text(layer: Any) -> bool:
+    return isinstance(layer, list) and all(isinstance(row, str) for row in layer)
+
+
+def _as_map(values: Any, source: Source) -> Any:
+    array = as_map(values, "The map", says_volume=True)
+    if array.ndim == 3 and array.shape[2] <= 4 and not source.says_volume:
+        raise InputError(
+            f"This array, of shape {array.shape}, seems to be a colour picture, and a map has one value for a cell. "
+            "Take one channel; or if it is a volume, pass --stack (stack=True)."
+        )
+    return array
 
 
 def parse_json(source: Source) -> Any:
@@ -76,8 +98,12 @@ def _npy_values(source: Source) -> Any:
 
 def array_grid(source: Source, values: Any, walls: WallsLike, costs: CostsLike, charge: str | None) -> Grid:
     kind = values.dtype.kind if isinstance(values, np.ndarray) else "U"
+    is_volume = isinstance(values, np.ndarray) and values.ndim > 2 and _as_map(values, source).ndim == 3
+    moves = 6 if is_volume else 4
     if kind == "b" and walls is None and costs is None and charge is None:
-        return Grid(values)
+        return Grid(values, moves=moves)
     if kind in "iuf" and walls is None and isinstance(costs, str) and costs == "values":
-        return Grid.from_cost(values, charge=charge or "enter")  # with no second copy, as tiles
-    return grid_of(read_tiles(values), walls, costs, charge=charge, needs_walls=source.needs_walls)
+        return Grid.from_cost(values, charge=charge or "enter", moves=moves)  # with no second copy, as tiles
+    return grid_of(
+        read_tiles(values, says_volume=is_volume), walls, costs, moves, charge=charge, needs_walls=source.needs_walls
+    )

@@ -16,6 +16,7 @@ from gridwave.formats.tables import write_rows
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.data_arrays import well_known_text
+from gridwave.grid.frame import Spacing
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, as_number
 from gridwave.runtime.slices import bands
 
@@ -122,6 +123,8 @@ def _projection(source: Source) -> Any:
 
 def write_ascii_grid(path: str, values: NDArray[Any], nodata: float, frame: Frame | None) -> None:
     rows, cols = values.shape
+    if isinstance(frame, Spacing):  # it has no north, so the top row stays first
+        frame = Frame((frame.sizes[1], 0, 0, 0, -frame.sizes[0], rows * frame.sizes[0]))
     width, skew, left, shear, step, top = frame.transform if frame and frame.measured else (1, 0, 0, 0, -1, rows)
     if skew or shear or width < 0:
         raise InputError("An ASCII grid can't be rotated or mirrored, and this map is. Save it as .tif instead.")

@@ -1,5 +1,6 @@
 """The frame of an xarray, from its coordinates and its CF grid mapping."""
 
+import math
 import re
 import warnings
 from typing import Any
@@ -9,9 +10,9 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, MissingExtraError, brief
 from gridwave.grid import Frame
-from gridwave.grid.crs import parsed
+from gridwave.grid.crs import is_geographic, parsed
 from gridwave.grid.data_arrays import GRID_MAPPING
-from gridwave.grid.frame import metres_per_unit
+from gridwave.grid.frame import frame_or_spacing, metres_per_unit
 from gridwave.runtime.slices import bands
 
 _DEGREES = {"x": r"lon|long|longitude|degrees?_?e(ast)?", "y": r"lat|latitude|degrees?_?n(orth)?"}
@@ -19,12 +20,13 @@ _OTHER_NAMES = {
     "x": r"x|xc|rlon|easting|projection_x_coordinate|grid_longitude",
     "y": r"y|yc|rlat|northing|projection_y_coordinate|grid_latitude",
 }
+_LAYERS = r"z|layers?|levels?|lev|depth|height|altitude|planes?|slices?"
 _DRIFT = 0.01  # of a cell: files round their coordinates
 
 
 def is_axis(array: Any, name: Any, axis: str) -> bool:
-    """Whether a dimension or a coordinate of this name is the "x" or the "y"."""
-    return _is_called(array, name, f"{_DEGREES[axis]}|{_OTHER_NAMES[axis]}")
+    """Whether a dimension or a coordinate of this name is the "x", the "y" or the "z"."""
+    return _is_called(array, name, _LAYERS if axis == "z" else f"{_DEGREES[axis]}|{_OTHER_NAMES[axis]}")
 
 
 def _is_called(array: Any, name: Any, pattern: str) -> bool:
@@ -57,6 +59,32 @@ def frame_of(array: Any, y: Any, x: Any) -> Frame | None:
             stacklevel=2,
         )
     return None
+
+
+def spacing_of(array: Any, axes: tuple[Any, ...]) -> Frame | None:
+    """A volume has no place in the world, only the steps of its coordinates."""
+    placed = [dim for dim in axes if dim in array.coords and array.coords[dim].dtype.kind in "iuf"]
+    if not placed:
+        return None
+    units = {str(array.coords[dim].attrs["units"]) for dim in placed if "units" in array.coords[dim].attrs}
+    if lacking := [dim for dim in axes if dim not in placed]:
+        trouble = f"The axis {brief(lacking[0])} has no numbers for coordinates"
+    elif _is_called(array, axes[2], _DEGREES["x"]) or is_geographic(_crs(array, _grid_mapping(array), *axes[1:])):
+        trouble = "The coordinates are in degrees"
+    elif len(units) > 1:
+        trouble = f"The coordinates are in different units, {' and '.join(map(brief, sorted(units)))}"
+    else:
+        return frame_or_spacing(None, [_step(array.coords[dim]) for dim in axes], array.shape)
+    warnings.warn(f"{trouble}, so a cell of this volume is 1 wide. Pass --spacing L,R,C (spacing=).", stacklevel=2)
+    return None
+
+
+def _step(coordinate: Any) -> float:
+    """The step that `to_xarray` notes has no rounding error, and serves an axis of one cell."""
+    found, noted = _spacing(np.asarray(coordinate), coordinate.name), coordinate.attrs.get("spacing")
+    if isinstance(noted, float) and (found is None or math.isclose(abs(found), noted)):
+        return noted
+    return abs(found or 1)
 
 
 def _grid_mapping(array: Any) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from gridwave.errors import InputError
+from gridwave.grid.frame import Spacing
 from gridwave.regions.regions import Regions
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
@@ -24,7 +25,7 @@ def describe(result: Path | Field | Regions) -> dict[str, Any]:
         "length": _length(result),
         "cells": result.cells,
     }
-    if result._frame is not None:
+    if result._frame is not None and not isinstance(result._frame, Spacing):
         parts["world"] = result._frame.to_world(result.cells)
     return parts if result.states is None else parts | {"states": result.states}
 

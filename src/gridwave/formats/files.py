@@ -32,6 +32,8 @@ class Source:
     data: bytes | None = None
     array: Any = field(default=None, kw_only=True)  # an xarray, in place of a file
     needs_walls: bool = True  # or else a map that doesn't say which tiles they are has none
+    says_volume: bool = field(default=False, kw_only=True)  # so a third axis is layers, and not bands or colours
+    has_spacing: bool = field(default=False, kw_only=True)  # which replaces the file's frame
     holds: str = "costs"  # what its numbers are taken for, or "heights" or "friction"
     format: str = ""
     unknown: int = 0  # cells whose state the file doesn't give

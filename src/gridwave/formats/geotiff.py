@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,13 +13,14 @@ from numpy.typing import NDArray
 
 from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, need, remove_sidecars, replacing
-from gridwave.formats.rasters import Raster, raster_grid, with_nodata
+from gridwave.formats.rasters import Raster, raster_grid, seems_a_picture, with_nodata
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_count
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 from gridwave.runtime.slices import bands
 
 _AS_PICTURE = "To read it as a picture, whose dark pixels are walls, pass --threshold 128 (threshold=128)."
+_AS_STACK = "To read them as the layers of a volume, pass --stack (stack=True)."
 
 
 @contextlib.contextmanager
@@ -41,28 +43,12 @@ def read_geotiff(
     band: int | None = None,
 ) -> Grid:
     raster = read_raster(source, band)
-    if walls is None and costs is None and nodata is None and _seems_a_picture(raster):
+    if walls is None and costs is None and nodata is None and raster.frame is None and seems_a_picture(raster):
         if raster.has_palette and source.needs_walls:
             raise InputError(f"This TIFF has a palette, so it needs --walls or --costs. {_AS_PICTURE}")
         warnings.warn(f"This TIFF seems to be a picture, but its values are read as costs. {_AS_PICTURE}", stacklevel=2)
     raster.add_nodata(nodata)
     return raster_grid(source, raster, walls, costs, charge)
-
-
-def _seems_a_picture(raster: Raster) -> bool:
-    """It has no place in the world, and has a palette or is mostly near black and near white."""
-    values = raster.tiles.values
-    if raster.frame is not None or values.dtype not in (np.uint8, np.uint16):
-        return False
-    if raster.has_palette:
-        return True
-    quarter = np.iinfo(values.dtype).max // 4
-    dark = light = 0
-    for rows in bands(values.shape):
-        known = values[rows] if raster.missing is None else values[rows][~raster.missing[rows]]
-        dark += int(np.count_nonzero(known <= quarter))
-        light += int(np.count_nonzero(known > 3 * quarter))
-    return dark > 0 and light > 0.1 * values.size and dark + light > 0.8 * values.size
 
 
 def read_raster(source: Source, band: int | None = None) -> Raster:
@@ -71,12 +57,20 @@ def read_raster(source: Source, band: int | None = None) -> Raster:
         opened = Path(os.path.abspath(source.path)) if source.data is None else source.open()
         with rasterio.open(opened, driver="GTiff") as raster:
             index = _band(raster, band, source.holds)
+            if source.holds == "costs" and _has_pages(raster):
+                warnings.warn(f"This TIFF has several pages, and only the first is read. {_AS_STACK}", stacklevel=2)
             values, missing = _read(raster, index)
             frame = Frame(raster.transform, crs=raster.crs or None) if _is_placed(raster) else None
             has_palette = raster.colorinterp[index - 1].name == "palette"
             return Raster(
                 Tiles(values), missing, frame, raster.units[index - 1], has_palette, _unpacking(raster, index)
             )
+
+
+def _has_pages(raster: Any) -> bool:
+    """GDAL lists pages but not overviews. In a very large stack, ImageJ only counts the pages after the first."""
+    counted = re.match(r"ImageJ=.*\nimages=(?!1\n)", raster.tags().get("TIFFTAG_IMAGEDESCRIPTION", ""), re.DOTALL)
+    return len(raster.subdatasets) > 1 or counted is not None
 
 
 def _is_placed(raster: Any) -> bool:
@@ -96,7 +90,7 @@ def _band(raster: Any, band: int | None, holds: str) -> int:
         advice = f"Say which holds the {holds}, as in --band 1 (band=1)"
         if holds == "friction":  # band chooses among the heights' bands
             advice = "Save the one that holds the friction as a file of its own"
-        hint = f" {_AS_PICTURE}" if holds == "costs" and not _is_placed(raster) else ""
+        hint = f" {_AS_STACK} {_AS_PICTURE}" if holds == "costs" and not _is_placed(raster) else ""
         raise InputError(f"This raster has {raster.count} bands. {advice}.{hint}")
     if band is not None and as_count(band, "band", 1) > raster.count:
         raise InputError(f"band must be from 1 to {raster.count}; got {brief(band)}.")

@@ -33,7 +33,7 @@ def save_path(
 def save_waypoints(file: str, cells: CellArray, frame: Frame | None, crs: Any) -> None:
     placement = Placement(frame, crs)
     if extension(file) == ".json":
-        world = {"world_waypoints": placement.centres(cells)} if frame else {}
+        world = {"world_waypoints": placement.centres(cells)} if placement.is_placed else {}
         tables.save_json(file, {"waypoints": cells} | world)
     elif extension(file) == ".geojson":
         geometry = _line(cells, placement, half_turn(placement.crs), is_stepwise=False)
@@ -48,6 +48,9 @@ def save_paths(file: str, paths: Sequence[Path | None], crs: Any) -> None:
     frame = next((path._frame for path in found.values()), None)
     if any(path._frame != frame for path in found.values()):
         raise InputError("These paths are from maps with different frames. Save each map's paths to a file of its own.")
+    axes = {path.cells.shape[1] for path in found.values()}
+    if len(axes) > 1:
+        raise InputError("These paths are from both a map and a volume. Save each one's paths to a file of its own.")
     placement = Placement(frame, crs if found else None)
     if extension(file) == ".json":
         described = [{"found": False} if path is None else _placed(describe(path), placement) for path in paths]
@@ -58,7 +61,7 @@ def save_paths(file: str, paths: Sequence[Path | None], crs: Any) -> None:
         features.save_features(file, lines, placement.crs)
     else:
         with tables.text_file(file) as out:
-            out.write("path,row,col,x,y\n" if frame else "path,row,col\n")
+            out.write("path," + _heading(max(axes, default=2), placement))
             for index, path in found.items():
                 rows = _rows(path.cells, placement)
                 tables.write_rows(out, np.insert(rows, 0, index, axis=1), ",")
@@ -66,8 +69,12 @@ def save_paths(file: str, paths: Sequence[Path | None], crs: Any) -> None:
 
 def _save_table(file: str, cells: CellArray, placement: Placement) -> None:
     with tables.text_file(file) as out:
-        out.write("row,col,x,y\n" if placement.is_placed else "row,col\n")
+        out.write(_heading(cells.shape[1], placement))
         tables.write_rows(out, _rows(cells, placement), ",")
+
+
+def _heading(axes: int, placement: Placement) -> str:
+    return ",".join(tables.axis_names(axes)) + ",x,y" * placement.is_placed + "\n"
 
 
 def _rows(cells: CellArray, placement: Placement) -> NDArray[Any]:
@@ -89,7 +96,7 @@ def _numbered_line(index: int, path: Path | None, placement: Placement, antimeri
 def _line(
     cells: CellArray, placement: Placement, antimeridian: float | None, *, is_stepwise: bool
 ) -> features.Geometry:
-    points = placement.centres(cells) if placement.is_placed else cells[:, ::-1]
+    points = placement.centres(cells) if placement.is_scaled else cells[:, ::-1]
     # Two waypoints may be half the world apart. Any other such leap is a short step over the seam.
     if antimeridian and (is_stepwise or placement.reprojects):
         leaps = np.round(np.diff(points[:, 0], prepend=points[0, 0]) / (2 * antimeridian))

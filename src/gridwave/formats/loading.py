@@ -4,20 +4,20 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from importlib import import_module
 from typing import Any, Protocol
 
 import numpy as np
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, brief
 from gridwave.formats.conversions import check_needs_no_converting
 from gridwave.formats.files import FilePath, Source, as_path, decode, extension, naming
-from gridwave.formats.rasters import Raster, array_raster
+from gridwave.formats.rasters import Raster, array_raster, with_spacing
 from gridwave.grid import Grid
 from gridwave.grid.data_arrays import is_xarray
 from gridwave.grid.grid import data_of, with_moves
-from gridwave.grid.moves import as_moves, changed
+from gridwave.grid.moves import as_moves, axes_of, changed
 from gridwave.grid.tiles import as_number
 
 # Each format's module and reader, and its extensions.
@@ -28,10 +28,12 @@ _READERS = {
     "Zarr array": ("zarr_reading.read_zarr", ".zarr"),
     "xarray": ("xarrays.read_xarray", ""),
     "Moving AI": ("movingai.read_map", ""),
+    "voxel map": ("voxels.read_voxels", ".3dmap"),
     "picture": ("pictures.read_picture", ".png .pgm .pbm .ppm .pnm .bmp .gif .jpg .jpeg .webp"),
     "ROS map": ("ros.read_ros", ".yaml .yml"),
     "ESRI ASCII grid": ("ascii_grid.read_ascii_grid", ".asc"),
     "GeoTIFF": ("geotiff.read_geotiff", ".tif .tiff"),
+    "TIFF stack": ("tiff_stacks.read_stack", ""),
     "Tiled": ("tiled.read_tiled", ".tmx .tmj"),
     "LDtk": ("ldtk.read_ldtk", ".ldtk .ldtkl"),
 }
@@ -42,12 +44,15 @@ _MAGIC = {
 }
 _OPENINGS = {
     "Moving AI": r"type[ \t]+(\w+\s+|\S[^\n]*\n\s*)(height|width)",
+    "voxel map": r"voxel([ \t]+\d+){3}",
     "ESRI ASCII grid": r"(ncols|nrows|cellsize|[xy]llc\w+|nodata_value)\s+\S",
     "Tiled": r"<(\?xml|map\s)",
     "JSON": r'\[\s*("|\[[\[\s]*[-\d"tf])|\{\s*"',
     "ROS map": r"(.*\n)?(image|resolution)\s*:",
 }
 MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
+_SHARED_OPTIONS = (*MOVE_OPTIONS, "spacing")
+_VOLUME_FORMATS = ("JSON", "NumPy array", "Zarr array", "xarray", "voxel map", "TIFF stack")
 _PICTURE_OPTIONS = ("threshold", "invert", "markers", "inside")
 _TERRAIN_OPTIONS = ("pace", "friction", "max_slope")
 
@@ -62,8 +67,10 @@ class Xarray(Protocol):
 def load(path: FilePath | Xarray, **options: Any) -> Grid:
     """Read a map: text, a table, a picture, a Moving AI, ROS, Tiled or LDtk map, or a raster. "-" is stdin.
 
-    `moves`, `corners`, `metric` and `wrap` apply to every format. docs/formats.md lists each one's own
-    options, such as `walls`, `costs`, `threshold` and `layer`.
+    `moves`, `corners`, `metric` and `wrap` apply to every format, and so does `spacing`, which replaces the file's
+    frame. docs/formats.md lists each one's own options, such as `walls`, `costs`, `threshold` and `layer`.
+
+    A 3-D array or a .3dmap is a volume. With `stack=True`, so are the pages of a TIFF, or three axes of an xarray.
 
     An xarray in place of the path is a raster, and so is the `variable` of a Dataset or a Zarr store.
 
@@ -74,7 +81,12 @@ def load(path: FilePath | Xarray, **options: Any) -> Grid:
 
 
 def read(
-    path: FilePath | Xarray, options: dict[str, Any], *, needs_walls: bool = True, names: Sequence[str] = ()
+    path: FilePath | Xarray,
+    options: dict[str, Any],
+    *,
+    needs_walls: bool = True,
+    names: Sequence[str] = (),
+    says_volume: bool = False,
 ) -> tuple[Grid, Source]:
     """`names` are those of places that will be looked for. In a picture, they can only be colours."""
     source = _source(path)
@@ -82,18 +94,44 @@ def read(
     given = {name: value for name, value in options.items() if value is not None}
     with naming(_name_of(source)):
         _open(source)
+        is_stack = _is_stack(source, given.pop("stack", False))
+        source.has_spacing = "spacing" in given
+        source.says_volume = says_volume or is_stack or _has_three_axes(given)
+        if source.format == "GeoTIFF" and source.says_volume:
+            source.format = "TIFF stack"
         if _are_markers(names, source, given):
             given["markers"] = list(dict.fromkeys(names))
         if source.format == "GeoTIFF" and given.keys() & _PICTURE_OPTIONS:
             source.format = "picture"
         if given.keys() & _TERRAIN_OPTIONS:
             return _read_terrain(source, given), source
-        grid = _call_reader(source, _READERS[source.format][0], given, MOVE_OPTIONS)
+        grid = _call_reader(source, _READERS[source.format][0], given, _SHARED_OPTIONS)
+        if is_stack and len(grid.shape) == 2:
+            raise InputError(f"stack is for a volume, and this map is 2-D, of shape {grid.shape}.")
+        grid = with_spacing(grid, given.get("spacing"))
         if source.format == "text" and data_of(grid).fences and "moves" in given:
             from gridwave.formats.line_mazes.reading import check_square
 
             check_square(as_moves(given["moves"]))
         return with_moves(grid, *(given.get(name) for name in MOVE_OPTIONS)), source
+
+
+def _is_stack(source: Source, stack: Any) -> bool:
+    if not isinstance(stack, bool | np.bool_):
+        raise InputError(f"stack must be True or False; got {brief(stack)}.")
+    if stack and source.format not in ("GeoTIFF", *_VOLUME_FORMATS):
+        raise InputError(
+            f"The option 'stack' doesn't apply to this format ({source.format}). It is for a TIFF or an array."
+        )
+    return bool(stack)
+
+
+def _has_three_axes(given: dict[str, Any]) -> bool:
+    if "moves" in given:
+        given["moves"] = as_moves(given["moves"])  # offsets may come from an iterator, which is read only once
+        if axes_of(given["moves"]) == 3:
+            return True
+    return isinstance(spacing := given.get("spacing"), Sized) and np.iterable(spacing) and len(spacing) == 3
 
 
 def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) -> bool:
@@ -103,7 +141,7 @@ def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) ->
         return True
     from gridwave.formats.markers import is_colour
 
-    return all(map(is_colour, names)) and not given.keys() - set(MOVE_OPTIONS)
+    return all(map(is_colour, names)) and not given.keys() - set(_SHARED_OPTIONS)
 
 
 def _source(path: Any) -> Source:
@@ -127,13 +165,15 @@ def _open(source: Source) -> None:
 def _read_terrain(source: Source, options: dict[str, Any]) -> Grid:
     from gridwave.formats.terrain import terrain_grid
 
+    if source.says_volume:
+        raise InputError("pace, friction and max_slope are for heights, which are 2-D. A volume has none.")
     source.holds = "heights"
     heights = _read_raster(source, options)
     heights.add_nodata(options.get("nodata"))
     friction = _read_friction(options["friction"], source, heights) if "friction" in options else None
     # The moves come first here, since a pace that is a function is asked about each of them.
     moves = changed(as_moves(options.get("moves", "octile")), **{name: options.get(name) for name in MOVE_OPTIONS[1:]})
-    chosen = {name: options[name] for name in ("pace", "max_slope", "walls", "costs") if name in options}
+    chosen = {name: options[name] for name in ("pace", "max_slope", "walls", "costs", "spacing") if name in options}
     return terrain_grid(source, heights, friction, moves=moves, **chosen)
 
 
@@ -167,7 +207,7 @@ def _read_raster(source: Source, options: dict[str, Any]) -> Raster:
             f"This format ({source.format}) can't hold {source.holds}. "
             "pace, friction and max_slope take a GeoTIFF, an ASCII grid, a table or an array."
         )
-    shared = ("walls", "costs", "nodata", *_TERRAIN_OPTIONS, *MOVE_OPTIONS)
+    shared = ("walls", "costs", "nodata", *_TERRAIN_OPTIONS, *_SHARED_OPTIONS)
     raster: Raster = _call_reader(source, f"{module}.read_raster", options, shared)
     return raster
 
@@ -191,7 +231,7 @@ def _identify(source: Source) -> str:
     named = next((name for name, (_, suffixes) in _READERS.items() if suffix in suffixes.split()), None)
     if named == "Zarr array":
         return named
-    if suffix == ".scen":
+    if suffix in (".scen", ".3dscen"):
         raise InputError("This is a scenario, not a map. Run it with: gridwave scen FILE")
     head = source.head(4096)
     if not head:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gridwave.errors import FileError, InputError, brief, printable
-from gridwave.formats.files import FilePath, Source, as_path, naming
+from gridwave.formats.files import FilePath, Source, as_path, extension, naming
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, Shape
 from gridwave.grid.grid import of_tiles
@@ -19,7 +19,7 @@ _OPEN, _WALLS = ".GS", "@OTW"
 class Query(NamedTuple):
     line: int
     map_file: Path
-    shape: Shape
+    shape: Shape | None  # a voxel scenario doesn't give it
     start: Cell
     goal: Cell
     length: float
@@ -70,9 +70,13 @@ def read_scenario(path: FilePath, map_file: FilePath | None = None) -> list[Quer
             number, line = lines.pop(0)
             if line.split()[1:] not in (["1"], ["1.0"]):
                 raise InputError(f"line {number}: expected version 1 or 1.0; got {brief(line)}.")
+        is_voxel = extension(source.path) == ".3dscen" or (bool(lines) and lines[0][1].strip().endswith(".3dmap"))
+        voxel_map = Path(lines.pop(0)[1].strip().replace("\\", "/")) if is_voxel and lines else None
         if not lines:
             raise InputError("The scenario has no queries.")
-        queries = [_query(number, line) for number, line in lines]
+        if voxel_map and re.fullmatch(r"([\d.]+\s+){6,7}[\d.]+", str(voxel_map)):
+            raise InputError("A voxel scenario names its map on the line before its first query.")
+        queries = [_voxel_query(*line, voxel_map) if voxel_map else _query(*line) for line in lines]
         found = {name: Path(map_file or _find_map(Path(path), name)) for name in {q.map_file for q in queries}}
         return [query._replace(map_file=found[query.map_file]) for query in queries]
 
@@ -90,6 +94,17 @@ def _query(number: int, line: str) -> Query:
             f"got {brief(line)}."
         )
     return Query(number, Path(name), (height, width), (start_y, start_x), (goal_y, goal_x), length)
+
+
+def _voxel_query(number: int, line: str, map_file: Path) -> Query:
+    fields = line.split()
+    try:
+        ends, length = tuple(map(int, fields[:6])), float(fields[6])
+    except (ValueError, IndexError):
+        length = math.nan
+    if not math.isfinite(length) or len(fields) > 8:
+        raise InputError(f"line {number}: expected start x, y and z, goal x, y and z, and length; got {brief(line)}.")
+    return Query(number, map_file, None, ends[:3][::-1], ends[3:][::-1], length)
 
 
 def _find_map(scenario: Path, named: Path) -> Path:

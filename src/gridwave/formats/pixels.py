@@ -23,7 +23,8 @@ def _tiff(file: BinaryIO) -> Image.Image:
     if image.mode in ("F", "I", "I;16S", "LAB"):
         raise InputError("This TIFF holds measurements, not brightness. Read it as a raster, with no picture option.")
     if image.is_animated:
-        warnings.warn("This TIFF has several pages, and only the first is read.", stacklevel=1)
+        advice = "To read them as the layers of a volume, pass --stack (stack=True)."
+        warnings.warn(f"This TIFF has several pages, and only the first is read. {advice}", stacklevel=1)
     return image
 
 

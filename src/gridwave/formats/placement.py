@@ -11,7 +11,7 @@ from gridwave.errors import InputError, MissingExtraError, brief, printable
 from gridwave.formats.files import need
 from gridwave.grid.cells import CellArray
 from gridwave.grid.crs import globe_of, is_geographic, parsed, reprojected
-from gridwave.grid.frame import Frame
+from gridwave.grid.frame import Frame, Spacing
 
 Points = NDArray[np.float64]  # (n, 2), as x, y
 Shape = list[list[Points]]  # polygons, each its outer ring and then its holes
@@ -31,7 +31,8 @@ class Placement:
     """From a map's `frame` to `crs`, which is by default the frame's own."""
 
     def __init__(self, frame: Frame | None, crs: Any = None) -> None:
-        self.is_placed = frame is not None
+        self.is_placed = frame is not None and not isinstance(frame, Spacing)
+        self.is_scaled = frame is not None  # a spacing gives shapes their size, though no place in the world
         self.frame = frame or _UNPLACED
         if crs is not None and self.frame.crs is None:
             raise InputError(

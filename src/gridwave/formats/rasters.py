@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ from gridwave.formats.files import Source
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_table, is_masked
 from gridwave.grid.costs import check_nodata, equals
-from gridwave.grid.grid import of_tiles
+from gridwave.grid.frame import frame_or_spacing
+from gridwave.grid.grid import data_of, from_data, of_tiles
 from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, read_tiles
 from gridwave.runtime.slices import bands
@@ -83,7 +84,35 @@ def raster_grid(source: Source, raster: Raster, walls: WallsLike, costs: CostsLi
         if source.needs_walls:
             raster.check_not_classes()
         costs = "values"
-    return of_tiles(tiles, [] if walls is None else walls, costs, "octile", raster.frame, charge, missing)
+    frame = None if source.has_spacing else raster.frame
+    return of_tiles(tiles, [] if walls is None else walls, costs, raster_moves(tiles.shape), frame, charge, missing)
+
+
+def raster_moves(shape: tuple[int, ...]) -> int | str:
+    return "octile" if len(shape) == 2 else 6
+
+
+def with_spacing(grid: Grid, spacing: Any) -> Grid:
+    """The grid with this spacing in place of its frame. With None, it stays as it is."""
+    if spacing is None:
+        return grid
+    return from_data(replace(data_of(grid), frame=frame_or_spacing(None, spacing, grid.shape)))
+
+
+def seems_a_picture(raster: Raster) -> bool:
+    """It has a palette, or is mostly near black and near white."""
+    values = raster.tiles.values
+    if values.dtype not in (np.uint8, np.uint16):
+        return False
+    if raster.has_palette:
+        return True
+    quarter = np.iinfo(values.dtype).max // 4
+    dark = light = 0
+    for rows in bands(values.shape):
+        known = values[rows] if raster.missing is None else values[rows][~raster.missing[rows]]
+        dark += int(np.count_nonzero(known <= quarter))
+        light += int(np.count_nonzero(known > 3 * quarter))
+    return dark > 0 and light > 0.1 * values.size and dark + light > 0.8 * values.size
 
 
 def unused_nodata(values: NDArray[Any]) -> float:

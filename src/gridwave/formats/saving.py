@@ -15,9 +15,9 @@ from gridwave.formats.descriptions import describe
 from gridwave.formats.files import FilePath, as_path, extension
 from gridwave.formats.lines import save_path, save_paths, save_waypoints
 from gridwave.formats.placement import Placement
-from gridwave.formats.tables import save_json
+from gridwave.formats.tables import axis_names, save_json
 from gridwave.grid import Frame, Grid
-from gridwave.grid.arrays import allocate, as_table, is_masked
+from gridwave.grid.arrays import allocate, as_map, is_masked
 from gridwave.grid.cells import as_cells
 from gridwave.grid.grid import GridLike, as_grid, data_of
 from gridwave.regions.regions import Regions
@@ -50,6 +50,8 @@ def save(
     A field's `part` ("distance", "nearest" or "flow"), regions, a grid, or an array `like` a grid, go to .npy,
     .csv, .json, .asc, .tif or .zarr, or to .geojson as polygons. There, distances need `contours`: a list of
     limits, or one interval. `crs` reprojects lines and polygons. With `variable`, a .zarr is a group for xarray.
+
+    A volume's results go to the same formats, but for .asc and .geojson. Its .tif is a stack of pages.
     """
     target = Target(as_path(path), contours, crs, variable)
     is_paths = isinstance(result, list | tuple) and all(each is None or isinstance(each, Path) for each in result)
@@ -63,8 +65,10 @@ def save(
         )
     if part is not None and not (isinstance(result, Field) and part in ("distance", "nearest", "flow")):
         raise InputError(f'Only a field has a part to save, "distance", "nearest" or "flow"; got {brief(part)}.')
-    if like is not None:
-        _save_like(target, result, as_grid(like))
+    grid = None if like is None else as_grid(like)
+    target.check_axes(_axes_of(grid or result))
+    if grid is not None:
+        _save_like(target, result, grid)
     elif isinstance(result, Field):
         _save_field(target, result, part or "distance")
     elif isinstance(result, Regions):
@@ -78,6 +82,16 @@ def save(
         assert isinstance(result, list | tuple)
         target.check_lines()
         save_paths(target.file, result, crs)
+
+
+def _axes_of(result: Any) -> int:
+    if isinstance(result, list | tuple):
+        return max((_axes_of(path) for path in result if path is not None), default=2)
+    if isinstance(result, Path):
+        return int(result.cells.shape[1])
+    if isinstance(result, Grid):
+        return len(result.shape)
+    return int((result.distance if isinstance(result, Field) else result.labels).ndim)
 
 
 def check_format(file: str, formats: tuple[str, ...]) -> None:
@@ -99,6 +113,13 @@ class Target:
     def kind(self) -> str:
         return extension(self.file)
 
+    def check_axes(self, axes: int) -> None:
+        if axes == 3 and self.kind in (".asc", ".geojson"):
+            name = "An ASCII grid (.asc)" if self.kind == ".asc" else "GeoJSON (.geojson)"
+            raise InputError(
+                f"{name} is only 2-D, and this is a volume. Use .csv or .json, or for an array .npy or .tif."
+            )
+
     def check_lines(self) -> None:
         check_format(self.file, PATH_FORMATS)
         self._check_options(may_band=False)
@@ -106,7 +127,7 @@ class Target:
     def check_field(self, part: str) -> None:
         self.check_cells(FLOW_FORMATS if part == "flow" else ARRAY_FORMATS, may_band=part == "distance")
         if part == "flow" and self.variable is not None:
-            raise InputError("The flow has two numbers for a cell, so it can't be a named variable. Use a .tif.")
+            raise InputError("The flow has several numbers for a cell, so it can't be a named variable. Use a .tif.")
         if part == "distance" and self.kind == ".geojson" and self.contours is None:
             raise InputError(
                 "A .geojson holds polygons. For bands of distance, add their interval, as in --contours 10 "
@@ -182,31 +203,32 @@ def _save_grid(target: Target, grid: Grid) -> None:
         )
     if cost is None and (target.kind in _RASTERS or target.variable is not None):
         # A raster is read as costs, where a wall must be nodata: a plain 0 would be free to cross.
-        save_array(target.file, grid.passable.view(np.uint8), 0, grid.frame, target.variable)
+        save_array(target.file, grid.passable.view(np.uint8), 0, data.frame, target.variable)
     else:
-        _save_values(target, grid.passable if cost is None else cost, grid.frame)
+        _save_values(target, grid.passable if cost is None else cost, data.frame)
 
 
 def _save_like(target: Target, array: Any, grid: Grid) -> None:
-    values = as_table(array, "The array to save")
-    is_pairs = values.shape[1] == 2 and values.dtype.kind in "iu" and not is_masked(values)
-    if is_pairs and values.shape != grid.shape:
+    values, frame = as_map(array, "The array to save", says_volume=True), data_of(grid).frame
+    is_cells = values.shape[1:] == (len(grid.shape),) and values.dtype.kind in "iu" and not is_masked(values)
+    if is_cells and values.shape != grid.shape:
         target.check_lines()
-        save_waypoints(target.file, as_cells(values, grid.shape, "The waypoint"), grid.frame, target.crs)
+        save_waypoints(target.file, as_cells(values, grid.shape, "The waypoint"), frame, target.crs)
         return
     if values.shape != grid.shape or values.dtype.kind not in "biuf":
         raise InputError(
-            f"The array to save must be booleans or numbers in the grid's shape, {grid.shape}, or (row, col) "
-            f"waypoints in whole numbers; got {values.dtype} in the shape {values.shape}."
+            f"The array to save must be booleans or numbers in the grid's shape, {grid.shape}, or "
+            f"({', '.join(axis_names(len(grid.shape)))}) waypoints "
+            f"in whole numbers; got {values.dtype} in the shape {values.shape}."
         )
     target.check_cells(may_band=values.dtype != bool)
-    if is_pairs and target.kind in PATH_FORMATS and ((values >= 0) & (values < grid.shape)).all():
+    if is_cells and target.kind in PATH_FORMATS and ((values >= 0) & (values < grid.shape)).all():
         warnings.warn(
             "This array has the grid's shape, so it is saved as a value for each cell, but it could be waypoints. "
             "If it is, repeat the last one. If not, pass np.ma.array(values).",
             stacklevel=3,
         )
-    _save_values(target, values, grid.frame)
+    _save_values(target, values, frame)
 
 
 def _save_values(target: Target, values: NDArray[Any], frame: Frame | None) -> None:

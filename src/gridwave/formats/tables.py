@@ -23,6 +23,10 @@ def save_json(file: str, parts: dict[str, Any]) -> None:
         write_json(out, parts)
 
 
+def axis_names(axes: int) -> tuple[str, ...]:
+    return ("layer", "row", "col")[-axes:]
+
+
 def write_rows(file: TextIO, band: NDArray[Any], sep: str) -> None:
     """Floats are written with every digit that it takes to read them back."""
     file.writelines(sep.join(map(str, row)) + "\n" for row in band.tolist())

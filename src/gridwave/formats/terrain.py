@@ -40,6 +40,7 @@ def terrain_grid(
     max_slope: float | None = None,
     walls: WallsLike = None,
     costs: CostsLike = None,
+    spacing: Any = None,
 ) -> Grid:
     """`walls` and `costs` price the friction's classes, which become the grid's tiles."""
     prices, frame = None, heights.frame
@@ -56,7 +57,8 @@ def terrain_grid(
         values = np.multiply(values, scale, out=allocate(values.shape, np.float64, "These heights"), dtype=np.float64)
     if heights.missing is not None:
         values = np.ma.array(values, mask=heights.missing)
-    grid = Grid.from_heights(values, pace=pace, friction=prices, max_slope=max_slope, moves=moves, frame=frame)
+    placing = {"frame": frame} if spacing is None else {"spacing": spacing}
+    grid = Grid.from_heights(values, pace=pace, friction=prices, max_slope=max_slope, moves=moves, **placing)
     known = data_of(grid).heights
     assert known is not None
     source.unknown = sum(int(np.isnan(known.values[rows]).sum()) for rows in bands(grid.shape))

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from gridwave.errors import InputError, brief
 from gridwave.formats import layout, wall_tiles
 from gridwave.formats.files import Source, plain_newlines
 from gridwave.formats.line_mazes.glyphs import BARS, DASHES, LINES, among
-from gridwave.formats.rasters import Raster
+from gridwave.formats.rasters import Raster, with_spacing
 from gridwave.grid import Grid
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.moves import MovesLike
@@ -29,11 +29,13 @@ def parse(
     costs: CostsLike = None,
     sep: str | None = None,
     moves: MovesLike = 4,
+    spacing: Sequence[float] | None = None,
 ) -> Grid:
     """A grid from text. Cells are packed, or separated by spaces, tabs, commas or semicolons.
 
     `sep` overrides the guess; "" means packed. `walls` and `costs` are as in `Grid.from_tiles`.
     With none of the three, a maze drawn with lines, such as +--+, is read as cells with fences.
+    `spacing` is the height and the width of a cell.
 
     >>> parse('''
     ...     S . #
@@ -45,11 +47,11 @@ def parse(
         raise InputError(f"parse takes a string; got {brief(text)}. For a list of rows, use Grid.from_tiles.")
     text = plain_newlines(text.removeprefix("\ufeff"))
     if walls is None and costs is None and sep is None and (maze := _maze(text, moves)):
-        return maze.grid
+        return with_spacing(maze.grid, spacing)
     tiles = _tiles(text, sep, walls)
     grid = grid_of(tiles, walls, costs, moves, surround=_framed(tiles, walls, costs, sep))
     _check_lines_are_named(text, tiles, walls, costs)
-    return grid
+    return with_spacing(grid, spacing)
 
 
 def read_text(
@@ -80,7 +82,7 @@ def grid_of(
     tiles: Tiles,
     walls: WallsLike,
     costs: CostsLike,
-    moves: MovesLike = 4,
+    moves: MovesLike | None = None,
     *,
     charge: str | None = None,
     needs_walls: bool = True,
@@ -88,14 +90,21 @@ def grid_of(
 ) -> Grid:
     """As `Grid.from_tiles`, but it refuses to guess where the walls are plainly something other than "#"."""
     is_open_question = walls is None and not isinstance(costs, Mapping)
-    drawn = wall_tiles.other_walls(tiles, costs) if is_open_question and tiles.is_text else []
+    drawn = wall_tiles.other_walls(_as_one_sheet(tiles), costs) if is_open_question and tiles.is_text else []
     if is_open_question and not needs_walls and (drawn or not tiles.is_text):
         walls = []
     elif drawn:
-        raise wall_tiles.unnamed_walls(tiles, drawn)
+        raise wall_tiles.unnamed_walls(_as_one_sheet(tiles), drawn)
     if charge is not None and costs is None:
         raise InputError("charge says how costs are paid, and this map has none. Pass costs too.")
     return of_tiles(tiles, walls, costs, moves, charge=charge or "enter", missing=surround)
+
+
+def _as_one_sheet(tiles: Tiles) -> Tiles:
+    """A volume's layers, one below the other."""
+    if len(tiles.shape) == 2:
+        return tiles
+    return Tiles(tiles.values.reshape(-1, tiles.shape[-1]), characters=tiles.characters)
 
 
 def _framed(tiles: Tiles, walls: WallsLike, costs: CostsLike, sep: str | None) -> Mask | None:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief, printable
-from gridwave.formats.coordinates import frame_of, grid_mapping_name, is_axis
+from gridwave.formats.coordinates import frame_of, grid_mapping_name, is_axis, spacing_of
 from gridwave.formats.files import Source, need
-from gridwave.formats.rasters import Raster, array_raster, raster_grid
+from gridwave.formats.rasters import Raster, array_raster, raster_grid, raster_moves
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import as_count, check_sides
 from gridwave.grid.data_arrays import is_georeferenced
@@ -23,38 +23,50 @@ _PACKING = ("scale_factor", "add_offset", "_Unsigned")
 
 
 class Layer:
-    """Two axes of a DataArray, decoded as they are read. Unless it `is_placed`, they stay in their stored order."""
+    """Two axes of a DataArray, or with `stack` three, decoded as they are read.
 
-    ndim = 2
+    Unless it `is_placed`, they stay in their stored order. Unless it `needs_frame`, its coordinates aren't read.
+    """
 
-    def __init__(self, array: Any, band: int | None = None, *, is_placed: bool = True, holds: str = "costs") -> None:
-        y, x = _plane_axes(array)
-        array = array.isel(_other_axes(array, (y, x), band, holds))
+    def __init__(
+        self,
+        array: Any,
+        band: int | None = None,
+        *,
+        is_placed: bool = True,
+        holds: str = "costs",
+        stack: bool = False,
+        needs_frame: bool = True,
+    ) -> None:
+        axes = _volume_axes(array) if stack and array.ndim > 2 else _plane_axes(array)
+        array = array.isel(_other_axes(array, axes, band, holds))
         if not array.size:
             raise InputError(f"The map is empty: its shape is {array.shape}, and it needs at least one cell.")
         check_sides(array.shape)
-        self.frame: Frame | None = frame_of(array, y, x) if is_placed else None
+        self.frame: Frame | None = None
+        if is_placed and needs_frame:
+            self.frame = frame_of(array, *axes) if len(axes) == 2 else spacing_of(array, axes)
         self.is_georeferenced = is_georeferenced(array)
         self.unit = str(array.attrs["units"]) if is_placed and array.attrs.get("units") else None
-        self._dims = (y, x) if is_placed else array.dims
+        self._dims = axes if is_placed else array.dims
         self._values = _decoded(array.variable)
         notes = array.encoding | array.attrs
         self._packing = {name: notes[name] for name in _PACKING if name in notes}
         self._stored_dtype = np.dtype(array.encoding.get("dtype", array.dtype)) if self._packing else None
         self.shape = tuple(array.sizes[dim] for dim in self._dims)
-        self.dtype = self._values.dtype
+        self.ndim, self.dtype = len(axes), self._values.dtype
         stored_chunks = array.encoding.get("preferred_chunks", {})
         self.chunks = tuple(stored_chunks.get(dim, 1) for dim in self._dims)
 
-    def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
+    def __getitem__(self, window: tuple[slice, ...]) -> NDArray[Any]:
         # Transposed after it is read: xarray would do so lazily with an index for every cell.
         values = np.asarray(self._values.isel(dict(zip(self._dims, window, strict=True))))
-        return values if self._dims == self._values.dims else values.T
+        return values.transpose([self._values.dims.index(dim) for dim in self._dims])
 
     def read(self) -> NDArray[Any]:
         size = self._values.size * self.dtype.itemsize
         memory.require(2 * size, "Loading this whole array", "gridwave field and regions work on a .zarr in chunks.")
-        return self[:, :]
+        return self[(slice(None),) * self.ndim]
 
     def unpacked(self, number: float) -> float:
         """What a stored number becomes under the scale and the offset."""
@@ -68,14 +80,16 @@ class Layer:
 
     def raster(self, holds: str = "costs") -> Raster:
         values = self.read()
-        tiles = read_tiles(values) if holds == "costs" else array_raster(values, holds).tiles
+        tiles = (
+            read_tiles(values, says_volume=self.ndim == 3) if holds == "costs" else array_raster(values, holds).tiles
+        )
         return Raster(tiles, None, self.frame, self.unit, unpacked=self.unpacked)
 
     def grid(
         self, source: Source, walls: WallsLike, costs: CostsLike, charge: str | None, nodata: float | None
     ) -> Grid:
         if self.dtype == bool and walls is None and costs is None and nodata is None:
-            return Grid(self.read(), moves="octile", frame=self.frame)
+            return Grid(self.read(), moves=raster_moves(self.shape), frame=self.frame)
         raster = self.raster()
         raster.add_nodata(nodata)
         return raster_grid(source, raster, walls, costs, charge or "mean")
@@ -90,11 +104,14 @@ def read_xarray(
     band: int | None = None,
     variable: str | None = None,
 ) -> Grid:
-    return Layer(choose(source.array, variable), band).grid(source, walls, costs, charge, nodata)
+    array = choose(source.array, variable, stack=source.says_volume)
+    layer = Layer(array, band, stack=source.says_volume, needs_frame=not source.has_spacing)
+    return layer.grid(source, walls, costs, charge, nodata)
 
 
 def read_raster(source: Source, band: int | None = None, variable: str | None = None) -> Raster:
-    return Layer(choose(source.array, variable), band, holds=source.holds).raster(source.holds)
+    layer = Layer(choose(source.array, variable), band, holds=source.holds, needs_frame=not source.has_spacing)
+    return layer.raster(source.holds)
 
 
 def friction_raster(data: Any, heights: Raster) -> Raster:
@@ -104,7 +121,7 @@ def friction_raster(data: Any, heights: Raster) -> Raster:
     return Layer(array, is_placed=is_placed, holds="friction").raster("friction")
 
 
-def choose(data: Any, variable: str | None, *, holds: str = "costs") -> Any:
+def choose(data: Any, variable: str | None, *, holds: str = "costs", stack: bool = False) -> Any:
     """The DataArray of a Dataset's named variable, or of its only map, with the grid mapping as a coordinate."""
     if isinstance(data, xarray.DataArray):
         if variable is not None and variable != data.name:
@@ -114,7 +131,8 @@ def choose(data: Any, variable: str | None, *, holds: str = "costs") -> Any:
         raise InputError(f"Expected a DataArray or a Dataset; got {brief(data)}.")
     maps = _maps(data)
     if variable is None:
-        variable = _only_map(data, maps, holds)
+        volumes = [name for name in maps if data[name].ndim > 2] if stack else []
+        variable = _only_map(data, volumes or maps, holds)
     elif not isinstance(variable, str) or variable not in data.variables:
         raise InputError(f"There is no variable {brief(variable)}. Its maps are {_listed(maps)}.")
     array = data[variable]
@@ -154,7 +172,7 @@ def _listed(names: list[Any]) -> str:
 def _plane_axes(array: Any) -> tuple[Any, Any]:
     """The dimensions y and x: by name, or else the last two that are longer than one cell."""
     if array.ndim < 2:
-        raise InputError(f"A map must be 2-D, with rows and columns; got an array of shape {array.shape}.")
+        raise InputError(f"A map must be 2-D, or 3-D for a volume; got an array of shape {array.shape}.")
     y, x = (next((dim for dim in array.dims if is_axis(array, dim, axis)), None) for axis in "yx")
     x = None if x == y else x
     others = sorted((dim for dim in array.dims if dim not in (y, x)), key=lambda dim: array.sizes[dim] > 1)
@@ -163,15 +181,27 @@ def _plane_axes(array: Any) -> tuple[Any, Any]:
     return others[-1] if y is None else y, others[-1] if x is None else x
 
 
-def _other_axes(array: Any, plane: tuple[Any, Any], band: int | None, holds: str) -> dict[Any, int]:
+def _volume_axes(array: Any) -> tuple[Any, ...]:
+    """The dimensions z, y and x: by name, or else the last three, leaving out those of one cell if there are more."""
+    named: dict[str, Any] = {}
+    for axis in "xyz":
+        free = [dim for dim in array.dims if dim not in named.values() and is_axis(array, dim, axis)]
+        named |= {axis: free[0]} if free else {}
+    others = sorted((dim for dim in array.dims if dim not in named.values()), key=lambda dim: array.sizes[dim] > 1)
+    unnamed = iter(sorted(others[len(others) - 3 + len(named) :], key=array.dims.index))
+    return tuple(named[axis] if axis in named else next(unnamed) for axis in "zyx")
+
+
+def _other_axes(array: Any, kept: tuple[Any, ...], band: int | None, holds: str) -> dict[Any, int]:
     """The index to take along each."""
-    others = {dim: size for dim, size in array.sizes.items() if dim not in plane}
+    others = {dim: size for dim, size in array.sizes.items() if dim not in kept}
     long = {dim: size for dim, size in others.items() if size != 1}
     described = " and ".join(f"{size} along {brief(dim)}" for dim, size in long.items())
     if len(long) > 1 or (long and holds == "friction"):
         raise InputError(f"This array has many maps, {described}. Select one first, as xarray's isel does.")
     if long and band is None:
-        raise InputError(f"This array has {described}. Say which holds the {holds}, as in --band 1 (band=1).")
+        hint = " To read them as a volume, pass --stack (stack=True)." * (holds == "costs" and len(kept) == 2)
+        raise InputError(f"This array has {described}. Say which holds the {holds}, as in --band 1 (band=1).{hint}")
     count = max(long.values(), default=1)
     if band is not None and as_count(band, "band", 1) > count:
         raise InputError(f"band must be from 1 to {count}; got {brief(band)}.")

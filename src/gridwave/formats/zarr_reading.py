@@ -16,19 +16,31 @@ from gridwave.formats.files import Source, need
 from gridwave.formats.rasters import Raster
 from gridwave.formats.xarrays import Layer, choose, xarray
 from gridwave.grid import Grid
+from gridwave.grid.data_arrays import is_georeferenced
 from gridwave.grid.tiles import CostsLike, WallsLike
 
 zarr = need("zarr", "xarray", "A Zarr store")
 
 
 class StoredLayer(Layer):
-    """A layer that another process may read, in any folder."""
+    """A layer that another process may read, in any folder. A plain array of three axes is a volume, as in a .npy."""
 
-    def __init__(self, path: str, variable: str | None = None, band: int | None = None, holds: str = "costs") -> None:
+    def __init__(
+        self,
+        path: str,
+        variable: str | None = None,
+        band: int | None = None,
+        holds: str = "costs",
+        *,
+        stack: bool = False,
+        needs_frame: bool = True,
+    ) -> None:
         self._path = os.path.abspath(path)
-        array = choose(open_store(path), variable, holds=holds)
+        array = choose(open_store(path), variable, holds=holds, stack=stack)
+        is_placed = variable is not None
         with _reading():
-            super().__init__(array, band, is_placed=variable is not None, holds=holds)
+            stack = stack or (not is_placed and band is None and holds == "costs" and _is_plain_volume(array))
+            super().__init__(array, band, is_placed=is_placed, holds=holds, stack=stack, needs_frame=needs_frame)
         if variable is None and self.is_georeferenced:
             warnings.warn(
                 f"{printable(path)} is georeferenced, but is read as a plain array, whose cells are 1 wide. "
@@ -36,12 +48,17 @@ class StoredLayer(Layer):
                 stacklevel=2,
             )
 
-    def __getitem__(self, window: tuple[slice, slice]) -> NDArray[Any]:
+    def __getitem__(self, window: tuple[slice, ...]) -> NDArray[Any]:
         # Zarr takes a chunk that it can't find for one full of the fill value.
         if not any(os.path.isfile(os.path.join(self._path, name)) for name in ("zarr.json", ".zarray", ".zgroup")):
             raise FileError(f"A worker can't see the store {printable(self._path)}. Put it on a disk that all share.")
         with _reading():
             return super().__getitem__(window)
+
+
+def _is_plain_volume(array: Any) -> bool:
+    """It is neither a map with a spare axis, nor a colour picture, nor the bands of a raster."""
+    return array.ndim == 3 and min(array.shape) > 1 and array.shape[2] > 4 and not is_georeferenced(array)
 
 
 def read_zarr(
@@ -53,7 +70,7 @@ def read_zarr(
     band: int | None = None,
     variable: str | None = None,
 ) -> Grid:
-    layer = StoredLayer(source.path, variable, band)
+    layer = StoredLayer(source.path, variable, band, stack=source.says_volume, needs_frame=not source.has_spacing)
     if variable is not None:
         return layer.grid(source, walls, costs, charge, nodata)
     if nodata is not None:
@@ -62,7 +79,8 @@ def read_zarr(
 
 
 def read_raster(source: Source, band: int | None = None, variable: str | None = None) -> Raster:
-    return StoredLayer(source.path, variable, band, source.holds).raster(source.holds)
+    layer = StoredLayer(source.path, variable, band, source.holds, needs_frame=not source.has_spacing)
+    return layer.raster(source.holds)
 
 
 def open_store(path: str) -> Any:

@@ -20,8 +20,10 @@ def write_zarr(path: str, values: Any, frame: Frame | None, variable: str | None
             values.to_zarr(scratch) if hasattr(values, "to_zarr") else zarr.save_array(scratch, values)
         return
     check_variable_name(variable)
+    if variable == "z" and values.ndim == 3:
+        raise InputError("The store keeps the name 'z' for a volume's layers. Choose another variable name.")
     array = to_data_array(values, frame, variable, nodata)
-    if frame is not None:
+    if "grid_mapping" in array.encoding:
         # From the encoding, xarray would leave it out of the coordinates, where rioxarray looks for it.
         array.attrs["grid_mapping"] = array.encoding.pop("grid_mapping")
     with replacing(path) as scratch, warnings.catch_warnings():

@@ -6,26 +6,35 @@ import numpy as np
 
 from gridwave.errors import MissingExtraError
 from gridwave.grid.crs import parsed
-from gridwave.grid.frame import Frame, is_geographic
+from gridwave.grid.frame import Frame, Spacing, is_geographic
 from gridwave.runtime import memory
 
 GRID_MAPPING = "spatial_ref"
 
 
 def to_data_array(values: Any, frame: Frame | None, name: str, nodata: float | None = None) -> Any:
-    """A DataArray over y and x that shares `values`, which may be a Dask array."""
+    """A DataArray over y and x, or z, y and x, that shares `values`, which may be a Dask array."""
     try:
         import xarray
     except ImportError:
         raise MissingExtraError.of("xarray", "xarray", "An xarray") from None
 
     attrs = {} if nodata is None else {"_FillValue": values.dtype.type(nodata)}
-    array = xarray.DataArray(values, dims=("y", "x"), name=name, attrs=attrs)
+    array = xarray.DataArray(values, dims=("z", "y", "x")[-values.ndim :], name=name, attrs=attrs)
     if frame is None:
         return array
+    if isinstance(frame, Spacing):
+        return array.assign_coords(_spaced_centres(array, frame))
     array = array.assign_coords(_centres(array, frame) | {GRID_MAPPING: ((), 0, _grid_mapping(frame))})
     array.encoding["grid_mapping"] = GRID_MAPPING
     return array
+
+
+def _spaced_centres(array: Any, spacing: Spacing) -> dict[str, Any]:
+    return {
+        dim: (dim, (np.arange(array.sizes[dim]) + 0.5) * size, {"axis": dim.upper(), "spacing": float(size)})
+        for dim, size in zip(array.dims, spacing.sizes, strict=True)
+    }
 
 
 def _centres(array: Any, frame: Frame) -> dict[str, Any]:
