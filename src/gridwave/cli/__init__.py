@@ -29,7 +29,10 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(gridwave.__version__, prog_name="gridwave", message="%(prog)s %(version)s")
 def commands() -> None:
-    """Exact, fast search on grids. A cell is ROW,COL from the top left; a map of - is standard input."""
+    """Exact, fast search on grids. A cell is ROW,COL from the top left; a map of - is standard input.
+
+    In a volume, a cell is LAYER,ROW,COL.
+    """
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

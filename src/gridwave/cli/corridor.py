@@ -34,7 +34,7 @@ _FORMATS = ARRAY_FORMATS + tuple(kind for kind in PICTURE_FORMATS if kind != ".g
 def command(map_file: str, out: str | None, as_json: bool, slack: float, **given: Any) -> int:
     """Mark every cell on a route that is the cheapest, or nearly."""
     query = Query(map_file, given, out, _FORMATS)
-    saving = output.saving_options(out, given, query.grid.frame)
+    saving = output.saving_options(out, given, query.grid)
     starts, goals = query.starts(), query.goals()
     with output.progress_bar("Searching") as progress:
         search = {"rules": query.rules, "max_cost": given["max_cost"], "progress": progress}

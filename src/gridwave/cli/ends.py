@@ -1,6 +1,8 @@
 """Where a search starts and ends, unless an option says: at marker tiles, or at the gaps in a maze's wall."""
 
-from gridwave._kernels.core import open_among
+import numpy as np
+
+from gridwave.cli.output import cell_form, typed
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.grid import Grid
@@ -12,7 +14,7 @@ START, GOAL = ("--from", "@S"), ("--to", "GE")
 
 
 def is_open(grid: Grid, cell: Cell) -> bool:
-    return bool(open_among(data_of(grid).plane, grid.shape, [cell]))
+    return bool(data_of(grid).are_open(np.array([cell], np.int64))[0])
 
 
 def tile_cells(grid: Grid, flag: str, tile: str) -> CellArray:
@@ -28,13 +30,15 @@ def default_end(
     grid: Grid, source: Source, end: tuple[str, str], has_doors: bool, needed: bool = True
 ) -> CellArray | None:
     """The cells of an end that no option gives: those of its marker tile, or else an opening in a maze's wall."""
-    flag, markers = end
+    (flag, markers), form = end, cell_form(grid)
     tiles, found = _letters(grid, source), _markers(grid, source, end)
     doors = [marker for marker in found if has_doors and marker.isalpha() and marker.lower() in tiles]
     if not needed and found == doors:
         return None
     if doors:
-        raise InputError(f"{doors[0]} could be a marker, or the door of the key {doors[0].lower()}. Pass {flag} R,C.")
+        raise InputError(
+            f"{doors[0]} could be a marker, or the door of the key {doors[0].lower()}. Pass {flag} {form}."
+        )
     if len(found) > 1:
         raise InputError(f"The map has both G and E. Say which is the goal, with {flag} G or {flag} E.")
     if not found and (opening := _opening(grid, source, end)) is not None:
@@ -44,13 +48,13 @@ def default_end(
         if source.openings is not None:
             marked += f", and the gaps in its outer wall number {len(source.openings)}, not two"
         marks = f", or one of its marks ({', '.join(map(brief, list(grid.marks)[:20]))})," if grid.marks else ""
-        raise InputError(f"{marked}. Pass {flag} R,C{marks} to say where to {'start' if end == START else 'go'}.")
+        raise InputError(f"{marked}. Pass {flag} {form}{marks} to say where to {'start' if end == START else 'go'}.")
     cells = grid.find_all(found[0])
     if len(cells) > 1 and end == START:
-        first = " and ".join(f"{row},{col}" for row, col in cells[:2].tolist())
+        first = " and ".join(map(typed, cells[:2].tolist()))
         raise InputError(
             f"The map has {len(cells)} of {found[0]}, the first at {first}. "
-            f"Pass {flag} R,C to choose one, or {flag} {found[0]} for them all."
+            f"Pass {flag} {form} to choose one, or {flag} {found[0]} for them all."
         )
     return cells
 

@@ -13,7 +13,7 @@ from gridwave.search.estimates import JOBS
 @click.command("estimate")
 @click.argument("shape", type=options.SHAPE)
 @click.argument("job", type=click.Choice(JOBS))
-@click.option("--moves", type=options.MOVES, default="4", help="4, 8, octile, 16, knight or hex.")
+@click.option("--moves", type=options.MOVES, help="4, 8, octile, 16, knight or hex. In a volume: 6, 18 or 26.")
 @click.option("--costs", is_flag=True, help="The cells have costs.")
 @click.option("--heights", is_flag=True, help="The cells have heights.")
 @click.option("--move-costs", is_flag=True, help="Each move from each cell has its own cost.")
@@ -22,8 +22,9 @@ from gridwave.search.estimates import JOBS
 @click.option("--states", type=int, default=1, help="How many states the rules can be in.")
 @click.option("--dtype", metavar="TYPE", help="The type of a field's distances.")
 @options.JSON
-def command(shape: tuple[int, int], job: str, as_json: bool, **given: Any) -> None:
+def command(shape: tuple[int, ...], job: str, as_json: bool, **given: Any) -> None:
     """Say how much memory a job takes, as in: gridwave estimate 20000x20000 field"""
+    given["moves"] = given["moves"] or 2 * len(shape)
     estimate, available = gw.estimate(shape, job, **given), memory.available()
     if as_json:
         parts = [{"name": name, "typical": typical, "worst": worst} for name, typical, worst in estimate.parts]

@@ -44,7 +44,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         cluster.field(map_file, out, as_json, given)
         return
     query = Query(map_file, given, out, FLOW_FORMATS + PICTURE_FORMATS if part == "flow" else _FORMATS)
-    saving = output.saving_options(out, given, query.grid.frame, lambda target: target.check_field(part))
+    saving = output.saving_options(out, given, query.grid, lambda target: target.check_field(part))
     if query.picture:
         query.picture.check_outside()
     data = data_of(query.grid)

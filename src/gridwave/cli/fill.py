@@ -11,13 +11,17 @@ from PIL import Image, ImageColor
 
 import gridwave as gw
 from gridwave.cli import options, output
+from gridwave.cli.places import given_cell
 from gridwave.errors import InputError
 from gridwave.formats.files import Source, extension, naming, replacing
+from gridwave.formats.loading import read
 from gridwave.formats.pixels import Pixels
 from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import Cell
 from gridwave.runtime.slices import bands
 
 _FORMATS = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pgm", ".ppm", ".webp", ".tif", ".tiff")
+_VOLUME_FORMATS = (".npy", ".tif", ".tiff", ".zarr", ".json", ".csv")
 _SETTINGS: dict[str, Any] = {".jpg": {"quality": 95}, ".jpeg": {"quality": 95}, ".webp": {"lossless": True}}
 
 
@@ -31,23 +35,68 @@ def _colour(text: str) -> tuple[int, ...]:
 
 
 _COLOUR = options.Value("COLOR", "a colour such as red, '#ff8800', 255,136,0 or a grey level", _colour)
+_LEVEL = options.Value("N", "a number, since --at L,R,C or --stack means a volume", float)
 
 
 @click.command("fill")
 @click.argument("image", type=click.Path(allow_dash=True, readable=False))
 @click.option("--at", "seed", type=options.CELL, required=True, help="Where to pour.")
-@click.option("--color", "--colour", "colour", type=_COLOUR, required=True, help="red, '#ff8800' or 255,136,0.")
+@click.option(
+    "--color",
+    "--colour",
+    "colour",
+    metavar="COLOR",
+    required=True,
+    help="red, '#ff8800' or 255,136,0. In a volume, a number.",
+)
 @click.option("--tolerance", type=options.NUMBER, default=0, help="How far each channel may differ, of 255.")
-@click.option("--connectivity", type=click.Choice([4, 8]), default=4, help="8 also leaks through diagonals.")
+@click.option(
+    "--connectivity", type=options.CONNECTIVITY, help="8, or in a volume 18 or 26, also leaks through diagonals."
+)
+@click.option("--stack", is_flag=True, help="The pages of a TIFF are a volume. --at L,R,C says so too.")
 @click.option("--out", type=click.Path(readable=False), required=True, metavar="FILE", help="The filled picture.")
 @options.JSON
-def command(image: str, seed: tuple[int, int], colour: tuple[int, ...], out: str, as_json: bool, **given: Any) -> None:
-    """Pour a colour into a picture, as a paint bucket does."""
+def command(image: str, seed: Cell, colour: str, out: str, as_json: bool, **given: Any) -> None:
+    """Pour a colour into a picture, as a paint bucket does, or a number into a volume."""
+    if len(seed) == 3 or given["stack"]:
+        count, noun = _fill_volume(image, seed, _converted(_LEVEL, colour), out, given), "cell"
+    else:
+        count, noun = _fill_picture(image, seed, _converted(_COLOUR, colour), out, given), "pixel"
+    output.print_json({"filled": count}) if as_json else print(f"Filled {output.counted(count, noun)}")
+
+
+def _converted(kind: options.Value, colour: str) -> Any:
+    context = click.get_current_context()
+    return kind.convert(colour, next(each for each in context.command.params if each.name == "colour"), context)
+
+
+def _fill_volume(file: str, seed: Cell, level: float, out: str, given: options.Options) -> int:
+    if extension(file) in _FORMATS and extension(file) not in _VOLUME_FORMATS:
+        raise InputError("This is a picture, where --at is ROW,COL. A volume is a TIFF stack, a .npy or a .zarr.")
+    grid, source = read(file, {"stack": True, "walls": []})
+    seed = given_cell(seed, grid, "--at")
+    output.check_out(out, _VOLUME_FORMATS, source)
+    if grid.tiles is None or grid.tiles.dtype.kind not in "iuf":
+        raise InputError("fill pours a number into a volume of numbers, and this one holds text.")
+    values = allocate(grid.shape, grid.tiles.dtype, "The filled volume")
+    values[...] = grid.tiles
+    whole = None if values.dtype.kind == "f" else np.iinfo(values.dtype)
+    if whole and not (level.is_integer() and whole.min <= level <= whole.max):
+        raise InputError(f"--color: this volume holds {values.dtype}, which can't be {level:g}.")
+    area = gw.flood(values, seed, connectivity=given["connectivity"] or 6, tolerance=given["tolerance"])
+    values[area] = level
+    gw.save(out, values, like=grid)
+    return int(np.count_nonzero(area))
+
+
+def _fill_picture(image: str, seed: Cell, colour: tuple[int, ...], out: str, given: options.Options) -> int:
+    if extension(image) in (".npy", ".zarr"):
+        raise InputError(f"fill takes an array as a volume, where --at is LAYER,ROW,COL; got {output.typed(seed)}.")
     source = Source(image, sys.stdin.buffer.read() if image == "-" else None)
     output.check_out(out, _FORMATS, source)
     with naming(image):
         pixels, paint, unit = _with_room_for(Pixels(source), colour)
-    area = gw.flood(pixels, seed, connectivity=given["connectivity"], tolerance=given["tolerance"] * unit)
+    area = gw.flood(pixels, seed, connectivity=given["connectivity"] or 4, tolerance=given["tolerance"] * unit)
     np.copyto(pixels, paint, where=area[..., None])
     filled = Image.fromarray(pixels[..., 0] if len(paint) == 1 else pixels)
     kind = extension(out)
@@ -58,8 +107,7 @@ def command(image: str, seed: tuple[int, int], colour: tuple[int, ...], out: str
         raise InputError("A .webp file can't hold more than 16,383 pixels a side. Save it as .png.")
     with replacing(out) as scratch:
         filled.save(scratch, **_SETTINGS.get(kind, {}))
-    count = int(np.count_nonzero(area))
-    output.print_json({"filled": count}) if as_json else print(f"Filled {output.counted(count, 'pixel')}")
+    return int(np.count_nonzero(area))
 
 
 def _with_room_for(picture: Pixels, colour: tuple[int, ...]) -> tuple[Any, Any, int]:

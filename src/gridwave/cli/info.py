@@ -22,27 +22,29 @@ _MOST_TILES = 40
 def command(map_file: str, as_json: bool, **given: Any) -> None:
     """Show what was understood of a map."""
     grid, source = options.load_map(map_file, given)
-    (rows, cols), costs, frame = grid.shape, data_of(grid).costs, grid.frame
+    costs, frame = data_of(grid).costs, grid.frame
     open_cells = data_of(grid).open_count
     # Unknown cells are counted apart, whether they block or not.
     unknown_open = source.unknown if given["unknown"] == "free" else 0
     counts = {
         "open": open_cells - unknown_open,
-        "walls": rows * cols - open_cells - source.unknown + unknown_open,
+        "walls": math.prod(grid.shape) - open_cells - source.unknown + unknown_open,
     }
     cost_range = [costs.least, costs.greatest] if costs and open_cells else None
     drawn = data_of(grid).tiles
     tiles = drawn.legend if drawn and drawn.is_text else None
     facts: dict[str, Any] = {"format": source.format, "shape": grid.shape, **counts, "unknown": source.unknown}
     facts |= {"moves": grid.moves.kind or grid.moves.offsets, "cost": cost_range, "tiles": tiles}
-    facts |= _steps(data_of(grid))
+    facts |= _steps(data_of(grid)) | ({"spacing": grid.spacing} if grid.spacing else {})
     if as_json:
         crs = str(frame.crs) if frame and frame.crs is not None else None
         output.print_json(
             facts | {"frame": frame and {"transform": frame.transform, "crs": crs, "measured": frame.measured}}
         )
         return
-    facts["shape"] = f"{rows} rows × {cols} columns"
+    axes = ("layers", "rows", "columns")[-len(grid.shape) :]
+    facts["shape"] = " × ".join(f"{side} {axis}" for side, axis in zip(grid.shape, axes, strict=True))
+    facts["spacing"] = grid.spacing and " × ".join(f"{size:.10g}" for size in grid.spacing)
     facts["unknown"] = source.unknown and f"{source.unknown}, taken as {'open' if unknown_open else 'walls'}"
     facts["cost"] = cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
     facts["tiles"] = tiles and " ".join(map(repr, tiles[:_MOST_TILES])) + " ..." * (len(tiles) > _MOST_TILES)
@@ -68,7 +70,7 @@ def _steps(data: GridData) -> dict[str, Any]:
     return facts | {"links": len(data.links.costs) // 2 if data.links else 0, "fences": data.fences is not None}
 
 
-def _placing(frame: Frame | None, shape: tuple[int, int]) -> dict[str, str | None]:
+def _placing(frame: Frame | None, shape: tuple[int, ...]) -> dict[str, str | None]:
     if frame is None:
         return {}
     numbers = ", ".join(f"{number + 0:.10g}" for number in frame.transform)

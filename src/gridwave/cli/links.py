@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwave.cli import ends
+from gridwave.cli.places import given_cell
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
-from gridwave.grid.cells import Cell, as_cell
+from gridwave.grid.cells import Cell
 from gridwave.grid.grid import data_of
 from gridwave.runtime import memory
 
@@ -22,8 +23,8 @@ class Link(NamedTuple):
 
 def with_links(grid: Grid, links: Sequence[Link], tiles: Sequence[str]) -> Grid:
     if links:
-        tails = [as_cell(link.a, grid.shape, "--link") for link in links]
-        heads = [as_cell(link.b, grid.shape, "--link") for link in links]
+        tails = [given_cell(link.a, grid, "--link") for link in links]
+        heads = [given_cell(link.b, grid, "--link") for link in links]
         grid = grid.with_links(tails, heads, [link.cost for link in links])
     for tile in dict.fromkeys(tiles):
         cells = ends.tile_cells(grid, "--link-tile", tile)

@@ -64,7 +64,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
 
 def _rows(query: Query, end: tuple[str, str], found: Places | None) -> Places:
     if found is None:
-        raise InputError("The map marks no target. Pass --to R,C.")
+        raise InputError(f"The map marks no target. Pass --to {output.cell_form(query.grid)}.")
     return found if query.names(end) or query.picture else each_its_own(found.cells)
 
 
@@ -105,4 +105,4 @@ def _print_matrix(sources: list[Cell | None], targets: list[Cell | None], matrix
 
 
 def _heading(cell: Cell | None) -> str:
-    return "no cell" if cell is None else "{},{}".format(*cell)
+    return "no cell" if cell is None else output.typed(cell)

@@ -61,7 +61,7 @@ def _colours(query: Query) -> str:
 
 
 def _size(query: Query) -> str:
-    return "--size {}x{}".format(*query.given["size"])
+    return "--size " + "x".join(map(str, query.given["size"]))
 
 
 def _named(noun: str, cells: CellArray) -> str:
@@ -69,4 +69,4 @@ def _named(noun: str, cells: CellArray) -> str:
 
 
 def _first(cells: CellArray) -> Cell:
-    return int(cells[0, 0]), int(cells[0, 1])
+    return tuple(cells[0].tolist())

@@ -11,11 +11,11 @@ import click
 from gridwave import rules
 from gridwave.cli.links import Link, with_links
 from gridwave.cli.places import is_shapes_file
-from gridwave.errors import brief
-from gridwave.formats.files import Source
+from gridwave.errors import InputError, brief
+from gridwave.formats.files import Source, naming
 from gridwave.formats.loading import read
 from gridwave.grid import Grid
-from gridwave.grid.grid import data_of
+from gridwave.grid.grid import data_of, with_moves
 from gridwave.grid.heights import PACES
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -35,10 +35,14 @@ class Value(click.ParamType):  # type: ignore[type-arg,unused-ignore]
             self.fail(f"expected {self._expected}; got {brief(value)}.", param, ctx)
 
 
-def _pair(kind: Callable[[str], Any], between: str = ",") -> Callable[[str], tuple[Any, Any]]:
-    def reader(text: str) -> tuple[Any, Any]:
-        first, second = re.split(between, text.strip("()[] "))
-        return kind(first), kind(second)
+def _by_axis(kind: Callable[[str], Any], between: str = ",", most: int = 3) -> Callable[[str], tuple[Any, ...]]:
+    """A reader of two numbers, or of three for a volume."""
+
+    def reader(text: str) -> tuple[Any, ...]:
+        parts = re.split(between, text.strip("()[] "))
+        if not 2 <= len(parts) <= most:
+            raise ValueError(text)
+        return tuple(map(kind, parts))
 
     return reader
 
@@ -48,7 +52,7 @@ def _number(text: str) -> float:
 
 
 def _moves(text: str) -> Any:
-    return [_pair(int)(offset) for offset in re.split("[; ]+", text.strip())] if "," in text else text
+    return [_by_axis(int)(offset) for offset in re.split("[; ]+", text.strip())] if "," in text else text
 
 
 def _costs(text: str) -> Any:
@@ -69,26 +73,43 @@ def _runs(text: str) -> tuple[int, int | None]:
 def _link(text: str) -> Link:
     ends = text.split(":")
     cost = _number(ends.pop()) if len(ends) == 3 else 1
-    a, b = map(_pair(int), ends)
+    a, b = map(_by_axis(int), ends)
     return Link(a, b, cost)
 
 
-def _place(text: str) -> tuple[int, int] | str:
+def _place(text: str) -> tuple[int, ...] | str:
     """Numbers with a comma are always a cell. Anything else is a name, to be looked for on the map."""
-    return _pair(int)(text) if re.fullmatch(r"[-+.\d\s,()\[\]]*\d[\s,]*,[-+.\d\s,()\[\]]*", text) else text
+    return _by_axis(int)(text) if re.fullmatch(r"[-+.\d\s,()\[\]]*\d[\s,]*,[-+.\d\s,()\[\]]*", text) else text
+
+
+def _wrap(text: str) -> bool | tuple[bool, ...]:
+    """Two flags, or three if the layers wrap. `wrap_for` fits them to a map."""
+    if text in ("both", "all"):
+        return True
+    named = {_AXES[name.strip()] for name in text.split(",")}
+    return tuple(axis in named for axis in range(0 if 0 in named else 1, 3))
+
+
+def wrap_for(wrap: bool | tuple[bool, ...] | None, axes: int) -> bool | tuple[bool, ...] | None:
+    if not isinstance(wrap, tuple):
+        return wrap
+    if len(wrap) > axes:
+        raise InputError("--wrap layers is for a volume, and this map is 2-D.")
+    return (False,) * (axes - len(wrap)) + wrap
 
 
 def _contours(text: str) -> float | list[float]:
     return [_number(part) for part in text.rstrip(",").split(",")] if "," in text else _number(text)
 
 
-CELL = Value("R,C", "a cell as ROW,COL", _pair(int))
-PLACE = Value("R,C|NAME", "a cell as ROW,COL", _place)
-POINT = Value("X,Y", "a point as X,Y", _pair(float))
-SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000", _pair(int, "[,xX×]"))
+CELL = Value("[L,]R,C", "a cell as ROW,COL, or in a volume LAYER,ROW,COL", _by_axis(int))
+PLACE = Value("[L,]R,C|NAME", "a cell as ROW,COL, or in a volume LAYER,ROW,COL", _place)
+POINT = Value("X,Y", "a point as X,Y", _by_axis(float, most=2))
+SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000 or 50x200x300", _by_axis(int, "[,xX×]"))
 NUMBER = Value("N", "a number", _number)
 MOVES = Value("KIND", "a kind of moves, or offsets such as '0,1;1,0'", _moves)
-_WRAPS = {"both": True, "rows": (True, False), "cols": (False, True), "columns": (False, True)}
+CONNECTIVITY = click.Choice([4, 8, 6, 18, 26])
+_AXES = {"layers": 0, "rows": 1, "cols": 2, "columns": 2}
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
 
 MAP = click.argument("map_file", metavar="MAP", type=click.Path(allow_dash=True, readable=False))
@@ -115,16 +136,24 @@ SCHEDULER = click.option(
 _READING = {
     "moves": {
         "type": MOVES,
-        "help": "4, 8, octile, 16, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'.",
+        "help": "4, 8, octile, 16, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'. "
+        "In a volume: 6, 18, 26, or '1,0,0;0,1,1'.",
     },
     "corners": {"type": click.Choice(["forbid", "one", "allow"]), "help": "When a diagonal may pass a wall."},
     "metric": {"type": click.Choice(["steps", "length"]), "help": "Count moves, or measure them."},
     "wrap": {
-        "type": Value("[both|rows|cols]", "both, rows or cols", _WRAPS.__getitem__),
+        "type": Value(
+            "[both|rows|cols|layers]", "both, rows or cols; or in a volume all, or such as layers,cols", _wrap
+        ),
         "is_flag": False,
         "flag_value": "both",
-        "help": "Join opposite edges.",
+        "help": "Join opposite edges: all of them, or those of the axes named, as in layers,cols.",
     },
+    "spacing": {
+        "type": Value("[L,]R,C", "a cell's size along each axis, such as 2,0.5,0.5", _by_axis(float, "[,xX×]")),
+        "help": "A cell's size along each axis, in place of the file's own frame or spacing.",
+    },
+    "stack": {"is_flag": True, "default": None, "help": "TIFFs and arrays: the pages, or three axes, are a volume."},
     "walls": {"metavar": "TILES", "help": "The tiles that block, such as '#T' or 1,54-83."},
     "costs": {
         "type": Value("COSTS", "'~=5,T=2' or values", _costs),
@@ -167,7 +196,7 @@ _LINKS = {
 _ROOM = {
     "radius": {"type": NUMBER, "help": "Keep this far from walls, in the map's units."},
     "size": {
-        "type": Value("ROWSxCOLS", "a size such as 2x2", _pair(int, "[,xX×]")),
+        "type": Value("[Lx]RxC", "a size such as 2x2, or in a volume 2x2x2", _by_axis(int, "[,xX×]")),
         "help": "Move a block of this size, by its top left cell.",
     },
     "center": {"is_flag": True, "help": "Price cells by their clearance, to keep to the middle of corridors."},
@@ -231,7 +260,12 @@ def reading_options(options: Options) -> Options:
 def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tuple[Grid, Source]:
     places = [*options.get("from", ()), *options.get("to", ())]
     names = [place for place in places if isinstance(place, str) and not is_shapes_file(place)]
-    grid, source = read(map_file, reading_options(options), needs_walls=needs_walls, names=names)
+    reading, says_volume = reading_options(options), options.get("connectivity") in (6, 18, 26)
+    wrap = reading.pop("wrap", None)  # which depends on how many axes the map turns out to have
+    grid, source = read(map_file, reading, needs_walls=needs_walls, names=names, says_volume=says_volume)
+    if wrap is not None:
+        with naming("standard input" if map_file == "-" else map_file):
+            grid = with_moves(grid, None, wrap=wrap_for(wrap, len(grid.shape)))
     source.companions += [place for place in places if isinstance(place, str) and is_shapes_file(place)]
     if options["walls"] and data_of(grid).open_count == math.prod(grid.shape):
         warnings.warn(f"--walls {brief(options['walls'])} matches no tile, so the map has no walls.", stacklevel=1)

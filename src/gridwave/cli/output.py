@@ -5,7 +5,7 @@ import math
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,8 @@ from gridwave.formats.files import Source, extension
 from gridwave.formats.placement import Placement
 from gridwave.formats.saving import Target, check_format
 from gridwave.formats.tables import write_json
-from gridwave.grid import Frame
+from gridwave.grid import Grid
+from gridwave.grid.cells import Cell
 from gridwave.render.picture import PICTURE_FORMATS, Picture
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
@@ -42,7 +43,7 @@ def check_out(out: str | None, formats: tuple[str, ...], source: Source) -> None
 
 
 def saving_options(
-    out: str | None, given: dict[str, Any], frame: Frame | None, check: Callable[[Target], None] = Target.check_cells
+    out: str | None, given: dict[str, Any], grid: Grid, check: Callable[[Target], None] = Target.check_cells
 ) -> dict[str, Any]:
     """The options for `save`, checked before any work is done."""
     names = {"contours": "contours", "out_crs": "crs", "out_variable": "variable"}
@@ -50,8 +51,9 @@ def saving_options(
     chosen = {names[name]: given[name] for name in used}
     if out and extension(out) not in PICTURE_FORMATS:
         target = Target(out, **chosen)
+        target.check_axes(len(grid.shape))
         check(target)
-        Placement(frame, target.crs)  # which refuses a CRS that it can't reach
+        Placement(grid.frame, target.crs)  # which refuses a CRS that it can't reach
     elif used:
         kind = ".zarr" if used[0] == "out_variable" else ".geojson"
         raise InputError(f"--{used[0].replace('_', '-')} says how to write a file. It needs --out FILE{kind}.")
@@ -90,20 +92,29 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def typed(cell: Iterable[int]) -> str:
+    """A cell as an option takes it."""
+    return ",".join(map(str, cell))
+
+
+def cell_form(grid: Grid) -> str:
+    return "R,C" if len(grid.shape) == 2 else "L,R,C"
+
+
 def print_table(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for cells in rows:
         print("  ".join(map(str.rjust, cells, widths)))
 
 
-def print_reach(reached: int, open_cells: int | None, farthest: tuple[tuple[int, int], float] | None) -> None:
+def print_reach(reached: int, open_cells: int | None, farthest: tuple[Cell, float] | None) -> None:
     among = f" of {open_cells:,} open" if open_cells is not None and reached <= open_cells else ""
     far = f"; the farthest is {farthest[0]}, at {farthest[1]:.10g}" if farthest else ""
     print(f"Reached {reached:,}{among} cells{far}")
 
 
 def fits(scene: Scene) -> bool:
-    rows, cols = scene.grid.shape
+    rows, cols = math.prod(scene.grid.shape[:-1]), scene.grid.shape[-1]
     width = _terminal_size().columns if sys.stdout.isatty() else 5 * _MOST_ROWS
     if rows > _MOST_ROWS or cols > min(width, _MOST_ROWS):
         return False
@@ -119,13 +130,13 @@ def show(scene: Scene, *, hint: bool) -> None:
     if fits(scene):
         print(drawing(scene))
     elif hint:
-        rows, cols = scene.grid.shape
-        print(f"The map, {rows:,} × {cols:,}, is too big to print. To see it, add --out FILE.png or FILE.html.")
+        sides = " × ".join(f"{side:,}" for side in scene.grid.shape)
+        print(f"The map, {sides}, is too big to print. To see it, add --out FILE.png or FILE.html.")
 
 
 def animate(scene: Scene) -> None:
     """Play the wave in place, and leave the cursor where it began. Off a terminal, there is nothing to play."""
-    rows = scene.grid.shape[0]
+    rows = scene.grid.shape[-2]
     if not sys.stdout.isatty() or rows >= _terminal_size().lines:
         return
     scene = scene.with_wave(whole=False)

@@ -10,6 +10,7 @@ from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.errors import printable
 from gridwave.formats.saving import PATH_FORMATS, Target, describe, save_path
+from gridwave.formats.tables import axis_names
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.picture import PICTURE_FORMATS
@@ -37,7 +38,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     """Find the shortest path across a map."""
     query = Query(map_file, given, out, _FORMATS)
     grid, starts, goals = query.grid, query.starts(), query.goals()
-    saving = output.saving_options(out, given, grid.frame, Target.check_lines)
+    saving = output.saving_options(out, given, grid, Target.check_lines)
     with output.progress_bar("Searching") as progress:
         search = {name: given[name] for name in ("method", "max_cost")}
         path = gw.shortest_path(grid, starts, goals, rules=query.rules, progress=progress, **search)
@@ -88,6 +89,6 @@ def _summarise(path: gw.Path, extras: dict[str, Any]) -> None:
         )
     if "waypoints" in extras:
         points = extras.get("world_waypoints", extras["waypoints"]).tolist()
-        listed = " ".join(f"({first:.10g}, {second:.10g})" for first, second in points[:20])
-        kind = "x, y" if "world_waypoints" in extras else "row, col"
+        listed = " ".join(f"({', '.join(f'{part:.10g}' for part in point)})" for point in points[:20])
+        kind = "x, y" if "world_waypoints" in extras else ", ".join(axis_names(len(path[0])))
         print(f"{output.counted(len(points), 'waypoint')} ({kind}): {listed}{' ...' * (len(points) > 20)}")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.cli.output import cell_form, typed
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import extension
 from gridwave.grid import Grid
@@ -39,9 +40,24 @@ def joined(groups: list[Places]) -> Places:
     return Places(np.concatenate([group.cells for group in groups]), np.concatenate(labels), int(firsts[-1]))
 
 
+def given_cell(cell: Cell, grid: Grid, flag: str) -> Cell:
+    if len(cell) != len(grid.shape):
+        kind = "2-D" if len(grid.shape) == 2 else "a volume"
+        hint = " If it is a stack of layers, pass --stack." * (len(cell) == 3)
+        raise InputError(
+            f"{flag} {typed(cell)} has {len(cell)} numbers, but the map is {kind}, of shape {grid.shape}, "
+            f"so a cell is {_spelt_out(grid)}.{hint}"
+        )
+    return as_cell(cell, grid.shape, flag)
+
+
+def _spelt_out(grid: Grid) -> str:
+    return "ROW,COL" if len(grid.shape) == 2 else "LAYER,ROW,COL"
+
+
 def named(grid: Grid, flag: str, place: Cell | str) -> Places:
     if not isinstance(place, str):
-        return as_one(np.array([as_cell(place, grid.shape, flag)]))
+        return as_one(np.array([given_cell(place, grid, flag)]))
     tiles = data_of(grid).tiles
     if tiles and len(cells := tiles.find_all(place)):
         return each_its_own(cells)
@@ -52,19 +68,23 @@ def named(grid: Grid, flag: str, place: Cell | str) -> Places:
     marks = f" Its marks are {', '.join(map(brief, list(grid.marks)[:20]))}." if grid.marks else ""
     raise InputError(
         f"{flag}: the map has no {brief(place)}.{marks} "
-        "Give a cell as ROW,COL, a tile, a mark, a colour in a picture, or a .geojson file."
+        f"Give a cell as {_spelt_out(grid)}, a tile, a mark, a colour in a picture, or a .geojson file."
     )
 
 
 def at_point(grid: Grid, flag: str, point: tuple[float, float], lonlat: bool) -> Places:
     if grid.frame is None:
-        raise InputError(f"{flag}-xy needs a map with world coordinates, and this one has none. Use {flag} R,C.")
+        raise InputError(f"{flag}-xy needs {_no_frame(grid, flag)}")
     return as_one(np.array([grid.frame.to_cell(*point, crs=4326 if lonlat else None)]))
+
+
+def _no_frame(grid: Grid, flag: str) -> str:
+    return f"a map with world coordinates, and this one has none. Use {flag} {cell_form(grid)}."
 
 
 def _shapes(grid: Grid, flag: str, file: str) -> Places:
     if grid.frame is None:
-        raise InputError(f"{flag}: shapes need a map with world coordinates, and this one has none. Use {flag} R,C.")
+        raise InputError(f"{flag}: shapes need {_no_frame(grid, flag)}")
     from gridwave.grid.shapes import read_shapes
 
     shapes = read_shapes(file)

@@ -22,7 +22,7 @@ _MOST_LISTED = 20
 
 @click.command("regions")
 @options.MAP
-@click.option("--connectivity", type=click.Choice([4, 8]), help="By default, what the map's moves connect.")
+@click.option("--connectivity", type=options.CONNECTIVITY, help="By default, what the map's moves connect.")
 @click.option("--enclosed", is_flag=True, help="Only the regions that don't touch the border.")
 @click.option("--by-value", is_flag=True, help="Keep different tiles apart.")
 @options.out(_FORMATS)
@@ -38,7 +38,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
         return
     grid, source = options.load_map(map_file, given, needs_walls=not given["by_value"])
     output.check_out(out, _FORMATS, source)
-    saving = output.saving_options(out, given, grid.frame)
+    saving = output.saving_options(out, given, grid)
     with output.progress_bar("Labelling") as progress:
         regions = gw.label(grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress)
     regions = _enclosed(regions) if given["enclosed"] else regions
@@ -62,14 +62,18 @@ def _enclosed(regions: gw.Regions) -> gw.Regions:
 
 
 def _print_table(regions: gw.Regions, tiles: Tiles | None) -> None:
-    rows = [["label", "area", "top", "left", "bottom", "right", "centroid", "border", *["tile"] * bool(tiles)]]
+    box = ["top", "left", "bottom", "right"]
+    if regions.labels.ndim == 3:
+        box = ["front", *box[:2], "back", *box[2:]]
+    rows = [["label", "area", *box, "centroid", "border", *["tile"] * bool(tiles)]]
     for index in np.argsort(-regions.areas, kind="stable")[:_MOST_LISTED].tolist():
         numbers = map(str, [index + 1, regions.areas[index], *regions.boxes[index]])
-        row, col = regions.centroids[index]
-        rows.append([*numbers, f"{row:.1f}, {col:.1f}", "yes" if regions.touches_border[index] else "no"])
+        centroid = ", ".join(f"{part:.1f}" for part in regions.centroids[index])
+        rows.append([*numbers, centroid, "yes" if regions.touches_border[index] else "no"])
         if tiles:
-            top = regions.boxes[index, 0]
-            rows[-1].append(printable(str(tiles.at(top, int((regions.labels[top] == index + 1).argmax())))))
+            first = regions.boxes[index, 0]
+            within = np.unravel_index((regions.labels[first] == index + 1).argmax(), regions.labels.shape[1:])
+            rows[-1].append(printable(str(tiles.at(first, *map(int, within)))))
     if regions.count:
         output.print_table(rows)
     if regions.count > _MOST_LISTED:

@@ -23,7 +23,7 @@ _MOST_LISTED = 10
 @click.option("--method", type=click.Choice(["auto", *METHODS]), default="auto", help="Each is exact.")
 @options.JSON
 def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> int:
-    """Run a Moving AI scenario, and check each length."""
+    """Run a Moving AI scenario, a .scen or a .3dscen, and check each length."""
     queries, seconds, wrong = read_scenario(scenario, map_file), 0.0, []
     grids: dict[Path, gw.Grid] = {}
     with output.progress_bar("Solving", patience=0) as progress:
@@ -50,13 +50,17 @@ def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> 
 
 
 def _check_fit(scenario: str, query: Query, grid: gw.Grid) -> None:
-    where, (rows, cols) = f"{printable(scenario)}: line {query.line}", grid.shape
-    if query.shape != grid.shape:
+    where, (*layers, rows, cols) = f"{printable(scenario)}: line {query.line}", grid.shape
+    if len(query.start) != len(grid.shape):
+        wanted = "a 2-D map, and this is a volume" if layers else "a volume, and this map is 2-D"
+        raise InputError(f"{where} is for {wanted}.")
+    if query.shape and query.shape != grid.shape:
         raise InputError(
             f"{where} is for a map {query.shape[1]} wide and {query.shape[0]} high, not {cols} and {rows}."
         )
-    if not all(0 <= row < rows and 0 <= col < cols for row, col in (query.start, query.goal)):
-        raise InputError(f"{where} has an end off the map, which is {cols} wide and {rows} high.")
+    if not all(0 <= at < side for end in (query.start, query.goal) for at, side in zip(end, grid.shape, strict=True)):
+        sides = f"{cols} wide, {rows} high and {layers[0]} deep" if layers else f"{cols} wide and {rows} high"
+        raise InputError(f"{where} has an end off the map, which is {sides}.")
 
 
 def _mismatch(grid: gw.Grid, query: Query, path: gw.Path | None) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def snapped(grid: gw.Grid, found: Places, drawn: gw.Grid | None) -> Places:
 
 def _keep_to_their_side(grid: gw.Grid, drawn: gw.Grid, cells: CellArray, moved: CellArray) -> None:
     """An end that only lacks room must not cross a wall to find it. It walks there instead, or else stays."""
-    floor = gw.Grid(drawn.passable, moves=gw.Moves(4, wrap=drawn.moves.wrap))
+    floor = gw.Grid(drawn.passable, moves=gw.Moves(2 * len(drawn.shape), wrap=drawn.moves.wrap))
     to_room = None
     for index in np.flatnonzero((cells != moved).any(axis=1) & data_of(drawn).are_open(cells)):
         round_a_corner = int(np.abs(moved[index] - cells[index]).sum()) + 2
