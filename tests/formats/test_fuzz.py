@@ -11,6 +11,7 @@ import samples_levels
 import samples_pictures
 import samples_rasters
 import samples_text
+import samples_volumes
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -46,6 +47,7 @@ FILES = {
     **samples_pictures.FUZZED,
     **samples_rasters.FUZZED,
     **samples_text.FUZZED,
+    **samples_volumes.FUZZED,
 }
 WORDS = [
     "",
@@ -95,6 +97,8 @@ def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
         data[start : start + length] = replacement
     for file, body in (("room.png", FILES["plan.png"][0]), ("yard.map", samples.MOVING_AI.encode()), (name, data)):
         (tmp_path / file).write_bytes(body)
+    if name.endswith("3dscen"):
+        (tmp_path / "cave.3dmap").write_text(samples_volumes.VOXELS)
     if name.endswith("geojson"):
         (tmp_path / "hill.asc").write_text(samples.ASC)
     with contextlib.suppress(gw.GridwaveError):

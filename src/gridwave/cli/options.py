@@ -260,9 +260,9 @@ def reading_options(options: Options) -> Options:
 def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tuple[Grid, Source]:
     places = [*options.get("from", ()), *options.get("to", ())]
     names = [place for place in places if isinstance(place, str) and not is_shapes_file(place)]
-    reading, says_volume = reading_options(options), options.get("connectivity") in (6, 18, 26)
+    reading, is_volume = reading_options(options), options.get("connectivity") in (6, 18, 26)
     wrap = reading.pop("wrap", None)  # which depends on how many axes the map turns out to have
-    grid, source = read(map_file, reading, needs_walls=needs_walls, names=names, says_volume=says_volume)
+    grid, source = read(map_file, reading, needs_walls=needs_walls, names=names, expects_volume=is_volume)
     if wrap is not None:
         with naming("standard input" if map_file == "-" else map_file):
             grid = with_moves(grid, None, wrap=wrap_for(wrap, len(grid.shape)))

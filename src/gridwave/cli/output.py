@@ -16,6 +16,7 @@ from gridwave.formats.placement import Placement
 from gridwave.formats.saving import Target, check_format
 from gridwave.formats.tables import write_json
 from gridwave.grid import Grid
+from gridwave.grid.arrays import shape_text
 from gridwave.grid.cells import Cell
 from gridwave.render.picture import PICTURE_FORMATS, Picture
 from gridwave.render.scene import Scene
@@ -130,7 +131,7 @@ def show(scene: Scene, *, hint: bool) -> None:
     if fits(scene):
         print(drawing(scene))
     elif hint:
-        sides = " × ".join(f"{side:,}" for side in scene.grid.shape)
+        sides = shape_text(scene.grid.shape, ",")
         print(f"The map, {sides}, is too big to print. To see it, add --out FILE.png or FILE.html.")
 
 

@@ -12,7 +12,7 @@ from gridwave.formats.files import Source
 from gridwave.formats.rasters import Raster, array_raster
 from gridwave.formats.text import grid_of
 from gridwave.grid import Grid
-from gridwave.grid.arrays import as_map
+from gridwave.grid.arrays import MOST_CHANNELS, as_map
 from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
 from gridwave.runtime import memory
 
@@ -54,7 +54,7 @@ def _is_rows_of_text(layer: Any) -> bool:
 
 def _as_map(values: Any, source: Source) -> Any:
     array = as_map(values, "The map", says_volume=True)
-    if array.ndim == 3 and array.shape[2] <= 4 and not source.says_volume:
+    if array.ndim == 3 and array.shape[2] <= MOST_CHANNELS and not source.says_volume:
         raise InputError(
             f"This array, of shape {array.shape}, seems to be a colour picture, and a map has one value for a cell. "
             "Take one channel; or if it is a volume, pass --stack (stack=True)."

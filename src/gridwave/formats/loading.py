@@ -4,7 +4,7 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, Protocol
 
@@ -16,8 +16,8 @@ from gridwave.formats.files import FilePath, Source, as_path, decode, extension,
 from gridwave.formats.rasters import Raster, array_raster, with_spacing
 from gridwave.grid import Grid
 from gridwave.grid.data_arrays import is_xarray
-from gridwave.grid.grid import data_of, with_moves
-from gridwave.grid.moves import as_moves, axes_of, changed
+from gridwave.grid.grid import data_of, says_volume, with_moves
+from gridwave.grid.moves import as_moves, changed
 from gridwave.grid.tiles import as_number
 
 # Each format's module and reader, and its extensions.
@@ -86,7 +86,7 @@ def read(
     *,
     needs_walls: bool = True,
     names: Sequence[str] = (),
-    says_volume: bool = False,
+    expects_volume: bool = False,
 ) -> tuple[Grid, Source]:
     """`names` are those of places that will be looked for. In a picture, they can only be colours."""
     source = _source(path)
@@ -96,7 +96,9 @@ def read(
         _open(source)
         is_stack = _is_stack(source, given.pop("stack", False))
         source.has_spacing = "spacing" in given
-        source.says_volume = says_volume or is_stack or _has_three_axes(given)
+        if "moves" in given:
+            given["moves"] = as_moves(given["moves"])  # offsets may come from an iterator, which is read only once
+        source.says_volume = expects_volume or is_stack or says_volume(given.get("moves"), given.get("spacing"))
         if source.format == "GeoTIFF" and source.says_volume:
             source.format = "TIFF stack"
         if _are_markers(names, source, given):
@@ -112,7 +114,7 @@ def read(
         if source.format == "text" and data_of(grid).fences and "moves" in given:
             from gridwave.formats.line_mazes.reading import check_square
 
-            check_square(as_moves(given["moves"]))
+            check_square(given["moves"])
         return with_moves(grid, *(given.get(name) for name in MOVE_OPTIONS)), source
 
 
@@ -124,14 +126,6 @@ def _is_stack(source: Source, stack: Any) -> bool:
             f"The option 'stack' doesn't apply to this format ({source.format}). It is for a TIFF or an array."
         )
     return bool(stack)
-
-
-def _has_three_axes(given: dict[str, Any]) -> bool:
-    if "moves" in given:
-        given["moves"] = as_moves(given["moves"])  # offsets may come from an iterator, which is read only once
-        if axes_of(given["moves"]) == 3:
-            return True
-    return isinstance(spacing := given.get("spacing"), Sized) and np.iterable(spacing) and len(spacing) == 3
 
 
 def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) -> bool:

@@ -13,7 +13,7 @@ from gridwave.formats.files import Source
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_table, is_masked
 from gridwave.grid.costs import check_nodata, equals
-from gridwave.grid.frame import frame_or_spacing
+from gridwave.grid.frame import fitted, frame_or_spacing
 from gridwave.grid.grid import data_of, from_data, of_tiles
 from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, read_tiles
@@ -96,7 +96,8 @@ def with_spacing(grid: Grid, spacing: Any) -> Grid:
     """The grid with this spacing in place of its frame. With None, it stays as it is."""
     if spacing is None:
         return grid
-    return from_data(replace(data_of(grid), frame=frame_or_spacing(None, spacing, grid.shape)))
+    frame = fitted(frame_or_spacing(None, spacing, grid.shape), grid.shape)
+    return from_data(replace(data_of(grid), frame=frame))
 
 
 def seems_a_picture(raster: Raster) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.grid import Grid, Moves, planes
-from gridwave.grid.arrays import as_shape
+from gridwave.grid.arrays import as_shape, shape_text
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import assemble
 
@@ -42,5 +42,5 @@ def _blocked(text: str, sides: tuple[int, ...], first_line: int) -> CellArray:
         if cell is None and line.strip(" \t"):
             raise InputError(f"line {number}: expected a blocked cell, as x y z; got {brief(line)}.")
         if cell and any(int(part) >= side for part, side in zip(cell.groups(), sides, strict=True)):
-            raise InputError(f"line {number}: {line.strip()} is off the map, which is {' × '.join(map(str, sides))}.")
+            raise InputError(f"line {number}: {line.strip()} is off the map, which is {shape_text(sides)}.")
     raise InputError("The blocked cells must be listed as x y z, one to a line.")

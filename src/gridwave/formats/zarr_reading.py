@@ -16,6 +16,7 @@ from gridwave.formats.files import Source, need
 from gridwave.formats.rasters import Raster
 from gridwave.formats.xarrays import Layer, choose, xarray
 from gridwave.grid import Grid
+from gridwave.grid.arrays import MOST_CHANNELS
 from gridwave.grid.data_arrays import is_georeferenced
 from gridwave.grid.tiles import CostsLike, WallsLike
 
@@ -58,7 +59,7 @@ class StoredLayer(Layer):
 
 def _is_plain_volume(array: Any) -> bool:
     """It is neither a map with a spare axis, nor a colour picture, nor the bands of a raster."""
-    return array.ndim == 3 and min(array.shape) > 1 and array.shape[2] > 4 and not is_georeferenced(array)
+    return array.ndim == 3 and min(array.shape) > 1 and array.shape[2] > MOST_CHANNELS and not is_georeferenced(array)
 
 
 def read_zarr(
