@@ -45,7 +45,10 @@ def test_path(run, flags, cost):
 
 def test_snap_and_no_path(run):
     assert result(run("path floors.npy --from 1,0,0 --to 0,0,2 --snap --json"))["cells"][0] == [0, 0, 0]
-    assert run(f"path split.npy {ENDS}")[:2] == (1, "No path: the goal (2, 4, 5) is cut off from the start (0, 0, 0).\n")
+    assert run(f"path split.npy {ENDS}")[:2] == (
+        1,
+        "No path: the goal (2, 4, 5) is cut off from the start (0, 0, 0).\n",
+    )
 
 
 def test_room_for_a_unit(run):
