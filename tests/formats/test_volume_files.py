@@ -14,6 +14,7 @@ from PIL import Image
 from samples_volumes import COSTS, IMAGEJ, OME, SCENARIO, VOXELS, tiff
 
 import gridwave as gw
+from gridwave.errors import InputError
 from gridwave.formats.movingai import read_scenario
 
 OPEN = COSTS % 7 != 0
@@ -51,7 +52,7 @@ def test_an_array_of_three_axes_is_a_volume(name):
 @pytest.mark.parametrize("name", ["a.npy", "a.json", "a.zarr"])
 def test_a_colour_picture_is_refused_unless_the_call_says_volume(name):
     stored(name, np.ones((5, 6, 3), np.uint8))
-    with pytest.raises(gw.InputError, match="--stack"):
+    with pytest.raises(InputError, match="--stack"):
         gw.load(name, walls=[0])
     for says in ({"stack": True}, {"moves": 18}, {"moves": iter([(1, 0, 0)])}, {"spacing": (1, 2, 3)}):
         assert gw.load(name, walls=[0], **says).shape == (5, 6, 3)
@@ -62,13 +63,13 @@ def test_layers_of_text_in_json():
 
 
 def test_stack_is_refused_where_there_is_no_volume():
-    with pytest.raises(gw.InputError, match="'stack' doesn't apply"):
+    with pytest.raises(InputError, match="'stack' doesn't apply"):
         load("a.txt", "..\n..\n", stack=True)
-    with pytest.raises(gw.InputError, match="this map is 2-D"):
+    with pytest.raises(InputError, match="this map is 2-D"):
         gw.load(stored("a.npy", OPEN[0]), stack=True)
-    with pytest.raises(gw.InputError, match="heights, which are 2-D"):
+    with pytest.raises(InputError, match="heights, which are 2-D"):
         load("a.tif", IMAGEJ, stack=True, pace="tobler")
-    with pytest.raises(gw.InputError, match="or 3-D"):
+    with pytest.raises(InputError, match="or 3-D"):
         gw.load(stored("a.npy", OPEN[None]))
 
 
@@ -84,7 +85,7 @@ def test_stack_is_refused_where_there_is_no_volume():
 def test_spacing_replaces_the_frame_of_any_map(name, content, options):
     grid = load(name, content, spacing=(3, 4), **options)
     assert (grid.frame, grid.spacing, gw.shortest_path(grid, (0, 0), (1, 1)).cost) == (None, (3, 4), 7)
-    with pytest.raises(gw.InputError, match="spacing must be"):
+    with pytest.raises(InputError, match="spacing must be"):
         gw.load(name, spacing=(3, 4, 5))
 
 
@@ -111,10 +112,10 @@ def test_an_xarray_is_stacked_by_the_names_of_its_axes():
     for given in (array, array.transpose("x", "z", "y"), array.expand_dims("time"), array.to_dataset(name="cost")):
         grid = gw.load(given, stack=True)
         assert (grid.spacing, grid.cost.tolist()) == ((3, 0.5, 0.25), COSTS.tolist())
-    with pytest.raises(gw.InputError, match="stack=True"):
+    with pytest.raises(InputError, match="stack=True"):
         gw.load(array)
     uneven = array.assign_coords(x=[0, 1, 2, 4, 8, 16])
-    with pytest.raises(gw.InputError, match="evenly"):
+    with pytest.raises(InputError, match="evenly"):
         gw.load(uneven, stack=True)
     assert gw.load(uneven, stack=True, spacing=SPACING).spacing == SPACING
     for unusable in (array.drop_vars("z"), array.rename(y="lat", x="lon")):
@@ -156,16 +157,16 @@ def test_pages_written_one_by_one():
         tifffile.imwrite("a.tif", layer, append=True)
     assert gw.load("a.tif", stack=True).cost.tolist() == COSTS.tolist()
     tifffile.imwrite("a.tif", COSTS[0, :2], append=True)
-    with pytest.raises(gw.InputError, match="differ in size"):
+    with pytest.raises(InputError, match="differ in size"):
         gw.load("a.tif", stack=True)
 
 
 def test_the_channels_of_a_stack():
     both = np.stack([COSTS, COSTS + 1], axis=1)
-    with pytest.raises(gw.InputError, match="2 channels"):
+    with pytest.raises(InputError, match="2 channels"):
         load("a.tif", tiff(both, imagej=True, metadata={"axes": "ZCYX"}), stack=True)
     assert gw.load("a.tif", stack=True, band=2).cost.tolist() == (COSTS + 1).tolist()
-    with pytest.raises(gw.InputError, match="many volumes"):
+    with pytest.raises(InputError, match="many volumes"):
         load("a.tif", tiff(both, imagej=True, metadata={"axes": "TZYX"}), stack=True)
     coloured = tiff(OPEN[..., None] * np.uint8([0, 255, 0]), photometric="rgb")
     assert load("a.tif", coloured, stack=True, threshold=128).passable.tolist() == OPEN.tolist()
@@ -182,7 +183,7 @@ def test_a_stack_that_is_cut_short_is_refused():
     for content in (IMAGEJ, OME, tiff(COSTS, metadata=None, compression="zlib")):
         with tifffile.TiffFile(io.BytesIO(content)) as file:
             last = file.pages[1].dataoffsets[0]
-        with pytest.raises(gw.InputError, match="cut short"):
+        with pytest.raises(InputError, match="cut short"):
             load("a.tif", content[: last - 9], stack=True)
 
 
@@ -205,13 +206,13 @@ def test_a_voxel_map_is_read_as_z_y_x():
     ],
 )
 def test_a_faulty_voxel_map(text, message):
-    with pytest.raises(gw.InputError, match=message):
+    with pytest.raises(InputError, match=message):
         load("a.3dmap", text)
 
 
 def test_a_voxel_scenario():
     load("cave.3dmap", VOXELS)
-    with pytest.raises(gw.InputError, match="gridwave scen"):
+    with pytest.raises(InputError, match="gridwave scen"):
         load("a.3dscen", SCENARIO)
     assert [(query.start, query.goal) for query in read_scenario("a.3dscen")] == [
         ((0, 0, 0), (1, 2, 0)),
@@ -285,7 +286,7 @@ def test_the_flow_of_a_volume_is_a_stack_of_three_channels():
 def test_flat_formats_refuse_a_volume(name):
     path = gw.shortest_path(OPEN, (0, 0, 0), (1, 0, 0))
     for result in (gw.Grid(OPEN), path, [path], gw.distance_field(OPEN, (0, 0, 0)), gw.label(OPEN)):
-        with pytest.raises(gw.InputError, match="only 2-D"):
+        with pytest.raises(InputError, match="only 2-D"):
             gw.save(name, result)
-    with pytest.raises(gw.InputError, match="only 2-D"):
+    with pytest.raises(InputError, match="only 2-D"):
         gw.save(name, OPEN, like=OPEN)

@@ -82,6 +82,10 @@ def _place(text: str) -> tuple[int, ...] | str:
     return _by_axis(int)(text) if re.fullmatch(r"[-+.\d\s,()\[\]]*\d[\s,]*,[-+.\d\s,()\[\]]*", text) else text
 
 
+def _spacing(text: str) -> float | tuple[float, ...]:
+    return _by_axis(float, "[,xX×]")(text) if re.search("[,xX×]", text) else float(text)
+
+
 def _wrap(text: str) -> bool | tuple[bool, ...]:
     """Two flags, or three if the layers wrap. `wrap_for` fits them to a map."""
     if text in ("both", "all"):
@@ -150,7 +154,7 @@ _READING = {
         "help": "Join opposite edges: all of them, or those of the axes named, as in layers,cols.",
     },
     "spacing": {
-        "type": Value("[L,]R,C", "a cell's size along each axis, such as 2,0.5,0.5", _by_axis(float, "[,xX×]")),
+        "type": Value("[L,]R,C", "a cell's size along each axis, such as 2,0.5,0.5", _spacing),
         "help": "A cell's size along each axis, in place of the file's own frame or spacing.",
     },
     "stack": {"is_flag": True, "default": None, "help": "TIFFs and arrays: the pages, or three axes, are a volume."},

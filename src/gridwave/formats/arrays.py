@@ -56,7 +56,7 @@ def _as_map(values: Any, source: Source) -> Any:
     array = as_map(values, "The map", says_volume=True)
     if array.ndim == 3 and array.shape[2] <= MOST_CHANNELS and not source.says_volume:
         raise InputError(
-            f"This array, of shape {array.shape}, seems to be a colour picture, and a map has one value for a cell. "
+            f"This 3-D array, of shape {array.shape}, seems to be a colour picture. "
             "Take one channel; or if it is a volume, pass --stack (stack=True)."
         )
     return array

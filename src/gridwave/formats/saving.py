@@ -127,7 +127,9 @@ class Target:
     def check_field(self, part: str) -> None:
         self.check_cells(FLOW_FORMATS if part == "flow" else ARRAY_FORMATS, may_band=part == "distance")
         if part == "flow" and self.variable is not None:
-            raise InputError("The flow has several numbers for a cell, so it can't be a named variable. Use a .tif.")
+            raise InputError(
+                "The flow has two numbers for a cell (a volume's, three), so it can't be a named variable. Use a .tif."
+            )
         if part == "distance" and self.kind == ".geojson" and self.contours is None:
             raise InputError(
                 "A .geojson holds polygons. For bands of distance, add their interval, as in --contours 10 "

@@ -10,6 +10,7 @@ from gridwave.errors import brief
 _METRES = {"pm": 1e-12, "å": 1e-10, "nm": 1e-9, "mm": 1e-3, "cm": 1e-2, "dm": 0.1, "m": 1.0, "km": 1e3}
 _METRES |= dict.fromkeys(("um", "\u00b5m", "\u03bcm", "\\u00b5m", "micron", "microns"), 1e-6)
 _METRES |= dict.fromkeys(("in", "inch"), 0.0254)
+_ADVICE = "so a cell is 1 wide. Pass --spacing L,R,C (spacing=)."
 
 _Size = tuple[Any, str]  # a number, or None if the file gives none, and its unit
 
@@ -18,6 +19,8 @@ def stated_spacing(tiff: Any) -> tuple[float, ...] | None:
     """By layer, row and column, all in the unit of the columns. None if the file gives no spacing."""
     sizes = _of_ome(tiff.ome_metadata) if tiff.is_ome else _of_imagej(tiff) if tiff.is_imagej else []
     if all(number is None for number, _ in sizes):
+        if tiff.is_geotiff:
+            warnings.warn(f"A volume can't keep this GeoTIFF's frame, {_ADVICE}", stacklevel=2)
         return None
     units = [unit.lower() for _, unit in sizes]
     scales = [
@@ -27,10 +30,7 @@ def stated_spacing(tiff: Any) -> tuple[float, ...] | None:
     if all(0 < size < math.inf for size in spacing):
         return spacing
     stated = " by ".join("nothing" if number is None else brief(f"{number} {unit}") for number, unit in sizes)
-    warnings.warn(
-        f"This TIFF's spacing, {stated}, can't be used, so a cell is 1 wide. Pass --spacing L,R,C (spacing=).",
-        stacklevel=2,
-    )
+    warnings.warn(f"This TIFF's spacing, {stated}, can't be used, {_ADVICE}", stacklevel=2)
     return None
 
 

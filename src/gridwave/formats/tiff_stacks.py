@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import math
+import re
 import threading
 import warnings
 from collections.abc import Iterator
@@ -95,7 +96,7 @@ def _opened(source: Source) -> Iterator[Any]:
     tifffile, thread, faults = need("tifffile", "tiff", "A TIFF stack"), threading.get_ident(), []
 
     def note(record: logging.LogRecord) -> bool:
-        if record.thread == thread and any(word in record.getMessage() for word in ("page", "missing", "corrupt")):
+        if record.thread == thread and re.search("page offset|missing|corrupt", record.getMessage()):
             faults.append(record.getMessage())
         return record.thread != thread
 
