@@ -27,7 +27,7 @@ USUAL += [
 VOLUME = [volumes.volume_costs, volumes.volume_steps, volumes.volume_corners]
 VOLUME += [volumes.volume_regions, volumes.volume_paths]
 USUAL += VOLUME
-HUGE = [scale.memory, scale.limits, scale.cluster]
+HUGE = [scale.memory, scale.volume_memory, scale.limits, scale.cluster]
 
 if __name__ == "__main__":
     groups = {"usual": USUAL, "huge": HUGE, "volume": VOLUME} | {

@@ -89,6 +89,35 @@ def memory():
             judge(f"{job}, over the field's time", times[job] / times["field"], most=0.5)
 
 
+def measure_volume(job):
+    """On caves that repeat, since smoothing so much noise would take minutes."""
+    from scipy import ndimage
+
+    smooth = ndimage.gaussian_filter(np.random.default_rng(1).random((175,) * 3), 4, mode="wrap")
+    mask = np.tile(smooth > np.quantile(smooth, 1 / 3), (4, 4, 4))
+    source = tuple(350 + int(place) for place in np.unravel_index(smooth.argmax(), smooth.shape))
+    Path("/proc/self/clear_refs").write_text("5")
+    before, began = resident("VmRSS:"), time.perf_counter()
+    if job == "field":
+        result = gw.distance_field(mask, source)
+    else:
+        result = gw.label(mask) if job == "label" else gw.shortest_path(mask, source, tuple(np.subtract(source, 175)))
+    seconds, peak = time.perf_counter() - began, resident("VmHWM:") - before
+    assert result.reached.mean() > 0.6 if job == "field" else result
+    return peak, seconds
+
+
+def volume_memory():
+    """700³ of caves, peak above the input array"""
+    for job in ("field", "label", "path"):
+        peak, seconds = in_child(measure_volume, job)
+        assert gw.estimate((700,) * 3, job).worst >= peak, f"{job}: the estimate's worst case is below the peak"
+        if job == "path":
+            judge("path across a quarter of it", peak / 1e6, unit=" MB", detail=duration(seconds))
+        else:
+            judge(f"{job}, over its output", peak / (4 * 700**3), most=1.3, detail=duration(seconds))
+
+
 def refusal():
     resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
     began = time.perf_counter()

@@ -5,7 +5,6 @@
 # Where they are far, a stack of the parabolas does it in one scan, whatever the distance.
 
 cimport cython
-cimport numpy as cnp
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free

@@ -145,7 +145,9 @@ def cube_costs(query: PathQuery) -> Path | None:
 def _by_blocks(query: PathQuery, begin: fields.BlockKernel) -> Path | None:
     """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
     graph, (goal,) = query.graph, query.goals
-    nearby = BestFirst(graph.forward, query.starts, [goal], query.limit, graph.queue, None, graph.cells // 4 + 8192)
+    # A large volume's field is so large that the search goes on until it holds a quarter as much.
+    most_bytes = 2 * graph.cells if graph.geometry.is_volume and graph.cells > 1 << 24 else graph.cells // 4 + 8192
+    nearby = BestFirst(graph.forward, query.starts, [goal], query.limit, graph.queue, None, most_bytes)
     path = _finish(nearby, "dijkstra", query)
     if not nearby.gave_way:
         return path
