@@ -78,9 +78,7 @@ def test_why_there_is_no_path(run, command, flags, text, reason):
         *[
             (f"field map.zarr --from 0,0 --scheduler 127.0.0.1:1 {flag}", f"{flag.split()[0]} isn't available")
             for flag in (
-                "--pace tobler",
                 "--friction f",
-                "--max-slope 1",
                 "--link 0,0:1,1",
                 "--link-tile 1",
                 "--size 2x2",

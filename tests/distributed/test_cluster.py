@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import xarray
 import zarr
-from distributed import Client, LocalCluster
 from support import open_cells, pick, random_costs, random_mask, random_moves, seeds
 
 import gridwave as gw
@@ -17,12 +16,7 @@ from gridwave.cli import main
 
 CHUNKS = ((5, 1, 9, 3), (7, 11, 2))
 
-
-@pytest.fixture(scope="module", autouse=True)
-def client():
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
-    with LocalCluster(**options) as cluster, Client(cluster) as client:
-        yield client
+pytestmark = pytest.mark.usefixtures("client")
 
 
 def spiral(side):
@@ -52,12 +46,11 @@ def test_fields(seed):
 
 
 @seeds(8)
-def test_labels_up_to_renumbering(seed):
+def test_labels(seed):
     image, connectivity = np.random.default_rng(seed).random((18, 20)) < 0.35 + seed / 30, 4 + seed % 2 * 4
     expected = gw.label(image, connectivity=connectivity)
     found = gw.distributed.label(da.from_array(image, CHUNKS), connectivity=connectivity).compute()
-    assert len(set(zip(found.flat, expected.labels.flat, strict=True))) == expected.count + 1
-    assert (np.unique(found).tolist(), (found > 0).tolist()) == (list(range(expected.count + 1)), image.tolist())
+    np.testing.assert_array_equal(found, expected.labels)
 
 
 def test_diagonals_at_chunk_corners():

@@ -73,3 +73,67 @@ def test_a_named_variable_is_the_same_raster(run, flags, options):
 def test_a_named_source_is_refused(run):
     zarr.save_array("map.zarr", np.ones((2, 2), bool))
     assert "got 'red'" in run("field map.zarr --from red")
+
+
+def terrain_store(name, values, **attrs):
+    coords = {"lat": 61 - 0.001 * np.arange(len(values)), "lon": 10 + 0.001 * np.arange(values.shape[1])}
+    xr.Dataset({name: (("lat", "lon"), values, attrs)}, coords).to_zarr(f"{name}.zarr", encoding={name: {"chunks": 4}})
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("--pace naismith --nodata 999", {"pace": "naismith", "nodata": 999}),
+        (
+            "--max-slope 0.1 --friction cover.zarr --costs 1=2.5 --walls 3",
+            {"max_slope": 0.1, "friction": "cover.zarr", "costs": {1: 2.5}, "walls": [3]},
+        ),
+    ],
+)
+def test_heights_in_feet_and_degrees(run, flags, options):
+    rng = np.random.default_rng(2)
+    heights, cover = rng.integers(0, 70, (7, 6)), rng.integers(0, 3, (7, 6))
+    heights[:, 4], cover[3, :3] = 999, 3
+    terrain_store("dem", heights, units="ft")
+    terrain_store("cover", cover)
+    grid = gw.load("dem.zarr", variable="dem", **options)
+    field, regions = gw.distance_field(grid, (1, 1), toward=True), gw.label(grid)
+    assert min(field.reached.sum() / 5, regions.count) > 1
+    shared = f"dem.zarr --variable dem {flags} --out out.zarr"
+    assert run(f"field {shared} --from 1,1 --toward")["farthest"][0] == list(field.farthest[0])
+    np.testing.assert_allclose(zarr.load("out.zarr"), field.distance, rtol=1e-12)
+    assert run(f"regions {shared}") == {"count": regions.count}
+    np.testing.assert_array_equal(zarr.load("out.zarr"), regions.labels)
+
+
+def test_friction_must_lie_on_the_heights_and_is_not_written_over(run):
+    terrain_store("dem", np.ones((4, 4)))
+    terrain_store("cover", np.ones((5, 4)))
+    line = "field dem.zarr --variable dem --from 0,0 --friction cover.zarr"
+    assert "another grid" in run(line)
+    assert "write over" in run(f"{line} --out cover.zarr")
+    assert "none was given" in run("regions dem.zarr --pace tobler --walls 1")
+
+
+def test_a_volume(run, monkeypatch):
+    monkeypatch.setattr("gridwave.distributed.chunks._VOLUME_CHUNK", 4)
+    walls = np.random.default_rng(4).random((5, 6, 7)) < 0.6
+    walls[1, 2, 3] = False
+    zarr.create_array("scan.zarr", data=walls.astype(np.uint8), chunks=(1, 6, 7))
+    grid = gw.Grid(~walls, moves=gw.Moves(26, corners="one"), spacing=(2.5, 1, 1))
+    field, regions = gw.distance_field(grid, (1, 2, 3)), gw.label(~walls)
+    shared = "scan.zarr --stack --walls 1 --out out.zarr"
+    facts = run(f"field {shared} --from 1,2,3 --moves 26 --corners one --spacing 2.5,1,1")
+    assert facts == {"count": field.reached.sum(), "farthest": [list(field.farthest[0]), field.farthest[1]]}
+    np.testing.assert_array_equal(zarr.load("out.zarr"), field.distance)
+    assert run(f"regions {shared}") == {"count": regions.count}
+    np.testing.assert_array_equal(zarr.load("out.zarr"), regions.labels)
+    assert run(f"regions {shared} --connectivity 26") == {"count": gw.label(~walls, connectivity=26).count}
+
+
+def test_a_thin_volume_is_one_only_if_the_call_says_so(run):
+    zarr.save_array("thin.zarr", np.ones((5, 5, 3), bool))
+    assert "--stack" in run("field thin.zarr --from 0,0,0")
+    assert run("field thin.zarr --from 0,0,0 --stack --wrap cols")["farthest"] == [[4, 4, 1], 9]
+    assert "has none" in run("field thin.zarr --from 0,0,0 --stack --pace tobler")
+    assert gw.distributed.label("thin.zarr", connectivity=6).shape == (5, 5, 3)

@@ -16,44 +16,40 @@ from gridwave.cli.options import Options
 from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, extension, naming, need
 from gridwave.formats.loading import MOVE_OPTIONS
-from gridwave.formats.rasters import meant_nodata
 from gridwave.formats.zarr_stores import check_variable_name, write_zarr
-from gridwave.grid import Frame, Grid
-from gridwave.grid.costs import equals
-from gridwave.grid.grid import with_moves
-from gridwave.grid.planes import unpack
-from gridwave.grid.tiles import Tiles, interpret
+from gridwave.grid import Frame
+from gridwave.grid.cells import Cell
 from gridwave.search.dtypes import reached_in
 
-_ALWAYS = ("map_file", "out", "as_json", "scheduler", "walls", "variable", "band", "out_variable")
-_FIELD_OPTIONS = ("from", "max_cost", "costs", "charge", "nodata", *MOVE_OPTIONS)
+_ALWAYS = ("map_file", "out", "as_json", "scheduler", "walls", "variable", "band", "out_variable", "stack", "spacing")
+_TERRAIN = ("pace", "friction", "max_slope", "costs", "nodata", *MOVE_OPTIONS)
 
 
 def suits_field(map_file: str, out: str | None, given: Options) -> bool:
     """Whether to search in chunks, though no scheduler was named. If not, the map is read into memory."""
-    return _suits(map_file, out, _FIELD_OPTIONS) and not any(isinstance(place, str) for place in given["from"])
+    has_names = any(isinstance(place, str) for place in given["from"])
+    return _suits(map_file, out, given, _field_options(given)) and not has_names
 
 
 def suits_regions(map_file: str, out: str | None, given: Options) -> bool:
-    return _suits(map_file, out, _regions_options(given))
+    return _suits(map_file, out, given, _regions_options(given))
 
 
 def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
-    _check_options(map_file, _FIELD_OPTIONS)
-    layer = _open(map_file, out, given)
-    from gridwave.distributed.fields import framed_field
+    _check_options(map_file, out, given, _field_options(given))
+    from gridwave import distributed
+    from gridwave.cli.stored_map import StoredMap
 
+    stored = StoredMap(map_file, given)
     if not given["from"]:
-        raise InputError("A Zarr map marks no source. Pass --from R,C.")
+        raise InputError("A Zarr map marks no source. Pass --from R,C, or in a volume L,R,C.")
     if names := [place for place in given["from"] if isinstance(place, str)]:
-        raise InputError(f"With --scheduler, --from takes cells as R,C; got {brief(names[0])}.")
-    sample = Grid(np.ones((2, 2), bool), moves=4 if given["variable"] is None else "octile")
-    moves = with_moves(sample, *(given[name] for name in MOVE_OPTIONS)).moves
-    grid = _grid(layer, given)
+        raise InputError(f"With --scheduler, --from takes cells as R,C or L,R,C; got {brief(names[0])}.")
+    grid, search = stored.grid(), {name: given[name] for name in ("toward", "max_cost")}
     with _client(given["scheduler"], out), output.progress_bar("Spreading") as progress:
-        distance = framed_field(grid, given["from"], layer.frame, moves, given["max_cost"], progress)
+        distance = distributed.distance_field(grid, given["from"], progress=progress, **search)
         nodata = -1 if distance.dtype.kind == "i" else None
-        reached, farthest = _survey(_stored(distance, out, layer.frame, given.get("out_variable"), nodata))
+        reached, farthest = _survey(_stored(distance, out, stored.frame, given.get("out_variable"), nodata))
     if as_json:
         output.print_json({"count": reached, "farthest": farthest})
     else:
@@ -61,31 +57,55 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
 
 
 def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
-    _check_options(map_file, _regions_options(given))
-    layer = _open(map_file, out, given)
+    _check_options(map_file, out, given, _regions_options(given))
     from gridwave import distributed
+    from gridwave.cli.stored_map import StoredMap
 
-    image = _interpreted(layer, given)
-    image = image if image.dtype == bool else image < np.inf
+    stored = StoredMap(map_file, given)
+    grid = stored.open_cells()
     with _client(given["scheduler"], out), output.progress_bar("Labelling") as progress:
-        labels = distributed.label(image, connectivity=given["connectivity"] or 4, progress=progress)
-        count = int(_stored(labels, out, layer.frame, given.get("out_variable"), 0).max().compute())
+        labels = distributed.label(grid, connectivity=given["connectivity"], progress=progress)
+        count = int(_stored(labels, out, stored.frame, given.get("out_variable"), 0).max().compute())
     output.print_json({"count": count}) if as_json else print(output.counted(count, "region"))
 
 
+def _field_options(given: Options) -> tuple[str, ...]:
+    """A flag that a release took into memory, where more is printed, still goes there unless a cluster is named."""
+    usable = ("from", "max_cost", "charge", *_TERRAIN)
+    return (*usable, "toward") if given["scheduler"] or holds_heights(given) else usable
+
+
 def _regions_options(given: Options) -> tuple[str, ...]:
+    if given["scheduler"] or holds_heights(given):
+        return ("connectivity", *_TERRAIN)
     return ("connectivity",) if given["variable"] is None else ("connectivity", "costs", "nodata")
 
 
-def _suits(map_file: str, out: str | None, usable: tuple[str, ...]) -> bool:
-    return extension(map_file) == extension(out or map_file) == ".zarr" and not _other_flags(usable)
+def holds_heights(given: Options) -> bool:
+    return any(given[name] is not None for name in ("pace", "friction", "max_slope"))
 
 
-def _check_options(map_file: str, usable: tuple[str, ...]) -> None:
+def _suits(map_file: str, out: str | None, given: Options, usable: tuple[str, ...]) -> bool:
+    files = filter(None, (map_file, out, given["friction"]))
+    return all(extension(path) == ".zarr" for path in files) and not _other_flags(usable)
+
+
+def _check_options(map_file: str, out: str | None, given: Options, usable: tuple[str, ...]) -> None:
     if extension(map_file) != ".zarr":
         raise InputError("--scheduler is for a .zarr map. Any other map is searched in this process.")
+    in_memory, source = "Without --scheduler, the map is read into memory.", Source(map_file)
     if flags := _other_flags(usable):
-        raise InputError(f"{flags[0]} isn't available on a cluster. Without --scheduler, the map is read into memory.")
+        raise InputError(f"{flags[0]} isn't available on a cluster. {in_memory}")
+    if given["friction"] is not None:
+        if extension(given["friction"]) != ".zarr":
+            raise InputError(f"--friction isn't available on a cluster, unless it is a .zarr too. {in_memory}")
+        source.companions.append(given["friction"])
+    output.check_out(out, (".zarr",), source)
+    if (name := given.get("out_variable")) is not None:
+        if out is None:
+            raise InputError("--out-variable names what --out writes. Pass --out FILE.zarr too.")
+        check_variable_name(name)
+    need("dask.array", "dask", "Searching a .zarr map in chunks")
 
 
 def _other_flags(usable: tuple[str, ...]) -> list[str]:
@@ -93,62 +113,6 @@ def _other_flags(usable: tuple[str, ...]) -> list[str]:
     typed = click.core.ParameterSource.COMMANDLINE
     options = (option for option in context.command.params if context.get_parameter_source(option.name or "") == typed)
     return [option.opts[0] for option in options if option.name not in usable + _ALWAYS]
-
-
-def _open(map_file: str, out: str | None, given: Options) -> Any:
-    output.check_out(out, (".zarr",), Source(map_file))
-    if (name := given.get("out_variable")) is not None:
-        if out is None:
-            raise InputError("--out-variable names what --out writes. Pass --out FILE.zarr too.")
-        check_variable_name(name)
-    need("dask.array", "dask", "Searching a .zarr map in chunks")
-    from gridwave.formats.zarr_reading import StoredLayer
-
-    with naming(map_file):
-        return StoredLayer(map_file, given["variable"], given["band"])
-
-
-def _grid(layer: Any, given: Options) -> Any:
-    from gridwave.distributed import from_cost
-
-    cells = _interpreted(layer, given)
-    if given["variable"] is not None:
-        return cells if cells.dtype == bool else from_cost(cells, charge=given["charge"] or "mean")
-    if cells.dtype != bool:
-        nodata = _nodata(layer, given) if given["costs"] == "values" else given["nodata"]
-        return from_cost(cells, charge=given["charge"] or "enter", nodata=nodata)
-    if given["charge"] or given["nodata"] is not None:
-        raise InputError("--charge and --nodata are about costs. Pass --costs too.")
-    return cells
-
-
-def _nodata(layer: Any, given: Options) -> float | None:
-    from gridwave.distributed.chunks import as_chunked
-
-    nodata = given["nodata"]
-    return None if nodata is None else meant_nodata(as_chunked(layer), nodata, layer.unpacked(nodata))
-
-
-def _interpreted(layer: Any, given: Options) -> Any:
-    """The open cells, or the costs. A named variable holds costs unless told otherwise, as any raster does."""
-    from gridwave.distributed.chunks import as_chunked
-
-    array, walls, costs, nodata = as_chunked(layer), given["walls"], given["costs"], None
-    if given["variable"] is not None:
-        nodata = _nodata(layer, given)
-        if walls is None and costs is None and (array.dtype != bool or nodata is not None):
-            costs = "values"
-    if walls is None and nodata is None and (array.dtype == bool if costs is None else costs == "values"):
-        return array
-    sample = _interpret_block(np.zeros((1, 1), array.dtype), walls, costs, nodata)  # which also refuses bad options
-    return array.map_blocks(_interpret_block, walls=walls, costs=costs, nodata=nodata, meta=sample[:0, :0])
-
-
-def _interpret_block(block: Any, walls: Any, costs: Any, nodata: float | None) -> Any:
-    if walls is None and costs is None:
-        raise InputError("This map holds numbers. Name its walls, as in --walls 1, or pass --costs values.")
-    plane, priced = interpret(Tiles(block), walls, costs, missing=None if nodata is None else equals(block, nodata))
-    return priced.values if priced else unpack(plane, block.shape)
 
 
 @contextlib.contextmanager
@@ -188,16 +152,16 @@ def _stored(array: Any, out: str | None, frame: Frame | None, variable: str | No
     return as_chunked(zarr.open_array(Path(out).absolute(), path=variable or "", mode="r"))
 
 
-def _survey(distance: Any) -> tuple[int, tuple[tuple[int, int], float] | None]:
-    from gridwave.distributed.chunks import Chunks
+def _survey(distance: Any) -> tuple[int, tuple[Cell, float] | None]:
+    from gridwave.distributed.chunks import Chunks, corner_of
 
     chunks = Chunks(distance)
-    surveys = chunks.run(lambda number: partial(_survey_block, chunks.boxes[number]), range(len(chunks.boxes)))
+    surveys = chunks.run(lambda number: partial(_survey_block, corner_of(chunks.boxes[number])))
     most, cell = min((-most, cell) for _, most, cell in surveys)
     return sum(count for count, _, _ in surveys), (cell, -most) if most <= 0 else None
 
 
-def _survey_block(box: tuple[int, ...], block: Any) -> tuple[int, float, tuple[int, int]]:
+def _survey_block(corner: Cell, block: Any) -> tuple[int, float, Cell]:
     reached = reached_in(block)
-    row, col = divmod(int(np.where(reached, block, -1).argmax()), block.shape[1])
-    return int(reached.sum()), block.item(row, col) if reached.any() else -1, (box[0] + row, box[1] + col)
+    cell = np.unravel_index(np.where(reached, block, -1).argmax(), block.shape)
+    return int(reached.sum()), block[cell].item() if reached.any() else -1, tuple(np.add(corner, cell).tolist())

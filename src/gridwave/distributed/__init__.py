@@ -4,8 +4,8 @@ from gridwave.formats.files import need
 
 need("dask.array", "dask", "gridwave.distributed")
 
-from gridwave.distributed.chunks import from_cost  # noqa: E402
 from gridwave.distributed.fields import distance_field  # noqa: E402
+from gridwave.distributed.grids import from_cost, from_heights  # noqa: E402
 from gridwave.distributed.labels import label  # noqa: E402
 
-__all__ = ["distance_field", "from_cost", "label"]
+__all__ = ["distance_field", "from_cost", "from_heights", "label"]

@@ -1,236 +1,208 @@
 """A distance field over chunks.
 
-The driver keeps only the seams: the cells within one move of a chunk's edge. A task searches one chunk, with a
-halo of its neighbours' seam cells, from the best distances known there. A chunk is searched again whenever a
-neighbour improves one of its cells. Once nothing improves, one more search of each chunk gives its part.
+The caller keeps only the seams. A task searches one chunk, with a halo of its neighbours' seam cells, from the best
+distances known there. A chunk is searched again whenever a neighbour improves one of its cells. Once nothing
+improves, one more search of each chunk gives its part.
 """
 
 import math
 import pickle
 import zlib
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from gridwave.distributed.chunks import Chunks, CostGrid, as_chunked
-from gridwave.errors import InputError
-from gridwave.grid import Frame, Grid, Moves
+from gridwave.distributed.chunks import Box, Chunks, corner_of
+from gridwave.distributed.grids import ChunkedGrid, as_chunked_grid
+from gridwave.distributed.seams import Seams, Strip, chunk_grid, gathered, rim_of, with_halo
+from gridwave.grid import Frame, Grid
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
-from gridwave.grid.frame import fitted
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import MovesLike, as_moves, check_fit, stagger
+from gridwave.grid.moves import MovesLike, changed
 from gridwave.runtime.slices import Progress, Reporter
-from gridwave.search.dtypes import reached_in
+from gridwave.search.dtypes import converted, reached_in
+from gridwave.search.features import Feature
 from gridwave.search.fields.distance import open_sources
 from gridwave.search.fields.filling import fill
 from gridwave.search.fields.query import FieldQuery
-from gridwave.search.graph import as_limit, graph_of
+from gridwave.search.graph import NO_LIMIT, as_limit, graph_of
 from gridwave.search.move_geometry import geometry_of
 
-_LONGEST_MOVE = 64  # the seams are as deep as the longest move
+_INT32: np.dtype[Any] = np.dtype(np.int32)
+_FLOAT64: np.dtype[Any] = np.dtype(np.float64)
 
 
 def distance_field(
     grid: Any,
     sources: CellsLike,
     *,
+    toward: bool = False,
     moves: MovesLike | None = None,
+    frame: Frame | None = None,
+    spacing: ArrayLike | None = None,
     max_cost: float | None = None,
     progress: Progress | None = None,
 ) -> Any:
-    """As `gridwave.distance_field(...).distance`, but a Dask array. `grid` is boolean, or from `from_cost`.
+    """As `gridwave.distance_field(...).distance`, but a Dask array.
 
-    The seams are settled before this returns. Each chunk of the result is computed when it is needed.
+    `grid` is boolean, or comes from `from_cost` or `from_heights`. `moves`, `frame` and `spacing` take the place of
+    its own. The seams are settled before this returns. Each chunk of the result is computed when it is needed.
     """
-    return framed_field(grid, sources, None, moves, max_cost, progress)
-
-
-def framed_field(
-    grid: Any,
-    sources: CellsLike,
-    frame: Frame | None,
-    moves: MovesLike | None,
-    max_cost: float | None,
-    progress: Progress | None,
-) -> Any:
-    """As `distance_field`, where moves have their lengths in a frame."""
-    costs = grid if isinstance(grid, CostGrid) else None
-    array = costs.array if costs else as_chunked(grid)
-    if not costs and array.dtype != bool:
-        raise InputError(f"A grid must be booleans; got {array.dtype}. Compare first, or use distributed.from_cost.")
-    moves = as_moves(4 if moves is None else moves)
-    check_fit(moves, array.shape)
-    seams = _Seams(Chunks(array), costs, moves, frame, as_cells(sources, array.shape, "source"), as_limit(max_cost))
-    waiting, reporter = seams.first_chunks, Reporter(progress, len(seams.chunks.boxes))
+    grid = as_chunked_grid(grid, moves, frame, spacing)
+    search = _Search(grid, as_cells(sources, grid.array.shape, "source"), as_limit(max_cost), bool(toward))
+    waiting, reporter = search.first_chunks, Reporter(progress, len(search.chunks.boxes))
     visited = set(waiting)
     while waiting:
         reporter.update(len(visited - set(waiting)))
-        waiting = seams.improve(waiting)
+        waiting = search.improve(waiting)
         visited.update(waiting)
     reporter.finish()
-    return seams.chunks.assemble(lambda number: seams.window(number).inside, seams.dtype)
+    return search.field()
+
+
+class _Squeezed(list[Any]):
+    """A list that is compressed to travel in the task graph. Strips are very regular."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unsqueezed, (zlib.compress(pickle.dumps(list(self)), 1),)
+
+
+def _unsqueezed(packed: bytes) -> _Squeezed:
+    return _Squeezed(pickle.loads(zlib.decompress(packed)))
 
 
 @dataclass(frozen=True)
 class _Window:
-    """A chunk within its halo. `cells` are the seam cells in it, counted from the halo's corner."""
+    """A chunk within its halo. Its cells are counted from the halo's corner."""
 
-    depth: int
-    moves: Moves
-    frame: Frame | None
-    charge: str | None
-    nodata: float | None
+    constructor: Callable[..., Grid]
+    shape: tuple[int, ...]
+    own: tuple[slice, ...]  # the chunk
+    values: list[list[Strip]]  # for each of the grid's arrays
+    distances: list[Strip]
+    sources: CellArray
     limit: float
-    dtype: Any
-    cells: CellArray
-    costs: NDArray[np.float64]
-    distances: NDArray[np.float64]
+    toward: bool
+    dtype: np.dtype[Any]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Every window travels in the task graph, and its arrays are very regular.
-        return _unpacked, (zlib.compress(pickle.dumps(vars(self)), 1),)
+    def gains(self, *blocks: NDArray[Any]) -> tuple[CellArray, NDArray[np.float64]]:
+        """The seam cells whose distances improve, and those distances."""
+        field, gains = self._search(blocks), []
+        for axis, (places, known) in enumerate(self.distances):
+            found = field.take(places, axis)
+            gains.append(_cells_in(reached_in(found) & (found < known), places, axis))
+        cells = np.concatenate(gains)
+        return cells, field[tuple(cells.T)].astype(np.float64)
 
-    def search(self, block: Any) -> NDArray[Any]:
-        padded = np.pad(_costs(block, self.nodata) if self.charge else np.ma.filled(block, False), self.depth)
-        if self.charge:
-            padded[: self.depth] = padded[-self.depth :] = padded[:, : self.depth] = padded[:, -self.depth :] = math.inf
-        padded[tuple(self.cells.T)] = self.costs if self.charge else self.costs < math.inf
-        if self.charge:
-            grid = Grid.from_cost(padded, charge=self.charge, frame=self.frame)
-        else:
-            grid = Grid(padded, frame=self.frame)
-        del padded
-        known = self.distances < math.inf
-        initial = self.distances[known].astype(np.int64 if self.dtype == np.int32 else np.float64)
-        graph = graph_of(grid, self.moves)
-        return fill(FieldQuery(graph, self.cells[known], initial=initial, limit=self.limit, dtype=self.dtype))
+    def part(self, dtype: np.dtype[Any], scale: float, *blocks: NDArray[Any]) -> NDArray[Any]:
+        return converted(self._search(blocks), dtype, scale)[self.own]
 
-    def at_seams(self, block: Any) -> NDArray[np.float64]:
-        found = self.search(block)[tuple(self.cells.T)]
-        return np.where(reached_in(found), found, math.inf)
+    def _search(self, blocks: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        graph = graph_of(self.constructor(*map(self._padded, blocks, self.values)), None)
+        cells, initial = [self.sources], [np.zeros(len(self.sources))]
+        for axis, (places, known) in enumerate(self.distances):
+            cells.append(_cells_in(known < math.inf, places, axis))
+            initial.append(known[known < math.inf])
+        starts = np.concatenate(initial).astype(np.int64 if self.dtype == _INT32 else np.float64)
+        options: dict[str, Any] = {"limit": self.limit, "toward": self.toward, "dtype": self.dtype}
+        return fill(FieldQuery(graph, np.concatenate(cells), initial=starts, **options))
 
-    def inside(self, block: Any) -> NDArray[Any]:
-        return self.search(block)[self.depth : -self.depth, self.depth : -self.depth]
-
-
-def _unpacked(packed: bytes) -> _Window:
-    return _Window(**pickle.loads(zlib.decompress(packed)))
+    def _padded(self, block: NDArray[Any], strips: list[Strip]) -> NDArray[Any]:
+        padded = np.empty(self.shape, block.dtype)
+        padded[self.own] = block
+        for axis, (places, values) in enumerate(strips):
+            padded.swapaxes(0, axis)[places] = values.swapaxes(0, axis)
+        return padded
 
 
-class _Seams:
-    """The seam cells and the sources, by flat index, with the cost and the best known distance of each."""
+def _cells_in(mask: NDArray[np.bool_], places: NDArray[np.intp], axis: int) -> CellArray:
+    """The window's cells, for a mask of one of its strips."""
+    cells = np.ascontiguousarray(np.argwhere(mask), np.int64)
+    cells[:, axis] = places[cells[:, axis]]
+    return cells
 
-    def __init__(
-        self,
-        chunks: Chunks,
-        costs: CostGrid | None,
-        moves: Moves,
-        frame: Frame | None,
-        sources: CellArray,
-        limit: float,
-    ) -> None:
-        self._frame = fitted(frame, chunks.shape)
-        self.chunks, self._moves, self._limit = chunks, moves, limit
-        self._charge = costs.charge if costs else None
-        self._nodata = costs.nodata if costs else None
-        self._depth = int(np.abs(moves.offsets).max())
-        if self._depth > _LONGEST_MOVE:
-            raise InputError(f"Over chunks, a move may span {_LONGEST_MOVE} cells at most; one spans {self._depth:,}.")
-        geometry = geometry_of(moves, self._frame, chunks.shape[0] if frame else 1)
-        self.dtype = np.dtype(np.int32 if not costs and geometry.has_unit_lengths else np.float64)
-        owners = chunks.owners(*sources.T)
-        self._sources = [sources[owners == number] for number in range(len(chunks.boxes))]
-        own = [self._own_cells(number) for number in range(len(chunks.boxes))]
 
-        def pricing(number: int) -> Any:
-            return partial(_costs_at, chunks.boxes[number], self._depth, self._sources[number], self._nodata)
+class _Search:
+    """What the caller holds: the grid's values on the seams, and the best distances known there."""
 
-        prices = chunks.run(pricing, range(len(own)))
-        self._indices, first = np.unique(self._flat(np.concatenate(own)), return_index=True)
-        self._costs, self._best = np.concatenate(prices)[first], np.full(len(first), math.inf)
-        places = self._indices.searchsorted(self._flat(sources))
-        used = open_sources(sources, self._costs[places] < math.inf)
-        self._best[places[used]] = 0
-        self.first_chunks: list[int] = np.unique(owners[used]).tolist()
+    def __init__(self, grid: ChunkedGrid, sources: CellArray, limit: float, toward: bool) -> None:
+        self._grid, self._limit, self._toward = grid, limit, toward
+        self._dtype = self._search_dtype = _FLOAT64
+        self._scale = 1.0
+        if type(grid) is ChunkedGrid:
+            self._count_even_steps()
+        self.chunks = chunks = Chunks(*grid.values())
+        self._best = Seams(chunks, grid.depth, np.float64, math.inf)
+        owners = chunks.owners(sources)
 
-    def _flat(self, cells: CellArray) -> NDArray[np.int64]:
-        return cells[:, 0] * int(self.chunks.shape[1]) + cells[:, 1]
+        def survey(number: int) -> Any:
+            box = chunks.boxes[number]
+            return partial(_survey, grid.constructor_at(box), box, grid.depth, sources[owners == number])
 
-    def _own_cells(self, number: int) -> CellArray:
-        return np.concatenate([_rim(self.chunks.boxes[number], self._depth), self._sources[number]])
+        rims, are_open = zip(*chunks.run(survey), strict=True)
+        self._values = [gathered(chunks, grid.depth, of_array) for of_array in zip(*rims, strict=True)]
+        is_open = np.empty(len(sources), bool)
+        is_open[np.argsort(owners, kind="stable")] = np.concatenate(are_open)
+        used = open_sources(sources, is_open)
+        self._sources, self._owners = sources[used], owners[used]
+        self.first_chunks: list[int] = np.unique(self._owners).tolist()
 
-    def _places(self, number: int) -> tuple[CellArray, NDArray[np.intp], int]:
-        """A chunk's own seam cells and then its halo, their places in the seams, and how many are its own."""
-        own, depth = self._own_cells(number), self._depth
-        halo = _rim(np.add(self.chunks.boxes[number], (-depth, -depth, depth, depth)).tolist(), depth)
-        halo = halo[(((halo >= 0) & (halo < self.chunks.shape)) | self._moves.wrap).all(axis=1)]
-        cells = np.concatenate([own, halo])
-        return cells, self._indices.searchsorted(self._flat(cells % self.chunks.shape)), len(own)
-
-    def window(self, number: int) -> _Window:
-        cells, places, _ = self._places(number)
-        corner, moves = np.subtract(self.chunks.boxes[number][:2], self._depth), self._moves
-        kind = moves.kind
-        if (corner % 2 * stagger(moves)).any():  # the window's first line is an odd one of the map's
-            kind = str(kind).replace("odd", "even") if "odd" in str(kind) else str(kind).replace("even", "odd")
-        local = Moves(kind or moves.offsets, corners=moves.corners, metric=moves.metric)
-        options = (
-            self._depth,
-            local,
-            _shifted(self._frame, *corner),
-            self._charge,
-            self._nodata,
-            self._limit,
-            self.dtype,
-        )
-        return _Window(*options, cells - corner, self._costs[places], self._best[places])
+    def _count_even_steps(self) -> None:
+        """Steps of one length are counted, and multiplied at the end, as on one machine: a sum rounds otherwise."""
+        grid = self._grid
+        geometry = geometry_of(grid.moves, grid.frame, grid.array.shape[0] if grid.frame else 1)
+        if geometry.step_kind is not Feature.EVEN_STEPS:
+            return
+        self._grid = replace(grid, moves=changed(grid.moves, metric="steps"), frame=None)
+        self._scale, self._search_dtype = geometry.shortest, _INT32
+        self._dtype = _INT32 if geometry.has_unit_lengths else _FLOAT64
+        if self._limit != NO_LIMIT:
+            self._limit = min(self._limit / self._scale, NO_LIMIT)
 
     def improve(self, numbers: list[int]) -> list[int]:
         """Search these chunks, and return those that must be searched because of it."""
-        results = self.chunks.run(lambda number: self.window(number).at_seams, numbers)
-        places = [self._places(number)[1:] for number in numbers]
-        for (where, own), found in zip(places, results, strict=True):
-            np.minimum.at(self._best, where[:own], found[:own])
-        gains = []
-        for (where, own), found in zip(places, results, strict=True):
-            gains.append(where[own:][found[own:] < self._best[where[own:]]])
-            np.minimum.at(self._best, where[own:], found[own:])
-        cells = np.divmod(self._indices[np.concatenate(gains)], self.chunks.shape[1])
-        return list(np.unique(self.chunks.owners(*cells)).tolist())
+        results = self.chunks.run(lambda number: self._window(number).gains, numbers)
+        halos = []
+        # Each chunk's own cells come first: it needn't be searched for what it has just found itself.
+        for number, (places, distances) in zip(numbers, results, strict=True):
+            box, cells = self.chunks.boxes[number], places + corner_of(self._halo(number))
+            is_own = ((cells >= corner_of(box)) & (cells < [lines.stop for lines in box])).all(axis=1)
+            self._best.lower(cells[is_own], distances[is_own])
+            halos.append((cells[~is_own] % self.chunks.shape, distances[~is_own]))
+        waiting = [np.unique(self.chunks.owners(cells[self._best.lower(cells, found)])) for cells, found in halos]
+        return list(np.unique(np.concatenate(waiting)).tolist())
+
+    def field(self) -> Any:
+        return self.chunks.assemble(
+            lambda number: partial(self._window(number).part, self._dtype, self._scale), self._dtype
+        )
+
+    def _halo(self, number: int) -> Box:
+        return with_halo(self.chunks.boxes[number], self._grid.depth, self.chunks.shape, self._grid.moves.wrap)
+
+    def _window(self, number: int) -> _Window:
+        box, halo = self.chunks.boxes[number], self._halo(number)
+        corner = corner_of(halo)
+        return _Window(
+            constructor=self._grid.constructor_at(halo),
+            shape=tuple(map(len, halo)),
+            own=tuple(slice(lines.start - at, lines.stop - at) for lines, at in zip(box, corner, strict=True)),
+            values=_Squeezed(seams.strips(halo) for seams in self._values),
+            distances=_Squeezed(self._best.strips(halo)),
+            sources=self._sources[self._owners == number] - corner,
+            limit=self._limit,
+            toward=self._toward,
+            dtype=self._search_dtype,
+        )
 
 
-def _shifted(frame: Frame | None, top: int, left: int) -> Frame | None:
-    if frame is None:
-        return None
-    a, b, c, d, e, f = frame.transform
-    # It stays fitted, so that no window repeats a warning about the whole map.
-    transform = a, b, c + a * left + b * top, d, e, f + d * left + e * top
-    return Frame._from_parts(frame._parts() | {"transform": transform})
-
-
-def _rim(box: Any, depth: int) -> CellArray:
-    """The cells of a box that lie within `depth` of its edge."""
-    rows, cols = np.arange(box[0], box[2]), np.arange(box[1], box[3])
-    outer_rows, outer_cols = ((line < line[0] + depth) | (line > line[-1] - depth) for line in (rows, cols))
-    strips = [np.meshgrid(rows[outer_rows], cols), np.meshgrid(rows[~outer_rows], cols[outer_cols])]
-    return np.concatenate([np.stack(strip, axis=-1).reshape(-1, 2) for strip in strips])
-
-
-def _costs(block: Any, nodata: float | None) -> NDArray[Any]:
-    costs = data_of(Grid.from_cost(block, nodata=nodata)).costs
-    assert costs is not None
-    return costs.values
-
-
-def _costs_at(box: Any, depth: int, sources: CellArray, nodata: float | None, block: Any) -> NDArray[np.float64]:
-    corner = box[:2]
-    cells = np.concatenate([_rim(box, depth), sources]) - corner
-    if block.dtype == bool:
-        return np.where(data_of(block).are_open(cells), 1.0, math.inf)
-    try:
-        return np.asarray(_costs(block, nodata)[tuple(cells.T)], np.float64)
-    except InputError as error:
-        raise InputError(f"In the chunk whose cell (0, 0) is {corner}: {error}") from None
+def _survey(
+    constructor: Callable[..., Grid], box: Box, depth: int, sources: CellArray, *blocks: NDArray[Any]
+) -> tuple[list[Any], NDArray[np.bool_]]:
+    """The rim of each block, and which of the chunk's sources are open."""
+    data = data_of(chunk_grid(constructor, box, blocks))
+    return [rim_of(block, depth) for block in blocks], data.are_open(sources - corner_of(box))
