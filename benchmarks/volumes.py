@@ -109,7 +109,7 @@ def volume_paths():
         cost = np.asfortranarray(np.where(grid.passable, 1, np.inf), np.float32)
         searches = {
             f"w9 {kind.__name__}": lambda a, b, finder=kind(world): finder.find_path(a[::-1], b[::-1])  # noqa: B008
-            for kind in (pf.AStar, pf.BiAStar, pf.BiBFS)
+            for kind in (pf.AStar, pf.BiAStar, pf.BFS, pf.BiBFS)
         }
         searches["dijkstra3d, A*"] = lambda a, b: dijkstra3d.dijkstra(
             cost, a, b, connectivity=6, compass=True, compass_norm=1
@@ -117,6 +117,8 @@ def volume_paths():
         searches["dijkstra3d, both ends"] = lambda a, b: dijkstra3d.dijkstra(
             cost, a, b, connectivity=6, bidirectional=True
         )
+        mask = np.asfortranarray(grid.passable)
+        searches["dijkstra3d, binary"] = lambda a, b: dijkstra3d.binary_dijkstra(mask, a, b, connectivity=6)
         # Only the peer that is quickest on a few queries runs them all.
         trial = race(*(lambda each=each: [each(*pair) for pair in pairs[::20]] for each in searches.values()), rounds=1)
         name = list(searches)[np.argmin(trial)]
@@ -125,5 +127,5 @@ def volume_paths():
         ]
         peer = {name: lambda: [searches[name](*pair) for pair in pairs]}
         compare(
-            file.stem, lambda: [gw.shortest_path(grid, *pair) for pair in pairs], peer, least=5, rounds=2, calls=200
+            file.stem, lambda: [gw.shortest_path(grid, *pair) for pair in pairs], peer, least=5, calls=200
         )

@@ -14,7 +14,7 @@ from gridwave.errors import InputError
 from gridwave.formats.alignment import check_aligned
 from gridwave.formats.files import naming
 from gridwave.formats.rasters import Raster, meant_nodata
-from gridwave.formats.terrain import _metres_up
+from gridwave.formats.terrain import metres_up
 from gridwave.formats.xarrays import Layer, choose
 from gridwave.formats.zarr_reading import StoredLayer, open_store
 from gridwave.grid import Frame, Moves
@@ -90,7 +90,7 @@ class StoredMap:
         if given["charge"]:
             raise InputError("--charge doesn't apply to heights, on which a step pays its cells' mean friction.")
         friction = self._friction()
-        if (scale := _metres_up(_unread(self._layer))) != 1:
+        if (scale := metres_up(_unread(self._layer))) != 1:
             heights, nodata = heights.map_blocks(partial(_scaled, scale, nodata), dtype=np.float64), None
         options = {"pace": given["pace"] or "tobler", "max_slope": given["max_slope"], "moves": self._moves()}
         return from_heights(heights, friction=friction, nodata=nodata, frame=self.frame, **options)

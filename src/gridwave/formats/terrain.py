@@ -53,7 +53,7 @@ def terrain_grid(
             "Add --friction FILE (friction=), or to block one height, use --nodata (nodata=)."
         )
     values = _numbers(heights.tiles)
-    if not callable(pace) and (scale := _metres_up(heights)) != 1:
+    if not callable(pace) and (scale := metres_up(heights)) != 1:
         values = np.multiply(values, scale, out=allocate(values.shape, np.float64, "These heights"), dtype=np.float64)
     if heights.missing is not None:
         values = np.ma.array(values, mask=heights.missing)
@@ -89,7 +89,7 @@ def _numbers(tiles: Tiles) -> NDArray[Any]:
     return np.asarray(np.array(numbers, np.float64)[tiles.codes(slice(None))])
 
 
-def _metres_up(heights: Raster) -> float:
+def metres_up(heights: Raster) -> float:
     """How far up one unit of the values is: by the band's own unit, or else by the vertical CRS."""
     crs = heights.frame.crs if heights.frame else None
     text = crs.to_wkt() if crs is not None and hasattr(crs, "to_wkt") else str(crs)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import first_outside, list_cells, one_cell
+from gridwave._kernels.core import first_outside, list_cells, one_cell, out_of_stack
 from gridwave.errors import BoundsError, InputError, brief
 from gridwave.runtime import memory
 
@@ -88,7 +88,7 @@ def as_cells(cells: Any, shape: Shape, name: str = "cells") -> CellArray:
         if array.shape != shape:
             raise InputError(f"{name} is a mask of shape {array.shape}, but the map's shape is {shape}.")
         return cells_of(array)
-    array = as_pairs(array, name, len(shape))
+    array = as_coordinates(array, name, len(shape))
     # Python's own integers may be too large to convert. The largest unsigned ones turn negative, and so are off too.
     checked = np.array(array.clip(-1, 2**62) if array.dtype == object else array, np.int64, order="C")
     if (outside := first_outside(checked, shape)) >= 0:
@@ -105,7 +105,7 @@ def as_cell_pairs(a: Any, b: Any, shape: Shape) -> tuple[CellArray, CellArray]:
     return np.array(firsts, order="C"), np.array(seconds, order="C")
 
 
-def as_pairs(cells: Any, name: str, axes: int = 2) -> NDArray[Any]:
+def as_coordinates(cells: Any, name: str, axes: int = 2) -> NDArray[Any]:
     """A whole number for each axis, or several such, as an (n, axes) array."""
     array = _as_array(cells, name, axes)
     if array.shape in ((0,), (0, axes)):
@@ -145,12 +145,7 @@ def stacked(cells: CellArray, shape: Shape) -> CellArray:
 
 
 def unstacked(in_stack: CellArray, shape: Shape) -> CellArray:
-    if len(shape) == 2:
-        return in_stack
-    cells = np.empty((len(in_stack), 3), np.int64)
-    np.divmod(in_stack[:, 0], shape[1], out=(cells[:, 0], cells[:, 1]))
-    cells[:, 2] = in_stack[:, 1]
-    return cells
+    return in_stack if len(shape) == 2 else out_of_stack(in_stack, shape[1])
 
 
 def first_cell(mask: NDArray[np.bool_], top: int = 0) -> Cell:

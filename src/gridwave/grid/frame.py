@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from gridwave.errors import BoundsError, GridwaveError, InputError, brief
 from gridwave.grid import crs as systems
 from gridwave.grid.arrays import as_numbers
-from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_pairs
+from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_coordinates
 from gridwave.pickling import Pickled
 
 _NOTABLE_STRETCH = 1.05
@@ -130,7 +130,7 @@ class Frame(Pickled, pickled_as="Frame"):
     def to_world(self, cells: CellsLike) -> NDArray[np.float64]:
         """The centres of cells, as x, y: one pair for one cell, else an (n, 2) array."""
         a, b, c, d, e, f = self._transform
-        pairs = as_cells(cells, self._shape) if self._shape else as_pairs(cells, "cells")
+        pairs = as_cells(cells, self._shape) if self._shape else as_coordinates(cells, "cells")
         rows, cols = pairs.T + 0.5
         points = np.stack([a * cols + b * rows + c, d * cols + e * rows + f], axis=1)
         return points[0] if np.shape(cells) == (2,) else points  # type: ignore[arg-type]

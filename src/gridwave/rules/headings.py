@@ -6,7 +6,7 @@ from typing import TypeAlias
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import as_amount, as_count
-from gridwave.grid.cells import as_pairs
+from gridwave.grid.cells import as_coordinates
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import Offset
 from gridwave.rules.protocol import Move, Rule, Step
@@ -37,7 +37,7 @@ class Turns(_WithCompass):
     def __post_init__(self) -> None:
         as_amount(self.cost, "The cost of a turn", finite=True)
         if self.facing is not None:
-            pairs = as_pairs(self.facing, "facing")
+            pairs = as_coordinates(self.facing, "facing")
             if len(pairs) != 1 or not pairs.any():
                 raise InputError(f"facing must be an offset, such as (0, 1) for right; got {brief(self.facing)}.")
             object.__setattr__(self, "facing", tuple(pairs[0].tolist()))

@@ -1,5 +1,6 @@
 # The edges of a cell in a volume. The corner rule is a test on the 27 bits of the cube around it.
 
+cimport numpy as cnp
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport llabs
@@ -34,6 +35,19 @@ cdef list in_stack(list cells, int64_t layer_rows):
     if not cells or len(cells[0]) == 2:
         return cells
     return [(layer * layer_rows + row, col) for layer, row, col in cells]
+
+
+def out_of_stack(cells, int64_t layer_rows):
+    """An array of cells in the stack, as (layer, row, col)."""
+    cells = in_c_order(cells, cnp.NPY_INT64)
+    cdef cnp.npy_intp[2] shape = [length_of(cells), 3]
+    result = cnp.PyArray_EMPTY(2, shape, cnp.NPY_INT64, 0)
+    cdef const int64_t* cell = <int64_t*>data_of(cells)
+    cdef int64_t* out = <int64_t*>data_of(result)
+    cdef int64_t i
+    for i in range(shape[0]):
+        out[3 * i], out[3 * i + 1], out[3 * i + 2] = cell[2 * i] // layer_rows, cell[2 * i] % layer_rows, cell[2 * i + 1]
+    return result
 
 
 cdef inline bint shift(const Terrain* terrain, int64_t* place, int64_t deep, int64_t down, int64_t right) noexcept nogil:

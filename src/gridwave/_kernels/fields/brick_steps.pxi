@@ -5,12 +5,12 @@
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Graph, Kernel, Terrain, allocate, append, data_of, is_set, layer_of, list_links, lowest_bit, reserve,
-    row_words,
+    Buffer, Graph, Kernel, Terrain, allocate, append, data_of, is_set, layer_of, list_links, lowest_bit, prefetch,
+    reserve, row_words,
 )
 
 
@@ -24,10 +24,13 @@ cdef extern from "fields/brick_steps.h" nogil:
         uint64_t cells
 
     ctypedef struct Strides "gw_strides":
-        int64_t bricks[2]
-        int64_t cells[2]
+        int64_t layer, row
 
-    Front* step_from "gw_step_from"(Front front, Strides strides, Front* next, int moves) noexcept
+    void step_from "gw_step_from"(const Front* front, int count, Strides strides, uint32_t* joining, int moves) noexcept
+
+
+cdef enum:
+    LOT = 32  # bricks of the front that are taken together
 
 
 @cython.final
@@ -43,7 +46,9 @@ cdef class BrickSteps(Kernel):
     cdef int64_t limit, distance, rows_loaded
     cdef Brick* bricks
     cdef Strides strides
-    cdef int64_t places[64]  # of a brick's cells in the field, from its first
+    cdef int64_t to_brick[27]  # from a brick to each one about it: among bricks,
+    cdef int64_t to_first[27]  # and in the field
+    cdef int64_t to_cell[64]  # from a brick's first cell to each, in the field
     cdef Buffer front, next
 
     def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field):
@@ -57,10 +62,12 @@ cdef class BrickSteps(Kernel):
             self.field16 = <int16_t*>data_of(field)
         else:
             self.field32 = <int32_t*>data_of(field)
-        self.strides.bricks = [down * across, across]
-        self.strides.cells = [4 * terrain.layer_rows * terrain.cols, 4 * terrain.cols]
+        self.strides = Strides(down * across, across)
+        for bit in range(27):
+            self.to_brick[bit] = ((bit // 9 - 1) * down + bit // 3 % 3 - 1) * across + bit % 3 - 1
+            self.to_first[bit] = 4 * (((bit // 9 - 1) * terrain.layer_rows + bit // 3 % 3 - 1) * terrain.cols + bit % 3 - 1)
         for bit in range(64):
-            self.places[bit] = ((bit >> 4) * terrain.layer_rows + (bit >> 2 & 3)) * terrain.cols + (bit & 3)
+            self.to_cell[bit] = ((bit >> 4) * terrain.layer_rows + (bit >> 2 & 3)) * terrain.cols + (bit & 3)
         self.bricks = <Brick*>allocate(((terrain.layers + 11) >> 2) * down * across * sizeof(Brick), True)
 
     def __dealloc__(self):
@@ -89,7 +96,7 @@ cdef class BrickSteps(Kernel):
         return False
 
     cdef inline Brick* first_brick(self, int64_t layer, int64_t row) noexcept nogil:
-        return self.bricks + ((layer >> 2) + 1) * self.strides.bricks[0] + ((row >> 2) + 1) * self.strides.bricks[1] + 1
+        return self.bricks + ((layer >> 2) + 1) * self.strides.layer + ((row >> 2) + 1) * self.strides.row + 1
 
     cdef void load_row(self, int64_t stack_row) noexcept nogil:
         cdef int64_t i, layer = layer_of(self.terrain, stack_row), row = stack_row - layer * self.terrain.layer_rows
@@ -106,7 +113,7 @@ cdef class BrickSteps(Kernel):
         cdef Brick* brick = self.first_brick(layer, row) + (col >> 2)
         cdef int bit = 16 * (layer & 3) + 4 * (row & 3) + (col & 3)
         cdef uint64_t cell = brick.unseen & <uint64_t>1 << bit
-        cdef int64_t at = stack_row * self.terrain.cols + col - self.places[bit]
+        cdef int64_t at = stack_row * self.terrain.cols + col - self.to_cell[bit]
         if cell and not brick.offered:
             (<Front*>append(&self.next, sizeof(Front)))[0] = Front(brick, at, 0)
         brick.unseen ^= cell
@@ -124,46 +131,58 @@ cdef class BrickSteps(Kernel):
 
     cdef int spread(self) except -1 nogil:
         """Write the distances of some of the front, and step on from it."""
-        cdef Front* front = <Front*>self.front.head
-        cdef Front* last = front + min(<Front*>self.front.tail - front, 256)
-        reserve(&self.next, (27 * (last - front) + 1) * sizeof(Front))
-        cdef Front* next = <Front*>self.next.tail
-        cdef int32_t distance = self.distance
-        cdef int moves = self.terrain.moves.count
-        cdef bint goes_on = distance < self.limit
-        cdef int64_t at, written = 0
-        cdef uint64_t cells
-        while front != last:
-            if goes_on:
-                next = step_from(front[0], self.strides, next, moves)
-            cells = front.cells
-            while cells:
-                at = front.at + self.places[lowest_bit(cells)]
-                cells &= cells - 1
-                written += 1
-                if self.field32 != NULL:
-                    self.field32[at] = distance
-                else:
-                    self.field16[at] = distance
-            front += 1
-        self.next.tail = <char*>next
-        self.explored += written
-        if self.terrain.links.count and goes_on:
-            self.follow_links(<Front*>self.front.head, last)
-        self.front.head = <char*>last
+        cdef const Front* front = <Front*>self.front.head
+        cdef int count = min(<Front*>self.front.tail - front, <int64_t>LOT)
+        cdef int64_t[64 * LOT] places
+        cdef int64_t i, cells = self.fetch(front, count, places)
+        if self.distance < self.limit:
+            self.step_on(front, count)
+            if self.terrain.links.count:
+                self.follow_links(places, cells)
+        for i in range(cells):
+            if self.field32 != NULL:
+                self.field32[places[i]] = self.distance
+            else:
+                self.field16[places[i]] = self.distance
+        self.explored += cells
+        self.front.head += count * sizeof(Front)
         return 0
 
-    cdef int follow_links(self, const Front* front, const Front* last) except -1 nogil:
+    cdef int64_t fetch(self, const Front* front, int count, int64_t* places) noexcept nogil:
+        """List the places of these bricks' cells, and start loading them. A store that misses the cache would wait."""
+        cdef const char* field = <char*>self.field32 if self.field32 != NULL else <char*>self.field16
+        cdef int64_t i, at, found = 0, size = 4 if self.field32 != NULL else 2
         cdef uint64_t cells
-        cdef int64_t at
-        cdef int link
-        while front != last:
-            cells = front.cells
+        for i in range(count):
+            cells, at = front[i].cells, front[i].at
             while cells:
-                at = front.at + self.places[lowest_bit(cells)]
+                places[found] = at + self.to_cell[lowest_bit(cells)]
+                prefetch(field + size * places[found])
                 cells &= cells - 1
-                if is_set(self.terrain.links.tails, at // self.terrain.cols, at % self.terrain.cols):
-                    for link in range(list_links(self.terrain, at, self.edges)):
-                        self.offer(self.edges[link].row, self.edges[link].col)
-            front += 1
+                found += 1
+        return found
+
+    cdef int step_on(self, const Front* front, int count) except -1 nogil:
+        cdef uint32_t[LOT] joining
+        cdef uint32_t bits
+        cdef int i, bit
+        step_from(front, count, self.strides, joining, self.terrain.moves.count)
+        reserve(&self.next, 27 * count * sizeof(Front))
+        cdef Front* next = <Front*>self.next.tail
+        for i in range(count):
+            bits = joining[i]
+            while bits:
+                bit = lowest_bit(bits)
+                bits &= bits - 1
+                next.brick, next.at = front[i].brick + self.to_brick[bit], front[i].at + self.to_first[bit]
+                next += 1
+        self.next.tail = <char*>next
+        return 0
+
+    cdef int follow_links(self, const int64_t* places, int64_t count) except -1 nogil:
+        cdef int64_t i, link
+        for i in range(count):
+            if is_set(self.terrain.links.tails, places[i] // self.terrain.cols, places[i] % self.terrain.cols):
+                for link in range(list_links(self.terrain, places[i], self.edges)):
+                    self.offer(self.edges[link].row, self.edges[link].col)
         return 0
