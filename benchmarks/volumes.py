@@ -126,6 +126,4 @@ def volume_paths():
             len(searches["w9 BiAStar"](*pair)) for pair in pairs
         ]
         peer = {name: lambda: [searches[name](*pair) for pair in pairs]}
-        compare(
-            file.stem, lambda: [gw.shortest_path(grid, *pair) for pair in pairs], peer, least=5, calls=200
-        )
+        compare(file.stem, lambda: [gw.shortest_path(grid, *pair) for pair in pairs], peer, least=5, calls=200)

@@ -102,6 +102,21 @@ def test_each_method_is_exact_or_refuses(seed):
     assert {"jps"} <= refused <= {"jps", "bfs", "zero_one"}
 
 
+@seeds(12)
+def test_bricks_across_pages(seed):
+    rng = np.random.default_rng(seed)
+    shape = pick(rng, [(33, 35, 37), (3, 70, 66), (90, 5, 17), (1, 1, 99)])
+    grid = gw.Grid(rng.random(shape) >= pick(rng, [0.003, 0.2, 0.5, 0.62, 0.67]), moves=6)
+    start, *goals = open_cells(rng, grid, 31)
+    field = as_float(gw.distance_field(grid, start).distance)
+    paths = [gw.shortest_path(grid, start, goal) for goal in goals]
+    assert gw.shortest_paths(grid, [start] * 30, goals, workers=2) == paths
+    for goal, path in zip(goals, paths, strict=True):
+        assert (path.cost if path else math.inf) == field[goal]
+        assert not path or field[tuple(path.cells.T)].tolist() == list(range(len(path)))
+    assert not path or replay(grid, path) == path.cost == reference.layered_astar(grid, start, goal)
+
+
 @seeds(30)
 def test_the_parts_of_a_field(seed):
     rng = np.random.default_rng(seed)

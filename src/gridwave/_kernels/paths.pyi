@@ -88,6 +88,10 @@ class BitboardAStar(PairSearch):
     ) -> None: ...
 
 @final
+class BrickAStar(PairSearch):
+    def __init__(self, graph: Graph, start: tuple[int, ...], goal: tuple[int, ...], limit: int) -> None: ...
+
+@final
 class JumpSearch(PairSearch):
     def __init__(
         self, graph: Graph, transposed: NDArray[np.uint64], start: tuple[int, ...], goal: tuple[int, ...], limit: float

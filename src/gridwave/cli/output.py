@@ -115,15 +115,21 @@ def print_reach(reached: int, open_cells: int | None, farthest: tuple[Cell, floa
 
 
 def fits(scene: Scene) -> bool:
-    rows, cols = math.prod(scene.grid.shape[:-1]), scene.grid.shape[-1]
+    rows, cols = scene.grid.shape[-2:]
     width = _terminal_size().columns if sys.stdout.isatty() else 5 * _MOST_ROWS
     if rows > _MOST_ROWS or cols > min(width, _MOST_ROWS):
         return False
-    return max(map(len, as_text(scene).split("\n"))) < width
+    lines = as_text(scene, width=_text_width()).split("\n")
+    return max(map(len, lines)) < width and (len(scene.grid.shape) == 2 or len(lines) <= _MOST_ROWS)
 
 
 def drawing(scene: Scene, until: float = math.inf) -> str:
-    return as_text(scene, colour=_wants_colour(), until=until)
+    return as_text(scene, colour=_wants_colour(), until=until, width=_text_width())
+
+
+def _text_width() -> int:
+    """The room for a volume's layers, side by side."""
+    return _terminal_size().columns - 1 if sys.stdout.isatty() else 80
 
 
 def show(scene: Scene, *, hint: bool) -> None:
@@ -143,7 +149,7 @@ def animate(scene: Scene) -> None:
     scene = scene.with_wave(whole=False)
     if scene.field is None or not fits(scene):
         return
-    rows = as_text(scene).count("\n") + 1  # fences and links take lines of their own
+    rows = drawing(scene).count("\n") + 1  # fences and links take lines of their own
     if rows >= _terminal_size().lines:
         return
     times = np.unique(scene.field.distance[scene.field.reached])

@@ -71,15 +71,15 @@ def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float
 
 
 def layered_astar(grid: Grid, start: Cell, goal: Cell) -> int | None:
-    """The fewest of 4 or 8 moves, found a whole layer of cells at a time, as the search on bitboards does.
+    """The fewest of 4, 6 or 8 moves, found a whole layer of cells at a time, as the search on bitboards does.
 
     A cell's key is its steps so far plus its steps to come on open ground. Moves that keep the key fill a layer,
     in any order; the others give later layers their seeds.
     """
 
     def steps_to_come(cell: Cell) -> int:
-        rows, cols = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
-        return rows + cols if len(grid.moves.offsets) == 4 else max(rows, cols)
+        gaps = [abs(here - there) for here, there in zip(cell, goal, strict=True)]
+        return max(gaps) if len(grid.moves.offsets) == 8 else sum(gaps)
 
     layers = defaultdict(set, {steps_to_come(start): {start}} if grid.passable[start] else {})
     seen: set[Cell] = set()

@@ -10,7 +10,7 @@ from gridwave._kernels.core import open_among
 from gridwave._kernels.paths import PathBatch
 from gridwave.errors import InputError
 from gridwave.grid.arrays import allocate, as_workers
-from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
+from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed, stacked
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
@@ -55,11 +55,11 @@ def shortest_paths(
             f"starts and goals pair up, but there are {len(froms)} starts and {len(tos)} goals. "
             "For every start to every goal, use distance_matrix."
         )
-    batch, ends = _Batch(graph, avoid, rules, max_cost), np.hstack([froms, tos])
+    batch = _Batch(graph, avoid, rules, max_cost)
     for_batches = None if batch.rules else plan.choose(plan.Job.PATH, PathQuery(graph, [], []), method).for_batches
     if for_batches and batch.avoided is None and not graph.may_overflow:
-        return _batched_paths(graph, for_batches, ends, batch.limit, as_workers(workers), progress)
-    pairs = ends.reshape(-1, 2, len(graph.shape))
+        return _batched_paths(graph, for_batches, froms, tos, batch.limit, as_workers(workers), progress)
+    pairs = np.stack([froms, tos], axis=1)
     return in_threads(lambda index: batch.path(pairs[index], method), len(pairs), as_workers(workers), progress)
 
 
@@ -87,14 +87,15 @@ class _Batch:
 def _batched_paths(
     graph: SearchGraph,
     begin: Callable[[PathQuery], Pair],
-    ends: CellArray,
+    starts: CellArray,
+    goals: CellArray,
     limit: float,
     workers: int,
     progress: Progress | None,
 ) -> list[Path | None]:
-    """These searches are so short that they are handed out in lots. A row of `ends` is a start and a goal."""
-    paths: list[Path | None] = [None] * len(ends)
-    starts, goals = ends[:, :2], ends[:, 2:]
+    """These searches are so short that they are handed out in lots."""
+    paths: list[Path | None] = [None] * len(starts)
+    ends = np.hstack([stacked(starts, graph.shape), stacked(goals, graph.shape)])
     wanted = np.flatnonzero(graph.data.are_open(starts) & graph.data.are_open(goals))
     size = min(_LARGEST_LOT, len(wanted) // (8 * workers) + 1)
     lots = math.ceil(len(wanted) / size)
@@ -105,8 +106,7 @@ def _batched_paths(
             indices = indices[components.labels_at(starts[indices]) == components.labels_at(goals[indices])]
         if not len(indices):
             return
-        row, col, goal_row, goal_col = ends[indices[0]].tolist()
-        pair = begin(PathQuery(graph, [(row, col)], [(goal_row, goal_col)], limit))
+        pair = begin(PathQuery(graph, listed(starts[indices[:1]]), listed(goals[indices[:1]]), limit))
         batch = PathBatch(pair.search, ends[indices])
         run(batch, graph.cells)
         graph.effort += batch.explored // pair.cells_per_effort

@@ -58,6 +58,11 @@ def bitboard_path(sizes: Sizes) -> list[Part]:
     return [Part("bitboards", 6 * sizes.bitboards, (48 + 96) * sizes.bitboards), _path(sizes)]
 
 
+def brick_path(sizes: Sizes) -> list[Part]:
+    pages = math.prod((side + 15) // 16 for side in sizes.shape)
+    return [Part("bricks", 256 * pages, 2 * 2048 * pages + 24 * sizes.cells), _path(sizes)]
+
+
 def step_path(sizes: Sizes) -> list[Part]:
     marks = sizes.blocks * (16 + 128 * (1 + (sizes.moves > 12)))
     return [Part("marks", marks, marks + 2 * min(ASTAR_BYTES, 2560 * sizes.blocks)), _queue(sizes, 1), _path(sizes)]

@@ -95,6 +95,15 @@ _PATHS = [
         for_batches=paths.bitboard_pair,
     ),
     Kernel(
+        "brick_astar",
+        Job.PATH,
+        paths.brick_astar,
+        footprints.brick_path,
+        supports=_CUBES | {F.EVEN_STEPS},
+        fits=lambda query: query.graph.geometry.neighbours == 6,
+        for_batches=paths.brick_pair,
+    ),
+    Kernel(
         "step_astar",
         Job.PATH,
         paths.step_astar,

@@ -44,13 +44,14 @@ def out_of_stack(cells, int64_t layer_rows):
     result = cnp.PyArray_EMPTY(2, shape, cnp.NPY_INT64, 0)
     cdef const int64_t* cell = <int64_t*>data_of(cells)
     cdef int64_t* out = <int64_t*>data_of(result)
-    cdef int64_t i
-    for i in range(shape[0]):
-        out[3 * i], out[3 * i + 1], out[3 * i + 2] = cell[2 * i] // layer_rows, cell[2 * i] % layer_rows, cell[2 * i + 1]
+    cdef int64_t _
+    for _ in range(shape[0]):
+        out[0], out[1], out[2] = cell[0] // layer_rows, cell[0] % layer_rows, cell[1]
+        out, cell = out + 3, cell + 2
     return result
 
 
-cdef inline bint shift(const Terrain* terrain, int64_t* place, int64_t deep, int64_t down, int64_t right) noexcept nogil:
+cdef inline bint shift(const Terrain* terrain, int64_t* place, int deep, int down, int right) noexcept nogil:
     """Move a (layer, row, col), and say whether it stays in the volume."""
     cdef const Moves* moves = terrain.moves
     place[0] = wrapped(place[0] + deep, terrain.layers) if moves.wrap_layers else place[0] + deep

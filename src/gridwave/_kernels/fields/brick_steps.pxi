@@ -35,7 +35,7 @@ cdef enum:
 
 @cython.final
 cdef class BrickSteps(Kernel):
-    """Fills `field`, of int16 or int32 and full of -1, up to `limit`. `seeds` holds (row, col, distance), by distance."""
+    """Fills `field`, of int16 or int32 and full of -1, up to `limit`. `seeds` are as for QueueSteps."""
 
     cdef tuple owners
     cdef const Terrain* terrain
@@ -53,7 +53,7 @@ cdef class BrickSteps(Kernel):
 
     def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field):
         cdef const Terrain* terrain = &graph.terrain
-        cdef int64_t bit, across = (terrain.cols + 11) >> 2, down = (terrain.layer_rows + 11) >> 2
+        cdef int64_t bit, z, y, x, across = (terrain.cols + 11) >> 2, down = (terrain.layer_rows + 11) >> 2
         self.use(graph)
         self.owners, self.terrain, self.limit, self.distance = (seeds, field), terrain, limit, -1
         self.seed = <int64_t*>data_of(seeds)
@@ -64,8 +64,9 @@ cdef class BrickSteps(Kernel):
             self.field32 = <int32_t*>data_of(field)
         self.strides = Strides(down * across, across)
         for bit in range(27):
-            self.to_brick[bit] = ((bit // 9 - 1) * down + bit // 3 % 3 - 1) * across + bit % 3 - 1
-            self.to_first[bit] = 4 * (((bit // 9 - 1) * terrain.layer_rows + bit // 3 % 3 - 1) * terrain.cols + bit % 3 - 1)
+            z, y, x = bit // 9 - 1, bit // 3 % 3 - 1, bit % 3 - 1
+            self.to_brick[bit] = (z * down + y) * across + x
+            self.to_first[bit] = 4 * ((z * terrain.layer_rows + y) * terrain.cols + x)
         for bit in range(64):
             self.to_cell[bit] = ((bit >> 4) * terrain.layer_rows + (bit >> 2 & 3)) * terrain.cols + (bit & 3)
         self.bricks = <Brick*>allocate(((terrain.layers + 11) >> 2) * down * across * sizeof(Brick), True)

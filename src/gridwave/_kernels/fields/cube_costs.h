@@ -36,9 +36,17 @@ GW_INLINE double gw_dearest_beside(const double *here, ptrdiff_t back, ptrdiff_t
     double a = here[back], b = here[aside], c = here[lane];
     double ab = here[back + aside], ac = here[back + lane], bc = here[aside + lane];
     if (rule == 2) return GW_MOST(GW_MOST(GW_MOST(a, b), GW_MOST(c, ab)), GW_MOST(ac, bc));
-    double by_a = GW_MOST(a, GW_LEAST(ab, ac)), by_b = GW_MOST(b, GW_LEAST(ab, bc)), by_c = GW_MOST(c, GW_LEAST(ac, bc));
+    double by_a = GW_MOST(a, GW_LEAST(ab, ac)), by_b = GW_MOST(b, GW_LEAST(ab, bc));
+    double by_c = GW_MOST(c, GW_LEAST(ac, bc));
     return GW_LEAST(GW_LEAST(by_a, by_b), by_c);
 }
+
+/* The parts of `gw_offer_line`, for a move from `side` lines and `lane` lanes aside in the plane behind */
+#define GW_TAKE(value) { double offer = (value); best = GW_LEAST(offer, best); }
+#define GW_STEP(side, lane, length) (from[(side) * aside + (lane)] + \
+    (length) * (share_here * cost[back + (side) * aside + (lane) + j] + share_there * cost[j]))
+#define GW_DIAGONAL(side, lane, length) GW_TAKE(GW_STEP(side, lane, length) + \
+    (rule && gw_dearest_beside(cost + j, back, (side) * aside, lane, rule) == INFINITY ? INFINITY : 0))
 
 /* Offer a line the moves from the plane at `back`. `lengths` are by whether a move also goes aside, and by a lane. */
 GW_INLINE int gw_offer_line(
@@ -51,13 +59,9 @@ GW_INLINE int gw_offer_line(
     for (int j = 0; j < GW_SIDE; j++) {
         const double *from = to + back + j;
         double best = to[j];
-#define GW_TAKE(value) { double offer = (value); best = GW_LEAST(offer, best); }
-#define GW_STEP(side, lane, length) \
-    (from[(side) * aside + (lane)] + (length) * (share_here * cost[back + (side) * aside + (lane) + j] + share_there * cost[j]))
-#define GW_DIAGONAL(side, lane, length) GW_TAKE(GW_STEP(side, lane, length) + \
-    (rule && gw_dearest_beside(cost + j, back, (side) * aside, lane, rule) == INFINITY ? INFINITY : 0))
         if (rule == GW_BY_CELL_ENTERED) { /* moves of one length cost the same, so the nearest of them will do */
-            double before = GW_LEAST(from[-aside - 1], from[-aside + 1]), after = GW_LEAST(from[aside - 1], from[aside + 1]);
+            double before = GW_LEAST(from[-aside - 1], from[-aside + 1]);
+            double after = GW_LEAST(from[aside - 1], from[aside + 1]);
             GW_TAKE(from[0] + straight * cost[j])
             GW_TAKE(GW_LEAST(from[-aside], from[aside]) + by_line * cost[j])
             GW_TAKE(GW_LEAST(from[-1], from[1]) + by_lane * cost[j])
@@ -66,8 +70,10 @@ GW_INLINE int gw_offer_line(
             GW_TAKE(GW_STEP(0, 0, straight))
         }
         if (rule < GW_FACES_ONLY) {
-            GW_DIAGONAL(-1, 0, by_line) GW_DIAGONAL(1, 0, by_line) GW_DIAGONAL(0, -1, by_lane) GW_DIAGONAL(0, 1, by_lane)
-            GW_DIAGONAL(-1, -1, by_both) GW_DIAGONAL(-1, 1, by_both) GW_DIAGONAL(1, -1, by_both) GW_DIAGONAL(1, 1, by_both)
+            GW_DIAGONAL(-1, 0, by_line) GW_DIAGONAL(1, 0, by_line)
+            GW_DIAGONAL(0, -1, by_lane) GW_DIAGONAL(0, 1, by_lane)
+            GW_DIAGONAL(-1, -1, by_both) GW_DIAGONAL(-1, 1, by_both)
+            GW_DIAGONAL(1, -1, by_both) GW_DIAGONAL(1, 1, by_both)
         }
         uint64_t gained = gw_load64((const uint8_t *)&best) ^ gw_load64((const uint8_t *)(to + j));
         to[j] = best;
@@ -140,7 +146,8 @@ static uint32_t gw_settle_cube(int vectors, gw_cube_block *block, gw_spread ente
         gw_turn_layers(vectors, &block->distance[!turned], &block->distance[turned], stale[turned]);
         gw_spread gains = GW_CHOOSE(vectors, gw_sweep_cube)(block, axis, sweep & 1 ? -1 : 1, fresh[sweep]);
         for (int other = 0; other < 6; other++)
-            for (int i = 0; i < 3; i++) fresh[other].along[i] = other == sweep ? 0 : fresh[other].along[i] | gains.along[i];
+            for (int i = 0; i < 3; i++) fresh[other].along[i] |= gains.along[i];
+        fresh[sweep] = (gw_spread){{0, 0, 0}}; /* a sweep leaves its own direction settled */
         stale[turned] = 0;
         stale[!turned] |= gains.along[GW_LAYERS];
         gained |= gains.along[GW_LAYERS];

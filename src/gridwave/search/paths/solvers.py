@@ -11,6 +11,7 @@ from gridwave._kernels.paths import (
     Bidirectional,
     BitboardAStar,
     BreadthFirst,
+    BrickAStar,
     JumpSearch,
     PairSearch,
     StepAStar,
@@ -88,6 +89,15 @@ def bitboard_astar(query: PathQuery) -> Path | None:
     else:
         search = BitboardAStar(graph.forward, query.goals, query.starts[0], steps, True)
     return _finish(search, "astar", query, _CELLS_PER_BITBOARD_EFFORT)
+
+
+def brick_pair(query: PathQuery) -> Pair:
+    search = BrickAStar(query.graph.forward, query.starts[0], query.goals[0], query.graph.steps_within(query.limit))
+    return Pair(search, "astar", _CELLS_PER_BITBOARD_EFFORT)
+
+
+def brick_astar(query: PathQuery) -> Path | None:
+    return _finish(brick_pair(query).search, "astar", query, _CELLS_PER_BITBOARD_EFFORT)
 
 
 def bfs(query: PathQuery) -> Path | None:
