@@ -21,6 +21,7 @@ cdef extern from "geometry/nearby.h" nogil:
 
 
 @cython.final
+@cython.internal
 cdef class Envelope:
     """For lines of `length` cells, up to `lanes` of them side by side.
 
