@@ -22,6 +22,7 @@ from gridwave.grid.frame import Spacing, frame_or_spacing
 from gridwave.grid.grid import assemble
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 from gridwave.runtime import memory
+from gridwave.runtime.slices import bands
 
 _NODATA_TAG = 42113  # GDAL's
 _DENSEST = 1 << 20  # the most bytes that one byte of a TIFF can stand for
@@ -59,11 +60,18 @@ def read_stack(
 
 def _warn_unless_costs(raster: Raster) -> None:
     values = raster.tiles.values
-    if values.dtype.kind in "iu" and (values.min(), values.max()) == (0, 1):
+    if seems_a_picture(raster):
+        warnings.warn(f"This TIFF is black and white, but its values are read as costs. {_AS_PICTURES}", stacklevel=3)
+    elif _is_mask(values):
         advice = "If 0 is a wall, pass --walls 0 (walls=[0])."
         warnings.warn(f"This TIFF seems to be a mask, but its values are read as costs. {advice}", stacklevel=3)
-    elif seems_a_picture(raster):
-        warnings.warn(f"This TIFF is black and white, but its values are read as costs. {_AS_PICTURES}", stacklevel=3)
+
+
+def _is_mask(values: NDArray[Any]) -> bool:
+    """It holds 0 and one other whole number. What a scan's mask marks may be a tiny share of it."""
+    if values.dtype.kind not in "iu" or values.min() != 0 or not (top := values.max()):
+        return False
+    return all(((values[band] == 0) | (values[band] == top)).all() for band in bands(values.shape))
 
 
 def _picture_grid(source: Source, band: int | None, threshold: float, invert: bool) -> Grid:

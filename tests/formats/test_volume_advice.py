@@ -1,0 +1,24 @@
+"""A volume that may be misread gets a warning or an error, and following its advice gives the right answer."""
+
+import json
+
+import numpy as np
+import pytest
+import tifffile
+import xarray as xr
+
+import gridwave as gw
+
+
+def scan(dtype, inside, outside=0):
+    values = np.full((5, 8, 9), outside, dtype)
+    values[2, 3, 1:8] = inside
+    return values
+
+
+@pytest.mark.parametrize(("dtype", "inside"), [("u1", 1), ("u1", 255), ("u2", 255), ("u2", 65535)])
+def test_a_mask_of_a_thin_vessel_is_not_silently_costs(tmp_path, dtype, inside):
+    tifffile.imwrite(tmp_path / "mask.tif", scan(dtype, inside))
+    with pytest.warns(UserWarning, match="seems to be a mask.*--walls 0"):
+        gw.load(tmp_path / "mask.tif", stack=True)
+    assert gw.load(tmp_path / "mask.tif", stack=True, walls=[0]).passable.sum() == 7
