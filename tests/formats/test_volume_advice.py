@@ -22,3 +22,13 @@ def test_a_mask_of_a_thin_vessel_is_not_silently_costs(tmp_path, dtype, inside):
     with pytest.warns(UserWarning, match="seems to be a mask.*--walls 0"):
         gw.load(tmp_path / "mask.tif", stack=True)
     assert gw.load(tmp_path / "mask.tif", stack=True, walls=[0]).passable.sum() == 7
+
+
+@pytest.mark.parametrize(
+    ("dtype", "outside", "threshold", "walls"), [("u2", 40, 500, "0-499"), ("i2", -1000, 200, "-1024-199")]
+)
+def test_a_threshold_in_a_scans_own_values(tmp_path, dtype, outside, threshold, walls):
+    tifffile.imwrite(tmp_path / "scan.tif", scan(dtype, 900, outside))
+    with pytest.raises(gw.GridwaveError, match="give their range as walls"):
+        gw.load(tmp_path / "scan.tif", stack=True, threshold=threshold)
+    assert gw.load(tmp_path / "scan.tif", stack=True, walls=walls).passable.sum() == 7

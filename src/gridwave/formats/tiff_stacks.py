@@ -27,6 +27,7 @@ from gridwave.runtime.slices import bands
 _NODATA_TAG = 42113  # GDAL's
 _DENSEST = 1 << 20  # the most bytes that one byte of a TIFF can stand for
 _AS_PICTURES = "To read it as pictures, whose dark pixels are walls, pass --threshold 128 (threshold=128)."
+_BY_VALUE = 'To cut a scan by its own values, give their range as walls, as in --walls 0-499 (walls="0-499").'
 
 
 def read_stack(
@@ -78,13 +79,13 @@ def _picture_grid(source: Source, band: int | None, threshold: float, invert: bo
     from gridwave.formats.pixels import luma
 
     if as_amount(threshold, "threshold") > 255:
-        raise InputError(f"threshold is a brightness, from 0 to 255; got {brief(threshold)}.")
+        raise InputError(f"threshold is a brightness, from 0 to 255; got {brief(threshold)}. {_BY_VALUE}")
     with _opened(source) as tiff:
         values, page, frame = _layers(tiff, source), tiff.pages.first, _frame(tiff, source)
         look = page.photometric.name
         palette = page.colormap.T / (257 if page.colormap.max() > 255 else 1) if look == "PALETTE" else None
     if values.dtype not in (bool, np.uint8, np.uint16):
-        raise InputError("This TIFF holds measurements, not brightness. Read it as a raster, with no picture option.")
+        raise InputError(f"This TIFF holds measurements, not brightness, so it takes no picture option. {_BY_VALUE}")
     is_colour = look == "RGB" and band is None and values.shape[3] >= 3
     values = values[..., :3] if is_colour else _channel(values, band)[..., None]
     level = 1 / 255 if values.dtype == bool else np.iinfo(values.dtype).max // 255
