@@ -32,3 +32,12 @@ def test_a_threshold_in_a_scans_own_values(tmp_path, dtype, outside, threshold, 
     with pytest.raises(gw.GridwaveError, match="give their range as walls"):
         gw.load(tmp_path / "scan.tif", stack=True, threshold=threshold)
     assert gw.load(tmp_path / "scan.tif", stack=True, walls=walls).passable.sum() == 7
+
+
+@pytest.mark.parametrize("across", [1, 0.5])
+def test_an_xarray_that_loses_its_spacing(across):
+    coords = {"z": np.arange(3) * 2.5, "y": np.arange(5) * across, "x": np.arange(6) * across}
+    array = xr.DataArray(np.ones((3, 5, 6)), coords, ("z", "y", "x"))
+    with pytest.warns(UserWarning, match=r"Pass its spacing, or use gw.load\(array, stack=True\)"):
+        gw.Grid.from_cost(array)
+    assert gw.load(array, stack=True).spacing == (2.5, across, across)

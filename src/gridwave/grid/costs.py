@@ -15,7 +15,7 @@ from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, is_masked
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import CellArray, Shape, first_cell, stacked
-from gridwave.grid.data_arrays import is_georeferenced, is_xarray
+from gridwave.grid.data_arrays import has_own_steps, is_georeferenced, is_xarray
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
@@ -117,7 +117,15 @@ def read_costs(source: NDArray[Any], charge: str, nodata: float | None) -> tuple
 
 
 def warn_of_lost_frame(values: Any, stacklevel: int) -> None:
-    if is_xarray(values) and is_georeferenced(values):
+    if not is_xarray(values):
+        return
+    if len(values.dims) == 3 and (is_georeferenced(values) or has_own_steps(values, values.dims[0])):
+        warnings.warn(
+            "This xarray has coordinates, but only its values are used, so a cell is 1 wide. "
+            "Pass its spacing, or use gw.load(array, stack=True).",
+            stacklevel=stacklevel + 1,
+        )
+    elif is_georeferenced(values):
         warnings.warn(
             "This xarray is georeferenced, but only its values are used, so a cell is 1 wide. "
             "To keep its coordinates, CRS and nodata, use gw.load(array).",

@@ -85,3 +85,9 @@ def is_georeferenced(array: Any) -> bool:
     axes = [np.asarray(array.coords[dim]) for dim in array.dims[-2:] if dim in array.coords]
     is_numeric = len(axes) == 2 and all(axis.dtype.kind in "iuf" for axis in axes)
     return is_numeric and any((axis != np.arange(len(axis))).any() for axis in axes)
+
+
+def has_own_steps(array: Any, dim: Any) -> bool:
+    """Whether the coordinates along an axis are numbers that aren't 1 apart."""
+    along = np.asarray(array.coords.get(dim, []))
+    return along.dtype.kind in "iuf" and bool((np.abs(np.diff(along.astype(float))) != 1).any())
