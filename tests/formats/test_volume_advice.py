@@ -41,3 +41,15 @@ def test_an_xarray_that_loses_its_spacing(across):
     with pytest.warns(UserWarning, match=r"Pass its spacing, or use gw.load\(array, stack=True\)"):
         gw.Grid.from_cost(array)
     assert gw.load(array, stack=True).spacing == (2.5, across, across)
+
+
+def test_a_thin_volume_in_a_call_that_takes_no_moves():
+    thin = np.ones((5, 5, 3), bool)
+    with pytest.raises(gw.GridwaveError, match=r"give it Grid\(array, moves=6\)"):
+        gw.clearance(thin, edge=True)
+    assert gw.clearance(gw.Grid(thin, moves=6), edge=True).max() == 2
+
+
+def test_layers_that_differ_are_called_layers():
+    with pytest.raises(gw.GridwaveError, match="layer 1 has 3 rows and layer 0 has 2"):
+        gw.Grid([np.ones((2, 5), bool), np.ones((3, 5), bool)])

@@ -36,7 +36,8 @@ def as_map(value: Any, name: str, *, says_volume: bool = False, may_be_empty: bo
     if array.ndim == 3 and array.shape[2] <= MOST_CHANNELS and array.dtype.kind not in "OSTU" and not says_volume:
         raise InputError(
             f"{name} has the shape {array.shape}, as a colour picture does. For a picture, take one channel. "
-            "For a volume, say so with 3-D moves or connectivity (6, 18 or 26), or a spacing of three numbers."
+            "For a volume, say so with 3-D moves or connectivity (6, 18 or 26), or a spacing of three numbers. "
+            "If the call takes none, give it Grid(array, moves=6)."
         )
     return _checked_size(array, name, may_be_empty)
 
@@ -172,7 +173,10 @@ def frozen(array: _Array) -> _Array:
 
 def _raggedness(rows: Any) -> str:
     lengths = [len(row) if isinstance(row, Sized) else 1 for row in rows]
+    first, nested = next(iter(rows)), (list, tuple, np.ndarray)
+    is_layers = isinstance(first, nested) and all(isinstance(row, nested) for row in first) and lengths[0] > 0
+    part, unit = ("layer", "rows") if is_layers else ("row", "cells")
     for index, length in enumerate(lengths):
         if length != lengths[0]:
-            return f"row {index} has {length} cells and row 0 has {lengths[0]}"
+            return f"{part} {index} has {length} {unit} and {part} 0 has {lengths[0]}"
     return "its cells aren't all single values, or its layers' rows differ in length"
