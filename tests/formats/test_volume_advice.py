@@ -53,3 +53,10 @@ def test_a_thin_volume_in_a_call_that_takes_no_moves():
 def test_layers_that_differ_are_called_layers():
     with pytest.raises(gw.GridwaveError, match="layer 1 has 3 rows and layer 0 has 2"):
         gw.Grid([np.ones((2, 5), bool), np.ones((3, 5), bool)])
+
+
+def test_layers_of_text_in_json_name_the_option(tmp_path):
+    (tmp_path / "house.json").write_text(json.dumps([["S.#", "..#"], ["#..", "##G"]]))
+    with pytest.warns(UserWarning, match="read as one cell.*--stack"):
+        gw.load(tmp_path / "house.json")
+    assert gw.load(tmp_path / "house.json", stack=True).shape == (2, 2, 3)

@@ -3,6 +3,7 @@
 import io
 import json
 import tokenize
+import warnings
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,9 @@ def _json_values(source: Source) -> Any:
     is_text = bool(rows) and all(isinstance(row, str) for row in rows)
     if source.says_volume and not is_text and all(_is_rows_of_text(layer) for layer in rows):
         rows = [[list(row) for row in layer] for layer in rows]
+    elif not is_text and _seems_layers(rows):
+        advice = "If they are the rows of a volume's layers, pass --stack (stack=True)."
+        warnings.warn(f"Each string of this JSON is read as one cell. {advice}", stacklevel=2)
     return rows if is_text else _as_map(rows, source)
 
 
@@ -50,6 +54,14 @@ def _with_nans(values: list[Any], depth: int) -> list[Any]:
 
 def _is_rows_of_text(layer: Any) -> bool:
     return isinstance(layer, list) and all(isinstance(row, str) for row in layer)
+
+
+def _seems_layers(layers: list[Any]) -> bool:
+    """Its strings have one length, and some mix walls with other tiles, as no word does."""
+    if not all(_is_rows_of_text(layer) for layer in layers):
+        return False
+    rows = {row for layer in layers for row in layer}
+    return len(set(map(len, rows))) == 1 and any("#" in row and "." in row for row in rows)
 
 
 def _as_map(values: Any, source: Source) -> Any:
