@@ -60,3 +60,10 @@ def test_layers_of_text_in_json_name_the_option(tmp_path):
     with pytest.warns(UserWarning, match="read as one cell.*--stack"):
         gw.load(tmp_path / "house.json")
     assert gw.load(tmp_path / "house.json", stack=True).shape == (2, 2, 3)
+
+
+def test_only_a_tiff_or_an_array_is_offered_as_a_stack():
+    from gridwave.cli.places import given_cell
+
+    with pytest.raises(gw.GridwaveError, match="If it is a TIFF or an array that holds layers, pass --stack"):
+        given_cell((0, 0, 0), gw.parse("..."), "--from")

@@ -43,7 +43,7 @@ def joined(groups: list[Places]) -> Places:
 def given_cell(cell: Cell, grid: Grid, flag: str) -> Cell:
     if len(cell) != len(grid.shape):
         kind = "2-D" if len(grid.shape) == 2 else "a volume"
-        hint = " If it is a stack of layers, pass --stack." * (len(cell) == 3)
+        hint = " If it is a TIFF or an array that holds layers, pass --stack." * (len(cell) == 3)
         raise InputError(
             f"{flag} {typed(cell)} has {len(cell)} numbers, but the map is {kind}, of shape {grid.shape}, "
             f"so a cell is {_spelt_out(grid)}.{hint}"
