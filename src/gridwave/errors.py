@@ -23,6 +23,10 @@ class RangeError(GridwaveError, OverflowError):
     """A result doesn't fit its number type."""
 
 
+class TimeLimitError(GridwaveError, TimeoutError):
+    """A job found no answer in the time allowed."""
+
+
 class FileError(GridwaveError, OSError):
     """A file can't be read or written."""
 
