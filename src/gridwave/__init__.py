@@ -27,6 +27,8 @@ from gridwave.search.paths.shortest import shortest_path
 if TYPE_CHECKING:
     from gridwave import distributed as distributed
     from gridwave import reference as reference
+    from gridwave.agents.fleets import plan_agents
+    from gridwave.agents.plan import Plan
 
 __version__ = "0.1.0"
 
@@ -40,6 +42,7 @@ __all__ = [
     "Moves",
     "Path",
     "Picture",
+    "Plan",
     "Regions",
     "approach",
     "clearance",
@@ -55,6 +58,7 @@ __all__ = [
     "label",
     "load",
     "parse",
+    "plan_agents",
     "reachable",
     "rules",
     "save",
@@ -67,8 +71,12 @@ __all__ = [
 old_pickles.install()
 
 if not TYPE_CHECKING:
+    # These are imported when first used, since every command pays for what is imported here.
+    _HOMES = {"Plan": "agents.plan", "plan_agents": "agents.fleets"}
 
     def __getattr__(name: str) -> object:
         if name in ("distributed", "reference"):
             return import_module(f"gridwave.{name}")
+        if name in _HOMES:
+            return getattr(import_module(f"gridwave.{_HOMES[name]}"), name)
         raise AttributeError(f"module 'gridwave' has no attribute {name!r}")

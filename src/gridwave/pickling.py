@@ -4,6 +4,7 @@ A pickle holds the format's version, a lasting name for its class, and a diction
 if it has a default. Any other change needs a new version, and a step in `restore` from the one before.
 """
 
+from importlib import import_module
 from typing import Any, ClassVar, Self
 
 from gridwave.errors import InputError
@@ -34,6 +35,8 @@ class Pickled:
 
 
 def restore(version: int, name: str, parts: dict[str, Any]) -> Pickled:
+    if name == "Plan":  # whose module is imported only when it is needed
+        import_module("gridwave.agents.plan")
     if version > VERSION or name not in _CLASSES:
         raise InputError(f"This pickle of a {name} was written by a newer gridwave. Upgrade to open it.")
     return _CLASSES[name]._from_parts(parts)

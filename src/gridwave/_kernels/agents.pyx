@@ -5,3 +5,8 @@ cimport numpy as cnp
 cnp.import_array()
 
 include "agents/crossings.pxi"
+include "agents/fleet.pxi"
+include "agents/pibt.pxi"
+include "agents/lacam.pxi"
+include "agents/timetable.pxi"
+include "agents/lns.pxi"

@@ -1,0 +1,41 @@
+"""A time limit on the planning of a fleet."""
+
+import math
+from time import perf_counter
+
+from gridwave.errors import TimeLimitError
+from gridwave.grid.arrays import as_amount
+from gridwave.runtime.slices import Kernel, Progress, Reporter
+
+_SLICE = 1 << 14  # a few milliseconds
+
+
+class Clock:
+    """Keeps the time limit, and reports progress: the milliseconds used, of the limit or of a guess."""
+
+    def __init__(self, time_limit: float | None, progress: Progress | None) -> None:
+        self.limit = math.inf if time_limit is None else as_amount(time_limit, "time_limit", finite=True)
+        self._began = perf_counter()
+        self._reporter = Reporter(progress, 1000 if time_limit is None else math.ceil(1000 * self.limit) + 1)
+
+    @property
+    def used(self) -> float:
+        return perf_counter() - self._began
+
+    def has_time(self, until: float) -> bool:
+        used = self.used
+        self._reporter.update(int(1000 * min(used, self.limit)))
+        return used < until
+
+    def run(self, kernel: Kernel, until: float) -> bool:
+        """Run a kernel until so many seconds are used, and say whether it finished."""
+        while not kernel.advance(_SLICE):
+            if not self.has_time(until):
+                return False
+        return True
+
+    def too_late(self) -> TimeLimitError:
+        return TimeLimitError(f"No plan was found in {self.limit:g} s, though there may be one. Allow more time.")
+
+    def finish(self) -> None:
+        self._reporter.finish()
