@@ -27,7 +27,7 @@ sanitize: $(VENV)/has-dev
 	GRIDWAVE_CFLAGS="$(SANITIZE)" $(BIN)/python setup.py -q build --build-base build/sanitized --build-lib build/sanitized/lib
 	PYTHONPATH=build/sanitized/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 EXPECT_SANITIZED=1 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
-		$(BIN)/pytest -q -n 2 --capture=sys tests/grid tests/reference tests/search tests/regions tests/rules tests/test_memory.py
+		$(BIN)/pytest -q -n 2 --capture=sys tests/grid tests/reference tests/search tests/regions tests/rules tests/agents tests/test_memory.py
 
 fuzz: $(VENV)/has-dev
 	FUZZ_EXAMPLES=$(or $(EXAMPLES),50000) $(BIN)/pytest -q -n 2 tests/formats/test_fuzz.py

@@ -41,7 +41,7 @@ cdef class Lns(Kernel):
     cdef uint64_t random
     cdef Buffer* routes
     cdef int32_t* shortest
-    cdef readonly int64_t delay  # of all agents, over their own shortest paths
+    cdef int64_t delay  # of all agents, over their own shortest paths
     cdef Record records[KINDS * SIZES]
     cdef int32_t group[LARGEST_GROUP]
     cdef Buffer trials[LARGEST_GROUP]
