@@ -4,6 +4,7 @@ import sys
 
 import building
 import fields
+import fleets
 import harness
 import paths
 import regions
@@ -27,6 +28,7 @@ USUAL += [
 VOLUME = [volumes.volume_costs, volumes.volume_steps, volumes.volume_corners]
 VOLUME += [volumes.volume_regions, volumes.volume_paths]
 USUAL += VOLUME
+USUAL += [fleets.fleet]
 HUGE = [scale.memory, scale.volume_memory, scale.limits, scale.cluster]
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from gridwave._kernels.core cimport Cell, Edge, Graph, Terrain, allocate, data_o
 
 cdef enum:
     NOBODY = -1  # in place of an agent, a vertex or a crossing
-    FOREVER = 1 << 30  # as a tick, and as the distance from where a goal is out of reach
+    ENDLESS = 1 << 30  # as a tick, and as the distance from where a goal is out of reach
 
 
 cdef struct Roads:
@@ -47,8 +47,8 @@ cdef class Fleet:
 cdef inline int32_t to_go(const Roads* roads, int64_t agent, int32_t vertex) noexcept nogil:
     cdef int64_t at = agent * roads.vertices + vertex
     if roads.narrow != NULL:
-        return <int32_t>roads.narrow[at] if roads.narrow[at] != 0xFFFF else <int32_t>FOREVER
-    return min(roads.wide[at], <uint32_t>FOREVER)
+        return <int32_t>roads.narrow[at] if roads.narrow[at] != 0xFFFF else <int32_t>ENDLESS
+    return min(roads.wide[at], <uint32_t>ENDLESS)
 
 
 cdef inline int32_t arcs_from(const Roads* roads, int32_t vertex) noexcept nogil:

@@ -81,7 +81,7 @@ cdef class Lacam(Kernel):
         for i in range(digits):
             agent = here.order[i]
             choice = self.pibt.option(agent, (here.forced[i] + (here.salt >> i % 16)) % self.options(here, i))
-            is_dead_end = to_go(&self.roads, agent, choice.vertex) == FOREVER
+            is_dead_end = to_go(&self.roads, agent, choice.vertex) == ENDLESS
             if is_dead_end or not self.pibt.take(agent, choice.vertex, choice.crossing):
                 self.count_up(here, i)  # past every combination that begins this way
                 return False

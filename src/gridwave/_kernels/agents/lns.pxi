@@ -165,11 +165,11 @@ cdef class Lns(Kernel):
 
     cdef void gather_at_goal(self, int32_t agent) noexcept nogil:
         """The last to pass through an agent's goal, if that is what it waits for."""
-        cdef const Stays* stays = self.timetable.places + self.roads.goals[agent]
-        cdef int32_t at = stays.count - 3  # before its own stay, and the one that never begins
+        cdef const Bookings* bookings = self.timetable.places + self.roads.goals[agent]
+        cdef int32_t at = bookings.count - 3  # before its own booking, and the one that never begins
         cdef int32_t gain = 1 + random_below(&self.random, self.delay_of(agent) // 2 + 1)
-        while at >= 0 and stays.items[at].last >= max(arrival_of(self.routes + agent) - gain, self.shortest[agent]):
-            self.enlist(stays.items[at].agent)
+        while at >= 0 and bookings.items[at].last >= max(arrival_of(self.routes + agent) - gain, self.shortest[agent]):
+            self.enlist(bookings.items[at].agent)
             at -= 1
 
     cdef void gather_on_shortcut(self, int32_t agent) noexcept nogil:
@@ -223,7 +223,7 @@ cdef class Lns(Kernel):
             self.timetable.cancel(self.routes + self.group[i])
         while routed < self.size:
             agent = self.group[routed]
-            latest = min(self.shortest[agent] + slack, <int64_t>FOREVER - 1)
+            latest = min(self.shortest[agent] + slack, <int64_t>ENDLESS - 1)
             if not self.timetable.find_route(agent, self.plan[agent], latest, self.trials + routed):
                 break
             self.timetable.book(agent, self.trials + routed)

@@ -116,7 +116,7 @@ cdef class Pibt:
         for number in range(arcs_from(&self.roads, self.now[agent]) + 1):
             choice = self.option(agent, number)
             distance = to_go(&self.roads, agent, choice.vertex)
-            if distance == FOREVER:
+            if distance == ENDLESS:
                 continue
             choice.rank = <uint64_t>distance << 32 | self.hindrance(agent, choice.vertex) << 16
             choice.rank |= random_below(&self.random, 1 << 16)

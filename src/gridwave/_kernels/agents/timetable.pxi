@@ -1,4 +1,4 @@
-# Who is where, and when: for each vertex and each crossing, its stays in order. One more agent is routed through the
+# Who is where, and when: for each vertex and each crossing, its bookings in order. One more agent is routed through the
 # gaps between them, by A* over safe intervals (SIPP; Phillips and Likhachev, 2011).
 
 cimport cython
@@ -9,16 +9,16 @@ from libc.string cimport memcpy, memmove, memset
 from gridwave._kernels.core cimport Arena, Buffer, allocate, append, free_arena, reserve, take
 
 
-cdef struct Stay:
+cdef struct Booking:
     int32_t first, last  # ticks
     int32_t agent, next  # who stays, and the vertex to which it then goes
-    # For the gap before this stay: the last search to reach it, and the earliest tick at which that did
+    # For the gap before this booking: the last search to reach it, and the earliest tick at which that did
     uint32_t search
     int32_t earliest
 
 
-cdef struct Stays:
-    Stay* items  # the last of which never begins, so that a gap runs to the end of time
+cdef struct Bookings:
+    Booking* items  # the last of which never begins, so that a gap runs to the end of time
     int32_t count, room
 
 
@@ -38,32 +38,32 @@ cdef enum:
     NEAR_BUCKETS = 512
 
 
-cdef inline int32_t first_after(const Stays* stays, int32_t tick) noexcept nogil:
-    """The first stay that begins after a tick."""
-    cdef int32_t half, low = 0, count = stays.count
+cdef inline int32_t first_after(const Bookings* bookings, int32_t tick) noexcept nogil:
+    """The first booking that begins after a tick."""
+    cdef int32_t half, low = 0, count = bookings.count
     while count > 1:
         half = count >> 1
-        low += half * (stays.items[low + half - 1].first <= tick)
+        low += half * (bookings.items[low + half - 1].first <= tick)
         count -= half
     return low
 
 
-cdef inline int32_t free_from(const Stays* stays, int32_t gap) noexcept nogil:
-    return stays.items[gap - 1].last + 1 if gap else 0
+cdef inline int32_t free_from(const Bookings* bookings, int32_t gap) noexcept nogil:
+    return bookings.items[gap - 1].last + 1 if gap else 0
 
 
-cdef inline int32_t agent_at(const Stays* stays, int32_t tick) noexcept nogil:
-    cdef int32_t gap = first_after(stays, tick)
-    return stays.items[gap - 1].agent if free_from(stays, gap) > tick else NOBODY
+cdef inline int32_t agent_at(const Bookings* bookings, int32_t tick) noexcept nogil:
+    cdef int32_t gap = first_after(bookings, tick)
+    return bookings.items[gap - 1].agent if free_from(bookings, gap) > tick else NOBODY
 
 
 @cython.final
 @cython.internal
 cdef class Timetable:
-    """A route is a Buffer of Hops, from a start at tick 0 to a goal where the agent stays."""
+    """A route is a Buffer of Hops, from a start at tick 0 to a goal where the agent bookings."""
 
     cdef Roads roads
-    cdef Stays* places  # the vertices, and then the crossings
+    cdef Bookings* places  # the vertices, and then the crossings
     cdef Arena arena
     cdef Buffer arrivals, buckets
     cdef uint32_t search
@@ -75,10 +75,10 @@ cdef class Timetable:
     def __init__(self, Fleet fleet, uint64_t seed):
         self.roads, self.random = fleet.roads, seed
         cdef int64_t place, count = <int64_t>self.roads.vertices + self.roads.crossings
-        self.places = <Stays*>allocate(count * (sizeof(Stays) + sizeof(Stay)), False)
+        self.places = <Bookings*>allocate(count * (sizeof(Bookings) + sizeof(Booking)), False)
         for place in range(count):
-            self.places[place] = Stays(<Stay*>(self.places + count) + place, 1, 1)
-            self.places[place].items[0] = Stay(FOREVER + 1, FOREVER + 1, NOBODY, NOBODY, 0, 0)
+            self.places[place] = Bookings(<Booking*>(self.places + count) + place, 1, 1)
+            self.places[place].items[0] = Booking(ENDLESS + 1, ENDLESS + 1, NOBODY, NOBODY, 0, 0)
 
     def __dealloc__(self):
         free(self.places)
@@ -90,11 +90,11 @@ cdef class Timetable:
         cdef const Hop* hop = <Hop*>route.head
         cdef const Hop* last = <Hop*>route.tail - 1
         while hop != last:
-            self.add(hop.vertex, Stay(hop.tick, hop[1].tick - 1, agent, hop[1].vertex, 0, 0))
+            self.add(hop.vertex, Booking(hop.tick, hop[1].tick - 1, agent, hop[1].vertex, 0, 0))
             hop += 1
             if hop.crossing != NOBODY:
-                self.add(self.roads.vertices + hop.crossing, Stay(hop.tick, hop.tick, agent, NOBODY, 0, 0))
-        return self.add(last.vertex, Stay(last.tick, FOREVER, agent, NOBODY, 0, 0))
+                self.add(self.roads.vertices + hop.crossing, Booking(hop.tick, hop.tick, agent, NOBODY, 0, 0))
+        return self.add(last.vertex, Booking(last.tick, ENDLESS, agent, NOBODY, 0, 0))
 
     cdef void cancel(self, const Buffer* route) noexcept nogil:
         cdef const Hop* hop = <Hop*>route.head
@@ -104,29 +104,29 @@ cdef class Timetable:
                 self.remove(self.roads.vertices + hop.crossing, hop.tick)
             hop += 1
 
-    cdef inline int add(self, int64_t place, Stay stay) except -1 nogil:
-        cdef Stays* stays = self.places + place
-        cdef int32_t at = first_after(stays, stay.first)
+    cdef inline int add(self, int64_t place, Booking booking) except -1 nogil:
+        cdef Bookings* bookings = self.places + place
+        cdef int32_t at = first_after(bookings, booking.first)
         cdef void* roomier
-        if stays.count == stays.room:
-            stays.room = 2 * stays.room + 2
-            roomier = take(&self.arena, stays.room * sizeof(Stay))
-            stays.items = <Stay*>memcpy(roomier, stays.items, stays.count * sizeof(Stay))
-        memmove(stays.items + at + 1, stays.items + at, (stays.count - at) * sizeof(Stay))
-        stays.items[at] = stay
-        stays.count += 1
+        if bookings.count == bookings.room:
+            bookings.room = 2 * bookings.room + 2
+            roomier = take(&self.arena, bookings.room * sizeof(Booking))
+            bookings.items = <Booking*>memcpy(roomier, bookings.items, bookings.count * sizeof(Booking))
+        memmove(bookings.items + at + 1, bookings.items + at, (bookings.count - at) * sizeof(Booking))
+        bookings.items[at] = booking
+        bookings.count += 1
         self.effort += 1
         return 0
 
     cdef inline void remove(self, int64_t place, int32_t tick) noexcept nogil:
-        cdef Stays* stays = self.places + place
-        cdef int32_t after = first_after(stays, tick)
-        memmove(stays.items + after - 1, stays.items + after, (stays.count - after) * sizeof(Stay))
-        stays.count -= 1
+        cdef Bookings* bookings = self.places + place
+        cdef int32_t after = first_after(bookings, tick)
+        memmove(bookings.items + after - 1, bookings.items + after, (bookings.count - after) * sizeof(Booking))
+        bookings.count -= 1
 
     cdef int find_route(self, int32_t agent, int32_t start, int32_t latest, Buffer* route) except -1 nogil:
         """Write the route that arrives soonest, and say whether there is one by the `latest` tick."""
-        cdef const Stays* at_goal = self.places + self.roads.goals[agent]
+        cdef const Bookings* at_goal = self.places + self.roads.goals[agent]
         cdef int32_t number, distance = to_go(&self.roads, agent, start)
         cdef int32_t* buckets
         cdef Arrival* arrival
@@ -156,7 +156,7 @@ cdef class Timetable:
         self.arrivals.tail = self.arrivals.head
         reserve(&self.buckets, size)
         memset(self.buckets.head, NOBODY, size)
-        self.lowest, self.highest = FOREVER, 0
+        self.lowest, self.highest = ENDLESS, 0
         self.search += 1
         if self.search == 0:  # after days
             for place in range(self.roads.vertices):
@@ -166,7 +166,7 @@ cdef class Timetable:
         return 0
 
     cdef inline int offer(self, Hop hop, int32_t gap, int32_t parent, int32_t distance) except -1 nogil:
-        cdef Stay* marks = self.places[hop.vertex].items + gap
+        cdef Booking* marks = self.places[hop.vertex].items + gap
         if marks.search == self.search and marks.earliest <= hop.tick:
             return 0
         marks.search, marks.earliest = self.search, hop.tick
@@ -186,7 +186,7 @@ cdef class Timetable:
         cdef int32_t _, head, distance, latest, gap, tick, crossing, count = arcs_from(roads, here.hop.vertex)
         cdef int64_t first = roads.first_arc[here.hop.vertex]
         cdef int64_t arc = first + random_below(&self.random, count)  # so that equal routes all get their turn
-        cdef const Stays* stays
+        cdef const Bookings* bookings
         self.effort += 1
         for _ in range(count):
             arc = arc + 1 if arc + 1 < first + count else first
@@ -195,17 +195,17 @@ cdef class Timetable:
             latest = min(gone_by, self.latest - distance)
             if tick > latest:
                 continue
-            stays, crossing = self.places + head, crossing_on(roads, arc)
-            gap = first_after(stays, tick)
-            while gap < stays.count:
-                if tick <= free_from(stays, gap):
-                    tick = free_from(stays, gap)
-                    tick += stays.items[gap - 1].next == here.hop.vertex  # the two would swap
+            bookings, crossing = self.places + head, crossing_on(roads, arc)
+            gap = first_after(bookings, tick)
+            while gap < bookings.count:
+                if tick <= free_from(bookings, gap):
+                    tick = free_from(bookings, gap)
+                    tick += bookings.items[gap - 1].next == here.hop.vertex  # the two would swap
                 while crossing != NOBODY and agent_at(self.places + roads.vertices + crossing, tick) != NOBODY:
                     tick += 1
                 if tick > latest:
                     break
-                if tick < stays.items[gap].first:
+                if tick < bookings.items[gap].first:
                     self.offer(Hop(head, tick, crossing), gap, number, distance)
                 gap += 1
         return 0
