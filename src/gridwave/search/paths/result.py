@@ -19,10 +19,10 @@ class Path(Pickled, pickled_as="Path"):
     """A route: `cells` is an (n, 2) or (n, 3) array with both ends, and `cost` is an int where steps are counted.
 
     Under rules, `states` holds the state on arrival at each cell. `method` and `explored` say how the
-    route was found. Iterating gives the cells as tuples.
+    route was found. Iterating gives the cells as tuples. In time, `cells[i]` is the place at tick `depart + i`.
     """
 
-    __slots__ = ("_frame", "_layout", "_links", "cells", "cost", "explored", "method", "states")
+    __slots__ = ("_frame", "_layout", "_links", "cells", "cost", "depart", "explored", "method", "states")
 
     def __init__(
         self,
@@ -34,44 +34,48 @@ class Path(Pickled, pickled_as="Path"):
         states: list[Hashable] | None = None,
         _layout: tuple[Moves, Shape] | None = None,
         _links: tuple[int, ...] = (),
+        depart: int = 0,
     ) -> None:
         self.cells = cells
         self.cost = cost
         self.method = method
         self.explored = explored
         self.states = states
+        self.depart = depart
         self._frame = frame
         self._layout = _layout  # the moves that it was made of, and the shape of its map
         self._links = _links  # the steps that took a link
 
     def _parts(self) -> dict[str, Any]:
-        names = "cells", "cost", "method", "explored", "states", "_layout", "_links"
+        names = "cells", "cost", "method", "explored", "states", "depart", "_layout", "_links"
         return {name: getattr(self, name) for name in names} | {"frame": self._frame}
 
     @property
     def steps(self) -> int:
-        """The number of moves."""
+        """The number of moves, and in time, of waits too."""
         return len(self.cells) - 1
 
     @property
     def length(self) -> float:
-        """What the path would cost under metric="length" with every cell at 1. A link adds nothing."""
+        """What the path would cost under metric="length" with every cell at 1. A link or a wait adds nothing."""
         moves, shape = self._layout or (self._guess_moves(), (self.cells.max(axis=0) + 1).tolist())
         lengths = move_lengths(changed(moves, metric="length"), self._frame, shape[0])
-        tails, steps = self.cells[:-1], np.diff(self.cells, axis=0)
+        is_move = (self.cells[1:] != self.cells[:-1]).any(axis=1)
+        is_move[list(self._links)] = False
+        tails = self.cells[:-1][is_move]
+        steps = self.cells[1:][is_move] - tails
         lines = (tails[:, :2] @ np.array(stagger(moves), np.int64)) % 2
         laps = np.where(moves.wrap, shape, 2**62)
         found = np.full(len(steps), np.inf)
         for move, offsets in enumerate(np.array(offsets_by_line(moves)).transpose(1, 0, 2)):
             is_this = ((steps - offsets[lines]) % laps == 0).all(axis=1)
             found[is_this] = np.minimum(found, lengths[tails[:, 0] if len(lengths) > 1 else 0, move])[is_this]
-        found[list(self._links)] = 0
         return math.fsum(found)
 
     def _guess_moves(self) -> Moves:
         """For a path that was pickled without its moves, or built by hand."""
         steps = np.abs(np.diff(self.cells, axis=0))
-        is_straight = (steps.sum(axis=1) == 1).all()
+        is_straight = (steps.sum(axis=1) <= 1).all()
         # On hexes, a step that looks diagonal is no longer than the others.
         is_measured = self._frame is not None and self._frame.measured
         if is_straight or (steps.max() == 1 and (is_measured or math.isclose(np.hypot(*steps.T).sum(), self.cost))):
@@ -94,7 +98,9 @@ class Path(Pickled, pickled_as="Path"):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Path):
             return NotImplemented
-        return (self.cost, self.states) == (other.cost, other.states) and np.array_equal(self.cells, other.cells)
+        is_alike = (self.cost, self.states, self.depart) == (other.cost, other.states, other.depart)
+        return is_alike and np.array_equal(self.cells, other.cells)
 
     def __repr__(self) -> str:
-        return f"<Path {self[0]} to {self[-1]}: {self.steps} steps, cost {self.cost:.10g}>"
+        when = f" from tick {self.depart}" if self.depart else ""
+        return f"<Path {self[0]} to {self[-1]}: {self.steps} steps{when}, cost {self.cost:.10g}>"
