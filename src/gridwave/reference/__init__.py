@@ -22,6 +22,7 @@ from gridwave.reference.jump_points import jps
 from gridwave.reference.moves import neighbours
 from gridwave.reference.regions import count_islands, label_bfs, label_dfs, measure
 from gridwave.reference.states import corridor, search_states, state_field
+from gridwave.reference.timed import timed_wave
 
 __all__ = [
     "astar",
@@ -43,5 +44,6 @@ __all__ = [
     "neighbours",
     "search_states",
     "state_field",
+    "timed_wave",
     "zero_one",
 ]
