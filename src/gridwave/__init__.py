@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from gridwave import reference as reference
     from gridwave.agents.fleets import plan_agents
     from gridwave.agents.plan import Plan
+    from gridwave.agents.timed import timed_path
 
 __version__ = "0.1.0"
 
@@ -65,6 +66,7 @@ __all__ = [
     "shortest_path",
     "shortest_paths",
     "smooth",
+    "timed_path",
     "visible",
 ]
 
@@ -72,7 +74,7 @@ old_pickles.install()
 
 if not TYPE_CHECKING:
     # These are imported when first used, since every command pays for what is imported here.
-    _HOMES = {"Plan": "agents.plan", "plan_agents": "agents.fleets"}
+    _HOMES = {"Plan": "agents.plan", "plan_agents": "agents.fleets", "timed_path": "agents.timed"}
 
     def __getattr__(name: str) -> object:
         if name in ("distributed", "reference"):

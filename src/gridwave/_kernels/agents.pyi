@@ -33,3 +33,41 @@ class Lns(Kernel):
     @property
     def makespan(self) -> int: ...
     def write(self, plan: NDArray[np.int32]) -> None: ...
+
+FOREVER: int
+
+@final
+class TimedWave(Kernel):
+    def __init__(
+        self,
+        graph: Graph,
+        starts: NDArray[np.int64],
+        goals: NDArray[np.int64],
+        masks: NDArray[np.uint64],
+        repeat: bool,
+        depart: int,
+        deadline: int,
+    ) -> None: ...
+    @property
+    def found(self) -> bool: ...
+    def arrivals(self) -> NDArray[np.int64]: ...
+
+@final
+class SafeIntervals(Kernel):
+    def __init__(
+        self,
+        graph: Graph,
+        starts: NDArray[np.int64],
+        goals: NDArray[np.int64],
+        masks: NDArray[np.uint64],
+        repeat: bool,
+        depart: int,
+        deadline: int,
+        ever_shut: NDArray[np.uint64],
+        stays: NDArray[np.int64],
+        stay: bool,
+        prices: tuple[tuple[float, ...], ...],
+    ) -> None: ...
+    @property
+    def found(self) -> bool: ...
+    def arrivals(self) -> NDArray[np.int64]: ...

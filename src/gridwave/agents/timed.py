@@ -1,0 +1,140 @@
+"""The earliest arrival of one traveller, among others and among cells that shut and open."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridwave._kernels.agents import FOREVER, SafeIntervals, TimedWave
+from gridwave._kernels.core import links_taken, open_among
+from gridwave.agents.obstacles import Masks, as_tick, places_of, stays_of
+from gridwave.agents.plan import Plan
+from gridwave.agents.ticks import tick_graph
+from gridwave.grid import Grid, Moves
+from gridwave.grid.cells import CellsLike, as_cells, listed, stacked
+from gridwave.grid.grid import GridLike
+from gridwave.grid.moves import MovesLike, as_moves
+from gridwave.runtime import memory
+from gridwave.runtime.slices import Progress, Reporter, run
+from gridwave.search.graph import SearchGraph, as_limit
+from gridwave.search.paths.result import Path
+
+
+class Trip(NamedTuple):
+    """A checked query. Its ends are open places."""
+
+    graph: SearchGraph
+    starts: NDArray[np.int64]
+    goals: NDArray[np.int64]
+    masks: Masks
+    stays: NDArray[np.int64]
+    depart: int
+    deadline: int
+    stay: bool
+
+
+def timed_path(
+    grid: GridLike,
+    start: CellsLike,
+    goal: CellsLike,
+    *,
+    others: Iterable[Path | CellsLike] | Path | Plan = (),
+    blocked: ArrayLike | None = None,
+    repeat: bool = False,
+    depart: int = 0,
+    stay: bool = False,
+    moves: MovesLike | None = None,
+    max_cost: float | None = None,
+    progress: Progress | None = None,
+) -> Path | None:
+    """The path that leaves `start` at tick `depart`, and reaches `goal` as early as it can. None if there is none.
+
+    Every move, link or wait takes one tick. `blocked[t]` masks the cells that are shut at tick t: the last mask holds
+    for ever, or with `repeat` they cycle. Each of `others` is a path, a cell a tick from tick 0, and stays at its end.
+    The traveller never shares a cell with one, swaps with one, or crosses one on a diagonal.
+    With `stay`, it must also be able to remain at the goal for ever.
+
+    >>> from gridwave import Grid
+    >>> grid = Grid.from_tiles(["...", "#.#"])
+    >>> list(timed_path(grid, (0, 0), (0, 2), others=[[(0, 2), (0, 1), (1, 1)]]))
+    [(0, 0), (0, 0), (0, 1), (0, 2)]
+    """
+    if not isinstance(grid, Grid):
+        grid, moves = Grid(grid, moves=moves), None
+    graph = tick_graph(grid, moves, "timed_path")
+    depart = as_tick(depart, "depart")
+    trip = Trip(
+        graph,
+        starts=_open_places(graph, start, "start"),
+        goals=_open_places(graph, goal, "goal"),
+        masks=Masks(blocked, graph.shape, bool(repeat)),
+        stays=stays_of(() if others is None else others, graph.shape, depart),
+        depart=depart,
+        deadline=min(depart + math.floor(as_limit(max_cost)), FOREVER - 1),
+        stay=bool(stay),
+    )
+    if stay:
+        trip = trip._replace(goals=_lasting_goals(trip))
+    if len(trip.starts) == 0 or len(trip.goals) == 0:
+        Reporter(progress, graph.cells).finish()
+        return None
+    # Masks alone cost a bit for each cell and tick anyway, and the wave takes them 64 at a time.
+    is_wave = len(trip.masks) > 0 and len(trip.stays) == 0
+    search = _wave(trip) if is_wave else _safe_intervals(trip)
+    run(search, graph.cells * max(len(trip.masks), 1) + len(trip.stays), progress)
+    if not search.found:
+        return None
+    own_moves = grid.moves if moves is None else as_moves(moves)
+    return _path(graph, own_moves, search.arrivals(), "bfs" if is_wave else "astar", search.explored)
+
+
+def _open_places(graph: SearchGraph, cells: CellsLike, name: str) -> NDArray[np.int64]:
+    shape = graph.shape
+    open_cells = open_among(graph.data.plane, shape, listed(as_cells(cells, shape, name)))
+    return places_of(np.array(open_cells, np.int64).reshape(-1, len(shape)), shape)
+
+
+def _lasting_goals(trip: Trip) -> NDArray[np.int64]:
+    """The goals that are free for ever, sooner or later. A search for any other would have to try everything."""
+    places, _, lasts, _ = trip.stays.T
+    is_lasting = (trip.masks.open_from(trip.goals) < FOREVER) & ~np.isin(trip.goals, places[lasts == FOREVER])
+    goals: NDArray[np.int64] = trip.goals[is_lasting]
+    return goals
+
+
+def _wave(trip: Trip) -> TimedWave:
+    masks = trip.masks
+    counts_from = masks.open_from(trip.goals) if trip.stay else np.zeros_like(trip.goals)
+    goals = np.column_stack([trip.goals, counts_from])[counts_from.argsort()]
+    return TimedWave(trip.graph.forward, trip.starts, goals, masks.words, masks.repeat, trip.depart, trip.deadline)
+
+
+def _safe_intervals(trip: Trip) -> SafeIntervals:
+    graph, masks = trip.graph, trip.masks
+    return SafeIntervals(
+        graph.forward,
+        trip.starts,
+        trip.goals,
+        masks.words,
+        masks.repeat,
+        trip.depart,
+        trip.deadline,
+        ever_shut=masks.ever_shut,
+        stays=trip.stays,
+        stay=trip.stay,
+        prices=graph.geometry.step_bound,
+    )
+
+
+def _path(graph: SearchGraph, moves: Moves, arrivals: NDArray[np.int64], method: str, explored: int) -> Path:
+    """Fill in the waits between a kernel's arrivals."""
+    places, ticks = arrivals.T
+    shape, depart, cost = graph.shape, int(ticks[0]), int(ticks[-1] - ticks[0])
+    memory.require(8 * len(shape) * (cost + 1), f"A path of {cost:,} ticks", "Depart later, or set max_cost.")
+    stops = np.column_stack(np.unravel_index(places, shape)).astype(np.int64, order="C")
+    linked = links_taken(graph.forward, stacked(stops, shape)) if graph.data.links else ()
+    links = tuple(int(ticks[stop + 1]) - depart - 1 for stop in linked)
+    cells = stops.repeat(np.diff(ticks, append=ticks[-1] + 1), axis=0)
+    return Path(cells, cost, method, explored, graph.data.frame, _layout=(moves, shape), _links=links, depart=depart)
