@@ -17,6 +17,7 @@ from gridwave.reference.cheapest_first import (
     nearest_sources,
     zero_one,
 )
+from gridwave.reference.fleets import joint_search
 from gridwave.reference.geometry import clearance, line_cost
 from gridwave.reference.jump_points import jps
 from gridwave.reference.moves import neighbours
@@ -34,6 +35,7 @@ __all__ = [
     "count_islands",
     "dijkstra",
     "dijkstra_field",
+    "joint_search",
     "jps",
     "label_bfs",
     "label_dfs",
