@@ -17,6 +17,7 @@ from gridwave.reference.cheapest_first import (
     nearest_sources,
     zero_one,
 )
+from gridwave.reference.crowds import step_crowd
 from gridwave.reference.fleets import joint_search
 from gridwave.reference.geometry import clearance, line_cost
 from gridwave.reference.jump_points import jps
@@ -47,5 +48,6 @@ __all__ = [
     "search_states",
     "state_field",
     "timed_wave",
+    "step_crowd",
     "zero_one",
 ]

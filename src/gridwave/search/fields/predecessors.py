@@ -1,18 +1,21 @@
 """The routes behind a field: which source each cell belongs to, and the move that reached it."""
 
+from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import LinkTrail
-from gridwave._kernels.fields import PathTree, climb, step_cells
+from gridwave._kernels.core import Graph, LinkTrail
+from gridwave._kernels.fields import Downhill, DownhillTree, PathTree, climb, occupy, step_cells, step_crowd
 from gridwave.errors import InputError
+from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray, stacked, unstacked
 from gridwave.pickling import Pickled
-from gridwave.runtime.slices import run
+from gridwave.runtime.slices import bands, run
 from gridwave.search import plan
+from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.flow import check_no_links, offsets_of_marks
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import SearchGraph
@@ -27,6 +30,9 @@ class Predecessors(Protocol):
     def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         """Move each cell to the one that it was reached from."""
 
+    def step_crowd(self, distance: NDArray[Any], cells: CellArray) -> CellArray:
+        """Where units go that each need a cell of their own."""
+
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         """Each cell's offset to the one before it on its route, if that is a move and depends on the cell alone."""
 
@@ -37,13 +43,18 @@ class Predecessors(Protocol):
 
 
 class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
-    """Routes where position is all that matters. They are recovered from the distances when first needed."""
+    """Routes where position is all that matters. They are recovered from the distances when first needed.
+
+    In general that takes a tree of the whole field. Where every route runs downhill to one source, a cell's own
+    neighbours tell its parent, so a step or a path costs only the cells that it touches.
+    """
 
     def __init__(self, query: FieldQuery, indices: NDArray[Any]) -> None:
         """`indices` holds what `nearest` calls each of the query's sources."""
         self._query = query.exactly()
         self._indices = indices
         self._tree: tuple[NDArray[np.uint8], LinkTrail | None] | None = None
+        self._unrounded: NDArray[Any] | None = None  # kept for a crowd, if the field's own type rounds
 
     def _parts(self) -> dict[str, Any]:
         query = self._query
@@ -59,7 +70,11 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
         nearest = allocate(distance.shape, np.int32, "The nearest sources", -1)
-        self._grow(distance, nearest)
+        if self._runs_downhill:
+            for rows in bands(nearest.shape):
+                nearest[rows][reached_in(distance[rows])] = self._indices[0]
+        else:
+            self._grow(distance, nearest)
         return nearest
 
     def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
@@ -69,8 +84,29 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
 
     def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         in_stack = stacked(cells, distance.shape)
-        step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), in_stack)
+        self._move_in_stack(distance, in_stack)
         cells[...] = unstacked(in_stack, distance.shape)
+
+    def _move_in_stack(self, distance: NDArray[Any], cells: CellArray) -> None:
+        if downhill := self._without_tree(distance):
+            downhill.step_cells(cells)
+        else:
+            step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), cells)
+
+    def step_crowd(self, distance: NDArray[Any], cells: CellArray) -> CellArray:
+        self.check_direction("step", outward=False)
+        in_stack, taken = stacked(cells, distance.shape), planes.empty_plane(distance.shape)
+        if (repeat := occupy(taken, in_stack)) >= 0:
+            first, cell = (cells == cells[repeat]).all(axis=1).argmax(), tuple(cells[repeat].tolist())
+            raise InputError(f"Units {first} and {repeat} share the cell {cell}. With exclusive, each needs its own.")
+        scratch = allocate((2, len(cells), 2), np.uint64, "A crowd of that size")
+        if self._comparable(distance) is None:
+            self._unrounded = self._exact(distance)
+        field, moved = self._comparable(distance), in_stack.copy()
+        assert field is not None
+        self._move_in_stack(distance, moved)
+        step_crowd(self._graph(reverse=False), field, taken, in_stack, moved, scratch)
+        return unstacked(moved, distance.shape)
 
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         return None if self._query.graph.data.links else self._parent_offsets(distance)
@@ -80,7 +116,10 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         return offsets_of_marks(marks, self._query.graph.geometry.moves, self._query.toward)
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
-        cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), cell, outward)
+        if downhill := self._without_tree(distance):
+            cells = downhill.climb(cell, outward)
+        else:
+            cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), cell, outward)
         return self._query.graph.path(cells, distance.item(cell), "field", 0)
 
     def check_direction(self, part: str, outward: bool) -> None:
@@ -90,16 +129,54 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
                 f"way can differ. {part} needs distance_field(..., toward={not self._query.toward})."
             )
 
+    @cached_property
+    def _runs_downhill(self) -> bool:
+        """Whether there is one source and no link, and no step is so cheap that it adds nothing to a distance."""
+        query, graph = self._query, self._query.graph
+        if len(query.sources) != 1 or graph.data.links:
+            return False
+        start = 0 if query.initial is None else abs(query.initial.item())
+        return query.counts_steps or graph.least_step > (start + graph.greatest_step * graph.cells) * 2**-50
+
+    def _graph(self, reverse: bool) -> Graph:
+        """The kernels' view, in the units of the exact distances."""
+        graph = self._query.graph
+        if self._query.counts_steps != graph.counts_steps:
+            return graph.compiled(counting=False, reverse=reverse)
+        return graph.backward if reverse else graph.forward
+
+    def _exact(self, distance: NDArray[Any]) -> NDArray[Any]:
+        query = self._query
+        if distance.dtype == query.exact_dtype and query.scale == 1:
+            return distance
+        return plan.solve(plan.Job.FIELD, query) if self._unrounded is None else self._unrounded
+
+    def _comparable(self, distance: NDArray[Any]) -> NDArray[Any] | None:
+        """Distances that rank a cell's steps as the exact ones do, if any are at hand. Even steps need no scale."""
+        is_unrounded = distance.dtype.kind == "i" or distance.dtype == np.float64
+        is_in_scale = self._query.scale == 1 or not self._query.graph.data.links
+        return distance if is_unrounded and is_in_scale else self._unrounded
+
+    def _downhill(self, field: NDArray[Any]) -> Downhill:
+        query = self._query
+        return Downhill(query.compiled, self._graph(reverse=not query.toward), field, tuple(query.sources[0].tolist()))
+
+    def _without_tree(self, distance: NDArray[Any]) -> Downhill | None:
+        field = self._comparable(distance) if self._tree is None and self._runs_downhill else None
+        return None if field is None else self._downhill(field)
+
     def _grow(
         self, distance: NDArray[Any], nearest: NDArray[np.int32] | None
     ) -> tuple[NDArray[np.uint8], LinkTrail | None]:
-        query = self._query
-        is_exact = distance.dtype == query.exact_dtype and query.scale == 1
-        exact = distance if is_exact else plan.solve(plan.Job.FIELD, query)
-        stands = exact[tuple(query.sources.T)] == (0 if query.initial is None else query.initial)
-        roots = np.column_stack([stacked(query.sources[stands], distance.shape), self._indices[stands]])
         parents = allocate(distance.shape, np.uint8, "The routes of this field", 0)
-        kernel = PathTree(query.compiled, exact, roots, parents, nearest)
+        kernel: DownhillTree | PathTree
+        if self._runs_downhill:
+            kernel = DownhillTree(self._without_tree(distance) or self._downhill(self._exact(distance)), parents)
+        else:
+            query, exact = self._query, self._exact(distance)
+            stands = exact[tuple(query.sources.T)] == (0 if query.initial is None else query.initial)
+            roots = np.column_stack([stacked(query.sources[stands], distance.shape), self._indices[stands]])
+            kernel = PathTree(query.compiled, exact, roots, parents, nearest)
         run(kernel, distance.size)
         self._tree = parents, kernel.link_trail
         return self._tree

@@ -91,17 +91,24 @@ class Field(Pickled, pickled_as="Field"):
         """Each cell's next move toward its nearest source, as an offset; zero there and where unreached."""
         return frozen(self._predecessors.flow(self._distance))
 
-    def step(self, cells: CellsLike) -> CellArray:
+    def step(self, cells: CellsLike, *, exclusive: bool = False) -> CellArray:
         """Each cell's next one toward its nearest source, as an array of cells, across links and wrapped edges too.
 
         A cell where its route ends stays, and so does one that is unreached.
+
+        With `exclusive` the cells are distinct units, which go nearest first, ties as listed. Each takes its next cell
+        if that is free, else the free nearer neighbour with the least step cost plus distance, else stays.
 
         >>> from gridwave import distance_field
         >>> distance_field([[True] * 3], (0, 0)).step([(0, 2), (0, 0)])
         array([[0, 1],
                [0, 0]])
+        >>> distance_field([[True] * 4], (0, 0)).step([(0, 3), (0, 1), (0, 0)], exclusive=True).tolist()
+        [[0, 2], [0, 1], [0, 0]]
         """
         moved = as_cells(cells, self._distance.shape)
+        if exclusive:
+            return self._predecessors.step_crowd(self._distance, moved)
         self._predecessors.check_direction("step", outward=False)
         self._predecessors.move_to_parents(self._distance, moved)
         return moved

@@ -60,6 +60,12 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
         parents = nodes["parent"][best[tuple(cells.T)]]
         cells[parents > 0] = self._tree.cells_of(nodes[parents[parents > 0]])
 
+    def step_crowd(self, distance: NDArray[Any], cells: CellArray) -> CellArray:
+        raise InputError(
+            "step(exclusive=True) can't take a field under rules, which keeps no way round a cell that is taken. "
+            "Use a field without rules; the grid's costs, fences and move costs all count."
+        )
+
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         if not self._source.toward or self._tree.has_links:
             return None

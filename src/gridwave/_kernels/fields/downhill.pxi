@@ -1,0 +1,181 @@
+# Routes that need no tree, in a field with one source, no links, and no step that adds nothing.
+#
+# A cell's parent is its nearer neighbour with the least step cost plus distance. Of equals it is the nearest; then
+# the one fewest rows and columns from the source, which keeps a route from zigzagging where diagonals cost 1; then the
+# last move.
+
+cimport cython
+cimport numpy as cnp
+from libc.math cimport INFINITY
+from libc.stdint cimport int16_t, int32_t, int64_t, int8_t, uint8_t
+from libc.stdlib cimport llabs
+
+from gridwave._kernels.core cimport (
+    Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Terrain, UNSEEN, data_of, in_stack, layer_of, length_of, parity,
+    prefetch, successors, trail_of, walk_back,
+)
+
+
+cdef enum:
+    CELLS_AHEAD = 8  # in a list of scattered cells, how early one's distances are fetched
+
+
+cdef double[2] UNLESS_NEARER = [INFINITY, 0]
+
+
+cdef struct Distances:
+    # A field of float64, or of any signed integer
+    const char* values
+    int64_t cols
+    int size
+    bint are_floats
+
+
+cdef Distances distances_of(cnp.ndarray field, int64_t cols) noexcept:
+    return Distances(<char*>data_of(field), cols, cnp.PyArray_ITEMSIZE(field), cnp.PyArray_ISFLOAT(field))
+
+
+cdef inline const char* address_of(const Distances* field, int64_t row, int64_t col) noexcept nogil:
+    return field.values + (row * field.cols + col) * field.size
+
+
+cdef inline double distance_at(const Distances* field, int64_t row, int64_t col) noexcept nogil:
+    """inf where unreached."""
+    cdef const char* value = address_of(field, row, col)
+    cdef int64_t whole
+    if field.are_floats:
+        return (<const double*>value)[0]
+    if field.size == 4:
+        whole = (<const int32_t*>value)[0]
+    elif field.size == 2:
+        whole = (<const int16_t*>value)[0]
+    else:
+        whole = (<const int64_t*>value)[0] if field.size == 8 else (<const int8_t*>value)[0]
+    return <double>whole if whole >= 0 else <double>INFINITY
+
+
+cdef struct Hill:
+    const Terrain* opposite  # its edges lead from a cell to those that it may have been reached from
+    Distances field
+    int64_t layer, row, col  # of the source, with its row counted within its layer
+
+
+cdef inline int64_t gap(int64_t a, int64_t b, int64_t size, bint wraps) noexcept nogil:
+    cdef int64_t direct = llabs(a - b)
+    return min(direct, size - direct) if wraps else direct
+
+
+cdef inline int64_t lines_from_source(const Hill* hill, int64_t row, int64_t col) noexcept nogil:
+    cdef const Terrain* terrain = hill.opposite
+    cdef int64_t layer, lines = gap(col, hill.col, terrain.cols, terrain.moves.wrap_cols)
+    if terrain.moves.is_volume:
+        layer = layer_of(terrain, row)
+        row -= layer * terrain.layer_rows
+        lines += gap(layer, hill.layer, terrain.layers, terrain.moves.wrap_layers)
+    return lines + gap(row, hill.row, terrain.layer_rows, terrain.moves.wrap_rows)
+
+
+cdef inline const Edge* edge_down(const Hill* hill, int64_t row, int64_t col, Edge* edges) noexcept nogil:
+    """The edge to a cell's parent, among the `edges` that it lists; or NULL."""
+    cdef double there, total, least = INFINITY, here = distance_at(&hill.field, row, col)
+    cdef int[MAX_MOVES] ties
+    cdef int i, count = 0
+    cdef int64_t lines, fewest
+    cdef Edge* best
+    cdef Edge* other
+    if here == INFINITY:
+        return NULL
+    for i in range(successors(hill.opposite, row, col, edges)):  # with no branch, since none could be foreseen
+        there = distance_at(&hill.field, edges[i].row, edges[i].col)
+        total = there + edges[i].cost + UNLESS_NEARER[there < here]
+        count *= total >= least
+        least = min(least, total)
+        ties[count] = i
+        count += total == least
+    if least == INFINITY:
+        return NULL
+    best = edges + ties[0]
+    fewest = lines_from_source(hill, best.row, best.col)
+    for i in range(1, count):
+        other = edges + ties[i]
+        lines = lines_from_source(hill, other.row, other.col)
+        if other.cost > best.cost or other.cost == best.cost and lines <= fewest:  # the dearer step ends nearer
+            best, fewest = other, lines
+    return best
+
+
+cdef int mark_down(void* hill, int64_t row, int64_t col) noexcept nogil:
+    """A cell's mark, as in core/trail.pxd. The source is left unseen, which ends a trail as well."""
+    cdef Edge[MAX_MOVES] edges
+    cdef const Edge* edge = edge_down(<Hill*>hill, row, col, edges)
+    cdef const Terrain* terrain = (<Hill*>hill).opposite
+    if edge == NULL:
+        return UNSEEN
+    return FIRST_MOVE + terrain.moves.undo[parity(terrain.moves, row, col)][edge.move]
+
+
+@cython.final
+cdef class Downhill:
+    """The routes of a field that was filled on `graph`."""
+
+    cdef Graph graph
+    cdef tuple owners
+    cdef Hill hill
+
+    def __init__(self, Graph graph, Graph opposite, cnp.ndarray field, tuple source):
+        self.graph = graph
+        self.owners = opposite, field
+        self.hill.opposite = &opposite.terrain
+        self.hill.field = distances_of(field, graph.terrain.cols)
+        self.hill.layer, self.hill.row, self.hill.col = source if len(source) == 3 else (0, *source)
+
+    def climb(self, cell, bint outward):
+        """The cells from a reached cell to the source, or if `outward`, from the source to that cell."""
+        ((row, col),) = in_stack([cell], self.graph.terrain.layer_rows)
+        return walk_back(trail_of(&self.graph.terrain, mark_down, &self.hill, None), row, col, outward)
+
+    def step_cells(self, cnp.ndarray cells):
+        """Move each cell of a C-ordered int64 array to its parent, if it has one."""
+        cdef const Hill* hill = &self.hill
+        cdef int64_t* cell = <int64_t*>data_of(cells)
+        cdef int64_t i, row, col, count = length_of(cells)
+        cdef Edge[MAX_MOVES] edges
+        cdef const Edge* edge
+        with nogil:
+            for i in range(count):
+                if i + CELLS_AHEAD < count:
+                    row, col = cell[2 * CELLS_AHEAD], cell[2 * CELLS_AHEAD + 1]
+                    prefetch(address_of(&hill.field, max(row - 1, 0), col))
+                    prefetch(address_of(&hill.field, row, col))
+                    prefetch(address_of(&hill.field, min(row + 1, hill.opposite.rows - 1), col))
+                edge = edge_down(hill, cell[0], cell[1], edges)
+                if edge != NULL:
+                    cell[0], cell[1] = edge.row, edge.col
+                cell += 2
+
+
+@cython.final
+cdef class DownhillTree(Kernel):
+    """Fills `parents` with every cell's mark."""
+
+    cdef Downhill downhill
+    cdef cnp.ndarray owner
+    cdef uint8_t* parents
+    cdef int64_t row, col
+
+    def __init__(self, Downhill downhill, cnp.ndarray parents):
+        self.downhill = downhill
+        self.owner = parents
+        self.parents = <uint8_t*>data_of(parents)
+
+    cdef int run(self, int64_t until) except -1 nogil:
+        cdef Hill* hill = &self.downhill.hill
+        while self.row < hill.opposite.rows:
+            if self.explored >= until:
+                return False
+            self.parents[self.explored] = mark_down(hill, self.row, self.col)
+            self.explored += 1
+            self.col += 1
+            if self.col == hill.opposite.cols:
+                self.row, self.col = self.row + 1, 0
+        return True
