@@ -61,11 +61,12 @@ def busy_hall():
 
 
 def hopeless():
-    """Two agents must pass in a corridor, and the many in the room below make that slow to disprove."""
+    """Two agents must pass in a corridor, whose way out is one-way. The room beyond makes that slow to disprove."""
     mask = np.ones((12, 10), bool)
     mask[1] = False
     room = [(row, col) for row in (2, 4, 6) for col in range(10)]
-    return gw.Grid(mask), [*ENDS[0], *room], [*ENDS[1], *room[::-1]]
+    grid = gw.Grid(mask).with_links((0, 9), (2, 0), one_way=True)
+    return grid, [*ENDS[0], *room], [*ENDS[1], *room[::-1]]
 
 
 def test_two_agents_pass_by_a_siding():
