@@ -3,6 +3,7 @@
 import sys
 
 import building
+import crowds
 import fields
 import fleets
 import harness
@@ -11,6 +12,7 @@ import regions
 import rules
 import scale
 import steps
+import timed
 import volumes
 
 USUAL = [fields.field, fields.other_fields, fields.cost, fields.clearance, fields.small_jobs]
@@ -28,11 +30,12 @@ USUAL += [
 VOLUME = [volumes.volume_costs, volumes.volume_steps, volumes.volume_corners]
 VOLUME += [volumes.volume_regions, volumes.volume_paths]
 USUAL += VOLUME
-USUAL += [fleets.fleet]
+TIME = [crowds.crowd, timed.blizzards, timed.long_wait, fleets.fleet]
+USUAL += TIME
 HUGE = [scale.memory, scale.volume_memory, scale.limits, scale.cluster]
 
 if __name__ == "__main__":
-    groups = {"usual": USUAL, "huge": HUGE, "volume": VOLUME} | {
+    groups = {"usual": USUAL, "huge": HUGE, "volume": VOLUME, "time": TIME} | {
         benchmark.__name__: [benchmark] for benchmark in USUAL + HUGE
     }
     groups["wheel"] = [building.wheel]

@@ -47,7 +47,7 @@ __all__ = [
     "neighbours",
     "search_states",
     "state_field",
-    "timed_wave",
     "step_crowd",
+    "timed_wave",
     "zero_one",
 ]

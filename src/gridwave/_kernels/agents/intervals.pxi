@@ -11,9 +11,9 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t, uintptr_
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Arena, Cell, Entry, Frontier, Graph, Kernel, Pages, Table, Terrain, borrow_cell_pages, close_frontier,
-    data_of, free_arena, insert, length_of, neighbours, new_cells, open_frontier, open_table, place_in_page, pop,
-    probe, push, return_pages, take, touch_page,
+    Arena, Cell, Entry, Frontier, Graph, Kernel, Pages, Table, Terrain, borrow_cell_pages, close_frontier, data_of,
+    free_arena, insert, length_of, neighbours, new_cells, open_frontier, open_table, place_in_page, pop, probe, push,
+    return_pages, take, touch_page,
 )
 
 

@@ -8,6 +8,7 @@ from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport Cell, Table, Terrain, data_of, insert, length_of, open_table, probe
 
+
 cdef int64_t FOR_EVER = <int64_t>1 << 62
 FOREVER = FOR_EVER
 
