@@ -75,7 +75,7 @@ def _fill_volume(file: str, seed: Cell, level: float, out: str, given: options.O
         raise InputError("This is a picture, where --at is ROW,COL. A volume is a TIFF stack, a .npy or a .zarr.")
     grid, source = read(file, {"stack": True, "walls": []})
     seed = given_cell(seed, grid, "--at")
-    output.check_out(out, _VOLUME_FORMATS, source)
+    output.check_out(out, _VOLUME_FORMATS, source, axes=3)
     if grid.tiles is None or grid.tiles.dtype.kind not in "iuf":
         raise InputError("fill pours a number into a volume of numbers, and this one holds text.")
     values = allocate(grid.shape, grid.tiles.dtype, "The filled volume")

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -25,14 +26,14 @@ from gridwave.runtime.slices import Progress
 
 PATIENCE = 1.0  # seconds before a progress bar appears
 _MOST_ROWS = 200  # and columns, where there is no terminal to fit
-_FRAMES = 60
+_FRAMES, _PLAN_FRAMES = 60, 400
 
 
-def check_out(out: str | None, formats: tuple[str, ...], source: Source) -> None:
+def check_out(out: str | None, formats: tuple[str, ...], source: Source, axes: int = 2) -> None:
     """Refuse, before any work is done, a file that can't be written or that the map was read from."""
     if out is None:
         return
-    check_format(out, formats)
+    check_format(out, formats, axes)
     for path in [source.path] * (source.data is None) + source.companions:
         inside = os.path.realpath(out).startswith(os.path.realpath(path) + os.sep)
         if inside or (os.path.exists(out) and os.path.exists(path) and os.path.samefile(out, path)):
@@ -51,8 +52,8 @@ def saving_options(
     used = [name for name in names if given.get(name) is not None]
     chosen = {names[name]: given[name] for name in used}
     if out and extension(out) not in PICTURE_FORMATS:
-        target = Target(out, **chosen)
-        target.check_axes(len(grid.shape))
+        target = Target(out, axes=len(grid.shape), **chosen)
+        target.check_axes()
         check(target)
         Placement(grid.frame, target.crs)  # which refuses a CRS that it can't reach
     elif used:
@@ -142,23 +143,37 @@ def show(scene: Scene, *, hint: bool) -> None:
 
 
 def animate(scene: Scene) -> None:
-    """Play the wave in place, and leave the cursor where it began. Off a terminal, there is nothing to play."""
-    rows = scene.grid.shape[-2]
-    if not sys.stdout.isatty() or rows >= _terminal_size().lines:
+    """Play the wave or the plan in place, and leave the cursor where it began. Or else say why not."""
+    remedy = "To watch it, add --out FILE.gif or FILE.html."
+    if not sys.stdout.isatty():
+        warnings.warn(f"--animate plays only on a terminal. {remedy}", stacklevel=1)
         return
-    scene = scene.with_wave(whole=False)
-    if scene.field is None or not fits(scene):
-        return
-    rows = drawing(scene).count("\n") + 1  # fences and links take lines of their own
-    if rows >= _terminal_size().lines:
-        return
-    times = np.unique(scene.field.distance[scene.field.reached])
-    times = times[np.linspace(0, len(times) - 1, min(len(times), _FRAMES)).astype(int)]
+    columns, lines = _terminal_size()
+    if scene.grid.shape[-2] < lines:  # if not, no wave need be spread to see that it won't fit
+        scene = scene.with_wave(whole=False)
+        if scene.field is None and scene.plan is None:
+            warnings.warn("--animate has no wave to play: a plain wave would not find this path.", stacklevel=1)
+            return
+        # Fences, links and notes take lines of their own.
+        if fits(scene) and drawing(scene, 0 if scene.plan else math.inf).count("\n") + 1 < lines:
+            _play(scene)
+            return
+    room = f"{lines} lines of {columns} columns"
+    warnings.warn(f"--animate can't play, as the picture doesn't fit the terminal's {room}. {remedy}", stacklevel=1)
+
+
+def _play(scene: Scene) -> None:
+    if scene.field is not None:
+        times, most, seconds = np.unique(scene.field.distance[scene.field.reached]), _FRAMES, 3
+    else:
+        assert scene.plan is not None
+        times, most, seconds = np.arange(scene.plan.makespan + 1), _PLAN_FRAMES, 20
+    times = times[np.linspace(0, len(times) - 1, min(len(times), most)).astype(int)]
     for until in times:
-        lines = drawing(scene, until).replace("\n", "\x1b[K\n")
-        print(f"{lines}\x1b[K", flush=True)
-        time.sleep(min(0.15, 3 / len(times)))
-        print(f"\x1b[{rows}F", end="")
+        lines = drawing(scene, until).split("\n")
+        print(*(f"{line}\x1b[K" for line in lines), sep="\n", flush=True)
+        time.sleep(min(0.25 if scene.plan else 0.15, seconds / len(times)))
+        print(f"\x1b[{len(lines)}F", end="")
     print("\x1b[J", end="")
 
 

@@ -37,7 +37,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
         cluster.regions(map_file, out, as_json, given)
         return
     grid, source = options.load_map(map_file, given, needs_walls=not given["by_value"])
-    output.check_out(out, _FORMATS, source)
+    output.check_out(out, _FORMATS, source, len(grid.shape))
     saving = output.saving_options(out, given, grid)
     with output.progress_bar("Labelling") as progress:
         regions = gw.label(grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress)

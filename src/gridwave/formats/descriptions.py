@@ -25,6 +25,8 @@ def describe(result: Path | Field | Regions) -> dict[str, Any]:
         "length": _length(result),
         "cells": result.cells,
     }
+    if result.depart:
+        parts |= {"depart": result.depart, "ticks": result.depart + np.arange(len(result))}
     if result._frame is not None and not isinstance(result._frame, Spacing):
         parts["world"] = result._frame.to_world(result.cells)
     return parts if result.states is None else parts | {"states": result.states}

@@ -25,9 +25,9 @@ def save_path(
         tables.save_json(file, _placed(describe(path) | (extras or {}), placement))
     elif extension(file) == ".geojson":
         geometry = _line(cells, placement, half_turn(placement.crs), is_stepwise=waypoints is None)
-        features.save_features(file, [({"cost": path.cost, "steps": path.steps}, geometry)], placement.crs)
+        features.save_features(file, [(_properties(path), geometry)], placement.crs)
     else:
-        _save_table(file, cells, placement)
+        _save_table(file, cells, placement, path.depart or None)
 
 
 def save_waypoints(file: str, cells: CellArray, frame: Frame | None, crs: Any) -> None:
@@ -60,25 +60,32 @@ def save_paths(file: str, paths: Sequence[Path | None], crs: Any) -> None:
         lines = (_numbered_line(index, path, placement, antimeridian) for index, path in enumerate(paths))
         features.save_features(file, lines, placement.crs)
     else:
+        has_ticks = any(path.depart for path in found.values())
         with tables.text_file(file) as out:
-            out.write("path," + _heading(max(axes, default=2), placement))
+            out.write("path," + table_heading(max(axes, default=2), placement, has_ticks=has_ticks))
             for index, path in found.items():
-                rows = _rows(path.cells, placement)
+                rows = table_rows(path.cells, placement, path.depart if has_ticks else None)
                 tables.write_rows(out, np.insert(rows, 0, index, axis=1), ",")
 
 
-def _save_table(file: str, cells: CellArray, placement: Placement) -> None:
+def _save_table(file: str, cells: CellArray, placement: Placement, depart: int | None = None) -> None:
     with tables.text_file(file) as out:
-        out.write(_heading(cells.shape[1], placement))
-        tables.write_rows(out, _rows(cells, placement), ",")
+        out.write(table_heading(cells.shape[1], placement, has_ticks=depart is not None))
+        tables.write_rows(out, table_rows(cells, placement, depart), ",")
 
 
-def _heading(axes: int, placement: Placement) -> str:
-    return ",".join(tables.axis_names(axes)) + ",x,y" * placement.is_placed + "\n"
+def table_heading(axes: int, placement: Placement, *, has_ticks: bool) -> str:
+    return "tick," * has_ticks + ",".join(tables.axis_names(axes)) + ",x,y" * placement.is_placed + "\n"
 
 
-def _rows(cells: CellArray, placement: Placement) -> NDArray[Any]:
-    return np.hstack([cells, placement.centres(cells)], dtype=object) if placement.is_placed else cells
+def table_rows(cells: CellArray, placement: Placement, depart: int | None) -> NDArray[Any]:
+    """With a tick to `depart` at, each row opens with its own."""
+    rows = np.hstack([cells, placement.centres(cells)], dtype=object) if placement.is_placed else cells
+    return rows if depart is None else np.insert(rows, 0, depart + np.arange(len(cells)), axis=1)
+
+
+def _properties(path: Path) -> dict[str, Any]:
+    return {"cost": path.cost, "steps": path.steps} | ({"depart": path.depart} if path.depart else {})
 
 
 def _placed(parts: dict[str, Any], placement: Placement) -> dict[str, Any]:
@@ -90,7 +97,7 @@ def _numbered_line(index: int, path: Path | None, placement: Placement, antimeri
     if path is None:
         return {"path": index, "cost": None, "steps": None}, None
     geometry = _line(path.cells, placement, antimeridian, is_stepwise=True)
-    return {"path": index, "cost": path.cost, "steps": path.steps}, geometry
+    return {"path": index} | _properties(path), geometry
 
 
 def _line(

@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,17 +26,32 @@ from gridwave.runtime.slices import bands
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
-__all__ = ["ARRAY_FORMATS", "FLOW_FORMATS", "PATH_FORMATS", "Target", "check_format", "describe", "save", "save_path"]
+if TYPE_CHECKING:
+    from gridwave.agents.plan import Plan
+
+__all__ = [
+    "ARRAY_FORMATS",
+    "FLOW_FORMATS",
+    "PATH_FORMATS",
+    "PLAN_FORMATS",
+    "Target",
+    "check_format",
+    "describe",
+    "save",
+    "save_path",
+]
 
 PATH_FORMATS = (".csv", ".json", ".geojson")
+PLAN_FORMATS = (".csv", ".json")
 ARRAY_FORMATS = (".npy", ".csv", ".json", ".asc", ".tif", ".tiff", ".zarr", ".geojson")
 FLOW_FORMATS = (".npy", ".csv", ".json", ".tif", ".tiff", ".zarr")
+_ONLY_2D = (".asc", ".geojson")
 _RASTERS = (".asc", ".tif", ".tiff")
 
 
 def save(
     path: FilePath,
-    result: Path | Sequence[Path | None] | Field | Regions | Grid | ArrayLike,
+    result: "Path | Sequence[Path | None] | Plan | Field | Regions | Grid | ArrayLike",
     *,
     part: str | None = None,
     like: GridLike | None = None,
@@ -51,22 +66,35 @@ def save(
     .csv, .json, .asc, .tif or .zarr, or to .geojson as polygons. There, distances need `contours`: a list of
     limits, or one interval. `crs` reprojects lines and polygons. With `variable`, a .zarr is a group for xarray.
 
+    A fleet's plan goes to .csv or .json.
+
     A volume's results go to the same formats, but for .asc and .geojson. Its .tif is a stack of pages.
     """
+    from gridwave.agents.plan import Plan
+
     target = Target(as_path(path), contours, crs, variable)
     is_paths = isinstance(result, list | tuple) and all(each is None or isinstance(each, Path) for each in result)
-    knows_grid = is_paths or isinstance(result, Path | Field | Regions | Grid)
+    knows_grid = is_paths or isinstance(result, Path | Plan | Field | Regions | Grid)
     if like is not None and knows_grid:
-        raise InputError("like is for an array or some waypoints. Paths, a field or regions know their own grid.")
+        raise InputError(
+            "like is for an array or some waypoints. Paths, a plan, a field or regions know their own grid."
+        )
     if like is None and not knows_grid:
         raise InputError(
-            "save takes a Path, a list of paths, a Field, Regions or a Grid, "
+            "save takes a Path, a list of paths, a Plan, a Field, Regions or a Grid, "
             f"or an array or waypoints with like=grid; got {brief(result)}."
         )
     if part is not None and not (isinstance(result, Field) and part in ("distance", "nearest", "flow")):
         raise InputError(f'Only a field has a part to save, "distance", "nearest" or "flow"; got {brief(part)}.')
+    if isinstance(result, Plan):
+        from gridwave.formats.plans import save_plan
+
+        target.check_lines(PLAN_FORMATS)
+        save_plan(target.file, result, crs)
+        return
     grid = None if like is None else as_grid(like)
-    target.check_axes(_axes_of(grid or result))
+    target = replace(target, axes=_axes_of(grid or result))
+    target.check_axes()
     if grid is not None:
         _save_like(target, result, grid)
     elif isinstance(result, Field):
@@ -94,10 +122,11 @@ def _axes_of(result: Any) -> int:
     return int((result.distance if isinstance(result, Field) else result.labels).ndim)
 
 
-def check_format(file: str, formats: tuple[str, ...]) -> None:
+def check_format(file: str, formats: tuple[str, ...], axes: int = 2) -> None:
     if extension(file) not in formats:
+        offered = [kind for kind in formats if axes == 2 or kind not in _ONLY_2D]
         hint = "" if ".png" in formats else " For a picture, use draw(...).save."
-        raise InputError(f"Can't write this result as {brief(file)}. Use one of {', '.join(formats)}.{hint}")
+        raise InputError(f"Can't write this result as {brief(file)}. Use one of {', '.join(offered)}.{hint}")
 
 
 @dataclass(frozen=True)
@@ -108,20 +137,21 @@ class Target:
     contours: ArrayLike | None = None
     crs: Any = None
     variable: str | None = None
+    axes: int = 2  # of the map
 
     @property
     def kind(self) -> str:
         return extension(self.file)
 
-    def check_axes(self, axes: int) -> None:
-        if axes == 3 and self.kind in (".asc", ".geojson"):
+    def check_axes(self) -> None:
+        if self.axes == 3 and self.kind in _ONLY_2D:
             name = "An ASCII grid (.asc)" if self.kind == ".asc" else "GeoJSON (.geojson)"
             raise InputError(
                 f"{name} is only 2-D, and this is a volume. Use .csv or .json, or for an array .npy or .tif."
             )
 
-    def check_lines(self) -> None:
-        check_format(self.file, PATH_FORMATS)
+    def check_lines(self, formats: tuple[str, ...] = PATH_FORMATS) -> None:
+        check_format(self.file, formats, self.axes)
         self._check_options(may_band=False)
 
     def check_field(self, part: str) -> None:
@@ -137,7 +167,7 @@ class Target:
             )
 
     def check_cells(self, formats: tuple[str, ...] = ARRAY_FORMATS, *, may_band: bool = False) -> None:
-        check_format(self.file, formats)
+        check_format(self.file, formats, self.axes)
         self._check_options(may_band)
         if self.crs is not None and self.kind != ".geojson":
             raise InputError(
