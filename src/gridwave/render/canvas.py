@@ -44,6 +44,8 @@ class Canvas:
         for cells in (self.scene.route, self.scene.points, *self.scene.paths, *self.scene.grid.marks.values()):
             if cells is not None:
                 used[tuple(np.asarray(cells).T // self.layers.factor)] = True
+        if self.scene.plan is not None:
+            used[tuple(self.scene.plan.cells.T // self.layers.factor)] = True
         if shape.min() > 100 and used.any() and not any(stagger(self.scene.grid.moves)):
             lines = np.flatnonzero(used.any(axis=1)), np.flatnonzero(used.any(axis=0))
             first = np.maximum([line[0] - 8 for line in lines], 0)

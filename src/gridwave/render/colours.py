@@ -25,6 +25,7 @@ POINT: Colour = (255, 200, 40)
 MARK: Colour = (0, 102, 110)
 MARK_SHARE = 0.35  # of the colour of a cell on a mark's rim
 ROUTES: list[Colour] = [ROUTE, (0, 114, 178), (0, 140, 100), (170, 51, 140), (204, 140, 0), (90, 70, 190)]
+AGENTS: list[Colour] = [*ROUTES, (100, 160, 30), (40, 190, 215), (120, 75, 45), (240, 130, 175)]
 TRAFFIC: list[Colour] = [(240, 160, 110), ROUTE, (128, 16, 48)]
 # Lightness falls all the way, so the ramps also read in grey.
 RAMP: list[Colour] = [

@@ -42,7 +42,7 @@ function givenRoute() {
 
 const inRows = (array = [], width) =>
   Array.from({ length: array.length / width }, (_, i) => [...array.subarray(width * i, width * (i + 1))]);
-const waypoints = inRows(arrays.waypoints, 2);
+const waypoints = inRows(arrays.waypoints, 2), waits = inRows(arrays.waits, 2);
 
 const links = Array.from({ length: (arrays.links?.length ?? 0) / 5 }, (_, i) => {
   const [row, col, toRow, toCol, isOneWay] = arrays.links.subarray(5 * i, 5 * i + 5);

@@ -1,14 +1,16 @@
-"""A scene as a PNG, and as a GIF of the wave spreading and the route traced back."""
+"""A scene as a PNG, and as a GIF of the wave spreading and the route traced back, or of a fleet moving."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.render import colours
 from gridwave.render.canvas import Canvas
-from gridwave.render.legend import framed
+from gridwave.render.fleet import FEW_AGENTS, MOST_ROUTES
+from gridwave.render.fleet_images import FleetArtist, frame_times
+from gridwave.render.legend import MARGIN, framed
 from gridwave.render.lettering import write_cells
 from gridwave.render.panels import canvases_of, joined
 from gridwave.render.pins import pin_sheet
@@ -22,7 +24,12 @@ WAVE_FRAMES, ROUTE_FRAMES = 40, 16
 def write_png(scene: Scene, file: BinaryIO) -> None:
     canvases = canvases_of(scene, 1000, 2048)
     traffics = [traffic_of(canvas.layers) for canvas in canvases]
-    framed(joined(list(map(_still, canvases, traffics))), canvases[0], traffics[0]).save(file, "PNG")
+    images = list(map(_still, canvases, traffics))
+    for canvas, image in zip(canvases, images, strict=True) if scene.plan else ():
+        artist = FleetArtist(canvas)
+        artist.draw_ground(image, most_routes=MOST_ROUTES)
+        artist.draw_agents(image, 0)
+    framed(joined(images), canvases[0], traffics[0]).save(file, "PNG")
 
 
 def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
@@ -37,15 +44,45 @@ def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
 
 def write_gif(scene: Scene, file: BinaryIO) -> None:
     canvases = canvases_of(scene.with_wave(whole=False), 640, 900)
+    if scene.plan:
+        _write_fleet_gif(canvases, scene.plan.makespan, file)
+        return
     stages, traffics = _stages(canvases), [traffic_of(canvas.layers) for canvas in canvases]
     plays = [_frames(canvas, traffic, stages) for canvas, traffic in zip(canvases, traffics, strict=True)]
     frames = [framed(joined(list(images)), canvases[0], traffics[0]) for images in zip(*plays, strict=True)]
-    # One palette for all the frames, so that nothing flickers.
-    both = Image.fromarray(np.vstack([np.asarray(frames[0]), np.asarray(frames[-1])]))
-    palette = both.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    _write_frames(frames, (frames[0], frames[-1]), [max(70, min(250, 3000 // len(frames)))] * (len(frames) - 1), file)
+
+
+def _write_fleet_gif(canvases: list[Canvas], makespan: int, file: BinaryIO) -> None:
+    artists, grounds = list(map(FleetArtist, canvases)), [_still(canvas, None) for canvas in canvases]
+    for artist, ground in zip(artists, grounds, strict=True):
+        artist.draw_ground(ground, most_routes=FEW_AGENTS)
+    font, times = ImageFont.load_default(14), frame_times(makespan)
+
+    def frame(time: float) -> Image.Image:
+        images = [ground.copy() for ground in grounds]
+        for artist, image in zip(artists, images, strict=True):
+            artist.draw_agents(image, time)
+        picture = framed(joined(images), canvases[0], None)
+        paper = Image.new("RGB", (max(picture.width, 160), picture.height + 20), colours.PAPER)
+        paper.paste(picture)
+        ImageDraw.Draw(paper).text((MARGIN, picture.height - 4), f"tick {int(time)} of {makespan}", colours.WALL, font)
+        return paper
+
+    durations = np.minimum(np.diff(times) * 240, 100).round(-1).astype(int).tolist()
+    _write_frames(map(frame, times), (frame(0), frame(makespan)), durations, file)
+
+
+def _write_frames(
+    frames: Iterable[Image.Image], ends: tuple[Image.Image, Image.Image], durations: list[int], file: BinaryIO
+) -> None:
+    """The last frame, which has no duration, is held. All share the palette of the two ends, so nothing flickers."""
+    both = Image.fromarray(np.vstack([np.asarray(end) for end in ends]))
+    palette = both.quantize(252, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    # Many small patches of colour would otherwise pull the background off its own.
+    palette.putpalette([*colours.PAPER, *colours.FLOOR, *colours.WALL, *(palette.getpalette() or [])[: 3 * 252]])
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [max(70, min(250, 3000 // len(frames)))] * len(rest) + [2500]
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=[*durations, 2500], loop=0)
 
 
 def _stages(canvases: list[Canvas]) -> list[tuple[float, int]]:

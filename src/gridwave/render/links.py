@@ -36,7 +36,11 @@ def arcs_of(grid: Grid) -> Arcs | None:
 
 
 def curve(tail: complex, head: complex, count: int) -> NDArray[np.complex128]:
-    """Points along an arc, as x + yj. It bows the same way from either end."""
+    """Points along an arc, as x + yj."""
+    return along_arc(tail, head, np.linspace(0, 1, count))
+
+
+def along_arc(tail: complex, head: complex, shares: NDArray[np.float64] | float) -> NDArray[np.complex128]:
+    """The points at shares of the way along an arc. It bows the same way from either end."""
     bow = (head - tail) * (-1j if (tail.real, tail.imag) < (head.real, head.imag) else 1j) * 2 * BEND
-    shares = np.linspace(0, 1, count)
     return np.asarray(tail + (head - tail) * shares + bow * shares * (1 - shares), np.complex128)

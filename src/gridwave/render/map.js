@@ -116,6 +116,12 @@ function drawRoute() {
   for (const step of view.hops) drawHop(route[step], route[step + 1], width);
   for (const cell of view.isGivenRoute ? waypoints : []) spot(cell, "#fff", css(palette.wall), 1.4 * width);
   const radius = Math.max(6, 1.5 * bold, view.scale * 0.3);
+  for (const cell of view.isGivenRoute ? waits.filter(isShown) : []) {
+    pen.beginPath();
+    pen.arc(...onScreen(cell), 1.45 * radius, 0, 2 * Math.PI);
+    [pen.strokeStyle, pen.lineWidth] = [css(palette.route), 2];
+    pen.stroke();
+  }
   spot(route[0], "#fff", css(palette.route), radius);
   spot(route.at(-1), css(palette.route), "#fff", radius);
   drawClimbs(route, palette.route, width);
@@ -135,6 +141,7 @@ function draw() {
   drawNumbers();
   drawPoints();
   drawMarks();
+  if (data.fleet) drawFleet();
   if (view.cursor) {
     outline(view.cursor);
     [pen.strokeStyle, pen.lineWidth] = [css(palette.route), 2];

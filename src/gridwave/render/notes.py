@@ -51,6 +51,26 @@ def path_notes(scene: Scene) -> list[str]:
     return lines + _rest(len(scene.paths))
 
 
+def wait_notes(scene: Scene) -> list[str]:
+    waits = scene.waits
+    lines = [f"Waits at {cell} from tick {first} to {last}" for cell, first, last in waits[:_MOST_LISTED]]
+    return lines + _rest(len(waits))
+
+
+def plan_notes(scene: Scene, tick: float) -> list[str]:
+    """With no tick, which is infinite, the picture is of the whole plan."""
+    if (plan := scene.plan) is None:
+        return []
+    if tick <= plan.makespan:
+        return [f"Tick {tick} of {plan.makespan}"]
+    starts, goals = (listed(plan.cells[end, :_MOST_LISTED]) for end in (0, -1))
+    lines = [
+        f"Agent {agent}: {start} to {goal}, arrives at tick {plan.arrivals[agent]}"
+        for agent, (start, goal) in enumerate(zip(starts, goals, strict=True))
+    ]
+    return lines + _rest(len(plan.arrivals))
+
+
 def climb_notes(route: CellArray) -> list[str]:
     """A line for each run of steps that change layer the same way."""
     ways = np.sign(climbs(route))

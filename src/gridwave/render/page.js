@@ -9,23 +9,30 @@ function setTime(time) {
     count += isReached;
   }
   sheet.getContext("2d").putImageData(picture, 0, 0);
+  if (data.fleet) return draw(); // its slider counts ticks
   element("time").value = view.time;
   element("now").textContent = `${format(view.time)}: ${count} ${data.factor > 1 ? "squares" : "cells"}${isVolume ? " here" : ""}`;
   draw();
 }
 
+// What the slider and the button play: a fleet's ticks, or the wave.
+const clock = data.fleet
+  ? { start: 0, last: fleet.makespan, now: () => view.tick, set: setTick, milliseconds: Math.min(60000, 250 * fleet.makespan + 1) }
+  : { start, last, now: () => view.time, set: setTime, milliseconds: isWhole ? Math.min(5000, 250 * last + 1) : 5000 };
+
 function setPlaying(playing) {
+  const { start, last, now, set, milliseconds } = clock;
   cancelAnimationFrame(view.playing);
   view.playing = false;
   element("play").textContent = playing ? "Pause" : "Play";
-  const from = view.time < last ? view.time : start, began = performance.now();
-  const milliseconds = isWhole ? Math.min(5000, 250 * last + 1) : 5000;
+  const from = now() < last ? now() : start, began = performance.now();
   const tick = () => {
-    setTime(Math.min(last, from + ((performance.now() - began) / milliseconds) * (last - start)));
-    if (view.time < last) view.playing = requestAnimationFrame(tick);
+    set(Math.min(last, from + ((performance.now() - began) / milliseconds) * (last - start)));
+    if (now() < last) view.playing = requestAnimationFrame(tick);
     else setPlaying(false);
   };
   if (playing) tick();
+  else if (data.fleet) setTick(Math.round(view.tick)); // so that no agent is left between cells
 }
 
 function point(cell) {
@@ -54,11 +61,13 @@ function point(cell) {
       facts.push(arrays.sourceLabels ? `nearest label ${arrays.sourceLabels[nearest]}` : `nearest source ${nearest}`);
     }
   }
+  if (data.fleet) pointAtAgent(cell);
   element("cell").textContent = facts.join(" · ");
   draw();
 }
 
 function choose(cell) {
+  if (data.fleet) return chooseAgent(cell);
   if (!cell || !arrays.distance) return;
   const distance = arrays.distance[cell[0] * cols + cell[1]], name = nameOf(cell);
   if (!arrays.back) {
@@ -123,6 +132,7 @@ canvas.onpointerup = canvas.onpointercancel = (event) => {
     choose(view.cursor);
   }
 };
+canvas.onpointerleave = ({ pointerType }) => data.fleet && pointerType === "mouse" && point(null);
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();
   zoom(Math.exp(-event.deltaY / (event.deltaMode ? 15 : 400)), event.offsetX, event.offsetY);
@@ -142,20 +152,21 @@ canvas.onkeydown = (event) => {
   }
 };
 
-Object.assign(element("time"), { min: start, max: last, step: isWhole ? 1 : "any" });
-element("time").style.setProperty("--ramp", `linear-gradient(to right, ${palette.ramp.map(css)})`);
+Object.assign(element("time"), { min: clock.start, max: clock.last, step: isWhole || data.fleet ? 1 : "any" });
+element("time").style.setProperty("--ramp", data.fleet ? "#c9ccd4" : `linear-gradient(to right, ${palette.ramp.map(css)})`);
 element("time").oninput = ({ target }) => {
-  const time = target.valueAsNumber;
+  const time = target.valueAsNumber, { start, last } = clock;
   setPlaying(false);
-  setTime(time > last - (last - start) * 1e-9 ? last : Math.max(time, start)); // a slider rounds its ends
+  clock.set(time > last - (last - start) * 1e-9 ? last : Math.max(time, start)); // a slider rounds its ends
 };
 element("play").onclick = () => setPlaying(!view.playing);
 element("zoom-in").onclick = () => zoom(1.5);
 element("zoom-out").onclick = () => zoom(1 / 1.5);
 element("fit").onclick = fit;
-for (const id of ["play", "time", "now"]) element(id).hidden = !wave;
+for (const id of ["play", "time", "now"]) element(id).hidden = !wave && !data.fleet;
 element("summary").textContent = `${data.fullShape.join(" × ")} cells`
   + (data.path ? ` · a path of ${data.path.steps} steps, cost ${format(data.path.cost)}` : "")
+  + (data.fleet ? ` · ${fleet.count} agent${fleet.count === 1 ? "" : "s"}, cost ${fleet.cost}, lower bound ${fleet.lowerBound}` : "")
   + (data.hasWaypoints ? ` · ${waypoints.length} waypoints` : "")
   + (data.pathCount ? ` · ${routeEnds.length} of ${data.pathCount} paths found` : "");
 
@@ -173,5 +184,10 @@ if (arrays.unknownOpen?.some(Boolean)) addKey("unknown, open", css(mix(terrain[0
 element("notice").textContent = data.notice;
 new ResizeObserver(fit).observe(canvas);
 fit();
-setPanel(panelOf(view.route[0] ?? routeEnds[0]?.start ?? data.sources?.[0] ?? [Math.floor(data.panels / 2) * rows]));
+setPanel(panelOf(view.route[0] ?? routeEnds[0]?.start ?? data.sources?.[0] ?? (fleet.count ? cellOf(0, 0) : null) ?? [Math.floor(data.panels / 2) * rows]));
+if (data.fleet) {
+  element("time").ariaLabel = "Tick";
+  element("point-help").textContent = "Discs are agents, and squares their goals. Point at one for its route, and click or tap to keep it.";
+  setTick(0);
+}
 document.body.dataset.ready = "true";

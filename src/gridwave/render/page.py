@@ -22,12 +22,14 @@ from gridwave.render.blocks import Blocks
 from gridwave.render.climbs import MOST_TAGS
 from gridwave.render.corridors import bold_width
 from gridwave.render.fences import each_fence_once
+from gridwave.render.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
 from gridwave.render.layers import Layers
 from gridwave.render.links import BEND, MOST_ARCS, arcs_of
 from gridwave.render.occupancy import OCCUPIED
 from gridwave.render.routes import parents_for_page
 from gridwave.render.scene import Scene, line_of
 from gridwave.render.traffic import traffic_of
+from gridwave.runtime import memory
 
 LONGEST_SIDE = 1500
 _MOST_CELLS = LONGEST_SIDE**2
@@ -44,6 +46,7 @@ _SCRIPTS = (
     "strokes.js",
     "overlays.js",
     "volume.js",
+    "fleet.js",
     "page.js",
 )  # joined, in this order
 
@@ -105,6 +108,8 @@ def _data(layers: Layers) -> dict[str, Any]:
     route, data["hops"] = scene.line
     if route is not None:
         arrays["route"] = np.diff(layers.blocks.of(route), axis=0, prepend=0).astype(np.int32)
+    if waits := scene.waits:
+        arrays["waits"] = layers.blocks.of(np.array([cell for cell, *_ in waits]))
     if scene.waypoints is not None:
         arrays["waypoints"] = layers.blocks.of(scene.waypoints)
     if field is not None:
@@ -115,6 +120,7 @@ def _data(layers: Layers) -> dict[str, Any]:
         data["hasNegatives"], arrays["sourceLabels"] = layers.span[0] < 0, layers.source_labels
     _add_heights_fences_and_links(layers, data, arrays)
     _add_traffic(layers, data, arrays)
+    _add_fleet(layers, data, arrays)
     _add_points_and_marks(layers, data, arrays)
     if layers.unknown is not None:
         arrays["unknownWalls"], arrays["unknownOpen"] = (
@@ -159,6 +165,18 @@ def _add_traffic(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -
         if layers.blocks.has_panels and traffic.busiest is None:
             for at, route in enumerate(layers.scene.routes.values()):
                 arrays[f"route{at}"] = layers.blocks.of(line_of(layers.scene.grid, route)[0])
+
+
+def _add_fleet(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    if (plan := layers.scene.plan) is None:
+        return
+    memory.require(4 * plan.cells.nbytes, "The page of this plan", "Save it as a .gif instead.")
+    ticks, count, axes = plan.cells.shape
+    data["fleet"] = {"count": count, "makespan": plan.makespan, "cost": plan.cost, "lowerBound": plan.lower_bound}
+    data["fleet"] |= {"few": FEW_AGENTS, "mostRoutes": MOST_ROUTES}
+    blocks = layers.blocks.of(plan.cells.reshape(-1, axes)).reshape(ticks, count, 2)
+    arrays |= {"plan": np.diff(blocks, axis=0, prepend=0), "stepKinds": step_kinds(layers.scene.grid, plan.cells)}
+    arrays |= {"arrivals": plan.arrivals, "agentInks": np.array(agent_colours(count), np.uint8)}
 
 
 def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Iterable
-from typing import Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
+
+if TYPE_CHECKING:
+    from gridwave.agents.plan import Plan
 
 PICTURE_FORMATS = (".png", ".gif", ".html", ".txt")
 PARTS = ("distance", "nearest", "flow")
@@ -39,7 +42,7 @@ class Picture(Pickled, pickled_as="Picture"):
         return cls(Scene(**parts))
 
     def save(self, path: FilePath) -> None:
-        """Write a .png, a .gif of the wave, an interactive .html page, or .txt."""
+        """Write a .png, a .gif of the wave or the plan, an interactive .html page, or .txt."""
         name = as_path(path)
         check_format(name, PICTURE_FORMATS)
         with replacing(name) as scratch, open(scratch, "wb") as file:
@@ -76,11 +79,13 @@ def draw(
     part: str = "distance",
     mask: CellsLike | None = None,
     points: CellsLike | None = None,
+    plan: "Plan | None" = None,
 ) -> Picture:
     """A picture of a grid, with a path, and a field or regions. `part` is "distance", "nearest" or "flow".
 
     `path` is a path, waypoints, or a list of either, in which None is skipped. `points` are cells to mark.
     `mask` picks out some cells, such as a corridor: a boolean array of the grid's shape, or a list of cells.
+    `plan` is a fleet's, in place of a path, a field or regions. In a .gif or a page, its agents move.
     A volume's layers are drawn side by side, or if there are many, as projections.
 
     >>> from gridwave import parse, shortest_path
@@ -105,7 +110,21 @@ def draw(
         shown["mask"] = _as_mask(mask, shape)
     if points is not None:
         shown["points"] = as_cells(points, shape, "points")
+    if plan is not None:
+        if path is not None or field is not None or regions is not None:
+            raise InputError("A picture of a plan can't also show a path, a field or regions. Draw two.")
+        shown["plan"] = _as_plan(plan, shape)
     return Picture(Scene(grid, field=field, regions=regions, part=part, **shown))
+
+
+def _as_plan(plan: Any, shape: Shape) -> "Plan":
+    from gridwave.agents.plan import Plan
+
+    if not isinstance(plan, Plan):
+        raise InputError(f"plan must be a Plan; got {brief(plan)}.")
+    if plan.cells.shape[2] != len(shape) or (plan.cells.max(axis=(0, 1), initial=0) >= shape).any():
+        raise InputError(f"That plan is for another map: its cells don't lie on this one, of shape {shape}.")
+    return plan
 
 
 def _routes(path: Any, shape: Shape) -> dict[str, Any]:
@@ -115,7 +134,8 @@ def _routes(path: Any, shape: Shape) -> dict[str, Any]:
     if isinstance(path, Path):
         return {"path": _as_route(path, shape)}
     if isinstance(path, str | bytes | set | frozenset | dict) or not np.iterable(path):
-        raise InputError(f"path must be a Path, a list of paths, or waypoints in order; got {brief(path)}.")
+        hint = " Pass it as plan=." * hasattr(path, "makespan")
+        raise InputError(f"path must be a Path, a list of paths, or waypoints in order; got {brief(path)}.{hint}")
     items: Any = path if isinstance(path, np.ndarray | tuple) else list(path)
     is_where = isinstance(items, tuple) and all(isinstance(item, np.ndarray) and item.ndim == 1 for item in items)
     if len(items) and (is_where or not _is_route(items[0])):

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid import Grid
-from gridwave.grid.cells import CellArray, listed
+from gridwave.grid.cells import Cell, CellArray, listed
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
@@ -17,6 +18,9 @@ from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distance_field
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
+
+if TYPE_CHECKING:
+    from gridwave.agents.plan import Plan
 
 _MOST_STRETCH = 20
 
@@ -34,6 +38,7 @@ class Scene:
     mask: NDArray[np.bool_] | None = None  # cells to pick out, in the grid's shape
     paths: tuple[Path | CellArray | None, ...] = ()  # many paths or lists of waypoints, in place of `path`
     points: CellArray | None = None
+    plan: "Plan | None" = None  # in place of any path, field or regions
 
     @property
     def routes(self) -> dict[int, Path | CellArray]:
@@ -55,6 +60,15 @@ class Scene:
             return list(self.path._links)
         taken = {tuple(self.path[step : step + 2]) for step in self.path._links}
         return [step for step, ends in enumerate(pairwise(listed(self.waypoints))) if ends in taken]
+
+    @property
+    def waits(self) -> list[tuple[Cell, int, int]]:
+        """Where the path stands still, with the ticks at which each wait begins and ends."""
+        if self.path is None:
+            return []
+        is_wait = ~np.diff(self.path.cells, axis=0).any(axis=1)
+        edges = np.flatnonzero(np.diff(np.r_[False, is_wait, False])).reshape(-1, 2).tolist()
+        return [(self.path[first], self.path.depart + first, self.path.depart + last) for first, last in edges]
 
     @property
     def line(self) -> tuple[CellArray | None, list[int]]:

@@ -57,14 +57,16 @@ function drawFences() {
   pen.restore();
 }
 
-// Points along a link's arc, which bows the same way from either end.
+// The point at a share of the way along a link's arc, which bows the same way from either end.
+function alongArc([x, y], to, share) {
+  const [dx, dy] = [to[0] - x, to[1] - y], out = 2 * data.bend * ((dx || dy) > 0 ? 1 : -1) * share * (1 - share);
+  return [x + dx * share + dy * out, y + dy * share - dx * out];
+}
+
 function curve(tail, head) {
-  const [[x, y], to] = [onScreen(tail), onScreen(head)], [dx, dy] = [to[0] - x, to[1] - y];
-  const bow = 2 * data.bend * ((dx || dy) > 0 ? 1 : -1), count = Math.min(400, 16 + Math.ceil(Math.hypot(dx, dy) / 3));
-  return Array.from({ length: count + 1 }, (_, i) => {
-    const share = i / count, out = bow * share * (1 - share);
-    return [x + dx * share + dy * out, y + dy * share - dx * out];
-  });
+  const [from, to] = [onScreen(tail), onScreen(head)];
+  const count = Math.min(400, 16 + Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / 3));
+  return Array.from({ length: count + 1 }, (_, i) => alongArc(from, to, i / count));
 }
 
 function trace(points) {

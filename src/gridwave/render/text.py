@@ -15,7 +15,7 @@ from gridwave.render.blocks import Blocks, is_projected
 from gridwave.render.climbs import climbs, straight_line
 from gridwave.render.layers import Layers
 from gridwave.render.links import Arcs, arcs_of
-from gridwave.render.notes import climb_notes, fence_notes, link_notes, mark_notes, path_notes
+from gridwave.render.notes import climb_notes, fence_notes, link_notes, mark_notes, path_notes, plan_notes, wait_notes
 from gridwave.render.occupancy import UNKNOWN, occupancy_of
 from gridwave.render.places import places_of
 from gridwave.render.scene import Scene, hops_of, line_of, number
@@ -31,7 +31,7 @@ _GAP = 3  # between layers
 def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, width: int = 80) -> str:
     """A route is *, a mask %, and an open cell with no number a dot. Distances past `until` are left out.
 
-    A volume has as many layers side by side as fit in `width` columns.
+    For a plan, `until` is the tick to show. A volume has as many layers side by side as fit in `width` columns.
     """
     memory.require(120 * math.prod(_whole(scene).shape), "This map as text", "Save it as a .png instead.")
     grid, arcs = scene.grid, arcs_of(scene.grid)
@@ -43,7 +43,7 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, widt
         notes += fence_notes(grid)
     if (route := scene.line[0]) is not None:
         notes += climb_notes(route)
-    notes += path_notes(scene) + mark_notes(places_of(grid))
+    notes += wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + mark_notes(places_of(grid))
     lines = (_maze if has_fences and not is_hex else _rows)(scene, cells, colour, until)
     if is_projected(grid.shape):
         lines.insert(0, f"Through all {grid.shape[0]:,} layers")
@@ -130,7 +130,23 @@ def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
     if scene.points is not None:
         points = tuple(scene.points.T)
         cells[points] = "!" + cells[points] if scene.field or scene.regions else "!"
+    if scene.plan is not None:
+        _mark_agents(scene.plan.cells, cells, trail, until)
     return list(table.tolist())
+
+
+def _mark_agents(plan: CellArray, cells: NDArray[Any], trail: str, tick: float) -> None:
+    """A goal is G. A few agents are their numbers, and with no tick have their trails. Many are each an o."""
+    from gridwave.render.fleet import FEW_AGENTS
+
+    count = plan.shape[1]
+    if tick == math.inf and count <= FEW_AGENTS:
+        visited = tuple(plan.reshape(-1, plan.shape[2]).T)
+        cells[visited] = np.where(np.isin(cells[visited], ("=", "!", "&")), cells[visited], trail)
+    cells[tuple(plan[-1].T)] = "G"
+    cells[tuple(plan[0 if tick == math.inf else int(tick)].T)] = (
+        list(map(str, range(count))) if count <= FEW_AGENTS else "o"
+    )
 
 
 def _projection(layers: Layers, until: float) -> NDArray[Any]:
@@ -267,6 +283,12 @@ def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[s
         backs[tuple(layers.blocks.of(scene.path.cells).T)] = colours.ROUTE
     for route in _other_routes(scene) if until == math.inf else []:
         backs[tuple(layers.blocks.of(_crossed(scene, route)).T)] = colours.ROUTE
+    if scene.plan is not None:
+        from gridwave.render.fleet import agent_colours
+
+        inks = np.array(agent_colours(len(scene.plan.arrivals))).reshape(-1, 3)
+        backs[tuple(layers.blocks.of(scene.plan.cells[-1]).T)] = (inks + 255) // 2
+        backs[tuple(layers.blocks.of(scene.plan.cells[0 if until == math.inf else int(until)]).T)] = inks
 
     def paint(cell: str, back: list[int]) -> str:
         ink = (110, 115, 130) if tuple(back) == colours.WALL else colours.ink_on(back)

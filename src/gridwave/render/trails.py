@@ -47,6 +47,11 @@ def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) ->
         )
         for centre in canvas.centres(waypoints[is_drawn]):
             spot(centre, 1.4 * thickness, colours.PAPER, colours.WALL)
+    if route is not None and not skipped and (waits := [cell for cell, *_ in canvas.scene.waits]):
+        for centre in canvas.centres(np.array(waits)):
+            pen.circle(
+                tuple(centre * fine), max(3.2 * thickness, 0.44 * canvas.scale * fine), None, colours.ROUTE, 2 * fine
+            )
     if ends is not None:
         radius = max(2.2 * thickness, 0.3 * canvas.scale * fine)
         spot(canvas.centres(ends)[0], radius, colours.PAPER, colours.ROUTE)
