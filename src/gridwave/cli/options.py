@@ -51,6 +51,12 @@ def _number(text: str) -> float:
     return int(text) if text.strip().isdecimal() else float(text)
 
 
+def _seconds(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
 def _moves(text: str) -> Any:
     return [_by_axis(int)(offset) for offset in re.split("[; ]+", text.strip())] if "," in text else text
 
@@ -111,6 +117,7 @@ PLACE = Value("[L,]R,C|NAME", "a cell as ROW,COL, or in a volume LAYER,ROW,COL",
 POINT = Value("X,Y", "a point as X,Y", _by_axis(float, most=2))
 SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000 or 50x200x300", _by_axis(int, "[,xX×]"))
 NUMBER = Value("N", "a number", _number)
+SECONDS = Value("SECONDS", "a number of seconds, 0 or more", _seconds)
 MOVES = Value("KIND", "a kind of moves, or offsets such as '0,1;1,0'", _moves)
 CONNECTIVITY = click.Choice([4, 8, 6, 18, 26])
 _AXES = {"layers": 0, "rows": 1, "cols": 2, "columns": 2}
@@ -230,6 +237,7 @@ def _group(table: dict[str, Any]) -> Callable[[_Command], _Command]:
 
 
 READING, ROOM, RULES = _group(_READING | _LINKS), _group(_ROOM), _group(_RULES)
+MOVING = _group({name: _READING[name] for name in ("moves", "corners", "wrap")} | _LINKS)
 
 
 def end(flag: str, noun: str, default: str, *, tiles: bool = False) -> Callable[[_Command], _Command]:

@@ -33,7 +33,7 @@ def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> 
             if query.map_file not in grids:
                 grids = {query.map_file: gw.load(query.map_file)}
             grid = grids[query.map_file]
-            _check_fit(scenario, query, grid)
+            check_fit(scenario, query, grid)
             began = time.perf_counter()
             path = gw.shortest_path(grid, query.start, query.goal, method=method)
             seconds += time.perf_counter() - began
@@ -49,7 +49,7 @@ def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> 
     return 1 if wrong else 0
 
 
-def _check_fit(scenario: str, query: Query, grid: gw.Grid) -> None:
+def check_fit(scenario: str, query: Query, grid: gw.Grid) -> None:
     where, (*layers, rows, cols) = f"{printable(scenario)}: line {query.line}", grid.shape
     if len(query.start) != len(grid.shape):
         wanted = "a 2-D map, and this is a volume" if layers else "a volume, and this map is 2-D"
