@@ -141,11 +141,11 @@ function draw() {
   drawNumbers();
   drawPoints();
   drawMarks();
-  if (data.fleet) drawFleet();
   if (view.cursor) {
     outline(view.cursor);
     [pen.strokeStyle, pen.lineWidth] = [css(palette.route), 2];
     pen.stroke();
   }
+  if (data.fleet) drawFleet();
   Object.assign(canvas.dataset, { scale: view.scale, x: view.x, y: view.y });
 }
