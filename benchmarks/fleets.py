@@ -1,4 +1,4 @@
-"""Fleets, against the published costs of LaCAM3, the best C++ planner."""
+"""Fleets, against the costs that LaCAM3, the best C++ planner, reaches in the same time."""
 
 import sys
 from pathlib import Path

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gridwave._kernels.agents import FOREVER
 from gridwave.agents.plan import Plan
 from gridwave.errors import InputError, brief
+from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_count
 from gridwave.grid.cells import CellArray, Shape, as_cells, is_integer
 from gridwave.runtime import memory
@@ -39,10 +40,8 @@ class Masks:
         masks = _as_masks(blocked, shape)
         cells = math.prod(shape)
         self.repeat = repeat and len(masks) > 0
-        self.words: NDArray[np.uint64] = allocate((len(masks), -(-cells // 64)), np.uint64, "Packing blocked", 0)
-        packed = self.words.view(np.uint8)[:, : -(-cells // 8)]
-        for band in bands((len(masks), cells)):
-            packed[band] = np.packbits(np.reshape(masks[band], (-1, cells)), axis=1, bitorder="little")
+        plane = planes.pack((len(masks), cells), lambda band: np.reshape(masks[band], (-1, cells)))
+        self.words = plane[1:-1, 1:-1]
 
     def __len__(self) -> int:
         return len(self.words)

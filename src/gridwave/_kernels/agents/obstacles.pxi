@@ -41,7 +41,7 @@ cdef inline Cell cell_at(const Terrain* terrain, int64_t place) noexcept nogil:
 
 
 cdef Masks masks_of(cnp.ndarray words, bint repeat) noexcept:
-    return Masks(<uint64_t*>data_of(words), length_of(words), cnp.PyArray_DIM(words, 1), repeat)
+    return Masks(<uint64_t*>data_of(words), length_of(words), cnp.PyArray_STRIDE(words, 0) // 8, repeat)
 
 
 cdef inline uint64_t* mask_at(const Masks* masks, int64_t tick) noexcept nogil:

@@ -28,6 +28,7 @@ cdef struct Exit:
 cdef struct Word:
     Exit* exits  # the wait comes first
     uint64_t arriving, goals
+    int64_t listed  # 1 + the last tick at which it was among those reached
 
 
 cdef struct Patch:
@@ -38,13 +39,6 @@ cdef struct Patch:
 
 cdef inline uint64_t turned(uint64_t bits, int turn) noexcept nogil:
     return bits << (turn & 63) | bits >> (-turn & 63)
-
-
-cdef inline bint arrive(Word* word, uint64_t cells) noexcept nogil:
-    """Return whether these are the first cells to arrive there. A branch on that would be unpredictable."""
-    cdef bint are_first = (word.arriving == 0) & (cells != 0)
-    word.arriving |= cells
-    return are_first
 
 
 @cython.final
@@ -84,8 +78,7 @@ cdef class TimedWave(Kernel):
         self.tick = self.depart = depart
         self.deadline = deadline
         for i in range(length_of(starts)):
-            self.reached[self.reached_count] = places[i] >> 6
-            self.reached_count += arrive(&self.words[places[i] >> 6], <uint64_t>1 << (places[i] & 63))
+            self.arrive(places[i] >> 6, <uint64_t>1 << (places[i] & 63))
 
     def __dealloc__(self):
         free(self.words)
@@ -105,17 +98,20 @@ cdef class TimedWave(Kernel):
                 return True
         return False
 
+    cdef inline void arrive(self, int64_t word, uint64_t cells) noexcept nogil:
+        self.words[word].arriving |= cells
+        if self.words[word].listed <= self.tick:  # even if no cell arrives, since a test of that would be unpredictable
+            self.words[word].listed = self.tick + 1
+            self.reached[self.reached_count] = word
+            self.reached_count += 1
+
     cdef inline int spread(self, Patch patch) except -1 nogil:
         cdef const Exit* way = self.words[patch.word].exits
-        cdef Word* words = self.words
-        cdef int64_t* reached = self.reached + self.reached_count
         if way == NULL:
             way = self.words[patch.word].exits = self.list_exits(patch.word)
         while way.tails:
-            reached[0] = way.word
-            reached += arrive(&words[way.word], turned(patch.cells & way.tails, way.turn))
+            self.arrive(way.word, turned(patch.cells & way.tails, way.turn))
             way += 1
-        self.reached_count = reached - self.reached
         self.explored += count_bits(patch.cells, False)
         return 0
 
