@@ -48,3 +48,11 @@ def compare(name, ours, peers, *, least=None, goal=None, rounds=5, calls=1):
 
 def overall(ratios, least, goal=None):
     judge("geometric mean", statistics.geometric_mean(ratios), least=least, goal=goal)
+
+
+def growth(call_at, rounds=3):
+    """Judge the time at ten times the cells. `call_at(share)` returns the call for that share of the full size."""
+    small, large = race(call_at(0.1), call_at(1), rounds=rounds)
+    return judge(
+        "  at ten times the cells", large / small, most=15, detail=f"{duration(large)} against {duration(small)}"
+    )

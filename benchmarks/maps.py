@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, sparse
 
 SEED = int(os.environ.get("BENCH_SEED", "1"))
 SHAPE = (2051, 2045)
@@ -60,3 +60,25 @@ def mainland(mask):
 def centre(mask):
     cells = mainland(mask)
     return tuple(cells[np.abs(cells - np.array(mask.shape) // 2).sum(axis=1).argmin()].tolist())
+
+
+def serpentine(shape):
+    """One corridor that winds through the whole map."""
+    mask = np.ones(shape, bool)
+    mask[1::4, :-1] = mask[3::4, 1:] = False
+    return mask
+
+
+def sparse_graph(grid):
+    """A flat grid of walls or costs as SciPy takes it, for moves of one cell that don't wrap."""
+    cost = np.pad(np.where(grid.passable, 1 if grid.cost is None else grid.cost, np.inf), 1, constant_values=np.inf)
+    rows, cols = np.nonzero(grid.passable)
+    needed, edges = {"forbid": 2, "one": 1, "allow": 0}[grid.moves.corners], []
+    for down, right in grid.moves.offsets:
+        length = np.hypot(down, right) if grid.moves.kind == "octile" else 1
+        weights = length * cost[rows + 1 + down, cols + 1 + right]
+        sides = (cost[rows + 1 + down, cols + 1] < np.inf).astype(int) + (cost[rows + 1, cols + 1 + right] < np.inf)
+        tails = (rows * grid.shape[1] + cols)[(weights < np.inf) & (sides >= needed)]
+        edges.append((weights[(weights < np.inf) & (sides >= needed)], tails, tails + down * grid.shape[1] + right))
+    weights, tails, heads = map(np.concatenate, zip(*edges, strict=True))
+    return sparse.csr_array((weights, (tails.astype(np.int32), heads.astype(np.int32))), (grid.passable.size,) * 2)
