@@ -1,13 +1,25 @@
-"""Shares numbered jobs among threads, while the caller's thread reports progress and sees Ctrl-C."""
+"""Shares numbered jobs, or one kernel's work, among threads, while the caller's thread reports progress and sees Ctrl-C."""
 
+import contextlib
 import itertools
 import threading
-from collections.abc import Callable
-from typing import Any, TypeVar
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from gridwave.runtime.slices import Abandoned, Progress, Reporter, worker
+from gridwave.runtime.slices import Abandoned, Kernel, Progress, Reporter, run, worker
 
 _Result = TypeVar("_Result")
+_SHARED_BUDGET = 1 << 20  # cells in a slice: a few hundredths of a second
+_NAP_SECONDS = 1e-5
+
+
+class SharedKernel(Kernel, Protocol):
+    """One of several that work at one job (_kernels/fields/schedule.pxi)."""
+
+    @property
+    def is_idle(self) -> bool: ...
 
 
 def in_threads(
@@ -27,29 +39,78 @@ def in_threads(
 
 
 def _share(job: Callable[[int], object], results: list[Any], workers: int, reporter: Reporter) -> None:
-    from concurrent.futures import ThreadPoolExecutor, wait
+    indices, started = itertools.count(), 0
 
-    indices, stop, started = itertools.count(), threading.Event(), 0
-
-    def work() -> None:
+    def work(stop: threading.Event) -> None:
         nonlocal started
-        worker.stop = stop
+        while (index := next(indices)) < len(results) and not stop.is_set():
+            started = max(started, index)
+            results[index] = job(index)
+
+    with _threads([work] * workers) as crew:
+        if not crew.threads:
+            work(crew.stop)
+        for thread in crew.threads:
+            while thread.is_alive():
+                thread.join(0.1)
+                reporter.update(started)
+
+
+def run_together(kernels: Sequence[SharedKernel], total: int, progress: Progress | None = None) -> None:
+    """Run the first kernel to its end, while each of the others helps it on a thread."""
+    if len(kernels) == 1:
+        run(kernels[0], total, progress)
+        return
+    reporter = Reporter(progress, total)
+    with _threads([partial(_assist, kernel) for kernel in kernels[1:]]) as crew:
+        while not _advance(kernels[0]) and not crew.stop.is_set():
+            reporter.update(sum(kernel.explored for kernel in kernels))
+    reporter.finish()
+
+
+def _assist(kernel: SharedKernel, stop: threading.Event) -> None:
+    while not stop.is_set():
+        _advance(kernel)
+
+
+def _advance(kernel: SharedKernel) -> bool:
+    finished = kernel.advance(_SHARED_BUDGET)
+    if kernel.is_idle:
+        time.sleep(_NAP_SECONDS)
+    return finished
+
+
+class _Crew(NamedTuple):
+    threads: list[threading.Thread]
+    stop: threading.Event
+
+
+@contextlib.contextmanager
+def _threads(tasks: Sequence[Callable[[threading.Event], None]]) -> Iterator[_Crew]:
+    """Start as many tasks as the system has threads for. A failure stops them all, as leaving does, and is raised."""
+    crew = _Crew([], threading.Event())
+    failures: list[BaseException] = []
+
+    def attempt(task: Callable[[threading.Event], None]) -> None:
+        worker.stop = crew.stop
         try:
-            while (index := next(indices)) < len(results) and not stop.is_set():
-                started = max(started, index)
-                results[index] = job(index)
+            task(crew.stop)
         except Abandoned:
             pass
-        except BaseException:
-            stop.set()
-            raise
+        except BaseException as failure:
+            failures.append(failure)
+            crew.stop.set()
 
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            futures = [pool.submit(work) for _ in range(workers)]
-            while wait(futures, timeout=0.1).not_done:
-                reporter.update(started)
-        finally:
-            stop.set()
-    for future in futures:
-        future.result()
+    try:
+        with contextlib.suppress(RuntimeError):  # "can't start new thread"
+            for task in tasks:
+                thread = threading.Thread(target=attempt, args=(task,))
+                thread.start()
+                crew.threads.append(thread)
+        yield crew
+    finally:
+        crew.stop.set()
+        for thread in crew.threads:
+            thread.join()
+    if failures:
+        raise failures[0]
