@@ -142,7 +142,8 @@ def axes_taken(kernel):
     ids=lambda value: getattr(value, "name", f"{value}D"),
 )
 @seeds(CASES)
-def test_a_kernel_equals_the_reference(kernel, axes, seed, request):
+def test_a_kernel_equals_the_reference(kernel, axes, seed, request, monkeypatch):
+    monkeypatch.setattr("gridwave.search.fields.query.MOST_WIDENED_CELLS", 0)  # so that float32 reaches a kernel
     rng = np.random.default_rng([seed, "vector" in request.node.name])
     JOBS[kernel.answers][1](kernel, *problem_for(kernel, rng, axes))
 

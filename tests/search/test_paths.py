@@ -221,3 +221,15 @@ def test_eight_threads_share_one_grid():
 def test_a_method_that_does_not_exist_lists_those_that_do():
     with pytest.raises(gw.GridwaveError, match="dijkstra"):
         gw.shortest_path(grid_of(".."), (0, 0), (0, 1), method="dfs")
+
+
+@pytest.mark.parametrize("share", [0.001, 0.2, 0.45])
+@seeds(4)
+def test_a_long_path_over_costs_crosses_free_cells(seed, share):
+    rng = np.random.default_rng(seed)
+    cost = np.where(rng.random((90, 110)) < share, 0, rng.uniform(1, 9, (90, 110)))
+    cost[:3, :3] = cost[-2:, -2:] = 0
+    grid = gw.Grid.from_cost(cost, charge=("enter", "mean")[seed % 2])
+    path = gw.shortest_path(grid, (0, 0), (89, 109))
+    assert (path.method, path[0], path[-1], len(set(path))) == ("field", (0, 0), (89, 109), len(path))
+    assert replay(grid, path) == pytest.approx(path.cost) == gw.distance_field(grid, (0, 0)).distance[-1, -1]

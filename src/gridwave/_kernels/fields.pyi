@@ -7,9 +7,36 @@ from typing_extensions import disjoint_base
 from gridwave._kernels.core import Graph, Kernel, LinkTrail
 
 @final
-class BlockSteps(Kernel):
+class Schedule:
+    def __init__(self, is_shared: bool) -> None: ...
+
+@disjoint_base
+class BlockKernel(Kernel):
+    @property
+    def is_idle(self) -> bool: ...
+
+@final
+class BlockSteps(BlockKernel):
     def __init__(
-        self, graph: Graph, seeds: NDArray[np.int64], limit: int, field: NDArray[Any], exits: NDArray[np.uint64] | None
+        self,
+        schedule: Schedule,
+        graph: Graph,
+        seeds: NDArray[np.int64],
+        limit: int,
+        field: NDArray[Any],
+        exits: NDArray[np.uint64] | None,
+        leader: BlockSteps | None,
+    ) -> None: ...
+
+@final
+class OctileField(Kernel):
+    def __init__(
+        self,
+        graph: Graph,
+        sources: NDArray[np.int64],
+        limit: float,
+        unsettled: NDArray[np.uint64],
+        field: NDArray[np.float64],
     ) -> None: ...
 
 @final
@@ -29,9 +56,10 @@ class QueueSteps(Kernel):
     ) -> None: ...
 
 @disjoint_base
-class BlockQueue(Kernel):
+class CostBlocks(BlockKernel):
     def __init__(
         self,
+        schedule: Schedule,
         graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
@@ -41,9 +69,10 @@ class BlockQueue(Kernel):
     ) -> None: ...
 
 @disjoint_base
-class BlockField(BlockQueue):
+class BlockField(CostBlocks):
     def __init__(
         self,
+        schedule: Schedule,
         graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
@@ -56,6 +85,7 @@ class BlockField(BlockQueue):
 class BlockCosts(BlockField):
     def __init__(
         self,
+        schedule: Schedule,
         graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
@@ -68,6 +98,7 @@ class BlockCosts(BlockField):
 class BlockTables(BlockField):
     def __init__(
         self,
+        schedule: Schedule,
         graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
@@ -77,9 +108,10 @@ class BlockTables(BlockField):
     ) -> None: ...
 
 @final
-class CubeCosts(BlockQueue):
+class CubeCosts(CostBlocks):
     def __init__(
         self,
+        schedule: Schedule,
         graph: Graph,
         seeds: NDArray[np.float64],
         limit: float,
@@ -132,4 +164,10 @@ def climb(
     graph: Graph, parents: NDArray[np.uint8], links: LinkTrail | None, cell: tuple[int, ...], outward: bool
 ) -> NDArray[np.int64]: ...
 def step_cells(graph: Graph, parents: NDArray[np.uint8], links: LinkTrail | None, cells: NDArray[np.int64]) -> None: ...
-def descend(reverse: Graph, field: NDArray[np.float64], goal: tuple[int, ...]) -> NDArray[np.int64] | None: ...
+def descend(
+    reverse: Graph,
+    field: NDArray[np.float64],
+    starts: list[tuple[int, ...]],
+    goal: tuple[int, ...],
+    most_free_cells: int,
+) -> NDArray[np.int64] | None: ...

@@ -4,16 +4,19 @@ cimport numpy as cnp
 
 cnp.import_array()
 
+include "fields/schedule.pxi"
 include "fields/block_steps.pxi"
 include "fields/brick_steps.pxi"
 include "fields/maze_steps.pxi"
 include "fields/queue_steps.pxi"
-include "fields/block_queue.pxi"
+include "fields/cost_blocks.pxi"
 include "fields/block_field.pxi"
 include "fields/block_costs.pxi"
 include "fields/block_tables.pxi"
 include "fields/cube_costs.pxi"
+include "fields/octile.pxi"
 include "fields/dijkstra.pxi"
 include "fields/predecessors.pxi"
+include "fields/descent.pxi"
 include "fields/downhill.pxi"
 include "fields/crowd.pxi"

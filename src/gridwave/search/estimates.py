@@ -1,5 +1,6 @@
 """How much memory a job takes, before it runs."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ from gridwave.pickling import Pickled
 from gridwave.runtime.memory import format_size
 from gridwave.search import plan
 from gridwave.search.dtypes import as_dtype
-from gridwave.search.fields.query import FieldQuery
+from gridwave.search.fields.query import FieldQuery, float_kernel_dtype
 from gridwave.search.footprints import Part, Sizes, exactly
 from gridwave.search.graph import SearchGraph, graph_of
 from gridwave.search.labels.solvers import LabelQuery
@@ -91,7 +92,8 @@ def estimate(
     check_fit(moves, (2,) * len(shape))
     graph = _small_graph_with(moves, bool(costs), bool(heights or move_costs), bool(fences), links > 0)
     field = FieldQuery(graph, np.zeros((1, len(shape)), np.int64), dtype=wanted)
-    sizes = Sizes(shape, len(graph.geometry.moves.offsets), states, field.dtype, field.kernel_dtype)
+    kernel_dtype = field.kernel_dtype if field.counts_steps else float_kernel_dtype(field.dtype, math.prod(shape))
+    sizes = Sizes(shape, len(graph.geometry.moves.offsets), states, field.dtype, kernel_dtype)
     grid_parts = {
         "walls": sizes.plane,
         "costs": 8 * sizes.cells * bool(costs),

@@ -87,7 +87,7 @@ def _distances(sizes: Sizes) -> list[Part]:
 
 
 def block_steps(sizes: Sizes) -> list[Part]:
-    return [*_distances(sizes), Part("blocks", 168 * sizes.blocks, 168 * sizes.blocks + sizes.plane), _queue(sizes, 1)]
+    return [*_distances(sizes), Part("blocks", 176 * sizes.blocks, 176 * sizes.blocks + sizes.plane), _queue(sizes, 1)]
 
 
 def brick_steps(sizes: Sizes) -> list[Part]:

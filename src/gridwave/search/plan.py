@@ -68,10 +68,6 @@ _ROOM_FOR_BLOCK_STEPS = 0.08
 _ROOM_FOR_BLOCK_COSTS = 0.75
 
 
-def _has_no_free_steps(query: paths.PathQuery) -> bool:
-    return query.graph.least_edge > 0
-
-
 def _has_exits_if_fenced(query: Query) -> bool:
     return not {F.FENCES, F.SIXTEEN_MOVES} <= query.features  # only one-cell moves have planes of exits
 
@@ -157,7 +153,6 @@ _PATHS = [
         paths.block_costs,
         footprints.cost_path,
         supports=_BLOCK_COSTS | {F.MANY_STARTS},
-        fits=_has_no_free_steps,  # across which it couldn't walk back
         pays=_has_room_for_blocks,
     ),
     Kernel(
@@ -166,7 +161,7 @@ _PATHS = [
         paths.block_tables,
         footprints.cost_path,
         supports=_BLOCK_TABLES | {F.MANY_STARTS},
-        fits=lambda query: _has_no_free_steps(query) and _has_exits_if_fenced(query),
+        fits=_has_exits_if_fenced,
         pays=_has_room_for_blocks,
     ),
     Kernel(
@@ -175,7 +170,6 @@ _PATHS = [
         paths.cube_costs,
         footprints.cost_path,
         supports=_CUBE_COSTS | {F.MANY_STARTS},
-        fits=_has_no_free_steps,
         pays=_has_room_for_cubes,
     ),
     Kernel("bidirectional", Job.PATH, paths.bidirectional, footprints.cost_path, None, method="bidirectional"),
@@ -231,6 +225,14 @@ _FIELDS = [
         supports=_BLOCK_TABLES | {F.INITIAL},
         fits=_has_exits_if_fenced,
         pays=_has_room_for_blocks,
+    ),
+    Kernel(
+        "octile_field",
+        Job.FIELD,
+        fields.octile,
+        footprints.cost_field,
+        supports=frozenset({F.EIGHT_MOVES, F.OCTILE_STEPS}),
+        fits=lambda query: 1e-290 < query.graph.least_step < 1e290,
     ),
     Kernel(
         "cube_costs",

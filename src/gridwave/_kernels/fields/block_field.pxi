@@ -19,32 +19,35 @@ cdef extern from "fields/cost_lines.h" nogil:
     double* line_of "GW_LINE"(Lines lines, int i) noexcept
 
 
-cdef class BlockField(BlockQueue):
+cdef class BlockField(CostBlocks):
     """A subclass says how one block is settled."""
 
     cdef Lines* distance  # of the block in hand, which begins with them
 
-    def __init__(self, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, int64_t block_size):
-        BlockQueue.__init__(self, graph, seeds, limit, field, goal, SIDE)
+    def __init__(
+        self, Schedule schedule, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, int block_size
+    ):
+        CostBlocks.__init__(self, schedule, graph, seeds, limit, field, goal, SIDE)
         self.distance = <Lines*>self.new_block(block_size)
 
     cdef void settle(self, Window window) noexcept nogil:
         pass
 
-    cdef int visit(self, Entry entry) except -1 nogil:
-        cdef Window window = self.window_of(entry)
-        if self.heap.head != self.heap.tail:
-            look_ahead_at(&self.terrain, self.field, self.window_of((<Entry*>self.heap.head)[0]))
+    cdef int visit(self, int64_t row, int64_t col) except -1 nogil:
+        cdef Window window = self.window_of(row, col)
+        cdef const Entry* next = self.likely_next()
+        if next != NULL:
+            look_ahead_at(&self.terrain, self.field, self.window_of(next.row, next.col))
         self.settle(window)
-        self.wake_neighbours(entry.row, entry.col, window)
+        self.wake_neighbours(row, col, window)
         self.store(window)
         if self.terrain.links.count:
             self.follow_links(window)
         self.explored += SIDE * SIDE // 3  # about three visits settle a block
         return 0
 
-    cdef inline Window window_of(self, Entry entry) noexcept nogil:
-        cdef int64_t top = <int64_t>entry.row * self.stride, left = <int64_t>entry.col * self.stride
+    cdef inline Window window_of(self, int64_t row, int64_t col) noexcept nogil:
+        cdef int64_t top = row * self.stride, left = col * self.stride
         cdef int64_t rows = self.terrain.rows - top, cols = self.terrain.cols - left
         return Window(top, left, min(rows, <int64_t>SIDE), min(cols, <int64_t>SIDE))
 
@@ -77,15 +80,16 @@ cdef class BlockField(BlockQueue):
         cdef int i, j, shared = self.shared
         cdef int[2] tops = [0, max(window.rows - shared, 0)], lefts = [0, max(window.cols - shared, 0)]
         cdef int rows = min(shared, window.rows), cols = min(shared, window.cols)
-        cdef double[2] keys
+        cdef double key
         for i in range(2):
-            keys[i] = self.least_gain(window, tops[i], 0, rows, window.cols)
-            self.wake(0, row + 2 * i - 1, col, keys[i])
-            self.wake(0, row, col + 2 * i - 1, self.least_gain(window, 0, lefts[i], window.rows, cols))
-            if keys[i] == INFINITY:
+            key = self.least_gain(window, tops[i], 0, rows, window.cols)
+            self.wake_at(0, row + 2 * i - 1, col, key)
+            self.wake_at(0, row, col + 2 * i - 1, self.least_gain(window, 0, lefts[i], window.rows, cols))
+            if key == INFINITY:
                 continue
             for j in range(2):
-                self.wake(0, row + 2 * i - 1, col + 2 * j - 1, self.least_gain(window, tops[i], lefts[j], rows, cols))
+                key = self.least_gain(window, tops[i], lefts[j], rows, cols)
+                self.wake_at(0, row + 2 * i - 1, col + 2 * j - 1, key)
         return 0
 
     cdef inline double least_gain(self, Window window, int top, int left, int rows, int cols) noexcept nogil:

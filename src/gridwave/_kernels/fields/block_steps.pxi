@@ -1,8 +1,7 @@
 # The unit-step field for 4 and 8 moves, 256 cells at a time.
 #
 # A block is swept with vector instructions until it is settled (block_steps.h). It then offers its edges to its
-# neighbours, and those that gain are queued by the distance offered. A block may be visited again, so the
-# order affects only the speed.
+# neighbours, and those that gain are queued by the distance offered (schedule.pxi).
 #
 # Lanes hold 16 bits, so the wave runs in laps of LAP steps, each counted from its own base. Blocks that
 # hold a cell at the end of one lap start the next. A link plants a seed, in this lap or a later one.
@@ -15,9 +14,8 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Buffer, Entry, Frontier, Graph, Kernel, Plane, Terrain, allocate, append, close_frontier, data_of, heap_pop,
-    heap_push, is_set, list_links, load16, lowest_bit, open_frontier, plane_of, pop, prefetch, push, restart_at,
-    vectors_enabled,
+    Buffer, Entry, Graph, Plane, Terrain, advise_large, allocate, append, data_of, heap_pop, heap_push, is_set,
+    list_links, load16, lowest_bit, plane_of, prefetch, vectors_enabled,
 )
 
 
@@ -50,14 +48,18 @@ cdef extern from "fields/block_steps.h" nogil:
 
 cdef enum:
     LAP = 65000
-    BUCKET_WIDTH = 16
-    BUCKETS = 4096
+    GRAIN = 16  # of the keys that blocks are queued with, so that a small gain doesn't queue one again
 
 
 cdef struct Status:
     int32_t lap  # the one that the block's edges count from; 0 before it is first touched
-    uint16_t waiting  # the key that it is queued with, or FAR
     uint8_t written  # whether its part of the field has been
+
+
+cdef struct Lap:
+    int32_t number, base
+    uint16_t limit
+    Buffer parked  # the blocks that start the next
 
 
 cdef int[4] DOWN = [-1, 1, 0, 0]
@@ -65,11 +67,13 @@ cdef int[4] RIGHT = [0, 0, -1, 1]
 
 
 @cython.final
-cdef class BlockSteps(Kernel):
+@cython.no_gc
+cdef class BlockSteps(BlockKernel):
     """Fills `field`, of int16 or int32, up to `limit`.
 
     `seeds` holds (row, col, distance), by distance; or (row, col), which spares millions of sources a copy.
     Where there are fences, `exits` holds a plane for each move, of the cells that it can leave.
+    A kernel that helps is given the `leader`, whose blocks and lap it shares.
     """
 
     cdef cnp.ndarray field, seeds
@@ -78,18 +82,20 @@ cdef class BlockSteps(Kernel):
     cdef const int64_t* seed
     cdef const int64_t* last_seed
     cdef int64_t seed_size, cell_size, limit, down, across, filled
-    cdef int32_t lap
+    cdef BlockSteps leader
+    cdef Lap* lap
     cdef bint vectors
     cdef StepBlock* blocks
     cdef Status* status
-    cdef Frontier queue
-    cdef Buffer parked
     cdef Buffer later  # a heap of what links offer beyond this lap
     cdef cnp.ndarray exit_planes
     cdef Plane exits[8]
-    cdef Visit visit
+    cdef Visit at_hand
 
-    def __init__(self, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field, cnp.ndarray exits):
+    def __init__(
+        self, Schedule schedule, Graph graph, cnp.ndarray seeds, int64_t limit, cnp.ndarray field, cnp.ndarray exits,
+        BlockSteps leader,
+    ):
         cdef int move
         self.use(graph)
         self.seeds, self.field, self.limit = seeds, field, limit
@@ -100,68 +106,80 @@ cdef class BlockSteps(Kernel):
         self.last_seed = self.seed + cnp.PyArray_SIZE(seeds)
         self.down, self.across = (self.terrain.rows + 15) >> 4, (self.terrain.cols + 15) >> 4
         self.vectors = vectors_enabled()
-        self.visit.corners = self.terrain.moves.sides_needed if self.terrain.moves.count == 8 else NO_DIAGONALS
+        self.at_hand.corners = self.terrain.moves.sides_needed if self.terrain.moves.count == 8 else NO_DIAGONALS
         if exits is not None:
             self.exit_planes = exits
-            self.visit.corners = EIGHT_EXITS if len(exits) == 8 else FOUR_EXITS
+            self.at_hand.corners = EIGHT_EXITS if len(exits) == 8 else FOUR_EXITS
             for move in range(len(exits)):
                 self.exits[move] = plane_of(exits[move])
+        self.join(schedule, 1, self.down, self.across)
+        self.leader = leader
+        if leader is not None:
+            self.blocks, self.status, self.lap = leader.blocks, leader.status, leader.lap
+            return
+        self.lap = <Lap*>allocate(sizeof(Lap), True)
         self.blocks = <StepBlock*>allocate(self.down * self.across * sizeof(StepBlock), False)
         self.status = <Status*>allocate(self.down * self.across * sizeof(Status), True)
-        open_frontier(&self.queue, BUCKET_WIDTH, BUCKETS, False)
+        advise_large(self.blocks, self.down * self.across * sizeof(StepBlock))
 
     def __dealloc__(self):
-        free(self.blocks)
-        free(self.status)
-        free(self.parked.start)
         free(self.later.start)
-        close_frontier(&self.queue)
+        if self.leads and self.lap != NULL:
+            free(self.blocks)
+            free(self.status)
+            free(self.lap.parked.start)
+            free(self.lap)
 
-    cdef int run(self, int64_t until) except -1 nogil:
+    cdef int lead(self) except -1 nogil:
+        cdef Lap* lap = self.lap
         cdef Entry entry
-        while self.explored < until:
-            if self.lap and self.seed != self.last_seed and self.distance() - self.visit.base <= self.visit.limit:
-                self.plant()
-            elif self.next_offer() - self.visit.base <= self.visit.limit:
-                entry = heap_pop(&self.later)
-                self.lower(entry.row, entry.col, <int64_t>entry.key)
-            elif self.queue.size:
-                entry = pop(&self.queue)
-                if self.status[entry.row * self.across + entry.col].waiting != FAR:
-                    self.spread(entry.row, entry.col)
-                    self.explored += 256
-            elif self.seed != self.last_seed or self.parked.tail != self.parked.head or self.next_offer() < INFINITY:
-                self.start_lap()
-            elif self.filled < self.down:
-                self.explored += self.blank_unvisited(self.filled)
-                self.filled += 1
-            else:
-                return True
+        if lap.number and self.seed != self.last_seed and self.distance() - lap.base <= lap.limit:
+            self.plant()
+        elif self.next_offer() - lap.base <= lap.limit:
+            entry = heap_pop(&self.later)
+            self.lower(entry.row, entry.col, <int64_t>entry.key)
+        elif self.outbox.tail != self.outbox.head:
+            self.is_sweeping = True
+        elif self.seed != self.last_seed or lap.parked.tail != lap.parked.head or self.next_offer() < INFINITY:
+            self.start_lap()
+        elif self.filled < self.down:
+            self.explored += self.blank_unvisited(self.filled)
+            self.filled += 1
+        else:
+            return True
         return False
 
     cdef int start_lap(self) except -1 nogil:
+        cdef Lap* lap = self.lap
         cdef Entry* entry
         cdef double first_seed
-        if self.parked.tail != self.parked.head:
-            self.visit.base += LAP
+        if lap.parked.tail != lap.parked.head:
+            lap.base += LAP
         else:
             first_seed = self.distance() if self.seed != self.last_seed else INFINITY
-            self.visit.base = <int32_t>min(first_seed, self.next_offer())
-        self.visit.limit = min(<int64_t>LAP, self.limit - self.visit.base)
-        self.lap += 1
-        restart_at(&self.queue, 0)
-        while self.parked.tail != self.parked.head:
-            self.parked.tail -= sizeof(Entry)
-            entry = <Entry*>self.parked.tail
+            lap.base = <int32_t>min(first_seed, self.next_offer())
+        lap.limit = min(<int64_t>LAP, self.limit - lap.base)
+        lap.number += 1
+        while lap.parked.tail != lap.parked.head:
+            lap.parked.tail -= sizeof(Entry)
+            entry = <Entry*>lap.parked.tail
             self.touch(entry.row, entry.col)
             self.enqueue(entry.row, entry.col, 0)
+        return 0
+
+    cdef int park(self, int64_t row, int64_t col) except -1 nogil:
+        PyThread_acquire_lock(self.schedule.lock, WAIT_LOCK)
+        try:
+            (<Entry*>append(&self.lap.parked, sizeof(Entry)))[0] = Entry(0, row, col)
+        finally:
+            PyThread_release_lock(self.schedule.lock)
         return 0
 
     cdef inline StepBlock* touch(self, int64_t row, int64_t col) noexcept nogil:
         """A block, ready for this lap; NULL off the map."""
         if not (0 <= row < self.down and 0 <= col < self.across):
             return NULL
-        if self.status[row * self.across + col].lap != self.lap:
+        if self.status[row * self.across + col].lap != self.lap.number:
             self.prepare(row, col)
         return &self.blocks[row * self.across + col]
 
@@ -177,14 +195,10 @@ cdef class BlockSteps(Kernel):
             for i in range(16):
                 block.open[i] = load16(bits + i * stride) if i < height else 0
             memset(block.edge, 0xFF, sizeof(block.edge))
-        status.lap, status.waiting = self.lap, FAR
+        status.lap = self.lap.number
 
     cdef inline int enqueue(self, int64_t row, int64_t col, uint16_t key) except -1 nogil:
-        cdef Status* status = &self.status[row * self.across + col]
-        if key // BUCKET_WIDTH < status.waiting // BUCKET_WIDTH:
-            status.waiting = key
-            push(&self.queue, key, row, col)
-        return 0
+        return self.wake(row, col, key // GRAIN)
 
     cdef inline int64_t distance(self) noexcept nogil:
         return self.seed[2] if self.seed_size == 3 else 0
@@ -203,7 +217,7 @@ cdef class BlockSteps(Kernel):
                 (<int32_t*>self.out)[at] = distance
             self.seed += self.seed_size
             self.explored += 1
-        return self.enqueue(row >> 4, col >> 4, distance - self.visit.base)
+        return self.enqueue(row >> 4, col >> 4, distance - self.lap.base)
 
     cdef inline void make_writable(self, int64_t row, int64_t col) noexcept nogil:
         self.touch(row, col)
@@ -227,7 +241,7 @@ cdef class BlockSteps(Kernel):
             (<int16_t*>self.out)[at] = distance
         else:
             (<int32_t*>self.out)[at] = distance
-        return self.enqueue(row >> 4, col >> 4, distance - self.visit.base)
+        return self.enqueue(row >> 4, col >> 4, distance - self.lap.base)
 
     cdef int follow_links(self, int64_t row, int64_t col) except -1 nogil:
         cdef Plane plane = self.terrain.links.tails
@@ -242,7 +256,7 @@ cdef class BlockSteps(Kernel):
                 tails &= tails - 1
                 for link in range(list_links(self.terrain, at, self.edges) if self.read(at) >= 0 else 0):
                     offer = self.read(at) + self.edges[link].cost
-                    if offer - self.visit.base <= self.visit.limit:
+                    if offer - self.lap.base <= self.lap.limit:
                         self.lower(self.edges[link].row, self.edges[link].col, <int64_t>offer)
                     elif offer <= self.limit:
                         heap_push(&self.later, Entry(offer, self.edges[link].row, self.edges[link].col))
@@ -255,10 +269,10 @@ cdef class BlockSteps(Kernel):
         for move in range(self.terrain.moves.count):
             bits = self.exits[move].origin + 16 * row * stride + 2 * col
             for i in range(16):
-                self.visit.exits[move][i] = load16(bits + i * stride) if i < height else 0
+                self.at_hand.exits[move][i] = load16(bits + i * stride) if i < height else 0
 
-    cdef int spread(self, int64_t row, int64_t col) except -1 nogil:
-        cdef Visit* visit = &self.visit
+    cdef int visit(self, int64_t row, int64_t col) except -1 nogil:
+        cdef Visit* visit = &self.at_hand
         cdef Status* status = &self.status[row * self.across + col]
         cdef int32_t[256] copy
         cdef int side
@@ -266,7 +280,9 @@ cdef class BlockSteps(Kernel):
             self.cell_size == 4 and 16 * row + 16 <= self.terrain.rows and 16 * col + 16 <= self.terrain.cols
         )
         visit.block, visit.blank = &self.blocks[row * self.across + col], not status.written
-        status.waiting, status.written = FAR, True
+        visit.base, visit.limit = self.lap.base, self.lap.limit
+        status.written = True
+        self.explored += 256
         if in_place:
             visit.stride = self.terrain.cols
             visit.cells = <int32_t*>self.out + 16 * (row * visit.stride + col)
@@ -290,27 +306,27 @@ cdef class BlockSteps(Kernel):
             if self.terrain.moves.count == 8:
                 self.offer_corner(row, col, side >> 1, side & 1)
         if visit.at_limit and self.limit - visit.base > LAP:
-            (<Entry*>append(&self.parked, sizeof(Entry)))[0] = Entry(0, row, col)
+            self.park(row, col)
         if self.terrain.links.count:
             self.follow_links(row, col)
         return 0
 
     cdef inline int enqueue_beside(self, int64_t row, int64_t col, int side) except -1 nogil:
-        if self.visit.offered[side] != FAR:
-            self.enqueue(row + DOWN[side], col + RIGHT[side], self.visit.offered[side])
+        if self.at_hand.offered[side] != FAR:
+            self.enqueue(row + DOWN[side], col + RIGHT[side], self.at_hand.offered[side])
         return 0
 
     cdef inline int offer_corner(self, int64_t row, int64_t col, int low, int far_right) except -1 nogil:
         """Take the one diagonal move from a corner cell into the block that touches only that corner."""
         cdef int down = 2 * low - 1, right = 2 * far_right - 1
         cdef int64_t y = 16 * row + 15 * low, x = 16 * col + 15 * far_right
-        cdef int offer = self.visit.block.edge[low][15 * far_right] + 1
-        if offer > self.visit.limit or not is_set(self.terrain.open, y + down, x + right):
+        cdef int offer = self.at_hand.block.edge[low][15 * far_right] + 1
+        if offer > self.lap.limit or not is_set(self.terrain.open, y + down, x + right):
             return 0
-        if self.visit.corners == EIGHT_EXITS:
+        if self.at_hand.corners == EIGHT_EXITS:
             if not is_set(self.exits[4 + 2 * (1 - low) + 1 - far_right], y, x):
                 return 0
-        elif is_set(self.terrain.open, y + down, x) + is_set(self.terrain.open, y, x + right) < self.visit.corners:
+        elif is_set(self.terrain.open, y + down, x) + is_set(self.terrain.open, y, x + right) < self.at_hand.corners:
             return 0
         cdef uint16_t* known = &self.touch(row + down, col + right).edge[1 - low][15 - 15 * far_right]
         if offer < known[0]:

@@ -34,8 +34,8 @@ cdef class BlockTables(BlockField):
     cdef Plane exits[8]  # in the block's order of moves
     cdef int numbers[16]  # and what the graph calls each of those
 
-    def __init__(self, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, cnp.ndarray exits):
-        BlockField.__init__(self, graph, seeds, limit, field, goal, sizeof(TableBlock))
+    def __init__(self, Schedule schedule, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, exits):
+        BlockField.__init__(self, schedule, graph, seeds, limit, field, goal, sizeof(TableBlock))
         cdef const Moves* moves = graph.terrain.moves
         cdef int move, number
         self.block = <TableBlock*>self.distance

@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
-from gridwave._kernels.core cimport Entry, Graph, Moves, Terrain, lowest_bit
+from gridwave._kernels.core cimport Graph, Moves, Terrain, lowest_bit
 
 
 cdef extern from "fields/cube_costs.h" nogil:
@@ -32,13 +32,13 @@ cdef extern from "fields/cube_costs.h" nogil:
 
 
 @cython.final
-cdef class CubeCosts(BlockQueue):
+cdef class CubeCosts(CostBlocks):
     cdef CubeBlock* block
     # For each neighbouring cube, the least of the shared cells that gained. On each axis, 1 stands for all cells.
     cdef double gains[3][3][3]
 
-    def __init__(self, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal):
-        BlockQueue.__init__(self, graph, seeds, limit, field, goal, SIDE)
+    def __init__(self, Schedule schedule, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal):
+        CostBlocks.__init__(self, schedule, graph, seeds, limit, field, goal, SIDE)
         cdef const Moves* moves = graph.terrain.moves
         cdef int move, axes
         self.block = <CubeBlock*>self.new_block(sizeof(CubeBlock))
@@ -47,10 +47,10 @@ cdef class CubeCosts(BlockQueue):
             axes = (moves.deep[move] != 0) | (moves.down[0][move] != 0) << 1 | (moves.right[0][move] != 0) << 2
             self.block.lengths[axes] = self.terrain.lengths[move]
 
-    cdef int visit(self, Entry entry) except -1 nogil:
+    cdef int visit(self, int64_t row, int64_t col) except -1 nogil:
         cdef const Terrain* terrain = &self.terrain
-        cdef int64_t deep = entry.row // self.down, down = entry.row % self.down
-        cdef int64_t front = deep * self.stride, top = down * self.stride, left = <int64_t>entry.col * self.stride
+        cdef int64_t deep = row // self.down, down = row % self.down
+        cdef int64_t front = deep * self.stride, top = down * self.stride, left = col * self.stride
         cdef int layer, layers = min(terrain.layers - front, <int64_t>SIDE)
         cdef int rows = min(terrain.layer_rows - top, <int64_t>SIDE), cols = min(terrain.cols - left, <int64_t>SIDE)
         cdef Window[SIDE] windows
@@ -70,7 +70,7 @@ cdef class CubeCosts(BlockQueue):
         for layer in range(layers):
             if gained >> layer & 1:
                 self.store(windows[layer], layer)
-        self.wake_neighbours(deep, down, entry.col)
+        self.wake_neighbours(deep, down, col)
         for layer in range(layers if terrain.links.count else 0):
             self.follow_links(windows[layer])
         self.explored += layers * rows * cols // 4 + 1  # about four visits settle a cube
@@ -144,7 +144,7 @@ cdef class CubeCosts(BlockQueue):
                 for x in range(3):
                     axes = (z != 1) + (y != 1) + (x != 1)
                     if 0 < axes <= most_axes and self.gains[z][y][x] <= self.limit:
-                        self.wake(deep + z - 1, down + y - 1, across + x - 1, self.gains[z][y][x])
+                        self.wake_at(deep + z - 1, down + y - 1, across + x - 1, self.gains[z][y][x])
         return 0
 
 

@@ -11,8 +11,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, LINK, LinkTrail, ROOT, Terrain, Trail, allocate, append, cells_in,
-    data_of, in_stack, length_of, step_back, successors, trail_of, walk_back,
+    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, LINK, LinkTrail, ROOT, Terrain, Trail, append, data_of, in_stack,
+    length_of, step_back, successors, trail_of, walk_back,
 )
 
 
@@ -112,38 +112,3 @@ def step_cells(Graph graph, cnp.ndarray parents, LinkTrail links, cnp.ndarray ce
     cdef int64_t i
     for i in range(length_of(cells)):
         step_back(&trail, <int64_t*>data_of(cells) + 2 * i)
-
-
-def descend(Graph reverse, cnp.ndarray field, goal):
-    """The cells from a source of cost 0 to a settled cell of a float64 field.
-
-    It needs no tree. Each step goes straight on from the last if it can. It gives None where a step is so cheap
-    that it adds nothing to a distance, since it could then go round in circles.
-    """
-    cdef const double* distance = <double*>data_of(field)
-    cdef int64_t i, row, col, cols = reverse.terrain.cols
-    ((row, col),) = in_stack([goal], reverse.terrain.layer_rows)
-    cdef Edge* edges = <Edge*>allocate(reverse.terrain.most_edges * sizeof(Edge), False)
-    cdef Edge* best
-    cdef Buffer trail = Buffer(NULL, NULL, NULL, NULL)
-    cdef int64_t* cell
-    cdef double before
-    cdef int move = 0
-    try:
-        while True:
-            cell = <int64_t*>append(&trail, 2 * sizeof(int64_t))
-            cell[0], cell[1] = row, col
-            if distance[row * cols + col] == 0:
-                return cells_in(&trail, True)
-            best = NULL
-            for i in range(successors(&reverse.terrain, row, col, edges)):
-                before = distance[edges[i].row * cols + edges[i].col]
-                if before < before + edges[i].cost == distance[row * cols + col]:
-                    if best == NULL or edges[i].move == move:
-                        best = &edges[i]
-            if best == NULL:
-                return None
-            row, col, move = best.row, best.col, best.move
-    finally:
-        free(edges)
-        free(trail.start)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_values
+from gridwave.grid.arrays import as_values, as_workers
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
@@ -21,6 +21,7 @@ from gridwave.search.fields.filling import fill
 from gridwave.search.fields.predecessors import CellPredecessors
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
+from gridwave.search.fields.solvers import CELLS_PER_WORKER
 from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.states.predecessors import fill_under_rules
 from gridwave.search.states.query import StateQuery
@@ -35,6 +36,7 @@ def distance_field(
     labels: ArrayLike | None = None,
     toward: bool = False,
     dtype: DTypeLike | None = None,
+    workers: int | None = None,
     avoid: CellsLike | None = None,
     moves: MovesLike | None = None,
     rules: RulesLike = None,
@@ -45,13 +47,15 @@ def distance_field(
 
     `initial` gives each source a starting cost, and `labels` a number for `nearest` to hold: one for all, one
     each, or an array of the grid's shape. Distances are int32 where steps are counted, and else float64;
-    `dtype` may be any signed integer or float type that holds them.
+    `dtype` may be any signed integer or float type that holds them. A large field is shared among `workers` threads
+    (by default, one a CPU), and is the same for any number.
 
     >>> distance_field([[True, True, True], [True, False, True]], (0, 0)).distance
     array([[ 0,  1,  2],
            [ 1, -1,  3]], dtype=int32)
     """
     graph, limit, wanted = graph_of(grid, moves), as_limit(max_cost), as_dtype(dtype)
+    threads = 1 if workers is None and graph.cells < 2 * CELLS_PER_WORKER else as_workers(workers)
     cells = as_cells(sources, graph.shape, "source")
     starts = None if initial is None else _as_initial(as_values(initial, cells, graph.shape, "initial"), wanted)
     numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))
@@ -65,7 +69,7 @@ def distance_field(
             StateQuery(rule_table, listed(seeds), indices=used, **options), wanted
         )
         return Field(distance, cells, predecessors, graph.data.frame, numbers)
-    query = FieldQuery(graph, seeds, dtype=wanted, **options)
+    query = FieldQuery(graph, seeds, dtype=wanted, workers=threads, **options)
     return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame, numbers)
 
 

@@ -13,6 +13,12 @@ from gridwave.search.features import Feature, Features
 from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
 
 _INT16, _INT32, _FLOAT32, _FLOAT64 = map(np.dtype, (np.int16, np.int32, np.float32, np.float64))
+MOST_WIDENED_CELLS = 1 << 26
+
+
+def float_kernel_dtype(dtype: np.dtype[Any], cells: int) -> np.dtype[Any]:
+    """The quick kernels work in float64. A huge float32 field is there to save memory, so it takes the slow one."""
+    return _FLOAT32 if dtype == _FLOAT32 and cells > MOST_WIDENED_CELLS else _FLOAT64
 
 
 class FieldQuery:
@@ -30,6 +36,7 @@ class FieldQuery:
         limit: float = NO_LIMIT,
         toward: bool = False,
         dtype: np.dtype[Any] | None = None,
+        workers: int = 1,
         progress: Progress | None = None,
     ) -> None:
         self.graph = graph
@@ -37,6 +44,7 @@ class FieldQuery:
         self.initial = initial
         self.limit = limit
         self.toward = toward
+        self.workers = workers
         self.progress = progress
         self.highest_start = 0 if initial is None else initial.max(initial=0).item()
         self.has_negative_start = initial is not None and bool(initial.min(initial=0) < 0)  # which is then a float
@@ -54,7 +62,7 @@ class FieldQuery:
     def _kernel_dtype(self) -> np.dtype[Any]:
         if self.counts_steps:
             return _INT16 if self.dtype.kind == "i" and self.dtype.itemsize <= 2 and self.scale == 1 else _INT32
-        return _FLOAT32 if self.dtype == _FLOAT32 else _FLOAT64
+        return float_kernel_dtype(self.dtype, self.graph.cells)
 
     def exactly(self) -> "FieldQuery":
         """The same field, in the type in which no distance is rounded."""

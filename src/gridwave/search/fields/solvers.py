@@ -5,6 +5,7 @@ A field comes back as its kernel had it: in steps if they were counted, and cut 
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,31 +14,40 @@ from numpy.typing import NDArray
 from gridwave._kernels import core
 from gridwave._kernels.fields import (
     BlockCosts,
+    BlockKernel,
     BlockSteps,
     BlockTables,
     BrickSteps,
     CubeCosts,
     DijkstraField,
     MazeSteps,
+    OctileField,
     QueueSteps,
+    Schedule,
 )
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
-from gridwave.runtime.slices import Kernel, bands, run
+from gridwave.runtime.slices import bands, run
+from gridwave.runtime.threads import in_threads, run_together
 from gridwave.search.dtypes import FIELD_REMEDY, greatest_in, reached_in
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import NO_LIMIT
 
 # Sets a kernel up to fill a field of costs, or only as much as it takes to settle a goal.
-BlockKernel: TypeAlias = Callable[[FieldQuery, NDArray[np.float64], Cell | None], Kernel]
+BlockMaker: TypeAlias = Callable[[Schedule, FieldQuery, NDArray[np.float64], Cell | None], Callable[[], BlockKernel]]
+
+CELLS_PER_WORKER = 1 << 20
 
 
 def block_steps(query: FieldQuery) -> NDArray[Any]:
-    field, limit = _new_field(query, None), _step_limit(query)
+    field, limit, workers = _new_field(query, None), _step_limit(query), _workers(query)
     seeds = query.seeds(np.int64, limit) if query.has_initial else np.ascontiguousarray(query.sources)
-    kernel = BlockSteps(query.compiled, seeds, limit, field, query.graph.exits(query.toward))
-    run(kernel, query.graph.cells, query.progress)
+    make = partial(
+        BlockSteps, Schedule(workers > 1), query.compiled, seeds, limit, field, query.graph.exits(query.toward)
+    )
+    leader = make(None)
+    run_together([leader, *(make(leader) for _ in range(workers - 1))], query.graph.cells, query.progress)
     return field
 
 
@@ -65,19 +75,25 @@ def queue_steps(query: FieldQuery) -> NDArray[Any]:
     return field
 
 
-def cost_blocks(query: FieldQuery, field: NDArray[np.float64], goal: Cell | None) -> Kernel:
-    lengths = query.graph.geometry.axis_lengths
+def cost_blocks(
+    schedule: Schedule, query: FieldQuery, field: NDArray[np.float64], goal: Cell | None
+) -> Callable[[], BlockKernel]:
+    seeds, lengths = query.seeds(np.float64, query.limit), query.graph.geometry.axis_lengths
     assert lengths
-    return BlockCosts(query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal, lengths)
+    return partial(BlockCosts, schedule, query.compiled, seeds, query.limit, field, goal, lengths)
 
 
-def table_blocks(query: FieldQuery, field: NDArray[np.float64], goal: Cell | None) -> Kernel:
-    exits = query.graph.exits(query.toward)
-    return BlockTables(query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal, exits)
+def table_blocks(
+    schedule: Schedule, query: FieldQuery, field: NDArray[np.float64], goal: Cell | None
+) -> Callable[[], BlockKernel]:
+    seeds, exits = query.seeds(np.float64, query.limit), query.graph.exits(query.toward)
+    return partial(BlockTables, schedule, query.compiled, seeds, query.limit, field, goal, exits)
 
 
-def cost_cubes(query: FieldQuery, field: NDArray[np.float64], goal: Cell | None) -> Kernel:
-    return CubeCosts(query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal)
+def cost_cubes(
+    schedule: Schedule, query: FieldQuery, field: NDArray[np.float64], goal: Cell | None
+) -> Callable[[], BlockKernel]:
+    return partial(CubeCosts, schedule, query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal)
 
 
 def block_costs(query: FieldQuery) -> NDArray[Any]:
@@ -92,9 +108,22 @@ def cube_costs(query: FieldQuery) -> NDArray[Any]:
     return _by_blocks(query, cost_cubes)
 
 
-def _by_blocks(query: FieldQuery, begin: BlockKernel) -> NDArray[Any]:
-    field = _new_field(query, math.inf)
-    run(begin(query, field, None), query.graph.cells, query.progress)
+def _by_blocks(query: FieldQuery, maker: BlockMaker) -> NDArray[Any]:
+    field, workers = _new_field(query, None), _workers(query)
+    parts = list(bands(field.shape))
+    in_threads(lambda index: field[parts[index]].fill(math.inf), len(parts), workers)
+    make = maker(Schedule(workers > 1), query, field, None)
+    run_together([make() for _ in range(workers)], query.graph.cells, query.progress)
+    return field
+
+
+def _workers(query: FieldQuery) -> int:
+    return 1 if query.graph.data.links else max(1, min(query.workers, query.graph.cells // CELLS_PER_WORKER))
+
+
+def octile(query: FieldQuery) -> NDArray[Any]:
+    field, sources = _new_field(query, math.inf), np.ascontiguousarray(query.sources)
+    run(OctileField(query.compiled, sources, query.limit, _unseen(query), field), query.graph.cells, query.progress)
     return field
 
 

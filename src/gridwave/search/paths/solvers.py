@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridwave._kernels.fields import descend
+from gridwave._kernels.fields import Schedule, descend
 from gridwave._kernels.paths import (
     BestFirst,
     Bidirectional,
@@ -29,6 +29,7 @@ from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
 from gridwave.search.paths.result import Path
 
 _ANY_MEMORY = 2**62
+_MOST_FREE_CELLS = 1 << 19  # that a path looks through on its way back, with no pause for Ctrl-C
 _CELLS_PER_BITBOARD_EFFORT = 16
 
 
@@ -152,7 +153,7 @@ def cube_costs(query: PathQuery) -> Path | None:
     return _by_blocks(query, fields.cost_cubes)
 
 
-def _by_blocks(query: PathQuery, begin: fields.BlockKernel) -> Path | None:
+def _by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
     """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
     graph, (goal,) = query.graph, query.goals
     # A large volume's field is so large that the search goes on until it holds a quarter as much.
@@ -163,12 +164,12 @@ def _by_blocks(query: PathQuery, begin: fields.BlockKernel) -> Path | None:
         return path
     del nearby
     field = allocate(graph.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
-    search = begin(FieldQuery(graph, np.array(query.starts), limit=query.limit), field, goal)
+    search = maker(Schedule(False), FieldQuery(graph, np.array(query.starts), limit=query.limit), field, goal)()
     run(search, graph.cells, query.progress)
     graph.effort += search.explored
     if field[goal] == math.inf:
         return None
-    cells = descend(graph.backward, field, goal)
+    cells = descend(graph.backward, field, query.starts, goal, _MOST_FREE_CELLS)
     return bidirectional(query) if cells is None else graph.path(cells, field.item(goal), "field", search.explored)
 
 

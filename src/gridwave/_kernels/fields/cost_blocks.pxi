@@ -1,4 +1,4 @@
-# The order in which blocks of a float64 field are settled: the one with the nearest gain first.
+# What the kernels share that fill a float64 field by blocks.
 #
 # Neighbouring blocks share as many lines of cells as a move can span, so every move lies within one, and a block is
 # queued whenever a cell that it shares gains. The sums are those that Dijkstra's algorithm makes, so the field is
@@ -11,8 +11,8 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave._kernels.core cimport (
-    Buffer, Entry, Floats, Graph, Kernel, Plane, Terrain, allocate, data_of, heap_pop, heap_push, in_stack, layer_of,
-    list_links, load64, lowest_bit, prefetch, prefetch_float, vectors_enabled,
+    Floats, Graph, Plane, Terrain, allocate, data_of, in_stack, layer_of, list_links, load64, lowest_bit, prefetch,
+    prefetch_float, vectors_enabled,
 )
 
 
@@ -22,29 +22,28 @@ cdef struct Window:
     int rows, cols
 
 
-cdef class BlockQueue(Kernel):
+cdef class CostBlocks(BlockKernel):
     """Fills `field`, which is full of inf, up to `limit`. `seeds` holds (row, col, cost).
 
-    With a `goal`, it stops once that is settled. A subclass says how one block is visited. In a volume the blocks
-    are stacked, as the cells are.
+    With a `goal`, it stops once that is settled. A subclass says how one block is visited.
     """
 
     cdef tuple owners
     cdef Terrain terrain
     cdef double* field
-    cdef double* goal
     cdef const double* seed
     cdef const double* last_seed
     cdef double limit
     cdef int shared, stride  # the lines that two blocks share, and those from one block to the next
     cdef int64_t deep, down, across
-    cdef double* waiting  # the key that each block is queued with, or inf
-    cdef Buffer heap
+    cdef bint has_swept
     cdef bint vectors
     cdef char* room
 
-    def __init__(self, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, int side):
-        cdef int64_t i, row, col
+    def __init__(
+        self, Schedule schedule, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, int side
+    ):
+        cdef int64_t row, col
         self.use(graph)
         self.owners = seeds, field
         self.terrain = graph.terrain
@@ -60,14 +59,10 @@ cdef class BlockQueue(Kernel):
         self.deep = self.first_block(self.terrain.layers - 1) + 1
         self.down = self.first_block(self.terrain.layer_rows - 1) + 1
         self.across = self.first_block(self.terrain.cols - 1) + 1
-        self.waiting = <double*>allocate(self.deep * self.down * self.across * sizeof(double), False)
-        for i in range(self.deep * self.down * self.across):
-            self.waiting[i] = INFINITY
+        self.join(schedule, self.deep, self.down, self.across)
 
     def __dealloc__(self):
-        free(self.waiting)
         free(self.room)
-        free(self.heap.start)
 
     cdef void* new_block(self, int64_t size) except NULL:
         """Room for a subclass's block, on a cache line. It is full of inf, as a margin must be."""
@@ -78,26 +73,15 @@ cdef class BlockQueue(Kernel):
             block[i] = INFINITY
         return block
 
-    cdef int visit(self, Entry entry) except -1 nogil:
-        """Settle a block, write it to the field, and wake the blocks that gain by it."""
-        return 0
-
-    cdef int run(self, int64_t until) except -1 nogil:
-        cdef Entry entry
-        while self.explored < until:
-            if self.seed != self.last_seed:
-                self.plant(<int64_t>self.seed[0], <int64_t>self.seed[1], self.seed[2])
-                self.seed += 3
-                self.explored += 1
-                continue
-            if self.heap.head == self.heap.tail:
-                return True
-            entry = heap_pop(&self.heap)
-            if self.goal != NULL and entry.key >= self.goal[0]:
-                return True
-            if self.waiting[entry.row * self.across + entry.col] == entry.key:
-                self.waiting[entry.row * self.across + entry.col] = INFINITY
-                self.visit(entry)
+    cdef int lead(self) except -1 nogil:
+        if self.seed != self.last_seed:
+            self.plant(<int64_t>self.seed[0], <int64_t>self.seed[1], self.seed[2])
+            self.seed += 3
+            self.explored += 1
+        elif self.has_swept:
+            return True
+        else:
+            self.is_sweeping = self.has_swept = True
         return False
 
     cdef inline int64_t first_block(self, int64_t line) noexcept nogil:
@@ -112,16 +96,12 @@ cdef class BlockQueue(Kernel):
             for z in range(self.first_block(layer), layer // self.stride + 1):
                 for y in range(self.first_block(row), row // self.stride + 1):
                     for x in range(self.first_block(col), col // self.stride + 1):
-                        self.wake(z, y, x, cost)
+                        self.wake_at(z, y, x, cost)
         return 0
 
-    cdef inline int wake(self, int64_t layer, int64_t row, int64_t col, double key) except -1 nogil:
-        if not (0 <= layer < self.deep and 0 <= row < self.down and 0 <= col < self.across):
-            return 0
-        row += layer * self.down
-        if key < self.waiting[row * self.across + col]:
-            self.waiting[row * self.across + col] = key
-            heap_push(&self.heap, Entry(key, row, col))
+    cdef inline int wake_at(self, int64_t layer, int64_t row, int64_t col, double key) except -1 nogil:
+        if 0 <= layer < self.deep and 0 <= row < self.down and 0 <= col < self.across:
+            self.wake(layer * self.down + row, col, key)
         return 0
 
     cdef int follow_links(self, Window window) except -1 nogil:
