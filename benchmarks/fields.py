@@ -57,17 +57,36 @@ def other_fields():
 
 
 def cost():
-    """Terrain costs, octile moves"""
-    terrain, source, moves = maps.terrain(), (1025, 1022), gw.Moves("octile", corners="allow")
+    """Costs of noise from 1 to 100, octile moves"""
+    source, moves, ratios = (1025, 1022), gw.Moves("octile", corners="allow"), []
+    for name, smoothing in (("smoothed over 8 cells", 8), ("smoothed over 3", 3), ("white noise", 0)):
+        terrain = maps.terrain(smoothing=smoothing)
 
-    def ours():
-        return gw.distance_field(gw.Grid.from_cost(terrain, charge="mean", moves=moves), source).distance
+        def ours():
+            return gw.distance_field(gw.Grid.from_cost(terrain, charge="mean", moves=moves), source).distance
 
-    def theirs():
-        return MCP_Geometric(terrain).find_costs([source])[0]
+        def theirs():
+            return MCP_Geometric(terrain).find_costs([source])[0]
 
-    assert np.allclose(ours(), theirs(), rtol=1e-9, atol=0)
-    compare("smoothed noise, 1 to 100", ours, {"scikit-image": theirs}, least=10, goal=15, rounds=4)
+        assert np.allclose(ours(), theirs(), rtol=1e-9, atol=0)
+        ratios.append(compare(name, ours, {"scikit-image": theirs}, least=10 if smoothing else None, rounds=3))
+    overall(ratios, 10, 15)
+
+
+def workers():
+    """Fields on 4096², with two workers against one. The grids are built first."""
+    shape = (4096, 4096)
+    terrain = maps.terrain(shape)
+    grids = {
+        "costs": (gw.Grid.from_cost(terrain, charge="mean", moves="octile"), 1.5),
+        "heights": (gw.Grid.from_heights(terrain, spacing=30), None),
+        "steps": (gw.Grid(terrain > np.quantile(terrain[::9, ::9], 1 / 3)), None),
+    }
+    for name, (grid, bar) in grids.items():
+        source = maps.centre(grid.passable) if name == "steps" else (2048, 2048)
+        one, two = (lambda count=count: gw.distance_field(grid, source, workers=count).distance for count in (1, 2))
+        assert np.array_equal(one(), two())
+        compare(name, two, {"one worker": one}, least=bar)
 
 
 def clearance():

@@ -2,7 +2,13 @@
 
 import math
 import statistics
+from functools import partial
 from time import perf_counter
+
+import gridwave as gw
+
+# Figures are for one thread, unless a benchmark asks for more.
+gw.distance_field = partial(gw.distance_field, workers=1)
 
 missed = []
 

@@ -45,9 +45,9 @@ def four_kinds():
     return {"open": np.ones(SHAPE, bool), "25% walls": noise() > 0.25, "caves": caves(), "maze": maze()}
 
 
-def terrain(shape=SHAPE):
+def terrain(shape=SHAPE, smoothing=8):
     """Smoothed noise from 1 to 100."""
-    smooth = ndimage.gaussian_filter(noise(shape), 8)
+    smooth = ndimage.gaussian_filter(noise(shape), smoothing)
     return 1 + 99 * (smooth - smooth.min()) / np.ptp(smooth)
 
 

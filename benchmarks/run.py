@@ -11,11 +11,12 @@ import paths
 import regions
 import rules
 import scale
+import slow_fields
 import steps
 import timed
 import volumes
 
-USUAL = [fields.field, fields.other_fields, fields.cost, fields.clearance, fields.small_jobs]
+USUAL = [fields.field, fields.other_fields, fields.cost, fields.workers, fields.clearance, fields.small_jobs]
 USUAL += [steps.slope, steps.rough_slope, steps.priced_moves, steps.fences_and_links, steps.avoid]
 USUAL += [paths.path, paths.edit, paths.four_moves, paths.eight_moves, paths.cost_path, paths.batch]
 USUAL += [
@@ -32,10 +33,12 @@ VOLUME += [volumes.volume_regions, volumes.volume_paths]
 USUAL += VOLUME
 TIME = [crowds.crowd, timed.blizzards, timed.long_wait, fleets.fleet]
 USUAL += TIME
+SLOW = [*slow_fields.ROWS]
+USUAL += SLOW
 HUGE = [scale.memory, scale.volume_memory, scale.limits, scale.cluster]
 
 if __name__ == "__main__":
-    groups = {"usual": USUAL, "huge": HUGE, "volume": VOLUME, "time": TIME} | {
+    groups = {"usual": USUAL, "huge": HUGE, "volume": VOLUME, "time": TIME, "slow": SLOW} | {
         benchmark.__name__: [benchmark] for benchmark in USUAL + HUGE
     }
     groups["wheel"] = [building.wheel]
