@@ -1,4 +1,4 @@
-"""Shares numbered jobs, or one kernel's work, among threads, while the caller's thread reports progress and sees Ctrl-C."""
+"""Shares numbered jobs, or one field, among threads. The caller's thread reports progress and sees Ctrl-C."""
 
 import contextlib
 import itertools
