@@ -62,22 +62,23 @@ def run_together(kernels: Sequence[SharedKernel], total: int, progress: Progress
         run(kernels[0], total, progress)
         return
     reporter = Reporter(progress, total)
-    with _threads([partial(_assist, kernel) for kernel in kernels[1:]]) as crew:
-        while not _advance(kernels[0]) and not crew.stop.is_set():
-            reporter.update(sum(kernel.explored for kernel in kernels))
+    explored = [0] * len(kernels)  # as of each one's last slice, since a running kernel's own count can't be read
+
+    def advance(index: int) -> bool:
+        finished = kernels[index].advance(_SHARED_BUDGET)
+        explored[index] = kernels[index].explored
+        if kernels[index].is_idle:
+            time.sleep(_NAP_SECONDS)
+        return finished
+
+    def assist(index: int, stop: threading.Event) -> None:
+        while not stop.is_set():
+            advance(index)
+
+    with _threads([partial(assist, index) for index in range(1, len(kernels))]) as crew:
+        while not advance(0) and not crew.stop.is_set():
+            reporter.update(sum(explored))
     reporter.finish()
-
-
-def _assist(kernel: SharedKernel, stop: threading.Event) -> None:
-    while not stop.is_set():
-        _advance(kernel)
-
-
-def _advance(kernel: SharedKernel) -> bool:
-    finished = kernel.advance(_SHARED_BUDGET)
-    if kernel.is_idle:
-        time.sleep(_NAP_SECONDS)
-    return finished
 
 
 class _Crew(NamedTuple):
