@@ -4,6 +4,8 @@ cimport numpy as cnp
 
 cnp.import_array()
 
+include "states/answers.pxi"
+include "states/locks.pxi"
 include "states/dijkstra.pxi"
 include "states/bfs.pxi"
 include "states/backward.pxi"

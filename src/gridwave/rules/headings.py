@@ -34,6 +34,8 @@ class Turns(_WithCompass):
     cost: float
     facing: Offset | None = None
 
+    _is_blind = True
+
     def __post_init__(self) -> None:
         as_amount(self.cost, "The cost of a turn", finite=True)
         if self.facing is not None:
@@ -60,6 +62,8 @@ class Turns(_WithCompass):
 class FewestTurns(_WithCompass):
     """Among the cheapest paths, takes one with the fewest changes of direction. The state is the heading."""
 
+    _is_blind = True
+
     def step(self, state: float | None, move: Move) -> Step:
         if move.is_link:
             return Step(state)
@@ -75,6 +79,8 @@ class Momentum(_WithCompass):
 
     min_run: int = 1
     max_run: int | None = None
+
+    _is_blind = True
 
     def __post_init__(self) -> None:
         as_count(self.min_run, "min_run")

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from gridwave.errors import InputError
 from gridwave.grid import Grid, Moves
@@ -35,7 +35,8 @@ class Move:
         if len(self.offset) == 3:
             raise InputError("A move in a volume has no compass heading. Read move.offset instead.")
         down, right = offset or self.offset
-        return self._headings.get((down, right), _compass(down, right))
+        known = self._headings.get((down, right))
+        return _compass(down, right) if known is None else known
 
 
 class Step(NamedTuple):
@@ -58,6 +59,9 @@ class Rule(ABC):
     Each distinct question is asked once, and the search reads the answers at compiled speed, so the
     methods must be pure.
     """
+
+    # It reads no tile. This counts only for the class that says so, since a subclass may read them.
+    _is_blind: ClassVar[bool] = False
 
     @property
     def _adds_fractions(self) -> bool:
@@ -86,6 +90,10 @@ class Rule(ABC):
 
 
 RulesLike: TypeAlias = Rule | Iterable[Rule] | None
+
+
+def any_reads_tiles(rules: Iterable[Rule]) -> bool:
+    return not all(vars(type(rule)).get("_is_blind") for rule in rules)
 
 
 def headings(moves: Moves, line: int) -> dict[Offset, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,16 @@ import numpy as np
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid
 from gridwave.grid.arrays import as_amount, as_count
+from gridwave.grid.cache import Cached, dropped, kept
+from gridwave.grid.data import GridData
 from gridwave.grid.grid import data_of
-from gridwave.grid.tiles import name_of
+from gridwave.grid.tiles import Tiles, name_of
 from gridwave.rules.protocol import Move, Rule, Step
+from gridwave.runtime.slices import bands
 
 _ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
+_NAMES: Cached[frozenset[str]] = Cached(kept)  # no edit changes a tile
+_OPEN_NAMES: Cached[frozenset[str]] = Cached(dropped)
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,8 @@ class WallBreaks(Rule):
 
     k: int
     cost: float = 0
+
+    _is_blind = True
 
     def __post_init__(self) -> None:
         as_count(self.k, "The number of wall breaks")
@@ -67,11 +75,12 @@ class Keys(Rule):
             raise InputError(f'doors must map each door to its key, as in {{"A": "a"}}; got {brief(self.doors)}.')
 
     def for_grid(self, grid: Grid) -> Rule:
-        tiles = _tiles_on(grid, "Keys")
+        data = data_of(grid)
+        tiles = data.cache.value(_NAMES, lambda: frozenset(map(name_of, _tiles_of(data, "Keys").legend)))
         if self.doors is None:
             keys = {tile for tile in tiles if len(tile) == 1 and tile.islower()}
             # A wall is no key, and nor is a conveyor's v.
-            keys &= set(map(name_of, np.unique(np.asarray(grid.tiles)[grid.passable]).tolist()))
+            keys &= data.cache.value(_OPEN_NAMES, lambda: _open_names(data)) if keys else keys
             keys -= {"v"} if tiles & set("<>^") and "V" not in tiles else set()
             capitals = [tile for tile in tiles if len(tile) == 1 and tile.isupper()]
             doors = {door: door.lower() for door in capitals if door not in "SGE" or door.lower() in keys}
@@ -79,16 +88,23 @@ class Keys(Rule):
             keys = {name_of(key) for key in self.doors.values()} & tiles
             doors = {name_of(door): name_of(key) for door, key in self.doors.items() if name_of(door) in tiles}
         # A key that opens nothing would only double the states.
-        return _Collection(doors, frozenset(keys)) if self.collect_all else _Locks(doors, frozenset(doors.values()))
+        return Locks(doors, frozenset(keys if self.collect_all else doors.values()), bool(self.collect_all))
 
     def step(self, state: frozenset[str], move: Move) -> Step | None:
         raise InputError("Keys must see the map first: use Keys().for_grid(grid).")
 
 
 @dataclass(frozen=True)
-class _Locks(Rule):
+class Locks(Rule):
+    """`Keys` on one map. A search follows it in bits where it can, and else asks it as it would any rule."""
+
     doors: Mapping[str, str]
     keys: frozenset[str]
+    wants_all: bool
+
+    @property
+    def named_keys(self) -> frozenset[str]:
+        return self.keys.union(self.doors.values())
 
     def start(self, tile: object) -> frozenset[str]:
         return self.keys & {name_of(tile)}
@@ -99,10 +115,8 @@ class _Locks(Rule):
             return None
         return Step(state | {tile} if tile in self.keys and tile not in state else state)
 
-
-class _Collection(_Locks):
     def done(self, state: frozenset[str]) -> bool:
-        return state == self.keys
+        return not self.wants_all or state == self.keys
 
 
 @dataclass(frozen=True)
@@ -112,7 +126,7 @@ class Conveyors(Rule):
     one_way: bool = False
 
     def for_grid(self, grid: Grid) -> Rule:
-        _tiles_on(grid, "Conveyors")
+        _tiles_of(data_of(grid), "Conveyors")
         return self
 
     def step(self, state: None, move: Move) -> Step | None:
@@ -121,7 +135,15 @@ class Conveyors(Rule):
         return None if self.one_way and move.here in _ARROWS else Step(None)
 
 
-def _tiles_on(grid: Grid, rule: str) -> set[str]:
-    if grid.tiles is None:
+def _tiles_of(data: GridData, rule: str) -> Tiles:
+    if data.tiles is None:
         raise InputError(f"{rule} reads the map's tiles, and this grid has none. Use parse or Grid.from_tiles.")
-    return set(map(name_of, np.unique(grid.tiles).tolist()))
+    return data.tiles
+
+
+def _open_names(data: GridData) -> frozenset[str]:
+    tiles = _tiles_of(data, "Keys")
+    is_open = np.zeros(len(tiles.distinct), bool)
+    for rows in bands(data.shape):
+        is_open[tiles.codes(rows)[data.open_band(rows)]] = True
+    return frozenset(map(name_of, compress(tiles.legend, is_open)))

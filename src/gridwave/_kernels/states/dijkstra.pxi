@@ -5,25 +5,28 @@
 #
 # Each of the first few step costs to turn up gets a plain first-in, first-out lane, which stays sorted by
 # itself; other costs share a heap. So unit steps run as BFS, and free and unit steps as 0-1 BFS.
+#
+# Given a bound on the cost to come it is A*: the same search, with each step's cost less what it gains on the bound.
 
 cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyBuffer_FillInfo
-from libc.math cimport INFINITY, fabs, floor
-from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Arena, Buffer, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Table, Terrain, UNSEEN, append, data_of,
-    free_arena, heap_pop, heap_push, in_stack, insert, is_set, list_edges, open_table, parity, probe, take,
+    Arena, Buffer, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Table, Terrain, UNSEEN, append, around,
+    data_of, free_arena, heap_pop, heap_push, in_stack, insert, is_compact_at, is_set, list_edges, open_table, parity,
+    probe, successors, take,
 )
 
 from gridwave.errors import TooLargeError
 
 
 cdef enum:
-    LANES = 4
+    LANES = 8
     # The kinds of page, in the top bits of a key: each cell's best node in a state, the last node
     # expanded there in a group of comparable states, and the goals.
     BEST = 0
@@ -31,6 +34,7 @@ cdef enum:
     GOALS = 1 << 30
 
 cdef double TIE = 1e-11  # far above rounding, and far enough below 1e-9 for a path's ties to add up
+cdef double ROUNDING = 1e-13  # by which two sums of the same steps may differ
 
 
 cdef struct Node:
@@ -46,20 +50,23 @@ NODE_FIELDS = [
 ]
 
 
-cdef struct Answer:
-    double scale, extra, tiebreak
-    int32_t state  # -1 forbids the move
-    bint fractional
-
-
 cdef struct Traits:
     int32_t group  # -1 if no rule compares states
-    bint done
+    bint done, are_known
 
 
 cdef struct Transition:
     double cost
     uint32_t source, target
+
+
+cdef inline int64_t numbered(Table* table, uint64_t first, uint64_t second) except -1 nogil:
+    """The number of a pair of words, in the order in which they turned up."""
+    cdef uintptr_t found = <uintptr_t>probe(table, first, second).value
+    if not found:
+        found = table.count + 1
+        insert(table, first, second, <void*>found)
+    return found - 1
 
 
 cdef inline bint beats(const Node* node, const Node* other) noexcept nogil:
@@ -78,6 +85,19 @@ cdef class StateDijkstra(Kernel):
 
     cdef tuple owners
     cdef object rule_table
+    cdef Answers shared
+    cdef uint64_t tiles_read  # a mask: all or nothing
+    cdef const Lock* locks  # by tile. If there are any, a node's state is its place in `holdings`.
+    cdef uint64_t keys_wanted
+    cdef Buffer holdings
+    cdef Table holding_places, holding_groups
+    cdef const int32_t* steps_to_come
+    cdef const double* costs_to_come
+    cdef double bound_scale, rounding
+    cdef double floor  # the key of the nodes now being expanded
+    cdef Buffer level  # a heap of those by tiebreak, if free steps could else improve them again and again
+    cdef bint has_free_steps, has_tiebreaks
+    cdef int64_t most_explored
     cdef Terrain terrain
     cdef const uint8_t* codes8
     cdef const uint32_t* codes32
@@ -91,6 +111,7 @@ cdef class StateDijkstra(Kernel):
     cdef Buffer lanes[LANES]
     cdef double lane_steps[LANES]
     cdef int lane_count
+    cdef Buffer* last_queue  # the one popped last
     cdef readonly bint fractional, overflowed
     cdef readonly uint32_t end
 
@@ -104,6 +125,12 @@ cdef class StateDijkstra(Kernel):
             self.codes32 = <uint32_t*>data_of(codes)
         if best is not None:
             self.best = <uint32_t*>data_of(best)
+        self.shared, self.most_explored = rule_table.answers, INT64_MAX
+        self.tiles_read = ~0ULL if rule_table.reads_tiles else 0
+        if rule_table.keyring is not None:
+            self.locks, self.keys_wanted = <Lock*>data_of(rule_table.keyring.locks), rule_table.keyring.wanted
+            open_table(&self.holding_places, 8)
+            open_table(&self.holding_groups, 4)
         open_table(&self.pages, 8)
         open_table(&self.answers, 10)
         open_table(&self.verdicts, 8)
@@ -119,6 +146,10 @@ cdef class StateDijkstra(Kernel):
         free(self.traits.start)
         free(self.heap.start)
         free(self.transitions.start)
+        free(self.level.start)
+        free(self.holdings.start)
+        free(self.holding_places.slots)
+        free(self.holding_groups.slots)
         free(self.pages.slots)
         free(self.answers.slots)
         free(self.verdicts.slots)
@@ -134,10 +165,27 @@ cdef class StateDijkstra(Kernel):
     def mark_bytes(self):
         return self.marks.head[: self.marks.tail - self.marks.head]
 
+    def holding_bytes(self):
+        return self.holdings.head[: self.holdings.tail - self.holdings.head]
+
+    def give_way_after(self, int64_t explored):
+        """It can go on from there, once given a greater number."""
+        self.most_explored, self.gave_way = explored, False
+
+    def set_bound(self, cnp.ndarray to_come, double scale, bint is_exact):
+        """Before any source: a field toward the goals, of int32 or float64, that no step under the rules undercuts."""
+        self.owners, self.bound_scale, self.rounding = (*self.owners, to_come), scale, 0 if is_exact else ROUNDING
+        if cnp.PyArray_ITEMSIZE(to_come) == 4:
+            self.steps_to_come = <int32_t*>data_of(to_come)
+        else:
+            self.costs_to_come = <double*>data_of(to_come)
+
     def add_source(self, cell, uint32_t state, double cost, uint32_t source):
         ((row, col),) = in_stack([cell], self.terrain.layer_rows)
         self.learn(state)
-        self.offer(Node(cost, 0, row, col, state, 0, source, 0), -1, ROOT)
+        if self.locks != NULL:
+            state = self.holding(state, self.locks[self.code(row, col)].gives)
+        self.offer(Node(cost, 0, row, col, state, 0, source, 0), -1, 0, ROOT)
 
     def set_goals(self, goals):
         self.has_goals = True
@@ -165,34 +213,54 @@ cdef class StateDijkstra(Kernel):
             return self.codes8[row * self.terrain.cols + col]
         return self.codes32[row * self.terrain.cols + col] if self.codes32 != NULL else 0
 
+    cdef inline double to_come(self, int64_t row, int64_t col) noexcept nogil:
+        cdef int64_t at = row * self.terrain.cols + col
+        if self.steps_to_come != NULL:
+            return self.steps_to_come[at] * self.bound_scale if self.steps_to_come[at] >= 0 else INFINITY
+        return self.costs_to_come[at] * self.bound_scale if self.costs_to_come != NULL else 0
+
+    cdef inline Holding held(self, uint32_t state) noexcept nogil:
+        if self.locks != NULL:
+            return (<Holding*>self.holdings.start)[state]
+        return Holding(0, state, (<Traits*>self.traits.start)[state].group)
+
+    cdef int64_t holding(self, int32_t number, uint64_t keys) except -1 nogil:
+        cdef int64_t place = numbered(&self.holding_places, number, keys)
+        cdef int32_t group = (<Traits*>self.traits.start)[number].group
+        if place == <Holding*>self.holdings.tail - <Holding*>self.holdings.start:
+            if place == FRONT:
+                with gil:
+                    raise TooLargeError("That is as many as a search can number.")
+            group = group if group < 0 else numbered(&self.holding_groups, group, keys)
+            (<Holding*>append(&self.holdings, sizeof(Holding)))[0] = Holding(keys, number, group)
+        return place
+
     cdef int learn(self, int64_t state) except -1:
-        cdef int64_t known
-        for known in range(<Traits*>self.traits.tail - <Traits*>self.traits.start, state + 1):
-            group, done = self.rule_table.traits(known)
-            (<Traits*>append(&self.traits, sizeof(Traits)))[0] = Traits(group, done)
+        while <Traits*>self.traits.tail - <Traits*>self.traits.start <= state:
+            (<Traits*>append(&self.traits, sizeof(Traits)))[0] = Traits(-1, False, False)
+        if not (<Traits*>self.traits.start)[state].are_known:
+            group, done = self.rule_table.traits(state)
+            (<Traits*>self.traits.start)[state] = Traits(group, done, True)
         return 0
 
     cdef Answer* ask(self, uint64_t move, uint64_t tiles) except NULL with gil:
-        cdef Answer answer = Answer(0, 0, 0, -1, False)
         cdef const Moves* moves = self.terrain.moves
-        cdef int64_t here = tiles >> 32, there = tiles & UINT32_MAX
+        cdef uint64_t real_move = move, real_tiles = tiles
         cdef int changes_line, line = move >> 9 & 1, number = <int>(move >> 1 & 255) - FIRST_MOVE
+        cdef bint is_new
         if self.terrain.is_reversed:  # the rules hear of the real move
-            here, there = there, here
+            real_tiles = tiles << 32 | tiles >> 32
             if number != LINK:
                 changes_line = parity(moves, moves.down[line][number], moves.right[line][number])
-                number = moves.undo[line][number]
-                line ^= changes_line
-        reply = self.rule_table.answer(move >> 32, here, there, line, number, move & 1)
-        if reply is not None:
-            answer.state, answer.scale, answer.extra, answer.tiebreak = reply
-            answer.fractional = answer.scale != floor(answer.scale) or answer.extra != floor(answer.extra)
+                real_move = question(move >> 32, line ^ changes_line, moves.undo[line][number], move & 1)
+        cdef Answer* answer = self.shared.to(self.rule_table, real_move, real_tiles, &is_new)
+        if answer.state >= 0:
             self.fractional |= answer.fractional
+            self.has_tiebreaks |= answer.tiebreak > 0
             self.learn(answer.state)
-        cdef Answer* kept = <Answer*>take(&self.arena, sizeof(Answer))
-        kept[0] = answer
-        insert(&self.answers, move, tiles, kept)
-        return kept
+        if not is_new:  # a question that never comes back isn't worth a second copy
+            insert(&self.answers, move, tiles, answer)
+        return answer
 
     cdef void* judge(self, uint32_t one, uint32_t other) except NULL with gil:
         cdef void* verdict = <void*>&self.verdicts if self.rule_table.dominates(one, other) else <void*>&self.answers
@@ -202,42 +270,55 @@ cdef class StateDijkstra(Kernel):
     cdef inline bint is_dominated(self, uint32_t number) except -1 nogil:
         """Whether a node expanded earlier at this cell can do all that this one can. If not, note this one."""
         cdef Node* node = self.node(number)
-        cdef int32_t group = (<Traits*>self.traits.start)[node.state].group
-        if group < 0:
+        cdef Holding held = self.held(node.state)
+        if held.group < 0:
             return False
-        cdef uint32_t* front = self.slot(FRONT | group, node.row, node.col)
+        cdef uint32_t* front = self.slot(FRONT | held.group, node.row, node.col)
         cdef Node* other = self.node(front[0])
         cdef void* verdict
+        cdef uint32_t rival
         while other != self.node(0):
             if not beats(node, other):
-                verdict = probe(&self.verdicts, other.state, node.state).value
-                if (verdict if verdict != NULL else self.judge(other.state, node.state)) == <void*>&self.verdicts:
+                rival = self.held(other.state).number
+                verdict = probe(&self.verdicts, rival, held.number).value
+                if (verdict if verdict != NULL else self.judge(rival, held.number)) == <void*>&self.verdicts:
                     return True
             other = self.node(other.earlier)
         node.earlier, front[0] = front[0], number
         return False
 
-    cdef inline int offer(self, Node node, double step, int mark) except -1 nogil:
+    cdef inline int offer(self, Node node, double step, double bound_before, int mark) except -1 nogil:
         """Queue a node unless one as good is known. A source has no `step`, and gives -1."""
         cdef uint32_t* known = self.slot(BEST | node.state, node.row, node.col)
+        cdef const Node* other = self.node(known[0])
         cdef int lane = 0
-        if known[0] and not beats(&node, self.node(known[0])):
-            return 0
-        if not node.cost <= self.limit:
+        if known[0]:
+            if not beats(&node, other):
+                return 0
+            # A* meets equal costs in any order, and would else search on again for the sake of a last bit.
+            if self.rounding and node.tiebreak == other.tiebreak and node.cost >= other.cost * (1 - self.rounding):
+                return 0
+        cdef double bound = self.to_come(node.row, node.col)
+        if not node.cost <= self.limit or bound == INFINITY:
             self.overflowed |= not node.cost < INFINITY
             return 0
         cdef Node* kept = <Node*>append(&self.nodes, sizeof(Node))
         kept[0], known[0] = node, kept - self.node(0)
         (<uint8_t*>append(&self.marks, 1))[0] = mark
+        cdef Entry entry = Entry(node.cost + bound, known[0], 0)
+        if step < 0:
+            return heap_push(&self.heap, entry)
+        self.has_free_steps |= entry.key <= self.floor * (1 + self.rounding)
+        step += bound - bound_before
         while lane < self.lane_count and self.lane_steps[lane] != step:
             lane += 1
-        if lane == LANES or step < 0:
-            return heap_push(&self.heap, Entry(node.cost, known[0], 0))
+        if lane == LANES:
+            return heap_push(&self.heap, entry)
         self.lane_steps[lane], self.lane_count = step, max(self.lane_count, lane + 1)
-        (<Entry*>append(&self.lanes[lane], sizeof(Entry)))[0] = Entry(node.cost, known[0], 0)
+        (<Entry*>append(&self.lanes[lane], sizeof(Entry)))[0] = entry
         return 0
 
-    cdef inline uint32_t next_node(self) noexcept nogil:
+    cdef inline Buffer* first_queue(self) noexcept nogil:
         cdef Buffer* first = &self.heap if self.heap.head != self.heap.tail else NULL
         cdef Buffer* lane
         cdef int i
@@ -245,52 +326,87 @@ cdef class StateDijkstra(Kernel):
             lane = &self.lanes[i]
             if lane.head != lane.tail and (first == NULL or (<Entry*>lane.head).key < (<Entry*>first.head).key):
                 first = lane
-        if first == NULL:
-            return 0
-        if first == &self.heap:
-            return heap_pop(first).row
-        first.head += sizeof(Entry)
-        return (<Entry*>first.head - 1).row
+        return first
+
+    cdef inline uint32_t pop(self, Buffer* queue) noexcept nogil:
+        if queue == &self.heap:
+            return heap_pop(queue).row
+        queue.head += sizeof(Entry)
+        return (<Entry*>queue.head - 1).row
+
+    cdef inline int64_t next_node(self) except -1 nogil:
+        cdef Buffer* first = self.last_queue
+        cdef uint32_t number
+        if first == NULL or first.head == first.tail or (<Entry*>first.head).key != self.floor:
+            first = self.last_queue = self.first_queue()
+        if self.level.head == self.level.tail:
+            if first == NULL:
+                return 0
+            self.floor = (<Entry*>first.head).key
+            if not (self.has_free_steps and self.has_tiebreaks):
+                return self.pop(first)
+        while first != NULL and (<Entry*>first.head).key <= self.floor + fabs(self.floor) * self.rounding:
+            number = self.pop(first)
+            heap_push(&self.level, Entry(self.node(number).tiebreak, number, 0))
+            first = self.first_queue()
+        return <uint32_t>heap_pop(&self.level).row
 
     cdef inline int expand(self, uint32_t number, bint listing) except -1 nogil:
         """Offer each move from a node, or, when `listing`, note it as a transition."""
         cdef const Terrain* terrain = &self.terrain
         cdef Node node = self.node(number)[0]
-        cdef uint64_t move, tiles, here = self.code(node.row, node.col) << 32
-        cdef uint64_t state = <uint64_t>node.state << 32 | parity(terrain.moves, node.row, node.col) << 9
-        cdef double step
+        cdef Holding held = self.held(node.state)
+        cdef uint64_t move, tiles, there, keys, here = self.code(node.row, node.col) << 32
+        cdef double step, bound = self.to_come(node.row, node.col)
+        cdef uint32_t state
         cdef Answer* answer
         cdef Edge edge
-        cdef int i, into_wall, is_wall = not is_set(terrain.open, node.row, node.col)
-        for i in range(list_edges(terrain, node.row, node.col, self.edges, True)):
+        cdef int i, count, into_wall = False, line = parity(terrain.moves, node.row, node.col)
+        cdef bint is_clear = is_compact_at(terrain, node.row, node.col)
+        is_clear = is_clear and around(terrain.open, node.row, node.col) == 511
+        if is_clear:
+            count = successors(terrain, node.row, node.col, self.edges)
+        else:
+            count = list_edges(terrain, node.row, node.col, self.edges, True)
+        for i in range(count):
             edge = self.edges[i]
-            # In a reversed graph, the real move ends at the node.
-            into_wall = is_wall if terrain.is_reversed else not is_set(terrain.open, edge.row, edge.col)
-            move, tiles = state | (FIRST_MOVE + edge.move) << 1 | into_wall, here | self.code(edge.row, edge.col)
+            there = self.code(edge.row, edge.col)
+            if self.locks != NULL and self.locks[there].needs & ~held.keys:
+                continue
+            if not is_clear and terrain.is_reversed:  # the real move ends at the node
+                into_wall = not is_set(terrain.open, node.row, node.col)
+            elif not is_clear:
+                into_wall = not is_set(terrain.open, edge.row, edge.col)
+            move, tiles = question(held.number, line, edge.move, into_wall), (here | there) & self.tiles_read
             answer = <Answer*>probe(&self.answers, move, tiles).value
             if answer == NULL:
                 answer = self.ask(move, tiles)
             if answer.state < 0:
                 continue
-            step = answer.scale * edge.cost + answer.extra
+            step, state = answer.scale * edge.cost + answer.extra, answer.state
+            if self.locks != NULL:
+                keys = held.keys | self.locks[there].gives
+                state = node.state if keys == held.keys and answer.state == held.number else self.holding(state, keys)
             if listing:
                 (<Transition*>append(&self.transitions, sizeof(Transition)))[0] = Transition(
-                    step, number, self.slot(BEST | answer.state, edge.row, edge.col)[0]
+                    step, number, self.slot(BEST | state, edge.row, edge.col)[0]
                 )
             else:
                 self.offer(
                     Node(
-                        node.cost + step, node.tiebreak + answer.tiebreak, edge.row, edge.col, answer.state,
+                        node.cost + step, node.tiebreak + answer.tiebreak, edge.row, edge.col, state,
                         number, node.source, 0,
                     ),
                     step,
+                    bound,
                     FIRST_MOVE + edge.move,
                 )
         return 0
 
     cdef inline bint is_end(self, const Node* node) except -1 nogil:
         cdef uint32_t* page
-        if not (<Traits*>self.traits.start)[node.state].done:
+        cdef Holding held = self.held(node.state)
+        if not (<Traits*>self.traits.start)[held.number].done or self.keys_wanted & ~held.keys:
             return False
         if not self.has_goals:
             return True
@@ -305,9 +421,12 @@ cdef class StateDijkstra(Kernel):
             with gil:
                 raise TooLargeError("That is as many as a search can number.")
         while self.explored < until:
+            if self.explored >= self.most_explored and not self.end:
+                self.gave_way = True
+                return True
             number = self.next_node()
             node = self.node(number)
-            if not number or self.end and node.cost > self.node(self.end).cost * (1 + TIE):
+            if not number or self.end and self.floor > self.node(self.end).cost * (1 + TIE):
                 return True
             if self.slot(BEST | node.state, node.row, node.col)[0] != number:
                 continue

@@ -17,6 +17,7 @@ from gridwave.search.states.rule_table import RuleTable
 _MOST_CELLS = 1 << 26
 _MOST_TILES = 127
 _CLASSES: Cached[tuple[NDArray[np.uint8], list[Any]]] = Cached(dropped)
+_CLASSES_WITHOUT_TILES: Cached[tuple[NDArray[np.uint8], list[Any]]] = Cached(dropped)
 
 
 class GaveWayError(Exception):
@@ -25,7 +26,7 @@ class GaveWayError(Exception):
 
 def fits(query: StateQuery) -> bool:
     graph = query.rule_table.graph
-    tiles = graph.data.tiles
+    tiles = None if query.rule_table.codes is None else graph.data.tiles
     is_small = graph.cells <= _MOST_CELLS and (tiles is None or len(tiles.distinct) <= _MOST_TILES)
     return is_small and graph.least_cost == 1  # which is what a broken wall costs
 
@@ -35,10 +36,10 @@ def path(query: StateQuery) -> Path | None:
     search = _spread(query, None)
     if search.end < 0:
         return None
-    places, numbers = zip(*search.route(), strict=True)
+    places, numbers, keys = zip(*search.route(), strict=True)
     cells = np.stack(np.divmod(places, graph.shape[1] + 2), axis=1).astype(np.int64) - 1
     cost = search.steps if table.adds_integers else float(search.steps * graph.least_step)
-    states = [table.states[number] for number in numbers]
+    states = list(map(table.state, numbers, keys))
     method = "bfs" if query.method == "auto" else query.method
     return Path(cells, cost, method, search.explored, graph.data.frame, states, graph.layout)
 
@@ -52,7 +53,8 @@ def field(query: StateQuery) -> StateField:
 
 def _spread(query: StateQuery, steps: NDArray[np.int32] | None) -> StateBfs:
     table, graph = query.rule_table, query.rule_table.graph
-    classes, codes = graph.data.cache.value(_CLASSES, lambda: _classes(table))
+    key = _CLASSES_WITHOUT_TILES if table.codes is None else _CLASSES
+    classes, codes = graph.data.cache.value(key, lambda: _classes(table))
     search = StateBfs(graph.forward, classes, codes, table, graph.steps_within(query.limit), steps)
     stride = classes.shape[1]
     if query.goals is not None:

@@ -1,11 +1,14 @@
 """The general search under rules (_kernels/states/dijkstra.pxi): paths, fields and corridors."""
 
 import math
+import sys
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.states import NODE_FIELDS, Backward, StateDijkstra
+from gridwave._kernels.states import HOLDING_FIELDS, NODE_FIELDS, Backward, StateDijkstra
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import stack_shape
@@ -14,14 +17,38 @@ from gridwave.runtime.slices import bands, run
 from gridwave.search.graph import NO_LIMIT
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.solvers import inexact
+from gridwave.search.states import bound
 from gridwave.search.states.query import StateField, StateQuery
+from gridwave.search.states.rule_table import RuleTable
 from gridwave.search.states.tree import StateTree
 
 _NODE = np.dtype(NODE_FIELDS)
+_HOLDING = np.dtype(HOLDING_FIELDS)
+
+
+class _States(Sequence[Any]):
+    """What a search's numbers stand for, worked out only for those on a path."""
+
+    def __init__(self, table: RuleTable, holdings: NDArray[Any] | None) -> None:
+        self._table, self._holdings = table, holdings
+
+    def __len__(self) -> int:
+        return len(self._table.parts if self._holdings is None else self._holdings)
+
+    def __getitem__(self, number: Any) -> Any:
+        if self._holdings is None:
+            return self._table.state(number)
+        keys, number, _ = self._holdings.item(number)
+        return self._table.state(number, keys)
 
 
 def path(query: StateQuery) -> Path | None:
-    search, method = _explore(query, None), query.method
+    method = query.method
+    if method in ("auto", "astar") and query.goals is not None:
+        search, is_bounded = _explore_toward_goals(query)
+        method = "astar" if is_bounded else method
+    else:
+        search = _explore(query, None)
     steps = search.step_costs
     fits = {"bfs": len(steps) <= 1, "zero_one": len(set(steps) - {0}) <= 1, "dijkstra": True}
     if not fits.get(method, True):
@@ -64,18 +91,46 @@ def mark_corridor(query: StateQuery, mask: Mask) -> None:
     mask.reshape(stack_shape(mask.shape))[close["row"], close["col"]] = True
 
 
+def _explore_toward_goals(query: StateQuery) -> tuple[StateDijkstra, bool]:
+    """Start as Dijkstra, and if that takes long, start again as A*. Say whether it did."""
+    table, search = query.rule_table, _begin(query)
+    search.give_way_after(bound.nodes_worth_bound(query))
+    if not _finish(query, search).gave_way:
+        return search, False
+    if to_come := bound.cost_to_come(query):
+        is_exact = table.adds_integers and not search.fractional and to_come[1] == 1
+        return _finish(query, _begin(query, to_come=(*to_come, is_exact))), True
+    search.give_way_after(sys.maxsize)
+    return _finish(query, search), False
+
+
 def _explore(query: StateQuery, best: NDArray[np.uint32] | None, prunes: bool = True) -> StateDijkstra:
+    return _finish(query, _begin(query, best, prunes))
+
+
+def _begin(
+    query: StateQuery,
+    best: NDArray[np.uint32] | None = None,
+    prunes: bool = True,
+    to_come: tuple[NDArray[Any], float, bool] | None = None,
+) -> StateDijkstra:
     table, count = query.rule_table, len(query.sources)
     graph = table.graph.compiled(counting=False, reverse=query.toward)
     search = StateDijkstra(graph, table.codes, table, query.limit, best, prunes)
+    if to_come:
+        search.set_bound(*to_come)
     if query.goals is not None:
         search.set_goals(query.goals)
     costs = [0] * count if query.initial is None else query.initial.tolist()
     indices = range(count) if query.indices is None else query.indices.tolist()
     for source, cost, index in zip(query.sources, costs, indices, strict=True):
         search.add_source(source, table.start(source), cost, index)
-    table.run(search, query.progress)
-    if search.overflowed and query.limit == NO_LIMIT and not search.end:
+    return search
+
+
+def _finish(query: StateQuery, search: StateDijkstra) -> StateDijkstra:
+    query.rule_table.run(search, query.progress)
+    if search.overflowed and query.limit == NO_LIMIT and not (search.end or search.gave_way):
         raise RangeError("A cost is too large for float64. Scale the costs down.")
     return search
 
@@ -88,7 +143,7 @@ def _tree(query: StateQuery, search: StateDijkstra, best: NDArray[np.uint32] | N
     return StateTree(
         nodes,
         best,
-        table.states,
+        _States(table, np.frombuffer(search.holding_bytes(), _HOLDING) if table.keyring else None),
         has_integer_costs,
         data.frame,
         marks=np.frombuffer(search.mark_bytes(), np.uint8),

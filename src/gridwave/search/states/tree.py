@@ -57,4 +57,4 @@ class StateTree(Pickled, pickled_as="StateTree"):
         return Path(cells, cost, method, explored, self.frame, states, self.layout, links)
 
     def _parts(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return dict(vars(self), states=list(self.states))  # without the rules, which may not pickle
