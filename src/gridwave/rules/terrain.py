@@ -100,7 +100,7 @@ class Locks(Rule):
 
     doors: Mapping[str, str]
     keys: frozenset[str]
-    wants_all: bool
+    wants_all: bool = False
 
     @property
     def named_keys(self) -> frozenset[str]:
@@ -117,6 +117,14 @@ class Locks(Rule):
 
     def done(self, state: frozenset[str]) -> bool:
         return not self.wants_all or state == self.keys
+
+
+# The names under which earlier releases pickled it
+_Locks = Locks
+
+
+class _Collection(Locks):
+    wants_all = True
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,9 @@ class RuleTable:
     If there is a `keyring`, its rule is not among those: the kernels keep the keys beside the number.
     """
 
+    codes: NDArray[Any] | None  # of each cell's tile, if any rule reads tiles
+    _legend: list[Any]  # the tile of each code
+
     def __init__(self, graph: SearchGraph, rules: list[Rule]) -> None:
         self.graph = graph
         grid = from_data(graph.map)
