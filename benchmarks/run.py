@@ -12,6 +12,7 @@ import regions
 import rules
 import scale
 import slow_fields
+import slow_rules
 import steps
 import timed
 import volumes
@@ -33,7 +34,7 @@ VOLUME += [volumes.volume_regions, volumes.volume_paths]
 USUAL += VOLUME
 TIME = [crowds.crowd, timed.blizzards, timed.long_wait, fleets.fleet]
 USUAL += TIME
-SLOW = [*slow_fields.ROWS]
+SLOW = [*slow_fields.ROWS, *slow_rules.ROWS]
 USUAL += SLOW
 HUGE = [scale.memory, scale.volume_memory, scale.limits, scale.cluster]
 

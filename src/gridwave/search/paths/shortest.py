@@ -95,7 +95,7 @@ def find_path(
     if rule_table or goals is None:
         assert rule_table
         plan.check_method(method)
-        if method in ("astar", "bidirectional", "jps"):
+        if method in ("bidirectional", "jps"):
             raise InputError(inexact(method, "a search without rules"))
         if not starts or goals == []:
             return None
