@@ -2,11 +2,12 @@
 
 cimport cython
 cimport numpy as cnp
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from gridwave._kernels.core cimport (
-    Block, Edge, Entry, Frontier, Graph, Kernel, Terrain, close_frontier, data_of, open_frontier, pop, prefetch,
-    prefetch_float, push, restart_at, successors,
+    Block, Edge, Entry, Frontier, Graph, Kernel, LONGEST_RUN, Terrain, Walker, close_frontier, data_of, open_frontier,
+    pop, prefetch, prefetch_float, push, restart_at, step_on, successors,
 )
 
 
@@ -55,7 +56,7 @@ cdef int spread(DijkstraField self, cython.floating* field, int64_t until) excep
     cdef Terrain terrain = self.graph.terrain
     cdef Edge* edges = self.edges
     cdef Entry cell
-    cdef int i
+    cdef int i, count
     cdef int64_t at
     cdef double cost
     while self.explored < until:
@@ -75,13 +76,31 @@ cdef int spread(DijkstraField self, cython.floating* field, int64_t until) excep
         if <cython.floating>cell.key > field[cell.row * terrain.cols + cell.col]:
             continue
         self.explored += 1
-        for i in range(successors(&terrain, cell.row, cell.col, edges)):
+        count = successors(&terrain, cell.row, cell.col, edges)
+        for i in range(count):
             at = edges[i].row * terrain.cols + edges[i].col
             cost = cell.key + edges[i].cost
             if <cython.floating>cost < field[at] and cost <= self.limit:
                 field[at] = cost
-                push(&self.queue, cost, edges[i].row, edges[i].col)
+                if count > 2 or self.seed != self.last_seed:  # the queue mustn't leap past a seed
+                    push(&self.queue, cost, edges[i].row, edges[i].col)
+                else:
+                    run_ahead(self, field, Walker(edges[i].row, edges[i].col, cell.row, cell.col, edges[i].move, cost))
     return False
+
+
+cdef int run_ahead(DijkstraField self, cython.floating* field, Walker at) except -1 nogil:
+    """Fill the corridor beyond a cell (core/corridor.pxd), and queue the last cell filled."""
+    cdef const Terrain* terrain = &self.graph.terrain
+    cdef Walker ahead = at
+    cdef int steps = 0
+    while steps < LONGEST_RUN and step_on(terrain, &ahead):
+        if field[ahead.row * terrain.cols + ahead.col] < INFINITY or ahead.cost > self.limit:
+            break
+        field[ahead.row * terrain.cols + ahead.col] = ahead.cost
+        at, steps = ahead, steps + 1
+    self.explored += steps
+    return push(&self.queue, at.cost, at.row, at.col)
 
 
 cdef inline void look_ahead(Frontier* queue, const Terrain* terrain, cython.floating* field) noexcept nogil:

@@ -8,17 +8,19 @@
 # No parents are kept. Neighbours differ by one step at most, so the keys modulo 3 are enough to walk back.
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free, llabs
 
 from gridwave._kernels.core cimport (
-    Buffer, Entry, Graph, Pages, Plane, Terrain, clear_pages, count_bits, heap_pop, heap_push, is_set, reserve,
-    return_pages, vectors_enabled,
+    Buffer, Entry, Graph, Pages, Plane, Terrain, around, clear_pages, count_bits, heap_pop, heap_push, is_set,
+    lowest_bit, reserve, return_pages, vectors_enabled,
 )
 
 
 cdef enum:
     VISITS = 64  # between looks at the room on the stacks
+    KEYS_PER_LOOK = 16  # for a front of one cell
+    LONGEST_WALK = 4096
 
 
 cdef struct Leg:
@@ -113,20 +115,86 @@ cdef class BitboardAStar(PairSearch):
         """Go on to the next key, and offer the sources that have it. Return whether there is one."""
         cdef const Entry* first = <Entry*>self.sources.head
         cdef Entry source
-        cdef int slot
         self.key += 1
         if self.is_empty(0) and self.is_empty(1) and self.is_empty(2):
             if self.sources.tail == self.sources.head:
                 return False
             self.key = <int64_t>first.key
-        slot = self.key % 3
+        elif self.key % KEYS_PER_LOOK == 0 and self.sources.tail == self.sources.head:
+            self.walk_corridor()
         while self.sources.tail != self.sources.head and first.key == self.key:
             source = heap_pop(&self.sources)
-            reserve(&self.stacks[slot], sizeof(Waiting))
-            self.tops[slot] = <Waiting*>self.stacks[slot].tail
-            self.offer(source.row >> 3, source.col >> 3, bit_of(source.row, source.col), slot)
-            self.stacks[slot].tail = <char*>self.tops[slot]
+            self.offer_cell(source.row, source.col)
         return self.key <= self.limit
+
+    cdef int offer_cell(self, int64_t row, int64_t col) except -1 nogil:
+        """Offer a cell for the current key, between visits."""
+        cdef int slot = self.key % 3
+        reserve(&self.stacks[slot], sizeof(Waiting))
+        self.tops[slot] = <Waiting*>self.stacks[slot].tail
+        self.offer(row >> 3, col >> 3, bit_of(row, col), slot)
+        self.stacks[slot].tail = <char*>self.tops[slot]
+        return 0
+
+    cdef bint find_lone_cell(self, Entry* lone) noexcept nogil:
+        """Say whether just one cell is on offer, and give it with its least key."""
+        cdef const Waiting* at
+        cdef uint64_t cells
+        cdef int64_t key, row, col
+        cdef bint found = False
+        for key in range(self.key, self.key + 3):
+            at = <Waiting*>self.stacks[key % 3].head
+            while at != <Waiting*>self.stacks[key % 3].tail:
+                cells = at.board.offered[key % 3] & at.board.unseen
+                if cells:
+                    row = 8 * <int64_t>at.row + (lowest_bit(cells) >> 3)
+                    col = 8 * <int64_t>at.col + (lowest_bit(cells) & 7)
+                    if cells & (cells - 1) or found and (row != lone.row or col != lone.col):
+                        return False
+                    if not found:
+                        found, lone[0] = True, Entry(key, row, col)
+                at += 1
+        return found
+
+    cdef int walk_corridor(self) except -1 nogil:
+        """Go cell by cell while the front is one cell. Away from the target, each would take a flood of its own."""
+        cdef Entry lone
+        if not self.find_lone_cell(&lone):
+            return 0
+        cdef const Terrain* terrain = self.terrain
+        cdef int64_t _, row = lone.row, col = lone.col, to_row, to_col, down = 0, right = 0, key = <int64_t>lone.key
+        cdef int64_t steps = key - self.steps_to_come(row, col)
+        cdef uint32_t ways, back = 0, ahead = 0
+        cdef Bitboard* board = board_at(self.pages, terrain, row >> 3, col >> 3)
+        cdef Bitboard* beyond = board
+        for _ in range(LONGEST_WALK):
+            ways = terrain.moves.legal[0][around(terrain.open, row - 8, col - 8)]
+            if not ahead or ways != ahead | back:  # anything but straight on
+                ahead = self.ways_to_unseen(row, col, ways)
+                if not ahead or ahead & (ahead - 1):
+                    break
+                down, right = terrain.moves.down[0][lowest_bit(ahead)], terrain.moves.right[0][lowest_bit(ahead)]
+                back = terrain.moves.landing[0][1 << (4 - 3 * down - right)]
+            if key == steps:  # at the target
+                break
+            to_row, to_col = row + down, col + right
+            if (to_row ^ row | to_col ^ col) >> 3:
+                beyond = board_at(self.pages, terrain, to_row >> 3, to_col >> 3)
+            if not beyond.unseen & bit_of(to_row, to_col):
+                break
+            self.settle(board, bit_of(row, col), key % 3)
+            board = beyond
+            row, col, steps = to_row, to_col, steps + 1
+            key = steps + self.steps_to_come(row, col)
+        self.key = key
+        return self.offer_cell(row, col)
+
+    cdef uint32_t ways_to_unseen(self, int64_t row, int64_t col, uint32_t ways) noexcept nogil:
+        cdef int move
+        for move in range(self.terrain.moves.count):
+            if key_mark(self.pages, row + self.terrain.moves.down[0][move], col + self.terrain.moves.right[0][move]):
+                ways &= ~(1u << move)
+        return ways
 
     cdef inline int visit_some(self, const Bitboard* target) except -1 nogil:
         cdef uint64_t seeds, target_bit = bit_of(self.target_row, self.target_col)
