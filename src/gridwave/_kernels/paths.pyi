@@ -94,5 +94,10 @@ class BrickAStar(PairSearch):
 @final
 class JumpSearch(PairSearch):
     def __init__(
-        self, graph: Graph, transposed: NDArray[np.uint64], start: tuple[int, ...], goal: tuple[int, ...], limit: float
+        self,
+        graph: Graph,
+        transposed: NDArray[np.uint64],
+        starts: list[tuple[int, ...]],
+        goals: list[tuple[int, ...]],
+        limit: float,
     ) -> None: ...

@@ -5,25 +5,29 @@
 # to build, and none to mend after an edit.
 #
 # Lengths are whole multiples of a tiny unit, so equal paths tie exactly. The queue is a ring of unsorted
-# buckets; a point that is later reached more cheaply is simply queued again.
+# buckets; a point that is later reached more cheaply is simply queued again. A line that meets no wall would be
+# run again from each point along it, so a long run stops at fixed rows or columns, its posts, where all runs meet.
+#
+# Among regular pillars, that still repeats too much work. The search then calls the map crowded: from there on it
+# takes each bucket in order, so that no point is expanded twice, and sets the posts close together.
 
 cimport cython
 cimport numpy as cnp
 from libc.math cimport sqrt
-from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint8_t
-from libc.stdlib cimport llabs
+from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint8_t
+from libc.stdlib cimport free, llabs
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, lowest_bit, place_in_page, plane_of,
-    return_pages, touch_page,
+    Buffer, Entry, Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, heap_pop, heap_push,
+    lowest_bit, place_in_page, plane_of, return_pages, touch_page,
 )
 
 from gridwave.errors import TooLargeError
 
 
 cdef extern from "paths/scan.h" nogil:
-    int scan "gw_scan"(const uint8_t* line, int64_t stride, int64_t at, int way, bint cut) noexcept
+    int scan "gw_scan"(const uint8_t* line, int64_t stride, int64_t at, int way, bint cut, int posts) noexcept
 
 
 cdef enum:
@@ -34,8 +38,14 @@ cdef enum:
     BUCKETS = 2048  # and the ring spans more than a jump can add to a key
     DETOUR = 48  # buckets that a diagonal may stray before the rest of it waits in the queue
     CORRIDOR = 600  # buckets that a corridor is followed without queuing
+    POSTS = 256  # cells apart
+    CROWDED_POSTS = 32
+    DIAGONAL_POSTS = 32
+    CROWDED_DIAGONAL_POSTS = 4
+    STEPS_PER_PAGE = 48  # along diagonals, beyond which they are taken to overlap
     ANY_WAY = 8
     OUTDONE = -1  # in place of a way, once a nearer point has the same cell
+    EXPANDED = -2  # likewise, once it has been expanded
 
 
 cdef struct Point:
@@ -89,48 +99,88 @@ fill_onward()
 
 @cython.final
 cdef class JumpSearch(PairSearch):
-    """Searches between two open cells, up to a length of `limit` cells. `transposed` is the plane, transposed."""
+    """Searches from open cells to the nearest open goal, within `limit` cells. `transposed` is the plane's twin."""
 
     cdef tuple owners
     cdef Plane by_rows, by_cols
     cdef Pages* pages  # each cell's best point, by number; the points lie in the scratch buffer
     cdef uint8_t* onward
     cdef bint cut
-    cdef int64_t goal_row, goal_col
+    cdef int64_t goal_row, goal_col  # of several goals, the first corner of their box
+    cdef int64_t last_goal_row, last_goal_col
+    cdef bint has_many_goals
+    cdef Buffer goals[2]  # if so: by columns, and by rows
+    cdef Buffer starts  # a heap, by bucket, of those that aren't yet due
+    cdef int64_t next_start  # the bucket of the first
+    cdef int64_t repeats  # points that were outdone after they had been expanded
+    cdef int64_t diagonal_steps
+    cdef int posts
+    cdef bint is_crowded
+    cdef Buffer ordered  # if so, a heap of the current bucket's points
+    cdef int64_t least_key  # of the point last taken from it
     cdef int64_t best  # only a path shorter than this is of use
     cdef int64_t bucket, waiting
     cdef uint32_t end
     cdef uint32_t ring[BUCKETS]
     cdef double limit
 
-    def __init__(self, Graph graph, cnp.ndarray transposed, tuple start, tuple goal, double limit):
+    def __init__(self, Graph graph, cnp.ndarray transposed, list starts, list goals, double limit):
         self.owners, self.by_rows, self.by_cols = (graph, transposed), graph.terrain.open, plane_of(transposed)
         self.onward = &ONWARD[graph.terrain.moves.sides_needed][0][0]
         self.cut = graph.terrain.moves.sides_needed < 2
         self.pages = borrow_cell_pages(&graph.terrain, 32)
         self.limit = limit
-        self.begin(start[0], start[1], goal[0], goal[1])
+        if len(starts) == len(goals) == 1:
+            self.begin(starts[0][0], starts[0][1], goals[0][0], goals[0][1])
+            return
+        rows, cols = zip(*goals)
+        self.aim(min(rows), min(cols))
+        self.last_goal_row, self.last_goal_col, self.has_many_goals = max(rows), max(cols), len(goals) > 1
+        list_by_line(&self.goals[0], list(zip(cols, rows)))
+        list_by_line(&self.goals[1], goals)
+        for row, col in starts:
+            heap_push(&self.starts, Entry(self.length_to_come(row, col) >> BUCKET_SHIFT, row, col))
+        self.bucket = self.next_start = <int64_t>(<Entry*>self.starts.head).key
 
     cdef int begin(self, int64_t row, int64_t col, int64_t goal_row, int64_t goal_col) except -1 nogil:
+        self.aim(goal_row, goal_col)
+        self.bucket = self.length_to_come(row, col) >> BUCKET_SHIFT
+        return self.offer(row, col, 0, 0, ANY_WAY)
+
+    cdef int aim(self, int64_t goal_row, int64_t goal_col) except -1 nogil:
         if self.pages.scratch.tail != self.pages.scratch.start:
             clear_pages(self.pages)
             memset(self.ring, 0, sizeof(self.ring))
         self.goal_row, self.goal_col, self.explored, self.waiting, self.end = goal_row, goal_col, 0, 0, 0
-        self.found = False
+        self.found = self.is_crowded = False
+        self.repeats = self.diagonal_steps = self.least_key = 0
+        self.posts, self.next_start, self.ordered.tail = POSTS, INT64_MAX, self.ordered.head
         self.best = <int64_t>(min(self.limit, 6e9) * STRAIGHT) + 1
         append(&self.pages.scratch, sizeof(Point))  # number 0 means no point
-        self.bucket = self.length_to_come(row, col) >> BUCKET_SHIFT
-        return self.offer(row, col, 0, 0, ANY_WAY)
+        return 0
 
     def __dealloc__(self):
         return_pages(self.pages)
+        free(self.goals[0].start)
+        free(self.goals[1].start)
+        free(self.starts.start)
+        free(self.ordered.start)
 
     cdef inline Point* point(self, uint32_t number) noexcept nogil:
         return <Point*>self.pages.scratch.start + number
 
     cdef inline int64_t length_to_come(self, int64_t row, int64_t col) noexcept nogil:
         cdef int64_t rows = llabs(row - self.goal_row), cols = llabs(col - self.goal_col)
+        if self.has_many_goals:
+            rows = max(self.goal_row - row, row - self.last_goal_row, 0)
+            cols = max(self.goal_col - col, col - self.last_goal_col, 0)
         return (rows + cols) * STRAIGHT - min(rows, cols) * (2LL * STRAIGHT - DIAGONAL)
+
+    cdef inline int64_t key_of(self, const Point* point) noexcept nogil:
+        return point.length + self.length_to_come(point.row, point.col)
+
+    cdef inline bint is_goal(self, int64_t row, int64_t col, int64_t to_come) noexcept nogil:
+        return to_come == 0 and (not self.has_many_goals or steps_to_goal(&self.goals[1], row, col, 1) == 0)
 
     cdef inline int64_t record(
         self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
@@ -140,6 +190,9 @@ cdef class JumpSearch(PairSearch):
         if known[0]:
             if self.point(known[0]).length <= length:
                 return 0
+            if self.point(known[0]).way == EXPANDED:
+                self.repeats += 1
+                self.is_crowded |= 8 * self.repeats > self.explored + 256
             self.point(known[0]).way = OUTDONE
         known[0] = self.add(Point(length, row, col, parent, 0, way))
         return known[0]
@@ -154,7 +207,7 @@ cdef class JumpSearch(PairSearch):
         if key >= self.best:
             return 0
         cdef uint32_t number = self.record(row, col, length, parent, way)
-        if key == length:
+        if self.is_goal(row, col, key - length):
             self.best, self.end, self.found = length, number, True
         elif number:
             self.point(number).next = self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)]
@@ -168,9 +221,15 @@ cdef class JumpSearch(PairSearch):
         cdef int64_t line = row if along_row else col, at = col if along_row else row
         cdef Plane* plane = &self.by_rows if along_row else &self.by_cols
         cdef int sign = 1 - 2 * (way & 1)
-        cdef int steps = scan(plane.origin + line * plane.stride, plane.stride, at, sign, self.cut)
+        cdef int steps = scan(plane.origin + line * plane.stride, plane.stride, at, sign, self.cut, self.posts)
         cdef int64_t to_goal
-        if line == (self.goal_row if along_row else self.goal_col):
+        if self.has_many_goals:
+            if self.length_to_come(row, col) > <int64_t>llabs(steps) * STRAIGHT:  # it stops short of their box
+                return steps
+            to_goal = 1 + steps_to_goal(&self.goals[along_row], line, at + sign, sign) if at + sign >= 0 else 0
+            if 0 < to_goal <= llabs(steps):
+                return to_goal
+        elif line == (self.goal_row if along_row else self.goal_col):
             to_goal = sign * ((self.goal_col if along_row else self.goal_row) - at)
             if 0 < to_goal <= llabs(steps):
                 return to_goal
@@ -184,18 +243,28 @@ cdef class JumpSearch(PairSearch):
             self.offer(row + steps * DOWN[way], col + steps * RIGHT[way], length + steps * STRAIGHT, parent, way)
         return 0
 
+    cdef inline int64_t next_post(self, int64_t row, int down) noexcept nogil:
+        """The row at which a diagonal stops. With room to spare, it passes the nearest post."""
+        cdef int64_t pages = (self.pages.used.tail - self.pages.used.head) >> 3
+        if self.is_crowded or self.diagonal_steps > STEPS_PER_PAGE * (pages + 64):
+            self.is_crowded, self.posts = True, CROWDED_POSTS
+            return (row + (CROWDED_DIAGONAL_POSTS if down > 0 else -1)) & -CROWDED_DIAGONAL_POSTS
+        return (row + (2 if down > 0 else -1) * DIAGONAL_POSTS) & -DIAGONAL_POSTS
+
     cdef inline int go_diagonal(
         self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
     ) except -1 nogil:
         """Walk a diagonal and scan from each cell of it. Those cells need no points of their own."""
         cdef int vertical = way >> 1 & 1, horizontal = 2 + (way & 1)
-        cdef int64_t key
+        cdef int64_t key, horizon = min(self.best, (self.bucket + DETOUR) << BUCKET_SHIFT)
+        cdef int64_t post = self.next_post(row, DOWN[way])
         cdef uint32_t ways = 1 << way, usual = 1 << way | 1 << vertical | 1 << horizontal
         while ways >> way & 1:
             row, col, length = row + DOWN[way], col + RIGHT[way], length + DIAGONAL
+            self.diagonal_steps += 1
             ways = self.onward[way << 9 | around(self.by_rows, row, col)]
             key = length + self.length_to_come(row, col)
-            if ways & ~usual or key == length or key >= min(self.best, (self.bucket + DETOUR) << BUCKET_SHIFT):
+            if ways & ~usual or row == post or key >= horizon or self.is_goal(row, col, key - length):
                 return self.offer(row, col, length, parent, way)
             self.go_straight(row, col, length, parent, vertical)
             self.go_straight(row, col, length, parent, horizontal)
@@ -206,6 +275,7 @@ cdef class JumpSearch(PairSearch):
         cdef int64_t steps, key, row = point.row, col = point.col, length = point.length
         cdef uint32_t ways = self.onward[point.way << 9 | around(self.by_rows, row, col)]
         cdef int way
+        self.point(number).way = EXPANDED
         while 0 < ways < 16 and not ways & (ways - 1):  # a corridor: one straight way on
             way = lowest_bit(ways)
             steps = self.jump(row, col, way)
@@ -214,7 +284,9 @@ cdef class JumpSearch(PairSearch):
             row, col, length = row + steps * DOWN[way], col + steps * RIGHT[way], length + steps * STRAIGHT
             key = length + self.length_to_come(row, col)
             ways = self.onward[way << 9 | around(self.by_rows, row, col)]
-            if ways & (ways - 1) or key == length or key >> BUCKET_SHIFT >= self.bucket + CORRIDOR:
+            if ways & (ways - 1) or key >> BUCKET_SHIFT >= self.bucket + CORRIDOR:
+                return self.offer(row, col, length, number, way)
+            if (col if way >> 1 else row) & (self.posts - 1) == 0 or self.is_goal(row, col, key - length):
                 return self.offer(row, col, length, number, way)
             if not ways:
                 return 0
@@ -236,10 +308,8 @@ cdef class JumpSearch(PairSearch):
             with gil:
                 raise TooLargeError('This search has too many jump points to number. Use method="astar".')
         while self.explored < until:
-            if not self.waiting:
+            if (self.is_crowded or not self.ring[self.bucket & (BUCKETS - 1)]) and not self.refill():
                 return True
-            while not self.ring[self.bucket & (BUCKETS - 1)]:
-                self.bucket += 1
             if self.bucket << BUCKET_SHIFT >= self.best:
                 return True
             number = self.ring[self.bucket & (BUCKETS - 1)]
@@ -248,10 +318,44 @@ cdef class JumpSearch(PairSearch):
             self.waiting -= 1
             if point.way == OUTDONE:
                 continue
-            if not self.end or point.length + self.length_to_come(point.row, point.col) < self.best:
+            if not self.end or self.key_of(point) < self.best:
                 self.explored += 1
                 self.expand(number)
         return False
+
+    cdef inline int refill(self) except -1 nogil:
+        """Bring the next point to the head of the current bucket, and say whether there is one."""
+        cdef Entry start
+        while not self.ring[self.bucket & (BUCKETS - 1)] and self.ordered.tail == self.ordered.head:
+            if not self.waiting:
+                if self.next_start > self.best >> BUCKET_SHIFT:
+                    return False
+                self.bucket = self.next_start
+            while self.bucket < self.next_start and not self.ring[self.bucket & (BUCKETS - 1)]:
+                self.bucket += 1
+            while self.bucket == self.next_start:
+                start = heap_pop(&self.starts)
+                self.offer(start.row, start.col, 0, 0, ANY_WAY)
+                self.next_start = INT64_MAX
+                if self.starts.tail != self.starts.head:
+                    self.next_start = <int64_t>(<Entry*>self.starts.head).key
+        if self.is_crowded:
+            self.leave_least()
+        return True
+
+    cdef int leave_least(self) except -1 nogil:
+        """Move the current bucket's points to the heap, and the least of all back."""
+        cdef uint32_t* head = &self.ring[self.bucket & (BUCKETS - 1)]
+        cdef int64_t key
+        while head[0]:
+            key = self.key_of(self.point(head[0]))
+            if key <= self.least_key:  # a tie with the last needs no sorting
+                return 0
+            heap_push(&self.ordered, Entry(key - (self.bucket << BUCKET_SHIFT), 0, <int32_t>head[0]))
+            head[0] = self.point(head[0]).next
+        head[0] = <uint32_t>heap_pop(&self.ordered).col
+        self.point(head[0]).next, self.least_key = 0, self.key_of(self.point(head[0]))
+        return 0
 
     cdef int64_t measure(self) noexcept nogil:
         cdef int64_t rows, cols, steps = 0, diagonals = 0

@@ -6,12 +6,14 @@
                            > x .                   > x .                                                   */
 #include "core/cpu.h"
 
-enum { GW_STRIDE = 55, GW_LONGEST_SCAN = 4 * GW_STRIDE };
+enum { GW_STRIDE = 55 };
 
 /* From cell `at` of `line`, going `way` (1 or -1): the steps to the first stop if it is open, or their
-   negation if it is a wall. A scan that finds neither ends at GW_LONGEST_SCAN, as if at a stop. */
-GW_INLINE int gw_scan(const uint8_t *line, int64_t stride, int64_t at, int way, int cut) {
-    for (int steps = 0; steps < GW_LONGEST_SCAN; steps += GW_STRIDE, at += way * GW_STRIDE) {
+   negation if it is a wall. A scan that finds neither in `posts` cells, a power of two, ends at a multiple
+   of that as if at a stop, so that long scans of one line meet there and go on as one. */
+GW_INLINE int gw_scan(const uint8_t *line, int64_t stride, int64_t at, int way, int cut, int posts) {
+    int steps = 0;
+    for (; steps < posts; steps += GW_STRIDE, at += way * GW_STRIDE) {
         if (way > 0) {
             const uint8_t *bytes = line + (at >> 3);
             uint64_t one = gw_load64(bytes - stride), other = gw_load64(bytes + stride), walls = ~gw_load64(bytes);
@@ -32,5 +34,5 @@ GW_INLINE int gw_scan(const uint8_t *line, int64_t stride, int64_t at, int way, 
             }
         }
     }
-    return GW_LONGEST_SCAN;
+    return steps - (int)(way * at & (posts - 1));
 }

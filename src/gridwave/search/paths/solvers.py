@@ -174,22 +174,17 @@ def _by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
 
 
 def jump_pair(query: PathQuery) -> Pair:
-    graph = query.graph
-    limit = query.limit / graph.least_step
-    return Pair(
-        JumpSearch(graph.forward, graph.data.transposed_plane, query.starts[0], query.goals[0], limit), "jps", 1
-    )
+    return Pair(_jump_search(query), "jps", 1)
 
 
 def jump_points(query: PathQuery) -> Path | None:
-    graph, limit, best = query.graph, query.limit, None
-    transposed = graph.data.transposed_plane
-    for start in query.starts:
-        for goal in query.goals:
-            path = _finish(JumpSearch(graph.forward, transposed, start, goal, limit / graph.least_step), "jps", query)
-            if path is not None:
-                best, limit = path, path.cost * (1 - 1e-12)
-    return best
+    return _finish(_jump_search(query), "jps", query)
+
+
+def _jump_search(query: PathQuery) -> JumpSearch:
+    graph = query.graph
+    limit = query.limit / graph.least_step
+    return JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, limit)
 
 
 def _limit_and_queue(query: PathQuery) -> tuple[float, Queue]:
