@@ -14,7 +14,7 @@
 cimport cython
 cimport numpy as cnp
 from libc.math cimport sqrt
-from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint8_t
+from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free, llabs
 from libc.string cimport memset
 
@@ -42,7 +42,7 @@ cdef enum:
     CROWDED_POSTS = 32
     DIAGONAL_POSTS = 32
     CROWDED_DIAGONAL_POSTS = 4
-    STEPS_PER_PAGE = 48  # along diagonals, beyond which they are taken to overlap
+    STEPS_PER_PAGE = 64  # along long diagonals, beyond which they are taken to overlap
     ANY_WAY = 8
     OUTDONE = -1  # in place of a way, once a nearer point has the same cell
     EXPANDED = -2  # likewise, once it has been expanded
@@ -106,8 +106,8 @@ cdef class JumpSearch(PairSearch):
     cdef Pages* pages  # each cell's best point, by number; the points lie in the scratch buffer
     cdef uint8_t* onward
     cdef bint cut
-    cdef int64_t goal_row, goal_col  # of several goals, the first corner of their box
-    cdef int64_t last_goal_row, last_goal_col
+    cdef int64_t corner[2]  # of the goals' box: its first column, and row
+    cdef int64_t extent[2]  # from there to its last
     cdef bint has_many_goals
     cdef Buffer goals[2]  # if so: by columns, and by rows
     cdef Buffer starts  # a heap, by bucket, of those that aren't yet due
@@ -115,6 +115,8 @@ cdef class JumpSearch(PairSearch):
     cdef int64_t repeats  # points that were outdone after they had been expanded
     cdef int64_t diagonal_steps
     cdef int posts
+    cdef int64_t post_mask
+    cdef int64_t to_post[2]  # down, and up: a diagonal stops at (row + to_post) & post_mask
     cdef bint is_crowded
     cdef Buffer ordered  # if so, a heap of the current bucket's points
     cdef int64_t least_key  # of the point last taken from it
@@ -135,7 +137,8 @@ cdef class JumpSearch(PairSearch):
             return
         rows, cols = zip(*goals)
         self.aim(min(rows), min(cols))
-        self.last_goal_row, self.last_goal_col, self.has_many_goals = max(rows), max(cols), len(goals) > 1
+        self.extent[0], self.extent[1] = max(cols) - min(cols), max(rows) - min(rows)
+        self.has_many_goals = len(goals) > 1
         list_by_line(&self.goals[0], list(zip(cols, rows)))
         list_by_line(&self.goals[1], goals)
         for row, col in starts:
@@ -151,8 +154,9 @@ cdef class JumpSearch(PairSearch):
         if self.pages.scratch.tail != self.pages.scratch.start:
             clear_pages(self.pages)
             memset(self.ring, 0, sizeof(self.ring))
-        self.goal_row, self.goal_col, self.explored, self.waiting, self.end = goal_row, goal_col, 0, 0, 0
+        self.corner[1], self.corner[0], self.explored, self.waiting, self.end = goal_row, goal_col, 0, 0, 0
         self.found = self.is_crowded = False
+        self.post_mask, self.to_post[0], self.to_post[1] = -DIAGONAL_POSTS, 2 * DIAGONAL_POSTS, -DIAGONAL_POSTS
         self.repeats = self.diagonal_steps = self.least_key = 0
         self.posts, self.next_start, self.ordered.tail = POSTS, INT64_MAX, self.ordered.head
         self.best = <int64_t>(min(self.limit, 6e9) * STRAIGHT) + 1
@@ -170,10 +174,10 @@ cdef class JumpSearch(PairSearch):
         return <Point*>self.pages.scratch.start + number
 
     cdef inline int64_t length_to_come(self, int64_t row, int64_t col) noexcept nogil:
-        cdef int64_t rows = llabs(row - self.goal_row), cols = llabs(col - self.goal_col)
+        cdef int64_t rows = row - self.corner[1], cols = col - self.corner[0]
         if self.has_many_goals:
-            rows = max(self.goal_row - row, row - self.last_goal_row, 0)
-            cols = max(self.goal_col - col, col - self.last_goal_col, 0)
+            rows, cols = rows - clamp(rows, self.extent[1]), cols - clamp(cols, self.extent[0])
+        rows, cols = llabs(rows), llabs(cols)
         return (rows + cols) * STRAIGHT - min(rows, cols) * (2LL * STRAIGHT - DIAGONAL)
 
     cdef inline int64_t key_of(self, const Point* point) noexcept nogil:
@@ -192,7 +196,8 @@ cdef class JumpSearch(PairSearch):
                 return 0
             if self.point(known[0]).way == EXPANDED:
                 self.repeats += 1
-                self.is_crowded |= 8 * self.repeats > self.explored + 256
+                if 8 * self.repeats > self.explored + 256:
+                    self.crowd()
             self.point(known[0]).way = OUTDONE
         known[0] = self.add(Point(length, row, col, parent, 0, way))
         return known[0]
@@ -222,18 +227,16 @@ cdef class JumpSearch(PairSearch):
         cdef Plane* plane = &self.by_rows if along_row else &self.by_cols
         cdef int sign = 1 - 2 * (way & 1)
         cdef int steps = scan(plane.origin + line * plane.stride, plane.stride, at, sign, self.cut, self.posts)
-        cdef int64_t to_goal
+        if <uint64_t>(line - self.corner[along_row]) > <uint64_t>self.extent[along_row]:
+            return steps
+        return self.stop_at_goal(along_row, line, at, sign, steps)
+
+    cdef int stop_at_goal(self, int along_row, int64_t line, int64_t at, int sign, int steps) noexcept nogil:
+        """Cut a scan short at the first goal, if it passes one."""
+        cdef int64_t to_goal = sign * (self.corner[1 - along_row] - at)
         if self.has_many_goals:
-            if self.length_to_come(row, col) > <int64_t>llabs(steps) * STRAIGHT:  # it stops short of their box
-                return steps
             to_goal = 1 + steps_to_goal(&self.goals[along_row], line, at + sign, sign) if at + sign >= 0 else 0
-            if 0 < to_goal <= llabs(steps):
-                return to_goal
-        elif line == (self.goal_row if along_row else self.goal_col):
-            to_goal = sign * ((self.goal_col if along_row else self.goal_row) - at)
-            if 0 < to_goal <= llabs(steps):
-                return to_goal
-        return steps
+        return to_goal if 0 < to_goal <= llabs(steps) else steps
 
     cdef inline int go_straight(
         self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
@@ -243,13 +246,15 @@ cdef class JumpSearch(PairSearch):
             self.offer(row + steps * DOWN[way], col + steps * RIGHT[way], length + steps * STRAIGHT, parent, way)
         return 0
 
-    cdef inline int64_t next_post(self, int64_t row, int down) noexcept nogil:
-        """The row at which a diagonal stops. With room to spare, it passes the nearest post."""
+    cdef void crowd(self) noexcept nogil:
+        self.is_crowded, self.posts = True, CROWDED_POSTS
+        self.post_mask, self.to_post[0], self.to_post[1] = -CROWDED_DIAGONAL_POSTS, CROWDED_DIAGONAL_POSTS, -1
+
+    cdef void count_long_diagonal(self, int64_t steps) noexcept nogil:
         cdef int64_t pages = (self.pages.used.tail - self.pages.used.head) >> 3
-        if self.is_crowded or self.diagonal_steps > STEPS_PER_PAGE * (pages + 64):
-            self.is_crowded, self.posts = True, CROWDED_POSTS
-            return (row + (CROWDED_DIAGONAL_POSTS if down > 0 else -1)) & -CROWDED_DIAGONAL_POSTS
-        return (row + (2 if down > 0 else -1) * DIAGONAL_POSTS) & -DIAGONAL_POSTS
+        self.diagonal_steps += steps
+        if self.diagonal_steps > STEPS_PER_PAGE * (pages + 64):
+            self.crowd()
 
     cdef inline int go_diagonal(
         self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way
@@ -257,14 +262,16 @@ cdef class JumpSearch(PairSearch):
         """Walk a diagonal and scan from each cell of it. Those cells need no points of their own."""
         cdef int vertical = way >> 1 & 1, horizontal = 2 + (way & 1)
         cdef int64_t key, horizon = min(self.best, (self.bucket + DETOUR) << BUCKET_SHIFT)
-        cdef int64_t post = self.next_post(row, DOWN[way])
+        cdef int64_t post = (row + self.to_post[vertical]) & self.post_mask
         cdef uint32_t ways = 1 << way, usual = 1 << way | 1 << vertical | 1 << horizontal
         while ways >> way & 1:
             row, col, length = row + DOWN[way], col + RIGHT[way], length + DIAGONAL
-            self.diagonal_steps += 1
             ways = self.onward[way << 9 | around(self.by_rows, row, col)]
             key = length + self.length_to_come(row, col)
-            if ways & ~usual or row == post or key >= horizon or self.is_goal(row, col, key - length):
+            if row == post or key >= horizon:
+                self.count_long_diagonal(llabs(row - self.point(parent).row))
+                return self.offer(row, col, length, parent, way)
+            if ways & ~usual or self.is_goal(row, col, key - length):
                 return self.offer(row, col, length, parent, way)
             self.go_straight(row, col, length, parent, vertical)
             self.go_straight(row, col, length, parent, horizontal)

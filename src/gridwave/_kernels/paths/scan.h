@@ -13,7 +13,7 @@ enum { GW_STRIDE = 55 };
    of that as if at a stop, so that long scans of one line meet there and go on as one. */
 GW_INLINE int gw_scan(const uint8_t *line, int64_t stride, int64_t at, int way, int cut, int posts) {
     int steps = 0;
-    for (; steps < posts; steps += GW_STRIDE, at += way * GW_STRIDE) {
+    do {
         if (way > 0) {
             const uint8_t *bytes = line + (at >> 3);
             uint64_t one = gw_load64(bytes - stride), other = gw_load64(bytes + stride), walls = ~gw_load64(bytes);
@@ -33,6 +33,7 @@ GW_INLINE int gw_scan(const uint8_t *line, int64_t stride, int64_t at, int way, 
                 return ((steps + 63 - first) ^ -blocked) + blocked;
             }
         }
-    }
+        steps += GW_STRIDE, at += way * GW_STRIDE;
+    } while (steps < posts);
     return steps - (int)(way * at & (posts - 1));
 }
