@@ -208,13 +208,15 @@ cdef class JumpSearch(PairSearch):
         return added - self.point(0)
 
     cdef inline int offer(self, int64_t row, int64_t col, int64_t length, uint32_t parent, int way) except -1 nogil:
+        cdef uint32_t number = self.record(row, col, length, parent, way)
+        if not number:
+            return 0
         cdef int64_t key = length + self.length_to_come(row, col)
         if key >= self.best:
             return 0
-        cdef uint32_t number = self.record(row, col, length, parent, way)
         if self.is_goal(row, col, key - length):
             self.best, self.end, self.found = length, number, True
-        elif number:
+        else:
             self.point(number).next = self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)]
             self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)] = number
             self.waiting += 1
@@ -270,7 +272,7 @@ cdef class JumpSearch(PairSearch):
             key = length + self.length_to_come(row, col)
             if row == post or key >= horizon:
                 self.count_long_diagonal(llabs(row - self.point(parent).row))
-                return self.offer(row, col, length, parent, way)
+                ways = ~usual
             if ways & ~usual or self.is_goal(row, col, key - length):
                 return self.offer(row, col, length, parent, way)
             self.go_straight(row, col, length, parent, vertical)
@@ -302,10 +304,22 @@ cdef class JumpSearch(PairSearch):
         while ways:
             way = lowest_bit(ways)
             ways &= ways - 1
-            if way < 4:
-                self.go_straight(row, col, length, number, way)
+            if way == 0:  # each way is a constant, to be compiled for itself
+                self.go_straight(row, col, length, number, 0)
+            elif way == 1:
+                self.go_straight(row, col, length, number, 1)
+            elif way == 2:
+                self.go_straight(row, col, length, number, 2)
+            elif way == 3:
+                self.go_straight(row, col, length, number, 3)
+            elif way == 4:
+                self.go_diagonal(row, col, length, number, 4)
+            elif way == 5:
+                self.go_diagonal(row, col, length, number, 5)
+            elif way == 6:
+                self.go_diagonal(row, col, length, number, 6)
             else:
-                self.go_diagonal(row, col, length, number, way)
+                self.go_diagonal(row, col, length, number, 7)
         return 0
 
     cdef int run(self, int64_t until) except -1 nogil:

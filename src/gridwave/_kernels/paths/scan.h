@@ -37,3 +37,9 @@ GW_INLINE int gw_scan(const uint8_t *line, int64_t stride, int64_t at, int way, 
     } while (steps < posts);
     return steps - (int)(way * at & (posts - 1));
 }
+
+/* In this module `cdef inline` is an order: the search compiles to a copy for each way, with no test of its sign. */
+#ifdef __GNUC__
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#endif
