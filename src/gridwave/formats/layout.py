@@ -15,6 +15,8 @@ from gridwave.runtime import memory
 
 _SAMPLE, _SAMPLE_WIDTH = 60, 4000  # lines and characters are enough to guess from
 _LONGEST_CAPTION = 8
+# What a row pasted from a program is assigned to. It gives no space back, or a long indent would be tried every way.
+_NAME = r"\s*+(?:\w++\s*+=\s*+)?"
 _WORD = re.compile(r"[\w/ -]*")
 
 
@@ -109,12 +111,13 @@ def _sample(lines: list[Line], sep: str = "") -> list[str]:
 
 def without_code(lines: list[Line]) -> list[Line]:
     """Rows pasted from a program, as strings or as lists, without their brackets and quotes."""
-    rows = [line for line in lines if not re.fullmatch(r"\s*(\w+\s*=\s*)?[\[\]{}(),;\s]*", line.text)]
-    opening, closing = r"\s*(?:\w+\s*=\s*)?[\[{(\s]*", r"[\]}),;\s]*"
+    rows = [line for line in lines if not re.fullmatch(rf"{_NAME}[\[\]{{}}(),;\s]*+", line.text)]
+    opening, closing = _NAME + r"[\[{(\s]*+", r"[\]}),;\s]*"
     strings = [re.fullmatch(rf"""{opening}(["'])([^"']*)\1{closing}""", line.text) for line in rows]
     if rows and all(strings):
         return [Line(line.number, found[2]) for line, found in zip(rows, strings, strict=True) if found]
-    if rows and all(re.fullmatch(r"\s*(\w+\s*=\s*)?([\[{(].*[, ].*[\]})]|'.*,.*')[,;\s]*", line.text) for line in rows):
+    a_list = _NAME + r"([\[{(][^, ]*+[, ].*[\]})]|'[^,]*+,.*')[,;\s]*+"
+    if rows and all(re.fullmatch(a_list, line.text) for line in rows):
         inside = (re.sub(rf"^{opening}", "", text).rstrip("]}),; \t") for _, text in rows)
         return [Line(line.number, text.replace("'", '"')) for line, text in zip(rows, inside, strict=True)]
     return lines

@@ -12,9 +12,9 @@ from gridwave.runtime import memory
 
 _DASH, _BAR = (f"[{re.escape(glyphs)}]" for glyphs in (DASHES, BARS))
 _END = f"[{re.escape(LINES)}o]"
-_HAS_POST = re.compile(rf"[{JOINTS}]|[+o]{_DASH}|{_DASH}[+o]|^([+o])( +\S)? +\1$|[═━].*[║┃]|[║┃].*[═━]")
+_HAS_POST = re.compile(rf"[{JOINTS}]|[+o]{_DASH}|{_DASH}[+o]|^([+o])( +\S)? +\1$|^(?=.*[═━]).*[║┃]")
 _WORD = re.compile(r"[^\W_]{2}")
-_ROOF = re.compile(r"(?=.*_)[ .,_]*([^|#█][ .,_]*)?")
+_ROOF = re.compile(r"(?=.*_)[ .,_]*+([^|#█][ .,_]*)?")
 
 
 @dataclass
@@ -90,10 +90,10 @@ def _underscored_span(lines: list[str]) -> tuple[int, int] | None:
         return bool(re.search("[|_]", line)) and not re.search(r"[^\W\d_]{3}", line)
 
     barred = [index for index, line in enumerate(lines) if "|" in line and is_row(line)]
-    roofs = [index for index in range(barred[0]) if _ROOF.fullmatch(lines[index].lstrip())] if barred else []
+    roofs = {index for index in range(barred[0] if barred else 0) if _ROOF.fullmatch(lines[index].lstrip())}
     if not roofs:
         return None
-    top, bottom = roofs[-1], barred[-1]
+    top, bottom = max(roofs), barred[-1]
     while top - 1 in roofs:
         top -= 1
     while bottom + 1 < len(lines) and is_row(lines[bottom + 1]):
@@ -106,10 +106,10 @@ def _without_labels(row: str, number: int, rows: list[str], captions: list[Line]
     left = max(0, min(len(edge) - len(edge.lstrip()) for edge in (rows[0], rows[-1])))
     right = max(len(rows[0]), len(rows[-1]))
     before, inside, after = row[:left], row[left:right], row[right:]
-    if re.fullmatch(r"\s*([^\W_]+:?\s*)?(-*>|→)?\s*", before) and before.strip():
+    if re.fullmatch(r"\s*+([^\W_]+:?\s*+)?(-*>|→)?\s*", before) and before.strip():
         captions.append(Line(number, before.strip()))
         before = " " * left
-    if re.fullmatch(r"\s*(<-*|-*>|[→←])?\s*[^\W_]*", after) and after.strip() not in ("", "o"):
+    if re.fullmatch(r"\s*+(<-*|-*>|[→←])?\s*+[^\W_]*", after) and after.strip() not in ("", "o"):
         captions.append(Line(number, after.strip()))
         after = ""
     return (before + inside + after).rstrip()
