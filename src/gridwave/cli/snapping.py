@@ -16,8 +16,10 @@ def snapped(grid: gw.Grid, found: Places, drawn: gw.Grid | None) -> Places:
     is_open = data_of(grid).are_open(found.cells)
     kept = is_open | ~np.isin(found.labels, found.labels[is_open])
     cells, moved = found.cells[kept], found.cells[kept]
-    for index in np.flatnonzero(~is_open[kept]):
-        moved[index] = grid.nearest_open(cells[index])
+    if (is_closed := ~is_open[kept]).any():
+        from gridwave.grid.nearest_many import nearest_to_each
+
+        moved[is_closed] = nearest_to_each(data_of(grid), cells[is_closed])
     if drawn is not None and (cells != moved).any():
         _keep_to_their_side(grid, drawn, cells, moved)
     return Places(moved, found.labels[kept], found.total)

@@ -39,7 +39,7 @@ def nearest_cells(
     shape: Shape, frame: frames.Frame | None, moves: Moves, cell: Cell, mask_of: Callable[[slice], Mask]
 ) -> tuple[float, CellArray]:
     """How near a mask comes to `cell`, and all the cells that do, in row order. `mask_of` gives its bands."""
-    row_gap = _least_row_gap(frame, moves) if len(shape) == 2 else frames.volume_sizes(frame)[0]
+    row_gap = least_row_gap(frame, moves) if len(shape) == 2 else frames.volume_sizes(frame)[0]
     height = max(1, (1 << 14) // math.prod(shape[1:]))
     tops = np.arange(0, shape[0], height)
     gaps = np.maximum(np.abs(_shortest(tops + height / 2 - cell[0], shape[0], moves.wrap[0])) - height / 2 - 1, 0)
@@ -49,7 +49,7 @@ def nearest_cells(
             break
         cells = cells_of(mask_of(slice(tops[band], min(tops[band] + height, shape[0]))))
         cells[:, 0] += tops[band]
-        distances = _distances(shape, frame, moves, cell, cells)
+        distances = distances_between(shape, frame, moves, np.array([cell]), cells)
         best = distances.min(initial=best)
         close = distances <= best * (1 + TOLERANCE)
         found.append((cells[close], distances[close]))
@@ -57,23 +57,26 @@ def nearest_cells(
     return best, cells[np.lexsort(cells.T[::-1])]
 
 
-def _distances(
-    shape: Shape, frame: frames.Frame | None, moves: Moves, cell: Cell, cells: CellArray
+def distances_between(
+    shape: Shape, frame: frames.Frame | None, moves: Moves, origins: CellArray, cells: CellArray
 ) -> NDArray[np.float64]:
-    offsets = (cells - cell).astype(float)
+    """To each of `cells`, from its own origin or from the only one."""
+    if not len(cells):
+        return np.empty(0)
+    offsets = (cells - origins).astype(float)
     if any(stagger(moves)):
-        shifts = (cells % 2 - np.array(cell) % 2) * (line_shift(moves, 1) - line_shift(moves, 0))
+        shifts = (cells % 2 - origins % 2) * (line_shift(moves, 1) - line_shift(moves, 0))
         offsets += (shifts * stagger(moves))[:, ::-1]
     for axis, size in enumerate(shape):
         offsets[:, axis] = _shortest(offsets[:, axis], size, moves.wrap[axis])
-    return spans(frame, moves, np.array([cell]), offsets)
+    return spans(frame, moves, origins, offsets)
 
 
 def _shortest(offsets: NDArray[Any], size: int, wrap: bool) -> NDArray[Any]:
     return (offsets + size / 2) % size - size / 2 if wrap else offsets
 
 
-def _least_row_gap(frame: frames.Frame | None, moves: Moves) -> float:
+def least_row_gap(frame: frames.Frame | None, moves: Moves) -> float:
     """No two cells are nearer than this for each row between them."""
     if frame is None or not frame.measured:
         return HEX_SPACING

@@ -3,18 +3,19 @@
 import contextlib
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwave.errors import InputError
-from gridwave.geometry.clearance import clearance
-from gridwave.grid import Grid
+from gridwave.geometry.clearance import cell_sizes, clearance
+from gridwave.grid import Frame, Grid, Moves
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
 from gridwave.grid.cells import Cell, CellArray, CellsLike, cells_of, listed
 from gridwave.grid.grid import GridLike, data_of
-from gridwave.grid.moves import MovesLike
-from gridwave.grid.nearest import nearest_cells
+from gridwave.grid.moves import MovesLike, line_shift, stagger
+from gridwave.grid.nearest import HEX_SPACING
 from gridwave.grid.planes import Mask
 from gridwave.rules.protocol import RulesLike
-from gridwave.runtime.slices import Progress, Reporter, bands
+from gridwave.runtime.slices import Progress, bands
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distances, reached_from
 from gridwave.search.graph import as_limit, graph_of
@@ -58,19 +59,40 @@ def approach(
 
 def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> CellArray:
     """The open cells that come nearest to any of the goals."""
-    frame = data_of(grid).frame
+    from gridwave.grid.nearest_many import nearest_to_any
+
     if len(goals) > _FEW_GOALS:
-        with contextlib.suppress(InputError):  # it takes only rectangular cells
-            all_open = Grid(np.broadcast_to(True, grid.shape), moves=grid.moves, frame=frame)
-            gaps = clearance(all_open.with_walls(goals), progress=progress)
+        with contextlib.suppress(InputError):  # it takes no frame that is sheared, or in degrees
+            gaps = _gaps_to(np.array(goals), grid, progress)
             least = gaps.min(where=grid.passable, initial=np.inf)
             return cells_of(grid.passable & (gaps <= least * (1 + TOLERANCE)))
-    reporter, found = Reporter(progress, len(goals)), []
-    for index, goal in enumerate(goals):
-        reporter.update(index)
-        found.append(nearest_cells(grid.shape, frame, grid.moves, goal, grid.passable.__getitem__))
-    least = min(gap for gap, _ in found)
-    return np.concatenate([cells for gap, cells in found if gap <= least * (1 + TOLERANCE)])
+    return nearest_to_any(data_of(grid), np.array(goals), progress)
+
+
+def _gaps_to(goals: CellArray, grid: Grid, progress: Progress | None) -> NDArray[np.float64]:
+    """Each cell's straight distance to the nearest goal."""
+    frame, moves = data_of(grid).frame, grid.moves
+    if not any(stagger(moves)):
+        all_open = Grid(np.broadcast_to(True, grid.shape), moves=moves, frame=frame)
+        return clearance(all_open.with_walls(goals), progress=progress)
+    # The centres of hexes are among those of rectangles half as long.
+    by_rows = stagger(moves)[0]
+    turn = slice(None, None, 1 if by_rows else -1)  # so that lines of hexes are rows
+    sizes = (HEX_SPACING, 1.0)
+    if frame is not None and frame.measured:
+        height, width = cell_sizes(Grid([[True]], frame=Frame(frame.transform, crs=frame.crs)), "approach")[turn]
+        sizes = height, width
+    (lines, length), (line, place) = grid.shape[turn], goals.T[turn]
+    shifts = np.array([2 * line_shift(moves, parity) for parity in (0, 1)], np.int64)
+    all_open = Grid(
+        np.broadcast_to(True, (lines, 2 * length)),
+        moves=Moves(4, wrap=(moves.wrap[turn][0], moves.wrap[turn][1])),
+        spacing=(sizes[0], sizes[1] / 2),
+    )
+    halves = clearance(all_open.with_walls(np.column_stack([line, 2 * place + shifts[line % 2]])), progress=progress)
+    shifted = halves[shifts.argmax() :: 2]
+    shifted[:, ::2] = shifted[:, 1::2]
+    return halves[:, ::2] if by_rows else halves[:, ::2].T
 
 
 def corridor(
