@@ -171,3 +171,23 @@ def descend(
     goal: tuple[int, ...],
     most_free_cells: int,
 ) -> NDArray[np.int64] | None: ...
+def has_no_wall(graph: Graph) -> bool: ...
+
+@final
+class RowSteps(Kernel):
+    def __init__(
+        self, graph: Graph, sources: NDArray[np.uint64], axes: int, limit: int | None, field: NDArray[np.int32]
+    ) -> None: ...
+
+@final
+class ToTargets(Kernel):
+    def __init__(
+        self,
+        graph: Graph,
+        source: list[int],
+        targets: NDArray[np.int64],
+        limit: float,
+        queue: tuple[float, int, bool],
+        most_cells: int,
+        costs: NDArray[np.float64],
+    ) -> None: ...

@@ -19,6 +19,7 @@ from gridwave.runtime.threads import in_threads
 from gridwave.search import plan
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distances
+from gridwave.search.fields.targets import NearTargets
 from gridwave.search.graph import SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.shortest import components_of, find_path
@@ -146,7 +147,7 @@ def distance_matrix(
     froms, tos = as_cells(sources, graph.shape, "source"), as_cells(targets, graph.shape, "target")
     batch = _Batch(graph, avoid, rules, max_cost)
     matrix = allocate((len(froms), len(tos)), np.float64, "This matrix", math.inf)
-    # One field answers a whole row, or a whole column: take whichever needs fewer.
+    # One search answers a whole row, or a whole column: take whichever needs fewer.
     toward = len(tos) < len(froms) and not batch.rules
     seeds, ends, lines = (tos, froms, matrix.T) if toward else (froms, tos, matrix)
     used = np.flatnonzero(graph.data.are_open(seeds)) if matrix.size else np.empty(0, np.intp)
@@ -155,11 +156,15 @@ def distance_matrix(
     if batch.avoided is not None:
         places = [np.ravel_multi_index(tuple(cells.T), graph.shape) for cells in (ends, batch.avoided)]
         avoided = np.flatnonzero(np.isin(places[0], places[1])).tolist()
+    near = NearTargets(ends, batch.limit, toward=toward)
 
     def fill(index: int) -> None:
         seed, line = seeds[used[index], None], lines[used[index]]
         if len(avoided) < len(ends):
-            found = distances(*batch.open_to(seed), seed, batch.limit, toward=toward)[tuple(ends.T)]
+            opened, rule_table = batch.open_to(seed)
+            found = None if rule_table else near.costs_from(opened, seed)
+            if found is None:
+                found = distances(opened, rule_table, seed, batch.limit, toward=toward)[tuple(ends.T)]
             line[:] = np.where(reached_in(found), found, math.inf)
         for place in avoided:
             path = batch.path(np.array([ends[place], seed[0]] if toward else [seed[0], ends[place]]))

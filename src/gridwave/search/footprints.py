@@ -96,6 +96,10 @@ def brick_steps(sizes: Sizes) -> list[Part]:
     return [*_distances(sizes), exactly("bricks", 16 * bricks), front]
 
 
+def row_steps(sizes: Sizes) -> list[Part]:
+    return [*_distances(sizes), exactly("sources", sizes.plane)]
+
+
 def maze_steps(sizes: Sizes) -> list[Part]:
     return [*_distances(sizes), exactly("marks", min(sizes.cells, MOST_MAZE_CELLS)), _queue(sizes, 0.5)]
 

@@ -10,6 +10,7 @@ from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Any, Protocol
 
+from gridwave._kernels.fields import has_no_wall
 from gridwave.errors import InputError, brief
 from gridwave.grid.moves import sides_needed
 from gridwave.search import footprints
@@ -70,6 +71,12 @@ _ROOM_FOR_BLOCK_COSTS = 0.75
 
 def _has_exits_if_fenced(query: Query) -> bool:
     return not {F.FENCES, F.SIXTEEN_MOVES} <= query.features  # only one-cell moves have planes of exits
+
+
+def _has_sources_all_over(query: Any) -> bool:
+    """Whether there are several, which within their limit could reach most of the map."""
+    count = len(query.given_sources)
+    return bool(count > 1 and count * (2 * query.kernel_limit + 1) ** len(query.graph.shape) >= query.graph.cells)
 
 
 def _has_room_for_blocks(query: Any) -> bool:
@@ -177,6 +184,15 @@ _PATHS = [
 ]
 
 _FIELDS = [
+    Kernel(
+        "row_steps",
+        Job.FIELD,
+        fields.row_steps,
+        footprints.row_steps,
+        supports=_SQUARES | _CUBES | {F.EVEN_STEPS, F.STEP_LIMIT},
+        fits=lambda query: has_no_wall(query.graph.forward) and sum(query.graph.shape) < 2**29,
+        pays=_has_sources_all_over,
+    ),
     Kernel(
         "block_steps",
         Job.FIELD,

@@ -22,6 +22,7 @@ from gridwave.search.fields.predecessors import CellPredecessors
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
 from gridwave.search.fields.solvers import CELLS_PER_WORKER
+from gridwave.search.fields.sources import packed_sources
 from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.states.predecessors import fill_under_rules
 from gridwave.search.states.query import StateQuery
@@ -56,6 +57,11 @@ def distance_field(
     """
     graph, limit, wanted = graph_of(grid, moves), as_limit(max_cost), as_dtype(dtype)
     threads = 1 if workers is None and graph.cells < 2 * CELLS_PER_WORKER else as_workers(workers)
+    if initial is labels is avoid is rules is None and (packed := packed_sources(sources, graph.data)):
+        query = FieldQuery(
+            graph, packed, limit=limit, toward=bool(toward), dtype=wanted, workers=threads, progress=progress
+        )
+        return Field(fill(query), packed, CellPredecessors(query), graph.data.frame)
     cells = as_cells(sources, graph.shape, "source")
     starts = None if initial is None else _as_initial(as_values(initial, cells, graph.shape, "initial"), wanted)
     numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))

@@ -49,12 +49,16 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
     neighbours tell its parent, so a step or a path costs only the cells that it touches.
     """
 
-    def __init__(self, query: FieldQuery, indices: NDArray[Any]) -> None:
-        """`indices` holds what `nearest` calls each of the query's sources."""
+    def __init__(self, query: FieldQuery, indices: NDArray[Any] | None = None) -> None:
+        """`indices` holds what `nearest` calls each of the query's sources, if not its place among them."""
         self._query = query.exactly()
-        self._indices = indices
+        self._given_indices = indices
         self._tree: tuple[NDArray[np.uint8], LinkTrail | None] | None = None
         self._unrounded: NDArray[Any] | None = None  # kept for a crowd, if the field's own type rounds
+
+    @property
+    def _indices(self) -> NDArray[Any]:
+        return np.arange(len(self._query.sources)) if self._given_indices is None else self._given_indices
 
     def _parts(self) -> dict[str, Any]:
         query = self._query

@@ -10,6 +10,7 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, stacked
 from gridwave.runtime.slices import Progress
 from gridwave.search.features import Feature, Features
+from gridwave.search.fields.sources import PackedSources, source_cells
 from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
 
 _INT16, _INT32, _FLOAT32, _FLOAT64 = map(np.dtype, (np.int16, np.int32, np.float32, np.float64))
@@ -30,7 +31,7 @@ class FieldQuery:
     def __init__(
         self,
         graph: SearchGraph,
-        sources: CellArray,
+        sources: CellArray | PackedSources,
         *,
         initial: NDArray[Any] | None = None,
         limit: float = NO_LIMIT,
@@ -40,7 +41,7 @@ class FieldQuery:
         progress: Progress | None = None,
     ) -> None:
         self.graph = graph
-        self.sources = sources
+        self.given_sources = sources
         self.initial = initial
         self.limit = limit
         self.toward = toward
@@ -67,7 +68,11 @@ class FieldQuery:
     def exactly(self) -> "FieldQuery":
         """The same field, in the type in which no distance is rounded."""
         options: dict[str, Any] = {"initial": self.initial, "limit": self.limit, "toward": self.toward}
-        return FieldQuery(self.graph, self.sources, dtype=self.exact_dtype, **options)
+        return FieldQuery(self.graph, self.given_sources, dtype=self.exact_dtype, **options)
+
+    @property
+    def sources(self) -> CellArray:
+        return source_cells(self.given_sources)
 
     @property
     def features(self) -> Features:

@@ -18,6 +18,7 @@ from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.predecessors import Predecessors
+from gridwave.search.fields.sources import PackedSources, source_cells
 from gridwave.search.paths.result import Path
 
 
@@ -30,17 +31,19 @@ class Field(Pickled, pickled_as="Field"):
     def __init__(
         self,
         distance: NDArray[Any],
-        sources: CellArray,
+        sources: CellArray | PackedSources,
         predecessors: Predecessors,
         frame: Frame | None,
         labels: NDArray[np.int32] | None = None,
     ) -> None:
-        self._distance, self._sources = frozen(distance), frozen(sources)
+        self._distance = frozen(distance)
+        self._sources = sources if isinstance(sources, PackedSources) else frozen(sources)
         self._predecessors, self._frame = predecessors, frame
         self._labels = labels
 
     def _parts(self) -> dict[str, Any]:
-        return {name: getattr(self, f"_{name}") for name in ("distance", "sources", "predecessors", "frame", "labels")}
+        parts = {name: getattr(self, f"_{name}") for name in ("distance", "predecessors", "frame", "labels")}
+        return parts | {"sources": self.sources}
 
     @property
     def distance(self) -> NDArray[Any]:
@@ -50,7 +53,7 @@ class Field(Pickled, pickled_as="Field"):
     @property
     def sources(self) -> CellArray:
         """The sources as given, as an array of cells."""
-        return self._sources
+        return source_cells(self._sources)
 
     @cached_property
     def reached(self) -> Mask:

@@ -23,6 +23,7 @@ from gridwave._kernels.fields import (
     MazeSteps,
     OctileField,
     QueueSteps,
+    RowSteps,
     Schedule,
 )
 from gridwave.grid import planes
@@ -32,6 +33,7 @@ from gridwave.runtime.slices import bands, run
 from gridwave.runtime.threads import in_threads, run_together
 from gridwave.search.dtypes import FIELD_REMEDY, greatest_in, reached_in
 from gridwave.search.fields.query import FieldQuery
+from gridwave.search.fields.sources import PackedSources
 from gridwave.search.graph import NO_LIMIT
 
 # Sets a kernel up to fill a field of costs, or only as much as it takes to settle a goal.
@@ -54,6 +56,16 @@ def block_steps(query: FieldQuery) -> NDArray[Any]:
 def brick_steps(query: FieldQuery) -> NDArray[Any]:
     field, limit = _new_field(query, -1), _step_limit(query)
     run(BrickSteps(query.compiled, query.seeds(np.int64, limit), limit, field), query.graph.cells, query.progress)
+    return field
+
+
+def row_steps(query: FieldQuery) -> NDArray[Any]:
+    graph, sources, field = query.graph, query.given_sources, _new_field(query, None)
+    plane = sources.plane if isinstance(sources, PackedSources) else planes.of_cells(graph.shape, sources)
+    axes = max(len(offset) - offset.count(0) for offset in graph.geometry.moves.offsets)
+    limit = min(_step_limit(query), sum(graph.shape))
+    reaches_all = len(sources) and limit == sum(graph.shape)
+    run(RowSteps(graph.forward, plane, axes, None if reaches_all else limit, field), graph.cells, query.progress)
     return field
 
 
