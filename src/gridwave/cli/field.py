@@ -30,6 +30,7 @@ _MOST_LAYERS = 200
 @click.option("--part", type=click.Choice(PARTS), default="distance", help="What to show or write.")
 @click.option("--layers", is_flag=True, help="Print the wave spreading, one distance at a time.")
 @click.option("--animate", is_flag=True, help="Play the wave in the terminal.")
+@options.WORKERS
 @options.out(_FORMATS)
 @options.CONTOURS
 @options.OUT_CRS
@@ -51,7 +52,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     if part == "flow" and data.heights and not (given["toward"] or data.links):
         raise InputError("The flow leads to the sources, and on slopes the way back takes another time. Add --toward.")
     with output.progress_bar("Spreading") as progress:
-        search = {name: given[name] for name in ("toward", "max_cost", "dtype")}
+        search = {name: given[name] for name in ("toward", "max_cost", "dtype", "workers")}
         sources = query.sources()
         search |= {"labels": sources.labels, "rules": query.rules, "progress": progress}
         field = gw.distance_field(query.grid, sources.cells, **search)

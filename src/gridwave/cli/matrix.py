@@ -29,7 +29,7 @@ _MOST_ROWS, _MOST_COLUMNS = 200, 20
 @options.SNAP
 @options.MAX_COST
 @options.ROOM
-@click.option("--workers", type=int, metavar="N", help="How many threads to use.")
+@options.WORKERS
 @options.out(_FORMATS)
 @options.JSON
 @options.RULES
@@ -73,8 +73,8 @@ def _least_costs(query: Query, sources: Places, targets: Places, progress: Progr
     search = {"rules": query.rules, "max_cost": query.given["max_cost"]}
     rows, row_starts = np.unique(sources.labels, return_index=True)
     columns, column_starts = np.unique(targets.labels, return_index=True)
+    workers = query.given["workers"]
     if len(rows) == len(sources.cells):
-        workers = query.given["workers"]
         costs = gw.distance_matrix(
             query.grid, sources.cells, targets.cells, workers=workers, progress=progress, **search
         )
@@ -83,7 +83,7 @@ def _least_costs(query: Query, sources: Places, targets: Places, progress: Progr
         for row, cells in enumerate(np.split(sources.cells, row_starts[1:])):
             reporter.update(row)
             if len(open_cells := cells[data_of(query.grid).are_open(cells)]):
-                field = gw.distance_field(query.grid, open_cells, dtype=float, **search)
+                field = gw.distance_field(query.grid, open_cells, dtype=float, workers=workers, **search)
                 costs[row] = field.distance[tuple(targets.cells.T)]
         reporter.finish()
     matrix = np.full((sources.total, targets.total), np.nan)

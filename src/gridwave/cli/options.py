@@ -127,6 +127,7 @@ MAP = click.argument("map_file", metavar="MAP", type=click.Path(allow_dash=True,
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 MAX_COST = click.option("--max-cost", type=NUMBER, help="Search no farther than this.")
 SNAP = click.option("--snap", is_flag=True, help="Move an end that is on a wall to the nearest open cell.")
+WORKERS = click.option("--workers", type=int, metavar="N", help="How many threads to use.")
 CONTOURS = click.option(
     "--contours",
     type=Value("STEP|A,B,...", "an interval, or limits such as 600,1200,1800", _contours),

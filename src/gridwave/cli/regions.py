@@ -25,6 +25,7 @@ _MOST_LISTED = 20
 @click.option("--connectivity", type=options.CONNECTIVITY, help="By default, what the map's moves connect.")
 @click.option("--enclosed", is_flag=True, help="Only the regions that don't touch the border.")
 @click.option("--by-value", is_flag=True, help="Keep different tiles apart.")
+@options.WORKERS
 @options.out(_FORMATS)
 @options.OUT_CRS
 @options.OUT_VARIABLE
@@ -40,7 +41,8 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
     output.check_out(out, _FORMATS, source, len(grid.shape))
     saving = output.saving_options(out, given, grid)
     with output.progress_bar("Labelling") as progress:
-        regions = gw.label(grid, connectivity=given["connectivity"], by_value=given["by_value"], progress=progress)
+        labelling = {name: given[name] for name in ("connectivity", "by_value", "workers")}
+        regions = gw.label(grid, progress=progress, **labelling)
     regions = _enclosed(regions) if given["enclosed"] else regions
     scene = Scene(grid, regions=regions, title=output.title_of(source))
     if out and not output.save_picture(out, scene):
