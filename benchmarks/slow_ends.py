@@ -115,7 +115,7 @@ def parsing():
     """Text that is awkward to parse"""
 
     def decimals(share):
-        costs = 1 + maps.noise(shape_at(share, (401, 403))).round(6)
+        costs = 1 + maps.noise(shape_at(share, (301, 303))).round(6)
         text = "S" + "\n".join(",".join(map(str, row)) for row in costs.tolist()).removeprefix(str(costs[0, 0]))
         costs[0, 0] = 1
         assert np.array_equal(gw.parse(text, costs="values").cost, costs)

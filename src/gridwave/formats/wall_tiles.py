@@ -24,8 +24,9 @@ def other_walls(tiles: Tiles, costs: CostsLike) -> list[str]:
     numbers = {tile for tile in used if as_number(tile) is not None}
     if costs is None and ({"0", "1"} <= used or (numbers and used - numbers <= set(MARKERS))):
         return sorted(numbers)
-    lines = _matching(_LINE, used)
-    return sorted(_solid(used) | (lines if len(lines) > 1 else set())) or (_border(tiles) if costs is None else [])
+    words = used - numbers
+    lines = _matching(_LINE, words)
+    return sorted(_solid(words) | (lines if len(lines) > 1 else set())) or (_border(tiles) if costs is None else [])
 
 
 def unnamed_walls(tiles: Tiles, drawn: list[str]) -> InputError:
