@@ -11,7 +11,9 @@ import paths
 import regions
 import rules
 import scale
+import slow_ends
 import slow_fields
+import slow_paths
 import slow_rules
 import steps
 import timed
@@ -34,7 +36,7 @@ VOLUME += [volumes.volume_regions, volumes.volume_paths]
 USUAL += VOLUME
 TIME = [crowds.crowd, timed.blizzards, timed.long_wait, fleets.fleet]
 USUAL += TIME
-SLOW = [*slow_fields.ROWS, *slow_rules.ROWS]
+SLOW = [*slow_fields.ROWS, *slow_paths.ROWS, *slow_ends.ROWS, *slow_rules.ROWS]
 USUAL += SLOW
 HUGE = [scale.memory, scale.volume_memory, scale.limits, scale.cluster]
 
