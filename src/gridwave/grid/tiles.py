@@ -23,6 +23,7 @@ WallsLike: TypeAlias = Tile | Iterable[Tile] | None
 CostsLike: TypeAlias = Mapping[Any, float] | Literal["values"] | None
 
 DEFAULT_WALLS = "#█"
+_FEW_TILES = 16
 _RANGE = re.compile(r"(-?[0-9]{1,30}) *- *(-?[0-9]{1,30})")
 
 
@@ -123,7 +124,10 @@ class Tiles(Pickled, pickled_as="Tiles"):
         return named
 
     def mask(self, tiles: Iterable[Any], rows: slice) -> planes.Mask:
-        band = self.values[rows]
+        band, tiles = self.values[rows], list(tiles)
+        if self.is_text and len(tiles) > _FEW_TILES:
+            named = set(map(self.stored, tiles))
+            return np.array([value in named for value in self.distinct.tolist()], bool).take(self.codes(rows))
         found = np.zeros(band.shape, bool)
         for tile in tiles:
             if isinstance(tile, _Range):
@@ -155,7 +159,7 @@ def name_of(tile: Any) -> str:
 
 
 def as_number(text: str) -> int | float | None:
-    for kind in (int, float):
+    for kind in (float,) if "." in text else (int, float):
         try:
             return kind(text) if text.isascii() and "_" not in text else None
         except ValueError:
@@ -245,10 +249,19 @@ def interpret(
                     f"Cell {cell} holds {brief(tile)}, which isn't a number. If it is a wall, name it in walls."
                 )
 
+    # A table of decimals with one letter in it has about as many tiles as cells, too many for a pass each.
+    by_code = None
+    if tiles.is_text and len(prices) > _FEW_TILES:
+        by_value = {tiles.stored(tile): price for tile, price in prices.items()}
+        by_code = np.array([by_value.get(value, 1) for value in tiles.distinct.tolist()], np.float64)
+
     def fill(rows: slice, out: NDArray[Any]) -> None:
-        out[...] = tiles.values[rows] if own_values and not tiles.is_text else 1
-        for tile, price in prices.items():
-            out[tiles.mask([tile], rows)] = price
+        if by_code is not None:
+            out[...] = by_code[tiles.codes(rows)]
+        else:
+            out[...] = tiles.values[rows] if own_values and not tiles.is_text else 1
+            for tile, price in prices.items():
+                out[tiles.mask([tile], rows)] = price
         out[is_wall(rows)] = math.inf
 
     if own_values and not tiles.is_text:
