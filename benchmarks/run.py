@@ -14,6 +14,7 @@ import scale
 import slow_ends
 import slow_fields
 import slow_paths
+import slow_portable
 import slow_rules
 import steps
 import timed
@@ -36,7 +37,7 @@ VOLUME += [volumes.volume_regions, volumes.volume_paths]
 USUAL += VOLUME
 TIME = [crowds.crowd, timed.blizzards, timed.long_wait, fleets.fleet]
 USUAL += TIME
-SLOW = [*slow_fields.ROWS, *slow_paths.ROWS, *slow_ends.ROWS, *slow_rules.ROWS]
+SLOW = [*slow_fields.ROWS, *slow_paths.ROWS, *slow_ends.ROWS, *slow_rules.ROWS, *slow_portable.ROWS]
 USUAL += SLOW
 HUGE = [scale.memory, scale.volume_memory, scale.limits, scale.cluster]
 

@@ -55,16 +55,29 @@ GW_TARGET GW_INLINE V(lanes) V(offer)(V(lanes) from, V(lanes) from_walls, V(lane
 
 /* Sweep the lines forward and back, and say whether anything changed. */
 GW_TARGET GW_INLINE int V(sweep)(V(lanes) *lines, const V(lanes) *walls, int corners) {
-    V(lanes) swept[16], changed = V(splat)(0);
-    swept[0] = lines[0];
-    for (int i = 1; i < 16; i++)
-        swept[i] = V(least)(lines[i], V(offer)(swept[i - 1], walls[i - 1], walls[i], corners));
-    for (int i = 15; i >= 0; i--) {
-        if (i < 15) swept[i] = V(least)(swept[i], V(offer)(swept[i + 1], walls[i + 1], walls[i], corners));
-        changed = V(either)(changed, V(differ)(swept[i], lines[i]));
-        lines[i] = swept[i];
+    V(lanes) swept[16], last = lines[0];
+    for (int i = 1; i < 16; i++) {
+        swept[i - 1] = last;
+        last = V(least)(lines[i], V(offer)(last, walls[i - 1], walls[i], corners));
+    }
+    V(lanes) changed = V(differ)(last, lines[15]);
+    lines[15] = last;
+    for (int i = 14; i >= 0; i--) {
+        last = V(least)(swept[i], V(offer)(last, walls[i + 1], walls[i], corners));
+        changed = V(either)(changed, V(differ)(last, lines[i]));
+        lines[i] = last;
     }
     return V(any)(changed);
+}
+
+/* A constant for each rule, so that the compiler drops the others from the loop. */
+GW_TARGET GW_INLINE int V(sweep_by_rule)(V(lanes) *lines, const V(lanes) *walls, int corners) {
+    switch (corners) {
+    case 0: return V(sweep)(lines, walls, 0);
+    case 1: return V(sweep)(lines, walls, 1);
+    case 2: return V(sweep)(lines, walls, 2);
+    default: return V(sweep)(lines, walls, GW_NO_DIAGONALS);
+    }
 }
 
 /* Values past the limit become unreached. */
@@ -102,7 +115,7 @@ GW_TARGET GW_INLINE void V(settle)(gw_visit *visit, int corners) {
             now[15] = last;
         }
         changed |= by_exits ? V(sweep_by_exits)(visit, now, pass & 1, corners)
-                            : V(sweep)(now, walls[pass & 1], corners);
+                            : V(sweep_by_rule)(now, walls[pass & 1], corners);
         quiet = changed ? 0 : quiet + 1;
         if (quiet == quiet_needed) break;
         V(transpose)(now, lines[~pass & 1]);

@@ -16,9 +16,24 @@ typedef struct { double cells[(GW_SIDE + 5) * GW_PITCH]; } gw_lines;
 /* NaN, which is 0 times inf, never wins as `a`. */
 #define GW_LEAST(a, b) ((a) < (b) ? (a) : (b))
 
+GW_INLINE void gw_turn_two_by_two(const double *from, double *to) {
+#if defined(GW_SSE2)
+    __m128d even = _mm_loadu_pd(from), odd = _mm_loadu_pd(from + GW_PITCH);
+    _mm_storeu_pd(to, _mm_unpacklo_pd(even, odd));
+    _mm_storeu_pd(to + GW_PITCH, _mm_unpackhi_pd(even, odd));
+#elif defined(GW_NEON)
+    float64x2_t even = vld1q_f64(from), odd = vld1q_f64(from + GW_PITCH);
+    vst1q_f64(to, vzip1q_f64(even, odd));
+    vst1q_f64(to + GW_PITCH, vzip2q_f64(even, odd));
+#else
+    for (int i = 0; i < 2; i++)
+        for (int j = 0; j < 2; j++) to[i * GW_PITCH + j] = from[j * GW_PITCH + i];
+#endif
+}
+
 static void gw_turn_square_portable(const double *from, double *to) {
-    for (int i = 0; i < GW_SIDE; i++)
-        for (int j = 0; j < GW_SIDE; j++) to[i * GW_PITCH + j] = from[j * GW_PITCH + i];
+    for (int i = 0; i < GW_SIDE; i += 2)
+        for (int j = 0; j < GW_SIDE; j += 2) gw_turn_two_by_two(from + i * GW_PITCH + j, to + j * GW_PITCH + i);
 }
 
 #ifdef GW_X86

@@ -1,59 +1,73 @@
-/* Sixteen 16-bit distances, and the few operations that block_steps.h needs: as AVX2, and as plain C.
+/* Sixteen 16-bit distances, and the few operations that block_steps.h needs: as two halves, and as AVX2.
    GW_FAR, the largest value, means unreached; a wall's mask is GW_FAR too. */
-#include "core/vectors.h"
+#include "fields/half_lanes.h"
 
-#define GW_FAR 0xFFFF
+typedef struct { gw_half half[2]; } lanes_portable;
 
-typedef struct { uint16_t lane[16]; } lanes_portable;
-
-#define GW_EACH_LANE(value) \
-    lanes_portable out; \
-    for (int i = 0; i < 16; i++) out.lane[i] = (uint16_t)(value); \
-    return out
-#define GW_LANEWISE(name, value) \
-    GW_INLINE lanes_portable name##_portable(lanes_portable a, lanes_portable b) { GW_EACH_LANE(value); }
-
-GW_LANEWISE(least, a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i])
-GW_LANEWISE(either, a.lane[i] | b.lane[i])
-GW_LANEWISE(both, a.lane[i] & b.lane[i])
-GW_LANEWISE(differ, a.lane[i] ^ b.lane[i])
-GW_LANEWISE(equal, a.lane[i] == b.lane[i] ? GW_FAR : 0)
-GW_INLINE lanes_portable splat_portable(uint16_t value) { GW_EACH_LANE(value); }
-GW_INLINE lanes_portable load_portable(const uint16_t *from) { GW_EACH_LANE(from[i]); }
-GW_INLINE void store_portable(uint16_t *to, lanes_portable a) { memcpy(to, a.lane, sizeof a); }
-GW_INLINE lanes_portable step_portable(lanes_portable a, lanes_portable wall) {
-    GW_EACH_LANE((a.lane[i] + (a.lane[i] != GW_FAR)) | wall.lane[i]);
-}
-GW_INLINE lanes_portable from_left_portable(lanes_portable a) { GW_EACH_LANE(i > 0 ? a.lane[i - 1] : GW_FAR); }
-GW_INLINE lanes_portable from_right_portable(lanes_portable a) { GW_EACH_LANE(i < 15 ? a.lane[i + 1] : GW_FAR); }
-
-GW_INLINE int any_portable(lanes_portable a) {
-    uint64_t words[4];
-    memcpy(words, a.lane, sizeof a);
-    return (words[0] | words[1] | words[2] | words[3]) != 0;
+GW_INLINE lanes_portable gw_halves(gw_half low, gw_half high) {
+    lanes_portable out;
+    out.half[0] = low;
+    out.half[1] = high;
+    return out;
 }
 
-GW_INLINE uint16_t lowest_portable(lanes_portable a) {
-    uint16_t low = GW_FAR;
-    for (int i = 0; i < 16; i++) low = a.lane[i] < low ? a.lane[i] : low;
-    return low;
+#define GW_BY_HALVES(name) \
+    GW_INLINE lanes_portable name##_portable(lanes_portable a, lanes_portable b) { \
+        return gw_halves(half_##name(a.half[0], b.half[0]), half_##name(a.half[1], b.half[1])); \
+    }
+
+GW_BY_HALVES(least)
+GW_BY_HALVES(either)
+GW_BY_HALVES(both)
+GW_BY_HALVES(differ)
+GW_BY_HALVES(equal)
+GW_BY_HALVES(add)
+GW_INLINE lanes_portable splat_portable(uint16_t value) { return gw_halves(half_splat(value), half_splat(value)); }
+GW_INLINE lanes_portable load_portable(const uint16_t *from) { return gw_halves(half_load(from), half_load(from + 8)); }
+GW_INLINE int any_portable(lanes_portable a) { return half_any(half_either(a.half[0], a.half[1])); }
+GW_INLINE uint16_t lowest_portable(lanes_portable a) { return half_lowest(half_least(a.half[0], a.half[1])); }
+#define step_portable(a, wall) add_portable(a, either_portable(wall, splat_portable(1)))
+
+GW_INLINE void store_portable(uint16_t *to, lanes_portable a) {
+    half_store(to, a.half[0]);
+    half_store(to + 8, a.half[1]);
 }
 
-GW_INLINE void transpose_portable(const lanes_portable *from, lanes_portable *to) {
-    for (int i = 0; i < 16; i++)
-        for (int j = 0; j < 16; j++) to[i].lane[j] = from[j].lane[i];
+GW_INLINE lanes_portable from_left_portable(lanes_portable a) {
+    return gw_halves(half_seven_on(half_splat(GW_FAR), a.half[0]), half_seven_on(a.half[0], a.half[1]));
 }
 
-/* Distances above `base`; those below it become 0, and -1 becomes GW_FAR. */
+GW_INLINE lanes_portable from_right_portable(lanes_portable a) {
+    return gw_halves(half_one_on(a.half[0], a.half[1]), half_one_on(a.half[1], half_splat(GW_FAR)));
+}
+
+GW_INLINE void gw_zip_rows(const gw_half *from, gw_half *to) {
+    for (int i = 0; i < 4; i++) {
+        to[2 * i] = half_zip_low(from[i], from[i + 4]);
+        to[2 * i + 1] = half_zip_high(from[i], from[i + 4]);
+    }
+}
+
+/* A quarter at a time. Zipping rows i and i + 4, three times over, turns eight rows of eight. */
+static void transpose_portable(const lanes_portable *from, lanes_portable *to) {
+    for (size_t quarter = 0; quarter < 4; quarter++) {
+        const size_t down = quarter >> 1, across = quarter & 1;
+        gw_half a[8], b[8];
+        for (int i = 0; i < 8; i++) a[i] = from[8 * down + i].half[across];
+        gw_zip_rows(a, b);
+        gw_zip_rows(b, a);
+        gw_zip_rows(a, b);
+        for (int i = 0; i < 8; i++) to[8 * across + i].half[down] = b[i];
+    }
+}
+
 GW_INLINE lanes_portable narrow_portable(const int32_t *cells, int32_t base) {
-    GW_EACH_LANE(cells[i] < 0 ? GW_FAR : cells[i] < base ? 0 : cells[i] - base);
+    return gw_halves(half_narrow(cells, base), half_narrow(cells + 8, base));
 }
 
 GW_INLINE void widen_portable(lanes_portable a, int32_t base, int32_t *cells, int keep_lower) {
-    for (int i = 0; i < 16; i++) {
-        uint32_t value = a.lane[i] == GW_FAR ? UINT32_MAX : (uint32_t)base + a.lane[i];
-        cells[i] = keep_lower && (uint32_t)cells[i] < value ? cells[i] : (int32_t)value;
-    }
+    half_widen(a.half[0], base, cells, keep_lower);
+    half_widen(a.half[1], base, cells + 8, keep_lower);
 }
 
 #ifdef GW_X86
