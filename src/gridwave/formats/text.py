@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -168,9 +169,9 @@ def _tiles(text: str, sep: str | None, walls: WallsLike = None) -> Tiles:
     if not sep:
         return from_rows(layout.packed_rows(lines))
     lines, rows = layout.table_rows(lines, sep)
-    words = set().union(*rows)
+    words = dict.fromkeys(chain.from_iterable(rows)).keys()  # a set would scatter the reading of them over memory
     numbers = _numbers(words)
-    if len(numbers) < len(words - {""}):
+    if len(numbers) < len(words) - ("" in words):
         spelt = {word: name_of(numbers[word]) if word in numbers else word or " " for word in words}
         return read_tiles([[spelt[word] for word in row] for row in rows])
     if "" in words:
@@ -194,7 +195,7 @@ def _is_packed_digits(rows: list[str], walls: WallsLike) -> bool:
     return False
 
 
-def _numbers(words: set[str]) -> dict[str, Any]:
+def _numbers(words: Collection[str]) -> dict[str, Any]:
     """The value of each word that is a number. Where commas don't separate cells, they are decimal commas."""
     commas = {word for word in words if "," in word and re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", word)}
     if commas and any(re.fullmatch(r"[-+]?\d+\.\d+", word) for word in words):

@@ -21,7 +21,7 @@ def other_walls(tiles: Tiles, costs: CostsLike) -> list[str]:
     used = set(map(str, tiles.legend))
     if used & set(DEFAULT_WALLS):
         return []
-    numbers = {tile for tile in used if as_number(tile) is not None}
+    numbers = {tile for tile in map(str, tiles.legend) if as_number(tile) is not None}
     if costs is None and ({"0", "1"} <= used or (numbers and used - numbers <= set(MARKERS))):
         return sorted(numbers)
     words = used - numbers
