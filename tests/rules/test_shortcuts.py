@@ -199,3 +199,16 @@ def test_a_rule_over_many_tiles():
     for these in ([Climb()], [rules.Turns(50), Climb()], [rules.Turns(50)]):
         expected = reference.search_states(grid, (0, 0), (19, 19), these)[0]
         assert gw.shortest_path(grid, (0, 0), (19, 19), rules=these).cost == expected
+
+
+def test_a_rule_may_keep_the_moves_that_it_is_asked_about():
+    kept = []
+
+    class Keeper(gw.rules.Rule):
+        def step(self, state, move):
+            kept.append((move, move.here, move.there, move.offset))
+            return gw.rules.Step(None, extra=move.there)
+
+    gw.distance_field(gw.Grid.from_tiles(np.arange(30).reshape(5, 6), walls=[]), (0, 0), rules=Keeper())
+    assert len(kept) > 50
+    assert all((move.here, move.there, move.offset) == tuple(asked) for move, *asked in kept)

@@ -17,6 +17,7 @@ cdef struct Table:
 
 cdef inline int open_table(Table* table, int bits) except -1 nogil:
     table.slots = <Slot*>allocate(sizeof(Slot) << bits, True)
+    advise_large(table.slots, sizeof(Slot) << bits)
     table.size, table.shift = <int64_t>1 << bits, 64 - bits
     return 0
 

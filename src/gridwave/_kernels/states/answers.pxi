@@ -3,12 +3,17 @@
 # On a map of thousands of different tiles nearly every move is a new question, so this is on the hot path too.
 
 cimport cython
-from cpython.object cimport PyObject_GenericSetAttr
+from cpython.object cimport PyObject, PyObject_GenericSetAttr
 from libc.math cimport INFINITY, floor
 from libc.stdint cimport UINT32_MAX, int32_t, uint64_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport Arena, FIRST_MOVE, Table, free_arena, insert, open_table, probe, take
+
+
+cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(PyObject* value)
+
 
 cdef object UNKNOWN = object()
 
@@ -35,7 +40,8 @@ cdef class Answers:
 
     cdef type move_type, step_type
     cdef list rules, legend, offsets, headings
-    cdef object lock, unlock
+    cdef object lock, unlock, last_move
+    cdef uint64_t last_asked
     cdef Table known
     cdef Arena arena
 
@@ -72,8 +78,8 @@ cdef class Answers:
 
     cdef int ask(self, rule_table, uint64_t asked, uint64_t tiles, Answer* answer) except -1:
         cdef tuple before = rule_table.parts[asked >> 32]
-        cdef bint blocked = asked & 1, is_same = True
-        cdef list after = []
+        cdef bint blocked = asked & 1
+        cdef list after = None
         cdef Py_ssize_t i
         answer[0] = Answer(1, 0, 0, -1, False)
         move = self.move(asked, tiles)
@@ -93,23 +99,26 @@ cdef class Answers:
             answer.extra += <double>extra
             answer.tiebreak += <double>tiebreak
             blocked = blocked and not breaks_wall
-            is_same &= state is before[i]
-            after.append(state)
+            if state is not before[i]:
+                after = list(before) if after is None else after
+                after[i] = state
         if not blocked:
-            answer.state = asked >> 32 if is_same else rule_table.number(tuple(after))
+            answer.state = asked >> 32 if after is None else rule_table.number(tuple(after))
             answer.fractional = answer.scale != floor(answer.scale) or answer.extra != floor(answer.extra)
         return 0
 
     cdef object move(self, uint64_t asked, uint64_t tiles):
-        """A Move, made without its __init__, which takes longer than most rules do."""
+        """A Move, made without its __init__, which takes longer than most rules do. Unless kept, it is reused."""
         cdef int line = asked >> 9 & 1, number = <int>(asked >> 1 & 255) - FIRST_MOVE
         cdef list offsets = self.offsets[line]
-        move = self.move_type.__new__(self.move_type)
+        if self.last_move is None or Py_REFCNT(<PyObject*>self.last_move) > 1 or (asked ^ self.last_asked) & (1 << 9 | 1):
+            self.last_move, self.last_asked = self.move_type.__new__(self.move_type), asked
+            PyObject_GenericSetAttr(self.last_move, "into_wall", True if asked & 1 else False)
+            PyObject_GenericSetAttr(self.last_move, "_headings", self.headings[line])
+        move = self.last_move
         PyObject_GenericSetAttr(move, "here", self.legend[tiles >> 32])
         PyObject_GenericSetAttr(move, "there", self.legend[tiles & UINT32_MAX])
         PyObject_GenericSetAttr(move, "offset", offsets[number if number >= 0 else len(offsets) - 1])
-        PyObject_GenericSetAttr(move, "into_wall", True if asked & 1 else False)
-        PyObject_GenericSetAttr(move, "_headings", self.headings[line])
         return move
 
     cdef object checked(self, rule_table, rule, step):
