@@ -63,9 +63,11 @@ def test_laps_on_several_threads():
 
 
 def test_links_keep_to_one_thread(shared):
-    grid = gw.Grid(np.ones(SHAPE, bool)).with_links((0, 0), (1000, 1000))
-    assert gw.distance_field(grid, (0, 0), workers=4).distance[1000, 1001] == 2
-    assert shared == [1]
+    plain = gw.Grid(np.ones(SHAPE, bool))
+    for grid in (plain, plain.with_cost((500, 0), 2)):
+        field = gw.distance_field(grid.with_links((0, 0), (1000, 1000)), (0, 0), workers=4)
+        assert (field.distance[1000, 1001], field.distance[1000, 100], field.distance[0, 300]) == (2, 901, 300)
+    assert shared == [1, 1]
 
 
 def test_an_interruption_ends_every_thread():

@@ -8,7 +8,7 @@ from gridwave._kernels.core import Graph, Kernel, LinkTrail
 
 @final
 class Schedule:
-    def __init__(self, is_shared: bool) -> None: ...
+    def __init__(self, has_districts: bool) -> None: ...
 
 @disjoint_base
 class BlockKernel(Kernel):

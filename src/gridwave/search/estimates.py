@@ -74,7 +74,7 @@ def estimate(
     pace; a pace of your own has `move_costs` too.
 
     >>> estimate((20_000, 20_000), "field").typical // 10**6
-    1919
+    1931
     """
     shape, states, wanted = as_shape(shape), as_count(states, "states", 1), as_dtype(dtype)
     if not isinstance(job, str) or job not in JOBS:

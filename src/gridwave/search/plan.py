@@ -64,9 +64,11 @@ _BLOCK_COSTS = STEP_KINDS - {F.EVEN_STEPS} | _ANY_LINKS | {F.FOUR_MOVES, F.EIGHT
 _BLOCK_TABLES = _BLOCK_COSTS | {F.SIXTEEN_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS, F.MOVE_COSTS, F.FENCES}
 _CUBE_COSTS = STEP_KINDS - {F.EVEN_STEPS} | _ANY_LINKS | _CUBES
 
-# The least roominess at which each kernel that works in blocks of cells beats a queue.
+# The least roominess at which each kernel that takes many cells at once beats the next.
 _ROOM_FOR_BLOCK_STEPS = 0.08
 _ROOM_FOR_BLOCK_COSTS = 0.75
+_ROOM_FOR_BLOCK_CORNERS = 0.95
+_ROOM_FOR_RINGS = 0.05
 
 
 def _has_exits_if_fenced(query: Query) -> bool:
@@ -81,6 +83,12 @@ def _has_sources_all_over(query: Any) -> bool:
 
 def _has_room_for_blocks(query: Any) -> bool:
     return bool(query.graph.roominess > _ROOM_FOR_BLOCK_COSTS)
+
+
+def _suits_rings(query: Any) -> bool:
+    """Dijkstra runs along corridors without a queue. Blocks suit open ground, but a corner rule slows them."""
+    most = _ROOM_FOR_BLOCK_CORNERS if sides_needed(query.graph.geometry.moves) else _ROOM_FOR_BLOCK_COSTS
+    return bool(_ROOM_FOR_RINGS < query.graph.roominess <= most)
 
 
 def _has_room_for_cubes(query: Any) -> bool:
@@ -226,6 +234,15 @@ _FIELDS = [
         supports=_ANY_MOVES | {F.EVEN_STEPS, F.LINKS, F.INITIAL, F.INT16, F.STEP_LIMIT},
     ),
     Kernel(
+        "octile_field",
+        Job.FIELD,
+        fields.octile,
+        footprints.cost_field,
+        supports=frozenset({F.EIGHT_MOVES, F.OCTILE_STEPS}),
+        fits=lambda query: 1e-290 < query.graph.least_step < 1e290,
+        pays=_suits_rings,
+    ),
+    Kernel(
         "block_costs",
         Job.FIELD,
         fields.block_costs,
@@ -241,14 +258,6 @@ _FIELDS = [
         supports=_BLOCK_TABLES | {F.INITIAL},
         fits=_has_exits_if_fenced,
         pays=_has_room_for_blocks,
-    ),
-    Kernel(
-        "octile_field",
-        Job.FIELD,
-        fields.octile,
-        footprints.cost_field,
-        supports=frozenset({F.EIGHT_MOVES, F.OCTILE_STEPS}),
-        fits=lambda query: 1e-290 < query.graph.least_step < 1e290,
     ),
     Kernel(
         "cube_costs",

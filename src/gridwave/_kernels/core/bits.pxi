@@ -171,14 +171,15 @@ cdef void transpose_block(uint64_t* block) noexcept nogil:
 
 
 def roominess(cnp.ndarray words):
-    """The share of set cells that are the corner of a set 2 x 2 block, judged from 32 rows or so."""
+    """The share of set cells that are the corner of a set 2 x 2 block, judged from 48 rows at most."""
     cdef Plane plane = plane_of(words)
-    cdef int64_t word, row = 0, cells = 0, blocks = 0, rows = cnp.PyArray_DIM(words, 0) - 2
+    cdef int64_t sample, word, row, cells = 0, blocks = 0, rows = cnp.PyArray_DIM(words, 0) - 2
     cdef uint64_t both
-    while row < rows:
+    for sample in range(min(rows, 48)):
+        # By the golden ratio, since evenly spaced rows could fall in step with a pattern in the map.
+        row = sample if rows <= 48 else (sample * 40503 & 0xFFFF) * rows >> 16
         for word in range(plane.stride // 8 - 2):
             both = row_words(plane, row)[word] & row_words(plane, row + 1)[word]
             cells += count_bits(row_words(plane, row)[word], False)
             blocks += count_bits(both & both >> 1, False)
-        row += rows // 32 | 1
     return <double>blocks / max(cells, 1)

@@ -26,7 +26,9 @@ cdef class BlockCosts(BlockField):
 
     cdef CostBlock* block
 
-    def __init__(self, Schedule schedule, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, lengths):
+    def __init__(
+        self, Schedule schedule, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, lengths
+    ):
         BlockField.__init__(self, schedule, graph, seeds, limit, field, goal, sizeof(CostBlock))
         self.block = <CostBlock*>self.distance
         self.block.straight[0], self.block.straight[1], self.block.diagonal = lengths

@@ -1,7 +1,7 @@
 # The order in which the blocks of a field are visited, on one thread or several: the nearest gain first.
 #
-# A block is visited again whenever it gains, so the order affects only the speed, and never the field. For threads,
-# the map is cut into districts: squares of blocks, each with its own queue. A thread holds one district for a short
+# A block is visited again whenever it gains, so the order affects only the speed, and never the field. A large
+# map is cut into districts: squares of blocks, each with its own queue. A thread holds one district for a short
 # turn. A visit reaches into the blocks around it, so no two threads hold districts that touch.
 
 cimport cython
@@ -30,7 +30,7 @@ cdef struct District:
 cdef class Schedule:
     """What the kernels that fill one field share. In a volume, blocks are stacked as cells are."""
 
-    cdef bint is_shared
+    cdef bint has_districts
     cdef PyThread_type_lock lock
     cdef District* districts
     cdef int64_t down, across  # in districts
@@ -40,8 +40,8 @@ cdef class Schedule:
     cdef bint is_open  # to all kernels. Between sweeps, the first kernel works alone.
     cdef int64_t held
 
-    def __init__(self, bint is_shared):
-        self.is_shared = is_shared
+    def __init__(self, bint has_districts):
+        self.has_districts = has_districts
         self.lock = PyThread_allocate_lock()
         if self.lock == NULL:
             raise MemoryError
@@ -58,7 +58,7 @@ cdef class Schedule:
     cdef int lay_out(self, int64_t layers, int64_t rows, int64_t cols) except -1:
         cdef int64_t i
         self.layer_rows, self.cols = rows, cols
-        self.shift = 31 if not self.is_shared else 4 if layers == 1 else 1
+        self.shift = 31 if not self.has_districts else 4 if layers == 1 else 1
         while (((rows - 1) >> self.shift) + 1) * (((cols - 1) >> self.shift) + 1) > MOST_DISTRICTS:
             self.shift += 1
         self.down, self.across = ((rows - 1) >> self.shift) + 1, ((cols - 1) >> self.shift) + 1
@@ -71,7 +71,7 @@ cdef class Schedule:
         return 0
 
     cdef inline District* district_of(self, int64_t row, int64_t col) noexcept nogil:
-        if not self.is_shared:
+        if not self.has_districts:
             return self.districts
         row = row if row < self.layer_rows else row % self.layer_rows
         return self.districts + (row >> self.shift) * self.across + (col >> self.shift)
@@ -110,7 +110,7 @@ cdef class Schedule:
 cdef class BlockKernel(Kernel):
     """One thread's part in a field. The first kernel of a schedule leads: it plants the seeds, and ends the job.
 
-    With links, which reach into any district, a schedule may have only one.
+    With links, which reach into any district, a schedule may have only one kernel.
     """
 
     cdef Schedule schedule
@@ -167,7 +167,7 @@ cdef class BlockKernel(Kernel):
                 waiting = self.schedule.waiting + entry.row * self.schedule.cols + entry.col
                 if waiting[0] == entry.key:
                     waiting[0] = INFINITY
-                    self.visits_left -= self.schedule.is_shared
+                    self.visits_left -= self.schedule.has_districts
                     self.visit(entry.row, entry.col)
         return False
 

@@ -45,9 +45,7 @@ CELLS_PER_WORKER = 1 << 20
 def block_steps(query: FieldQuery) -> NDArray[Any]:
     field, limit, workers = _new_field(query, None), _step_limit(query), _workers(query)
     seeds = query.seeds(np.int64, limit) if query.has_initial else np.ascontiguousarray(query.sources)
-    make = partial(
-        BlockSteps, Schedule(workers > 1), query.compiled, seeds, limit, field, query.graph.exits(query.toward)
-    )
+    make = partial(BlockSteps, _schedule(query), query.compiled, seeds, limit, field, query.graph.exits(query.toward))
     leader = make(None)
     run_together([leader, *(make(leader) for _ in range(workers - 1))], query.graph.cells, query.progress)
     return field
@@ -124,9 +122,15 @@ def _by_blocks(query: FieldQuery, maker: BlockMaker) -> NDArray[Any]:
     field, workers = _new_field(query, None), _workers(query)
     parts = list(bands(field.shape))
     in_threads(lambda index: field[parts[index]].fill(math.inf), len(parts), workers)
-    make = maker(Schedule(workers > 1), query, field, None)
+    make = maker(_schedule(query), query, field, None)
     run_together([make() for _ in range(workers)], query.graph.cells, query.progress)
     return field
+
+
+def _schedule(query: FieldQuery) -> Schedule:
+    """Districts help one thread on a large flat map too, by keeping its work in the cache."""
+    graph = query.graph
+    return Schedule(_workers(query) > 1 or (graph.cells > 2 * CELLS_PER_WORKER and not graph.geometry.is_volume))
 
 
 def _workers(query: FieldQuery) -> int:
