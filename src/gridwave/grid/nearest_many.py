@@ -45,7 +45,8 @@ def nearest_to_each(data: GridData, cells: CellArray) -> CellArray:
 def nearest_to_any(data: GridData, cells: CellArray, progress: Progress | None = None) -> CellArray:
     """The open cells that come nearest to any of `cells`."""
     found = _search(data, cells, only_least=True, progress=progress)
-    return found.cells[found.distances <= found.distances.min() * (1 + TOLERANCE)]
+    nearest: CellArray = found.cells[found.distances <= found.distances.min() * (1 + TOLERANCE)]
+    return nearest
 
 
 def _search(data: GridData, cells: CellArray, *, only_least: bool, progress: Progress | None = None) -> Nearest:
