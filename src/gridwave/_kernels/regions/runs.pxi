@@ -109,7 +109,7 @@ cdef class Runs:
         cdef int64_t row
         with nogil:
             for row in range(top, bottom):
-                if self.layer_rows == self.rows or row % self.layer_rows:
+                if row % self.layer_rows:
                     self.join_row(row, diagonals, untouched)
 
     cdef void join_row(self, int64_t row, bint diagonals, bint untouched) noexcept nogil:
