@@ -108,7 +108,7 @@ cdef class Answers:
         return 0
 
     cdef object move(self, uint64_t asked, uint64_t tiles):
-        """A Move, made without its __init__, which takes longer than most rules do. Unless kept, it is reused."""
+        """A Move, made without its __init__, which is slower than most rules. Unless kept, it is reused."""
         cdef int line = asked >> 9 & 1, number = <int>(asked >> 1 & 255) - FIRST_MOVE
         cdef list offsets = self.offsets[line]
         if self.last_move is None or Py_REFCNT(<PyObject*>self.last_move) > 1 or (asked ^ self.last_asked) & (1 << 9 | 1):
