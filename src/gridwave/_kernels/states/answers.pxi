@@ -111,7 +111,8 @@ cdef class Answers:
         """A Move, made without its __init__, which is slower than most rules. Unless kept, it is reused."""
         cdef int line = asked >> 9 & 1, number = <int>(asked >> 1 & 255) - FIRST_MOVE
         cdef list offsets = self.offsets[line]
-        if self.last_move is None or Py_REFCNT(<PyObject*>self.last_move) > 1 or (asked ^ self.last_asked) & (1 << 9 | 1):
+        cdef bint is_unlike = (asked ^ self.last_asked) & (1 << 9 | 1)  # in its line, or in entering a wall
+        if self.last_move is None or is_unlike or Py_REFCNT(<PyObject*>self.last_move) > 1:
             self.last_move, self.last_asked = self.move_type.__new__(self.move_type), asked
             PyObject_GenericSetAttr(self.last_move, "into_wall", True if asked & 1 else False)
             PyObject_GenericSetAttr(self.last_move, "_headings", self.headings[line])
