@@ -37,32 +37,8 @@ function setPlaying(playing) {
 
 function point(cell) {
   view.cursor = cell;
-  const facts = [];
-  if (cell) {
-    const at = cell[0] * cols + cell[1];
-    facts.push(`cell ${nameOf(cell)}`);
-    if (arrays.tiles) facts.push(`tile ${data.tiles[arrays.tiles[at]]}`);
-    const unknown = arrays.open[at] ? arrays.unknownOpen?.[at] : arrays.unknownWalls?.[at];
-    if (unknown) facts.push(unknown < 255 ? "partly unknown" : "unknown");
-    else if (data.occupiedTile && data.tiles?.[arrays.tiles?.[at]] === data.occupiedTile) facts.push("occupied");
-    if (!arrays.open[at]) facts.push("wall");
-    facts.push(...overlayFacts(cell));
-    if (Number.isFinite(arrays.heights?.[at])) facts.push(`height ${Number(arrays.heights[at].toPrecision(6))}`);
-    for (const link of linksAt(cell).slice(0, 4)) {
-      const way = !link.isOneWay ? "with" : otherEnd(link, cell) === link.head ? "to" : "from";
-      facts.push(`link ${way} ${nameOf(otherEnd(link, cell))}`);
-    }
-    if (linksAt(cell).length > 4) facts.push(`${linksAt(cell).length - 4} more links`);
-    if (arrays.mask?.[at]) facts.push("in the mask");
-    if (wave?.[at] >= first) facts.push(`${arrays.labels ? "region" : "distance"} ${format(wave[at])}`);
-    else if (arrays.distance && arrays.open[at]) facts.push("unreached");
-    if (arrays.distance?.[at] >= first) {
-      const nearest = arrays.nearest?.[at] ?? 0;
-      facts.push(arrays.sourceLabels ? `nearest label ${arrays.sourceLabels[nearest]}` : `nearest source ${nearest}`);
-    }
-  }
   if (data.fleet) pointAtAgent(cell);
-  element("cell").textContent = facts.join(" · ");
+  element("cell").textContent = cell ? factsOf(cell).join(" · ") : "";
   draw();
 }
 
@@ -164,24 +140,6 @@ element("zoom-in").onclick = () => zoom(1.5);
 element("zoom-out").onclick = () => zoom(1 / 1.5);
 element("fit").onclick = fit;
 for (const id of ["play", "time", "now"]) element(id).hidden = !wave && !data.fleet;
-element("summary").textContent = `${data.fullShape.join(" × ")} cells`
-  + (data.path ? ` · a path of ${data.path.steps} steps, cost ${format(data.path.cost)}` : "")
-  + (data.fleet ? ` · ${fleet.count} agent${fleet.count === 1 ? "" : "s"}, cost ${fleet.cost}, lower bound ${fleet.lowerBound}` : "")
-  + (data.hasWaypoints ? ` · ${waypoints.length} waypoints` : "")
-  + (data.pathCount ? ` · ${routeEnds.length} of ${data.pathCount} paths found` : "");
-
-function addKey(name, background) {
-  const key = element("keys").appendChild(document.createElement("span"));
-  key.textContent = name;
-  key.style.setProperty("--key", background);
-}
-
-if (!data.busiest) routeEnds.forEach(({ index }, at) => addKey(`path ${index}`, css(trafficLines[at].colour)));
-if (data.busiest > 1) addKey(`shared by 1 to ${data.busiest} paths`, `linear-gradient(to right, ${palette.traffic.map(css)})`);
-if (arrays.unknownWalls) addKey("occupied", css(palette.wall));
-if (arrays.unknownWalls?.some(Boolean)) addKey("unknown", css(palette.unknown));
-if (arrays.unknownOpen?.some(Boolean)) addKey("unknown, open", css(mix(terrain[0], palette.unknown, palette.unknown_share)));
-element("notice").textContent = data.notice;
 new ResizeObserver(fit).observe(canvas);
 fit();
 setPanel(panelOf(view.route[0] ?? routeEnds[0]?.start ?? data.sources?.[0] ?? (fleet.count ? cellOf(0, 0) : null) ?? [Math.floor(data.panels / 2) * rows]));

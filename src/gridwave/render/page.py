@@ -47,6 +47,8 @@ _SCRIPTS = (
     "overlays.js",
     "volume.js",
     "fleet.js",
+    "facts.js",
+    "header.js",
     "page.js",
 )  # joined, in this order
 
