@@ -54,6 +54,17 @@ class Layers:
         return np.where(least == never, unreached, least)
 
     @cached_property
+    def turns(self) -> NDArray[np.int32] | None:
+        """Each block's first place in the trace, counted from 1. It is -1 if the search never came there."""
+        trace = self.scene.trace
+        if trace is None:
+            return None
+        blocks, firsts = np.unique(np.ravel_multi_index(tuple(self.blocks.of(trace).T), self.shape), return_index=True)
+        turns = np.full(self.shape, -1, np.int32)
+        turns.flat[blocks] = firsts + 1
+        return turns
+
+    @cached_property
     def reached(self) -> NDArray[np.bool_]:
         assert self.distance is not None
         return self.distance >= 0 if self.distance.dtype.kind == "i" else self.distance > -math.inf

@@ -50,6 +50,12 @@ class Scene:
         return self.waypoints if self.waypoints is not None or self.path is None else self.path.cells
 
     @property
+    def trace(self) -> CellArray | None:
+        """The cells that the path's search expanded, unless some other result colours the map."""
+        is_bare = self.field is None and self.regions is None and self.mask is None
+        return self.path.trace if self.path is not None and is_bare else None
+
+    @property
     def hops(self) -> list[int]:
         """The steps of the route that take a link."""
         if self.path is None:
@@ -89,8 +95,10 @@ class Scene:
         return line_shift(self.grid.moves, line)
 
     def with_wave(self, *, whole: bool) -> "Scene":
-        """The scene with a field to play: if it has only a path, the wave from the start of that."""
+        """The scene with a field to play: if it has only a path, and no trace, the wave of distances from its start."""
         if self.field is not None or self.regions is not None or self.mask is not None or self.path is None:
+            return self
+        if self.trace is not None:
             return self
         grid = self.searched or self.grid
         path = self.path

@@ -19,10 +19,11 @@ class Path(Pickled, pickled_as="Path"):
     """A route: `cells` is an (n, 2) or (n, 3) array with both ends, and `cost` is an int where steps are counted.
 
     Under rules, `states` holds the state on arrival at each cell. `method` and `explored` say how the
-    route was found. Iterating gives the cells as tuples. In time, `cells[i]` is the place at tick `depart + i`.
+    route was found, and `trace`, if it was asked for, holds the cells in the order that the method expanded them.
+    Iterating gives the cells as tuples. In time, `cells[i]` is the place at tick `depart + i`.
     """
 
-    __slots__ = ("_frame", "_layout", "_links", "cells", "cost", "depart", "explored", "method", "states")
+    __slots__ = ("_frame", "_layout", "_links", "cells", "cost", "depart", "explored", "method", "states", "trace")
 
     def __init__(
         self,
@@ -35,6 +36,7 @@ class Path(Pickled, pickled_as="Path"):
         _layout: tuple[Moves, Shape] | None = None,
         _links: tuple[int, ...] = (),
         depart: int = 0,
+        trace: CellArray | None = None,
     ) -> None:
         self.cells = cells
         self.cost = cost
@@ -42,12 +44,13 @@ class Path(Pickled, pickled_as="Path"):
         self.explored = explored
         self.states = states
         self.depart = depart
+        self.trace = trace
         self._frame = frame
         self._layout = _layout  # the moves that it was made of, and the shape of its map
         self._links = _links  # the steps that took a link
 
     def _parts(self) -> dict[str, Any]:
-        names = "cells", "cost", "method", "explored", "states", "depart", "_layout", "_links"
+        names = "cells", "cost", "method", "explored", "states", "depart", "trace", "_layout", "_links"
         return {name: getattr(self, name) for name in names} | {"frame": self._frame}
 
     @property
