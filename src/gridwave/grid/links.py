@@ -47,12 +47,19 @@ class Links(Pickled, pickled_as="Links"):
         known = set(map(tuple, np.hstack([self.tails, self.heads]).tolist()))
         return np.array([tuple(pair) in known for pair in np.hstack([tails, heads]).tolist()], bool)
 
+    @cached_property
+    def _most_at_one_cell(self) -> int:
+        """Leaving it, or entering it: a search from both ends lists the edges of either kind in one buffer."""
+        places = (np.ravel_multi_index(tuple(ends.T), self.shape) for ends in (self.tails, self.heads))
+        return max(int(np.unique(each, return_counts=True)[1].max()) for each in places)
+
     def _table(self, tails: CellArray, heads: CellArray) -> LinkTable:
         places = np.ravel_multi_index(tuple(tails.T), self.shape)
         order = np.argsort(places, kind="stable")
-        most = int(np.unique(places, return_counts=True)[1].max())
         ends = stacked(heads[order], self.shape)
-        return LinkTable(planes.of_cells(self.shape, tails), places[order], ends, self.costs[order], most)
+        return LinkTable(
+            planes.of_cells(self.shape, tails), places[order], ends, self.costs[order], self._most_at_one_cell
+        )
 
     def _parts(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("shape", "tails", "heads", "costs", "has_one_way")}
