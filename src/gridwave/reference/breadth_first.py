@@ -6,24 +6,27 @@ from typing import Any
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
-from gridwave.reference.moves import as_rows, neighbours, retrace
+from gridwave.reference.moves import Visit, as_rows, ignore, neighbours, retrace
 
 UNSEEN = -1
 
 
-def bfs_path(grid: Grid, start: Cell, goal: Cell) -> list[Cell] | None:
+def bfs_path(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> list[Cell] | None:
     """A path with the fewest moves. Each cell remembers the one that it was reached from."""
     if not grid.passable[start]:
         return None
     came_from: dict[Cell, Cell] = {}
     frontier = deque([start])
-    while frontier and goal != start and goal not in came_from:
+    while frontier:
         here = frontier.popleft()
+        visit(here)
+        if here == goal:
+            return retrace(came_from, goal)
         for there, _ in neighbours(grid, here):
             if there not in came_from and there != start:
                 came_from[there] = here  # marked as it joins the queue, so that it joins only once
                 frontier.append(there)
-    return retrace(came_from, goal) if goal == start or goal in came_from else None
+    return None
 
 
 def bfs_field(grid: Grid, sources: Iterable[Cell]) -> list[Any]:

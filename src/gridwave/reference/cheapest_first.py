@@ -10,7 +10,7 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, listed
-from gridwave.reference.moves import as_rows, neighbours, retrace
+from gridwave.reference.moves import Visit, as_rows, ignore, neighbours, retrace, rounded
 
 Found: TypeAlias = tuple[float, list[Cell]] | None
 Successors: TypeAlias = Callable[[Cell], Iterable[tuple[Cell, float]]]
@@ -47,26 +47,52 @@ def nearest_sources(grid: Grid, sources: Sequence[Cell], distance: Sequence[Any]
     return as_rows(grid, nearest, -1)
 
 
-def dijkstra(grid: Grid, start: Cell, goal: Cell) -> Found:
-    """A* that knows nothing of where the goal is."""
-    return astar(grid, start, goal, lambda cell: 0)
-
-
-def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float]) -> Found:
-    """Exact as long as `heuristic` never overstates the cost from a cell to the goal."""
+def dijkstra(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Found:
+    """The cheapest cell in the frontier can't be reached more cheaply, so each is expanded once."""
     if not grid.passable[start]:
         return None
-    frontier, cost_so_far = [(heuristic(start), start)], {start: 0.0}
+    frontier, cost_so_far, expanded = [(0.0, start)], {start: 0.0}, set()
     came_from: dict[Cell, Cell] = {}
     while frontier:
         _, here = heappop(frontier)
+        if here in expanded:  # it was queued again, at a lower cost
+            continue
+        expanded.add(here)
+        visit(here)
         if here == goal:
             return cost_so_far[goal], retrace(came_from, goal)
         for there, step in neighbours(grid, here):
             cost = cost_so_far[here] + step
             if cost < cost_so_far.get(there, math.inf):
                 cost_so_far[there], came_from[there] = cost, here
-                heappush(frontier, (cost + heuristic(there), there))
+                heappush(frontier, (cost, there))
+    return None
+
+
+def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float], visit: Visit = ignore) -> Found:
+    """Exact as long as `heuristic` never overstates the cost from a cell to the goal. Of equals, the nearer goes first.
+
+    A cell is expanded again if a cheaper way to it turns up, which a heuristic that jumps about can cause.
+    """
+    if not grid.passable[start]:
+        return None
+    frontier, cost_so_far, expanded = [(0.0, 0.0, start)], {start: 0.0}, set()
+    came_from: dict[Cell, Cell] = {}
+    while frontier:
+        _, _, here = heappop(frontier)
+        if here in expanded:
+            continue
+        expanded.add(here)
+        visit(here)
+        if here == goal:
+            return cost_so_far[goal], retrace(came_from, goal)
+        for there, step in neighbours(grid, here):
+            cost, to_come = cost_so_far[here] + step, heuristic(there)
+            beyond_rounding = 1e-12 * (cost + to_come) if there in expanded else 0
+            if cost + beyond_rounding < cost_so_far.get(there, math.inf):
+                cost_so_far[there], came_from[there] = cost, here
+                expanded.discard(there)
+                heappush(frontier, (rounded(cost + to_come), to_come, there))
     return None
 
 
@@ -95,14 +121,18 @@ def layered_astar(grid: Grid, start: Cell, goal: Cell) -> int | None:
     return None
 
 
-def zero_one(grid: Grid, start: Cell, goal: Cell) -> Found:
+def zero_one(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Found:
     """Where a step is free or has one price, a deque stays sorted: free steps go to its front."""
     if not grid.passable[start]:
         return None
-    frontier, cost_so_far = deque([start]), {start: 0.0}
+    frontier, cost_so_far, expanded = deque([start]), {start: 0.0}, set()
     came_from: dict[Cell, Cell] = {}
     while frontier:
         here = frontier.popleft()
+        if here in expanded:
+            continue
+        expanded.add(here)
+        visit(here)
         if here == goal:
             return cost_so_far[goal], retrace(came_from, goal)
         for there, step in neighbours(grid, here):
@@ -113,7 +143,7 @@ def zero_one(grid: Grid, start: Cell, goal: Cell) -> Found:
     return None
 
 
-def bidirectional(grid: Grid, start: Cell, goal: Cell) -> Found:
+def bidirectional(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Found:
     """Dijkstra from both ends. The first meeting needn't be the best: go on until no better can exist."""
     if not (grid.passable[start] and grid.passable[goal]):
         return None
@@ -123,7 +153,10 @@ def bidirectional(grid: Grid, start: Cell, goal: Cell) -> Found:
     best, meeting = (0 if start == goal else math.inf), start
     while all(frontiers) and frontiers[0][0][0] + frontiers[1][0][0] < best:
         side = frontiers[1][0] < frontiers[0][0]
-        _, here = heappop(frontiers[side])
+        key, here = heappop(frontiers[side])
+        if key > costs[side][here]:  # it was queued again, at a lower cost
+            continue
+        visit(here)
         for there, step in sides[side](here):
             cost = costs[side][here] + step
             if cost < costs[side].get(there, math.inf):

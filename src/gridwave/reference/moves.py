@@ -1,10 +1,10 @@
 """Where each move leads, and what it costs."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise, permutations
 from operator import add, lt
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from gridwave.grid.frame import metres_per_unit
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import Offset, displacements, goes_by_length, offsets_by_line, sides_needed, slides, stagger
 from gridwave.grid.nearest import span
+
+Visit: TypeAlias = Callable[[Cell], object]
 
 
 def neighbours(grid: Grid, cell: Cell) -> Iterator[tuple[Cell, float]]:
@@ -164,6 +166,16 @@ def _length(grid: Grid, cell: Cell, offset: Offset) -> float:
     down, right = displacements(moves, line)[offsets_by_line(moves)[line].index(offset)]
     laps = (cell[0] + 0.5 + down / 2) // grid.shape[0] * moves.wrap[0]  # to the middle of the step
     return float(span(frame, moves, np.array(cell[0] - laps * grid.shape[0]), np.array(down), np.array(right)))
+
+
+def ignore(cell: Cell) -> None:
+    """What a search does with each cell that it expands, unless it is given something else to `visit` it with."""
+
+
+def rounded(key: float) -> float:
+    """To 13 digits, so that sums of the same steps in another order tie. A whole number never changes."""
+    digits, exponent = math.frexp(key)
+    return math.ldexp(math.floor(digits * 2**43 + 0.5), exponent - 43) if key < 2**43 else key
 
 
 def retrace(came_from: dict[Cell, Cell], cell: Cell) -> list[Cell]:

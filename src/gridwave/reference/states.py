@@ -11,30 +11,43 @@ from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell
 from gridwave.reference.cheapest_first import Found
-from gridwave.reference.moves import as_rows, line_of, steps
+from gridwave.reference.moves import Visit, as_rows, ignore, line_of, rounded, steps
 from gridwave.rules.protocol import Move, Rule, headings
 
 Node: TypeAlias = tuple[Cell, tuple[Any, ...]]
 
 
-def search_states(grid: Grid, start: Cell, goal: Cell | None, rules: Sequence[Rule]) -> Found:
-    """The cheapest path that obeys all the rules. With no goal, it ends wherever they are done."""
+def search_states(
+    grid: Grid,
+    start: Cell,
+    goal: Cell | None,
+    rules: Sequence[Rule],
+    heuristic: Callable[[Cell], float] | None = None,
+    visit: Visit = ignore,
+) -> Found:
+    """The cheapest path that obeys all the rules. With no goal, it ends wherever they are done.
+
+    A `heuristic` makes it A*. No step may cost less than it gains on that.
+    """
     if not grid.passable[start]:
         return None
     rules = [rule.for_grid(grid) for rule in rules]
     first = _first(grid, rules, start)
     arrivals = count()  # states needn't be ordered, so the heap must never compare them
-    frontier = [(0.0, 0.0, next(arrivals), first, [start])]
+    frontier = [(0.0, 0.0, 0.0, next(arrivals), 0.0, first, [start])]
     seen = set()
     while frontier:
-        cost, tiebreak, _, node, path = heappop(frontier)
+        _, tiebreak, _, _, so_far, node, path = heappop(frontier)
         if node in seen:
             continue
         seen.add(node)
+        visit(node[0])
         if goal in (None, node[0]) and _is_done(rules, node[1]):
-            return cost, path
+            return so_far, path
         for after, step, tie in _successors(grid, rules, node):
-            heappush(frontier, (cost + step, tiebreak + tie, next(arrivals), after, [*path, after[0]]))
+            cost, to_come = so_far + step, heuristic(after[0]) if heuristic else 0
+            key = rounded(cost + to_come)
+            heappush(frontier, (key, tiebreak + tie, to_come, next(arrivals), cost, after, [*path, after[0]]))
     return None
 
 
