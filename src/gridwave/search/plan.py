@@ -5,9 +5,9 @@ nothing but a cell's priced successors, take all the rest. Of those that may, th
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from gridwave._kernels.fields import has_no_wall
@@ -331,7 +331,13 @@ def choose(job: Job, query: Query, method: str = "auto") -> Kernel:
             return kernel
     named = [kernel for kernel in KERNELS if kernel.method == method]
     lacking = sorted(query.features - (named[-1].supports or query.features))
-    raise InputError(paths.inexact(method, f"{named[-1].needs}, and this search has {' and '.join(lacking)}"))
+    raise paths.InexactError.of(method, f"{named[-1].needs}, and this search has {' and '.join(lacking)}")
+
+
+def traced(kernel: Kernel) -> Kernel:
+    """The textbook search that a kernel for paths is a quick form of."""
+    method = kernel.method or ("astar" if kernel.name.endswith("astar") else "dijkstra")
+    return replace(kernel, solve=partial(paths.textbook, method=method))
 
 
 def solve(job: Job, query: Query) -> Any:

@@ -9,10 +9,9 @@ from libc.math cimport INFINITY, fabs, signbit
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
-    BY_LINK, Buffer, Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, LINK, LONGEST_RUN, LinkTrail, Moves,
-    Pages, ROOT, Terrain, Trail, UNSEEN, Walker, add_page, append, borrow_cell_pages, close_frontier, data_of,
-    in_stack, new_cells, open_frontier, place_in_page, pop, push, return_pages, step_back, step_on, successors,
-    trail_of,
+    BY_LINK, Buffer, Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, LINK, LONGEST_RUN, LinkTrail, Moves, Pages,
+    ROOT, Terrain, Trail, UNSEEN, Walker, add_page, append, borrow_cell_pages, close_frontier, data_of, in_stack,
+    new_cells, open_frontier, place_in_page, pop, push, return_pages, step_back, step_on, successors, trail_of,
 )
 
 

@@ -19,8 +19,8 @@ from libc.stdlib cimport free, llabs
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Buffer, Entry, Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, heap_pop, heap_push,
-    lowest_bit, place_in_page, plane_of, return_pages, touch_page,
+    Buffer, Entry, Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, heap_pop, heap_push, lowest_bit,
+    place_in_page, plane_of, return_pages, touch_page,
 )
 
 from gridwave.errors import TooLargeError

@@ -7,19 +7,20 @@
 # itself; other costs share a heap. So unit steps run as BFS, and free and unit steps as 0-1 BFS.
 #
 # Given a bound on the cost to come it is A*: the same search, with each step's cost less what it gains on the bound.
+# A traced search has one heap in place of the lanes, in which ties go as in its twin.
 
 cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyBuffer_FillInfo
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY, fabs, floor
 from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Arena, Buffer, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Table, Terrain, UNSEEN, append, around,
-    data_of, free_arena, heap_pop, heap_push, in_stack, insert, is_compact_at, is_set, list_edges, open_table, parity,
-    probe, successors, take,
+    Arena, Buffer, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Rank, Table, Terrain, UNSEEN, append,
+    around, data_of, free_arena, heap_pop, heap_push, in_stack, insert, is_compact_at, is_set, list_edges, open_table,
+    parity, pop_rank, probe, push_rank, rounded, successors, take,
 )
 
 from gridwave.errors import TooLargeError
@@ -108,6 +109,8 @@ cdef class StateDijkstra(Kernel):
     cdef Arena arena
     cdef Buffer marks  # for each node, a byte: how it was reached, as in core/trail.pxd
     cdef Buffer nodes, traits, heap, transitions
+    cdef bint is_traced
+    cdef Buffer ranked, expanded  # if so, the frontier, and the numbers of the nodes taken from it
     cdef Buffer lanes[LANES]
     cdef double lane_steps[LANES]
     cdef int lane_count
@@ -147,6 +150,8 @@ cdef class StateDijkstra(Kernel):
         free(self.heap.start)
         free(self.transitions.start)
         free(self.level.start)
+        free(self.ranked.start)
+        free(self.expanded.start)
         free(self.holdings.start)
         free(self.holding_places.slots)
         free(self.holding_groups.slots)
@@ -167,6 +172,13 @@ cdef class StateDijkstra(Kernel):
 
     def holding_bytes(self):
         return self.holdings.head[: self.holdings.tail - self.holdings.head]
+
+    def start_tracing(self):
+        """Before any source."""
+        self.is_traced = True
+
+    def trace_bytes(self):
+        return self.expanded.head[: self.expanded.tail - self.expanded.head]
 
     def give_way_after(self, int64_t explored):
         """It can go on from there, once given a greater number."""
@@ -299,6 +311,9 @@ cdef class StateDijkstra(Kernel):
             if self.rounding and node.tiebreak == other.tiebreak and node.cost >= other.cost * (1 - self.rounding):
                 return 0
         cdef double bound = self.to_come(node.row, node.col)
+        if self.is_traced and known[0] and node.tiebreak == other.tiebreak:
+            if rounded(node.cost + bound) == rounded(other.cost + bound):
+                return 0
         if not node.cost <= self.limit or bound == INFINITY:
             self.overflowed |= not node.cost < INFINITY
             return 0
@@ -306,6 +321,8 @@ cdef class StateDijkstra(Kernel):
         kept[0], known[0] = node, kept - self.node(0)
         (<uint8_t*>append(&self.marks, 1))[0] = mark
         cdef Entry entry = Entry(node.cost + bound, known[0], 0)
+        if self.is_traced:
+            return push_rank(&self.ranked, Rank(rounded(entry.key), node.tiebreak, bound, known[0]))
         if step < 0:
             return heap_push(&self.heap, entry)
         self.has_free_steps |= entry.key <= self.floor * (1 + self.rounding)
@@ -333,6 +350,13 @@ cdef class StateDijkstra(Kernel):
             return heap_pop(queue).row
         queue.head += sizeof(Entry)
         return (<Entry*>queue.head - 1).row
+
+    cdef uint32_t next_ranked(self) noexcept nogil:
+        if self.ranked.head == self.ranked.tail:
+            return 0
+        cdef Rank first = pop_rank(&self.ranked)
+        self.floor = first.key
+        return first.item
 
     cdef inline int64_t next_node(self) except -1 nogil:
         cdef Buffer* first = self.last_queue
@@ -424,13 +448,15 @@ cdef class StateDijkstra(Kernel):
             if self.explored >= self.most_explored and not self.end:
                 self.gave_way = True
                 return True
-            number = self.next_node()
+            number = self.next_ranked() if self.is_traced else self.next_node()
             node = self.node(number)
             if not number or self.end and self.floor > self.node(self.end).cost * (1 + TIE):
                 return True
             if self.slot(BEST | node.state, node.row, node.col)[0] != number:
                 continue
             self.explored += 1
+            if self.is_traced:
+                (<uint32_t*>append(&self.expanded, sizeof(uint32_t)))[0] = number
             if self.is_end(node):
                 best = &self.end if self.stops else &self.best[node.row * self.terrain.cols + node.col]
                 if not best[0] or beats(node, self.node(best[0])):

@@ -19,14 +19,16 @@ from gridwave.search.labels.components import Components
 from gridwave.search.labels.solvers import LabelQuery
 from gridwave.search.move_geometry import MoveGeometry
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.solvers import PathQuery, inexact
+from gridwave.search.paths.solvers import InexactError, PathQuery
 from gridwave.search.plan import Job
+from gridwave.search.states.dijkstra import traced_path
 from gridwave.search.states.query import StateQuery
-from gridwave.search.states.rule_table import RuleTable, rule_table_of
+from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_table_of
 
 # New walls only split regions, so cells that were apart still are.
 _COMPONENTS: Cached[dict[MoveGeometry, Components]] = Cached(lambda known, edit: None if edit.opens else dict(known))
 _PATH = Job.PATH
+_METHODS_UNDER_RULES = ("bfs", "zero_one", "dijkstra", "astar")
 _MOST_CELLS_TO_LABEL = 1 << 27
 
 
@@ -40,13 +42,15 @@ def shortest_path(
     rules: RulesLike = None,
     max_cost: float | None = None,
     method: str = "auto",
+    trace: bool = False,
     progress: Progress | None = None,
 ) -> Path | None:
     """The cheapest path from `start` to `goal`, each of which may be several cells. None if there is none.
 
     The cells to `avoid` are walls for this call, unless they are among its own ends.
     Every method is exact: "bfs", "zero_one", "dijkstra", "astar", "bidirectional" and "jps". "auto" takes
-    the fastest that fits, and "bfs" gives the very path of the textbook search.
+    the fastest that fits, and "bfs" gives the very path of the textbook search. With `trace`, the method runs as
+    the textbook has it, and the path's `trace` holds the cells in the order that they were expanded.
 
     >>> from gridwave import Grid
     >>> grid = Grid.from_tiles(["S#G", "..."])
@@ -57,7 +61,7 @@ def shortest_path(
     graph, limit = graph_of(grid, moves), as_limit(max_cost)
     plane, shape = graph.data.plane, graph.shape
     # The usual call is so quick that the full checks would be a good part of it.
-    if rules is avoid is None and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
+    if rules is avoid is None and not trace and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
         query = PathQuery(graph, [start], [goal], limit, progress)  # type: ignore[list-item]
         kernel = graph.usual_kernel
         if kernel is None or type(method) is not str or method != "auto":
@@ -65,7 +69,16 @@ def shortest_path(
             graph.usual_kernel = kernel if method == "auto" else None
         return _search(query, kernel)
     graph, starts, goals = with_ends(graph, start, goal, avoid)
-    return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, progress)
+    return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, progress, trace=bool(trace))
+
+
+def fitting_methods(grid: GridLike, start: CellsLike, goal: CellsLike | None, *, rules: RulesLike = None) -> list[str]:
+    """The methods that `shortest_path` accepts. Under rules, the steps may yet turn out not to suit the first two."""
+    graph, starts, goals = with_ends(graph_of(grid, None), start, goal, None)
+    if as_rule_list(rules):
+        return list(_METHODS_UNDER_RULES)
+    named = {kernel.method for kernel in plan.eligible(_PATH, PathQuery(graph, starts, goals or []))}
+    return [method for method in plan.METHODS if method in named]
 
 
 def with_ends(
@@ -88,6 +101,8 @@ def find_path(
     limit: float,
     method: str = "auto",
     progress: Progress | None = None,
+    *,
+    trace: bool = False,
 ) -> Path | None:
     """As `shortest_path`, for arguments that have been checked, and starts that are open."""
     if goals is None and not (rule_table and rule_table.has_own_end):
@@ -95,16 +110,16 @@ def find_path(
     if rule_table or goals is None:
         assert rule_table
         plan.check_method(method)
-        if method in ("bidirectional", "jps"):
-            raise InputError(inexact(method, "a search without rules"))
+        if method not in ("auto", *_METHODS_UNDER_RULES):
+            raise InexactError.of(method, "a search without rules")
         if not starts or goals == []:
             return None
         states = StateQuery(rule_table, starts, goals=goals, limit=limit, method=method, progress=progress)
         path: Path | None = plan.solve(Job.STATE_PATH, states)
-        return path
+        return traced_path(states, path.method if method == "auto" else method) if trace and path else path
     query = PathQuery(graph, starts, open_among(graph.data.plane, graph.shape, goals), limit, progress)
     kernel = plan.choose(_PATH, query, method)
-    return _search(query, kernel) if starts and query.goals else None
+    return _search(query, plan.traced(kernel) if trace else kernel) if starts and query.goals else None
 
 
 def _search(query: PathQuery, kernel: plan.Kernel) -> Path | None:

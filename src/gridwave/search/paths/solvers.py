@@ -16,9 +16,12 @@ from gridwave._kernels.paths import (
     PairSearch,
     StepAStar,
     StepSearch,
+    Textbook,
+    TextbookJumps,
 )
+from gridwave.errors import InputError
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Cell
+from gridwave.grid.cells import Cell, CellArray, unstacked
 from gridwave.runtime.slices import FIRST_BUDGET, Progress, run
 from gridwave.search import footprints
 from gridwave.search.dtypes import too_many_steps
@@ -31,6 +34,7 @@ from gridwave.search.paths.result import Path
 _ANY_MEMORY = 2**62
 _MOST_FREE_CELLS = 1 << 19  # that a path looks through on its way back, with no pause for Ctrl-C
 _CELLS_PER_BITBOARD_EFFORT = 16
+_OCTILE_BOUND = (0, 1, math.sqrt(2) - 1), (0, math.sqrt(2) - 1, 1)
 
 
 class PathQuery:
@@ -70,8 +74,12 @@ class Pair(NamedTuple):
     cells_per_effort: int  # how many of the cells that it explores take as long as one in a plain search
 
 
-def inexact(method: str, need: str) -> str:
-    return f"method='{method}' can't be exact here: it needs {need}. Use method='auto' or 'dijkstra'."
+class InexactError(InputError):
+    """The method that was named doesn't fit the problem."""
+
+    @staticmethod
+    def of(method: str, need: str) -> "InexactError":
+        return InexactError(f"method='{method}' can't be exact here: it needs {need}. Use method='auto' or 'dijkstra'.")
 
 
 def bitboard_pair(query: PathQuery) -> Pair:
@@ -187,13 +195,40 @@ def _jump_search(query: PathQuery) -> JumpSearch:
     return JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, limit)
 
 
+def textbook(query: PathQuery, method: str) -> Path | None:
+    """The method with no shortcut, and so with a trace worth teaching from. It must fit the problem."""
+    graph = query.graph
+    if method == "jps":
+        search: Textbook = TextbookJumps(graph.forward, query.starts, query.goals, query.limit / graph.least_step)
+        search.use_bound(_OCTILE_BOUND)
+    else:
+        search = Textbook(graph.forward, query.starts, query.goals, _limit_and_queue(query)[0])
+    if method in ("bfs", "zero_one"):
+        search.use_deque()
+    elif method == "astar":
+        search.use_bound(graph.bound)
+    elif method == "bidirectional":
+        search.use_both_ends(graph.backward)
+    search.begin()
+    if path := _finish(search, method, query):
+        path.cells = _with_cells_between(path.cells) if method == "jps" else path.cells
+        path.trace = unstacked(search.trace(), graph.shape)
+    return path
+
+
+def _with_cells_between(jump_points: CellArray) -> CellArray:
+    jumps = np.diff(jump_points, axis=0)
+    steps = np.repeat(np.sign(jumps), np.abs(jumps).max(axis=1), axis=0)
+    return np.cumsum(np.vstack([jump_points[:1], steps]), axis=0)
+
+
 def _limit_and_queue(query: PathQuery) -> tuple[float, Queue]:
     graph = query.graph
     return (graph.steps_within(query.limit), graph.step_queue) if graph.counts_steps else (query.limit, graph.queue)
 
 
 def _finish(
-    search: PairSearch | StepSearch | BestFirst | Bidirectional,
+    search: PairSearch | StepSearch | BestFirst | Bidirectional | Textbook,
     method: str,
     query: PathQuery,
     cells_per_effort: int = 1,

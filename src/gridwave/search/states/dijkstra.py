@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.states import HOLDING_FIELDS, NODE_FIELDS, Backward, StateDijkstra
-from gridwave.errors import InputError, RangeError
+from gridwave.errors import RangeError
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import stack_shape
 from gridwave.grid.planes import Mask
 from gridwave.runtime.slices import bands, run
 from gridwave.search.graph import NO_LIMIT
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.solvers import inexact
+from gridwave.search.paths.solvers import InexactError
 from gridwave.search.states import bound
 from gridwave.search.states.query import StateField, StateQuery
 from gridwave.search.states.rule_table import RuleTable
@@ -52,11 +52,24 @@ def path(query: StateQuery) -> Path | None:
     steps = search.step_costs
     fits = {"bfs": len(steps) <= 1, "zero_one": len(set(steps) - {0}) <= 1, "dijkstra": True}
     if not fits.get(method, True):
-        raise InputError(inexact(method, "steps of one cost" + " or none" * (method == "zero_one")))
+        raise InexactError.of(method, "steps of one cost" + " or none" * (method == "zero_one"))
     if not search.end:
         return None
     name = next(name for name in fits if fits[name]) if method == "auto" else method
     return _tree(query, search, None).path(search.end, name, search.explored)
+
+
+def traced_path(query: StateQuery, method: str) -> Path:
+    """Find a path again as the textbook would. No state is dropped as dominated, so there must be a path to end at."""
+    to_come = bound.cost_across_open_ground(query) if method == "astar" else None
+    method = "dijkstra" if method == "astar" and to_come is None else method
+    search = _finish(query, _begin(query, prunes=False, to_come=to_come and (*to_come, True), is_traced=True))
+    numbers = np.frombuffer(search.trace_bytes(), np.uint32)
+    numbers = numbers[: (numbers == search.end).argmax() + 1]  # it went on a little, to be sure of a tiebreak
+    tree = _tree(query, search, None)
+    path = tree.path(search.end, method, len(numbers))
+    path.trace = tree.cells_of(tree.nodes[numbers])
+    return path
 
 
 def field(query: StateQuery) -> StateField:
@@ -113,10 +126,13 @@ def _begin(
     best: NDArray[np.uint32] | None = None,
     prunes: bool = True,
     to_come: tuple[NDArray[Any], float, bool] | None = None,
+    is_traced: bool = False,
 ) -> StateDijkstra:
     table, count = query.rule_table, len(query.sources)
     graph = table.graph.compiled(counting=False, reverse=query.toward)
     search = StateDijkstra(graph, table.codes, table, query.limit, best, prunes)
+    if is_traced:
+        search.start_tracing()
     if to_come:
         search.set_bound(*to_come)
     if query.goals is not None:
