@@ -143,7 +143,7 @@ def show(scene: Scene, *, hint: bool) -> None:
 
 
 def animate(scene: Scene) -> None:
-    """Play the wave or the plan in place, and leave the cursor where it began. Or else say why not."""
+    """Play the search, the wave or the plan in place, and leave the cursor where it began. Or else say why not."""
     remedy = "To watch it, add --out FILE.gif or FILE.html."
     if not sys.stdout.isatty():
         warnings.warn(f"--animate plays only on a terminal. {remedy}", stacklevel=1)
@@ -151,24 +151,37 @@ def animate(scene: Scene) -> None:
     columns, lines = _terminal_size()
     if scene.grid.shape[-2] < lines:  # if not, no wave need be spread to see that it won't fit
         scene = scene.with_wave(whole=False)
-        if scene.field is None and scene.plan is None:
+        if scene.field is None and scene.plan is None and scene.trace is None:
             warnings.warn("--animate has no wave to play: a plain wave would not find this path.", stacklevel=1)
             return
-        # Fences, links and notes take lines of their own.
-        if fits(scene) and drawing(scene, 0 if scene.plan else math.inf).count("\n") + 1 < lines:
+        if fits(scene) and _frames_fit(scene, lines, columns):
             _play(scene)
             return
     room = f"{lines} lines of {columns} columns"
     warnings.warn(f"--animate can't play, as the picture doesn't fit the terminal's {room}. {remedy}", stacklevel=1)
 
 
-def _play(scene: Scene) -> None:
+def _frames_fit(scene: Scene, lines: int, columns: int) -> bool:
+    """Fences, links and notes take lines of their own. The last frames are the widest."""
+    frames = [as_text(scene, until=until, width=_text_width()).split("\n") for until in _times(scene)[-2:]]
+    return all(len(frame) < lines and max(map(len, frame)) < columns for frame in frames)
+
+
+def _times(scene: Scene) -> list[float]:
+    """For each frame, the distance reached, the tick, or the number of expansions."""
+    times: Any
     if scene.field is not None:
-        times, most, seconds = np.unique(scene.field.distance[scene.field.reached]), _FRAMES, 3
+        times, most = np.unique(scene.field.distance[scene.field.reached]), _FRAMES
+    elif scene.trace is not None:
+        times, most = range(1, len(scene.trace) + 1), _FRAMES
     else:
         assert scene.plan is not None
-        times, most, seconds = np.arange(scene.plan.makespan + 1), _PLAN_FRAMES, 20
-    times = times[np.linspace(0, len(times) - 1, min(len(times), most)).astype(int)]
+        times, most = range(scene.plan.makespan + 1), _PLAN_FRAMES
+    return [times[at] for at in np.linspace(0, len(times) - 1, min(len(times), most)).astype(int)]
+
+
+def _play(scene: Scene) -> None:
+    times, seconds = _times(scene), 20 if scene.plan else 3
     for until in times:
         lines = drawing(scene, until).split("\n")
         print(*(f"{line}\x1b[K" for line in lines), sep="\n", flush=True)

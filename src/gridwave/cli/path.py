@@ -9,6 +9,7 @@ from gridwave.cli import ends, options, output
 from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.errors import printable
+from gridwave.formats.files import extension
 from gridwave.formats.saving import PATH_FORMATS, Target, describe, save_path
 from gridwave.formats.tables import axis_names
 from gridwave.grid.cells import CellArray
@@ -24,11 +25,16 @@ _FORMATS = PATH_FORMATS + PICTURE_FORMATS
 @options.STARTS
 @options.GOALS
 @options.SNAP
-@click.option("--method", type=click.Choice(["auto", *METHODS]), default="auto", help="Each is exact.")
+@click.option(
+    "--method",
+    type=click.Choice(["auto", *METHODS]),
+    default="auto",
+    help="Each is exact. A picture or --animate then shows what it explored.",
+)
 @options.MAX_COST
 @options.ROOM
 @click.option("--smooth", is_flag=True, help="Reduce the path to a few waypoints.")
-@click.option("--animate", is_flag=True, help="Play the wave in the terminal.")
+@click.option("--animate", is_flag=True, help="Play the wave, or the search of --method, in the terminal.")
 @options.out(_FORMATS)
 @options.OUT_CRS
 @options.JSON
@@ -41,6 +47,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     saving = output.saving_options(out, given, grid, Target.check_lines)
     with output.progress_bar("Searching") as progress:
         search = {name: given[name] for name in ("method", "max_cost")}
+        search["trace"] = _shows_search(query, out, is_played=given["animate"] and not as_json)
         path = gw.shortest_path(grid, starts, goals, rules=query.rules, progress=progress, **search)
     if path is None:
         return report_no_path(query, starts, goals, as_json)
@@ -59,6 +66,12 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     output.show(scene, hint=not out)
     _summarise(path, extras)
     return 0
+
+
+def _shows_search(query: Query, out: str | None, *, is_played: bool) -> bool:
+    if query.given["method"] == "auto":
+        return is_played and bool(query.rules)  # under which no wave of distances could stand in for it
+    return is_played or (out is not None and extension(out) in PICTURE_FORMATS)
 
 
 def _extras(grid: gw.Grid, path: gw.Path, waypoints: CellArray | None, given: options.Options) -> dict[str, Any]:

@@ -93,6 +93,10 @@ class Canvas:
         if self.scale >= 12:
             outline = _changes(self.cell_at) & (self.cell_at >= 0)
             pixels[outline] = pixels[outline] * 0.88
+        if (turns := self.layers.turns) is not None and self.scale >= 4:  # its first colours are pale, so it has a rim
+            is_shaded = np.append(turns > 0 if shown is None else shown, False)[self.cell_at]
+            rim = is_shaded & (_changes(is_shaded) | _changes(is_shaded[::-1, ::-1])[::-1, ::-1])
+            pixels[rim] = pixels[rim] * 0.7
         owners, field, labels = self.layers.nearest, self.scene.field, self.layers.source_labels
         if owners is not None and field is not None and len(field.sources if labels is None else labels) <= 200:
             owners = np.append(owners if shown is None else np.where(shown, owners, -1), -1)[self.cell_at]

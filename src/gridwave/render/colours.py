@@ -21,6 +21,7 @@ MASK: Colour = (170, 68, 204)
 MASK_SHARE = 0.45  # of a masked cell's colour, so that what lies under it still shows
 UNKNOWN: Colour = (150, 162, 172)
 UNKNOWN_SHARE = 0.4  # of the colour of an unknown cell that is open
+_EXPANDED_WALL_SHARE = 0.3  # of the colour of a wall that a search expanded
 POINT: Colour = (255, 200, 40)
 MARK: Colour = (0, 102, 110)
 MARK_SHARE = 0.35  # of the colour of a cell on a mark's rim
@@ -58,8 +59,8 @@ def terrain_shares(cost: NDArray[Any], span: tuple[float, float] = (0, 1)) -> ND
 
 
 def ground(layers: Layers) -> NDArray[np.uint8]:
-    """The map alone, walls aside."""
-    if layers.heights is not None and layers.cost is None:
+    """The map alone, walls aside. Beside a trace, heights are only relief, since their greens would pass for it."""
+    if layers.heights is not None and layers.cost is None and layers.turns is None:
         return _lit(layers, along(ALTITUDE, layers.altitude))
     shares = np.zeros(layers.shape) if layers.cost is None else terrain_shares(layers.cost, layers.cost_span)
     return _lit(layers, along(TERRAIN, shares))
@@ -70,9 +71,12 @@ def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | N
     if layers.labels is not None:
         colours = np.array(AREAS, np.uint8)[(layers.labels - 1) % len(AREAS)]
         return _lit(layers, colours), _shares(layers.labels, layers.labels > 0, 1, max(layers.labels.max(), 1))
-    if layers.distance is None:
+    if layers.turns is not None:
+        shares = turn_shares(layers.turns, layers.scene.last_turn)
+    elif layers.distance is not None:
+        shares = _shares(layers.distance, layers.reached, *layers.span)
+    else:
         return None
-    shares = _shares(layers.distance, layers.reached, *layers.span)
     colours = along(RAMP, shares)
     if layers.scene.part == "nearest":
         owners = np.zeros(layers.shape, int) if layers.nearest is None else layers.nearest
@@ -81,6 +85,11 @@ def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | N
     if layers.cost is not None:
         colours = (colours * (1 - 0.3 * terrain_shares(layers.cost, layers.cost_span))[..., None]).astype(np.uint8)
     return _lit(layers, colours), shares
+
+
+def turn_shares(turns: NDArray[Any], last_turn: int) -> NDArray[np.float64]:
+    """Places in a trace, from 0 to 1, or negative for none."""
+    return _shares(turns, turns > 0, 1, last_turn)
 
 
 def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -107,7 +116,13 @@ def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 def cell_colours(layers: Layers) -> NDArray[np.uint8]:
     colours, shown = ground(layers), overlay(layers)
-    return walled(layers, colours if shown is None else np.where(shown[1][..., None] >= 0, shown[0], colours))
+    if shown is None:
+        return walled(layers, colours)
+    cells = walled(layers, np.where(shown[1][..., None] >= 0, shown[0], colours))
+    if layers.turns is not None:  # a search that may break walls expands them too
+        in_wall = (layers.turns > 0) & (layers.open == 0)
+        cells[in_wall] = cells[in_wall] * (1 - _EXPANDED_WALL_SHARE) + shown[0][in_wall] * _EXPANDED_WALL_SHARE
+    return cells
 
 
 def ink_on(colour: Any) -> Colour:

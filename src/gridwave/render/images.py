@@ -1,7 +1,8 @@
-"""A scene as a PNG, and as a GIF of the wave spreading and the route traced back, or of a fleet moving."""
+"""A scene as a PNG, and as a GIF of its search or wave spreading and the route traced back, or of a fleet moving."""
 
+import math
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -10,6 +11,7 @@ from gridwave.render import colours
 from gridwave.render.canvas import Canvas
 from gridwave.render.fleet import FEW_AGENTS, MOST_ROUTES
 from gridwave.render.fleet_images import FleetArtist, frame_times
+from gridwave.render.jump_points import draw_jump_points
 from gridwave.render.legend import MARGIN, framed
 from gridwave.render.lettering import write_cells
 from gridwave.render.panels import canvases_of, joined
@@ -21,6 +23,14 @@ from gridwave.render.trails import draw_route, traffic_sheet
 WAVE_FRAMES, ROUTE_FRAMES = 40, 16
 
 
+class Stage(NamedTuple):
+    """What a frame shows."""
+
+    time: float  # how far along its colours the search or the wave is, from 0 to 1
+    length: int | None = 0  # the cells of the route, or None for all
+    turn: float = math.inf  # the expansions so far, if it plays a trace
+
+
 def write_png(scene: Scene, file: BinaryIO) -> None:
     canvases = canvases_of(scene, 1000, 2048)
     traffics = [traffic_of(canvas.layers) for canvas in canvases]
@@ -29,7 +39,8 @@ def write_png(scene: Scene, file: BinaryIO) -> None:
         artist = FleetArtist(canvas)
         artist.draw_ground(image, most_routes=MOST_ROUTES)
         artist.draw_agents(image, 0)
-    framed(joined(images), canvases[0], traffics[0]).save(file, "PNG")
+    caption = "" if scene.trace is None else scene.caption()
+    framed(joined(images), canvases[0], traffics[0], caption).save(file, "PNG")
 
 
 def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
@@ -37,20 +48,26 @@ def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
     image = canvas.paint(cells)
     _lay(image, traffic_sheet(canvas, traffic) if traffic else None)
     draw_route(canvas, image)
+    draw_jump_points(canvas, image, cells, None)
     write_cells(canvas, image, cells, None)
     _lay(image, pin_sheet(canvas))
     return image
 
 
 def write_gif(scene: Scene, file: BinaryIO) -> None:
-    canvases = canvases_of(scene.with_wave(whole=False), 640, 900)
+    scene = scene.with_wave(whole=False)
+    canvases = canvases_of(scene, 640, 900)
     if scene.plan:
         _write_fleet_gif(canvases, scene.plan.makespan, file)
         return
     stages, traffics = _stages(canvases), [traffic_of(canvas.layers) for canvas in canvases]
-    plays = [_frames(canvas, traffic, stages) for canvas, traffic in zip(canvases, traffics, strict=True)]
-    frames = [framed(joined(list(images)), canvases[0], traffics[0]) for images in zip(*plays, strict=True)]
-    _write_frames(frames, (frames[0], frames[-1]), [max(70, min(250, 3000 // len(frames)))] * (len(frames) - 1), file)
+    plays = [frames_of(canvas, traffic, stages) for canvas, traffic in zip(canvases, traffics, strict=True)]
+    captions = [scene.caption(stage.turn) for stage in stages]
+    frames = [
+        framed(joined(images), canvases[0], traffics[0], caption, room=max(captions, key=len))
+        for caption, *images in zip(captions, *plays, strict=True)
+    ]
+    write_frames(frames, (frames[0], frames[-1]), [max(70, min(250, 3000 // len(frames)))] * (len(frames) - 1), file)
 
 
 def _write_fleet_gif(canvases: list[Canvas], makespan: int, file: BinaryIO) -> None:
@@ -70,47 +87,55 @@ def _write_fleet_gif(canvases: list[Canvas], makespan: int, file: BinaryIO) -> N
         return paper
 
     durations = np.minimum(np.diff(times) * 240, 100).round(-1).astype(int).tolist()
-    _write_frames(map(frame, times), (frame(0), frame(makespan)), durations, file)
+    write_frames(map(frame, times), (frame(0), frame(makespan)), durations, file)
 
 
-def _write_frames(
+def write_frames(
     frames: Iterable[Image.Image], ends: tuple[Image.Image, Image.Image], durations: list[int], file: BinaryIO
 ) -> None:
     """The last frame, which has no duration, is held. All share the palette of the two ends, so nothing flickers."""
     both = Image.fromarray(np.vstack([np.asarray(end) for end in ends]))
     palette = both.quantize(252, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     # Many small patches of colour would otherwise pull the background off its own.
-    palette.putpalette([*colours.PAPER, *colours.FLOOR, *colours.WALL, *(palette.getpalette() or [])[: 3 * 252]])
+    # Pillow matches colours only roughly, so none may lie close to those.
+    own = np.array([colours.PAPER, colours.FLOOR, colours.WALL])
+    others = np.reshape(palette.getpalette() or [], (-1, 3))[:252]
+    is_apart = np.abs(others[:, None] - own).max(axis=2).min(axis=1) > 6
+    palette.putpalette(np.vstack([own, others[is_apart]]).ravel().tolist())
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(file, "GIF", save_all=True, append_images=rest, duration=[*durations, 2500], loop=0)
 
 
-def _stages(canvases: list[Canvas]) -> list[tuple[float, int]]:
-    """For each frame, how far the wave has spread, from 0 to 1, and how many cells of the route show."""
+def _stages(canvases: list[Canvas]) -> list[Stage]:
     scene, stages = canvases[0].scene, []
-    if waves := [wave[1] for canvas in canvases if (wave := colours.overlay(canvas.layers))]:
+    if scene.trace is not None:
+        turns = np.unique(np.linspace(1, len(scene.trace), WAVE_FRAMES).astype(int))
+        times = colours.turn_shares(turns, scene.last_turn)
+        stages = [Stage(time, turn=turn) for time, turn in zip(times, turns, strict=True)]
+    elif waves := [wave[1] for canvas in canvases if (wave := colours.overlay(canvas.layers))]:
         times = np.unique(np.concatenate([wave[wave >= 0] for wave in waves]))
         times = times if len(times) <= WAVE_FRAMES else np.linspace(0, 1, WAVE_FRAMES) * times[-1]
-        stages = [(time, 0) for time in times]
+        stages = [Stage(time) for time in times]
     if (route := canvases[0].layers.line[0]) is not None:
-        stages += [(1, length) for length in np.unique(np.linspace(1, len(route), ROUTE_FRAMES).astype(int))]
+        stages += [Stage(1, length) for length in np.unique(np.linspace(1, len(route), ROUTE_FRAMES).astype(int))]
     if scene.routes:  # many routes appear together, after the wave
-        stages += [(1, 1)]
-    return stages or [(1, 0)]
+        stages += [Stage(1, 1)]
+    return stages or [Stage(1)]
 
 
-def _frames(canvas: Canvas, traffic: Traffic | None, stages: list[tuple[float, int]]) -> Iterator[Image.Image]:
+def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> Iterator[Image.Image]:
     layers = canvas.layers
     cells = bare = colours.walled(layers, colours.ground(layers))
     wave, full, pins = colours.overlay(layers), colours.cell_colours(layers), pin_sheet(canvas)
     routes = traffic_sheet(canvas, traffic) if traffic else None
-    for time, length in stages:
+    for time, length, _ in stages:
         shown = None if wave is None else (wave[1] >= 0) & (wave[1] <= time)
         if shown is not None:
             cells = np.where(shown[..., None], full, bare)
         image = canvas.paint(cells, shown)
         _lay(image, routes if length else None)
         draw_route(canvas, image, length)
+        draw_jump_points(canvas, image, cells, shown)
         write_cells(canvas, image, cells, shown)
         _lay(image, pins)
         yield image

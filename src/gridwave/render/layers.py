@@ -19,6 +19,7 @@ from gridwave.render.scene import Scene
 from gridwave.search.dtypes import reached_in
 
 _MOST_POINTS = 3000
+_BAND = 1 << 19  # cells of a trace
 
 
 class Layers:
@@ -59,10 +60,13 @@ class Layers:
         trace = self.scene.trace
         if trace is None:
             return None
-        blocks, firsts = np.unique(np.ravel_multi_index(tuple(self.blocks.of(trace).T), self.shape), return_index=True)
-        turns = np.full(self.shape, -1, np.int32)
-        turns.flat[blocks] = firsts + 1
-        return turns
+        never = np.iinfo(np.int32).max
+        turns = np.full(math.prod(self.shape), never, np.int32)
+        for first in range(0, len(trace), _BAND):
+            blocks = self.blocks.of(trace[first : first + _BAND]) @ (self.shape[1], 1)
+            np.minimum.at(turns, blocks, np.arange(len(blocks), dtype=np.int32) + (first + 1))
+        turns[turns == never] = -1
+        return turns.reshape(self.shape)
 
     @cached_property
     def reached(self) -> NDArray[np.bool_]:

@@ -17,19 +17,22 @@ _LEGEND_HEIGHT, _LEGEND_WIDTH = 44, 260
 _KEY_HEIGHT, _KEYS_ACROSS = 22, 2
 
 
-def framed(image: Image.Image, canvas: Canvas, traffic: Traffic | None) -> Image.Image:
-    """The picture on white paper, over its legends."""
+def framed(
+    image: Image.Image, canvas: Canvas, traffic: Traffic | None, caption: str = "", room: str = ""
+) -> Image.Image:
+    """The picture on white paper, over its caption and legends. There is room for a caption as long as `room`."""
+    font = ImageFont.load_default(14)
     ramps = [ramp for ramp in (_legend(canvas.layers), _traffic_legend(traffic)) if ramp]
     keys = _keys(canvas.layers, traffic)
-    below = _LEGEND_HEIGHT * len(ramps) + _KEY_HEIGHT * math.ceil(len(keys) / _KEYS_ACROSS)
-    size = (max(image.width, _LEGEND_WIDTH), image.height + below) if below else image.size
+    below = _LEGEND_HEIGHT * len(ramps) + _KEY_HEIGHT * (math.ceil(len(keys) / _KEYS_ACROSS) + bool(caption))
+    width = max(image.width, _LEGEND_WIDTH, math.ceil(font.getlength(room or caption)))
+    size = (width, image.height + below) if below else image.size
     paper = Image.new("RGB", (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN), colours.PAPER)
-    pen, font, top = ImageDraw.Draw(paper), ImageFont.load_default(14), 2 * MARGIN + image.height
-    # An edge that wraps has no wall.
-    down, across = (0 if wraps else canvas.outer_wall for wraps in canvas.scene.grid.moves.wrap[-2:])
-    corner = MARGIN + image.width + across - 1, MARGIN + image.height + down - 1
-    pen.rectangle((MARGIN - across, MARGIN - down, *corner), colours.WALL)
-    paper.paste(image, (MARGIN, MARGIN))
+    pen, top = ImageDraw.Draw(paper), 2 * MARGIN + image.height
+    paste_map(paper, image, canvas, MARGIN)
+    if caption:
+        pen.text((MARGIN, top + 6), caption, colours.WALL, font, "lm")
+        top += _KEY_HEIGHT
     for ramp, texts in ramps:
         paper.paste(Image.fromarray(np.tile(ramp, (12, 1, 1))), (MARGIN, top))
         for share, anchor, text in zip((0, 0.5, 1), ("la", "ma", "ra"), texts, strict=True):
@@ -40,6 +43,14 @@ def framed(image: Image.Image, canvas: Canvas, traffic: Traffic | None) -> Image
         pen.rectangle((x, y, x + 11, y + 11), colour)
         pen.text((x + 16, y + 6), name, colours.WALL, font, "lm")
     return paper
+
+
+def paste_map(paper: Image.Image, image: Image.Image, canvas: Canvas, margin: int) -> None:
+    """The map, in its outer wall if it has one. An edge that wraps has none."""
+    down, across = (0 if wraps else canvas.outer_wall for wraps in canvas.scene.grid.moves.wrap[-2:])
+    corner = margin + image.width + across - 1, margin + image.height + down - 1
+    ImageDraw.Draw(paper).rectangle((margin - across, margin - down, *corner), colours.WALL)
+    paper.paste(image, (margin, margin))
 
 
 def _keys(layers: Layers, traffic: Traffic | None) -> list[tuple[str, colours.Colour]]:
@@ -66,6 +77,8 @@ def _legend(layers: Layers) -> tuple[NDArray[np.uint8], tuple[str, str, str]] | 
     shares = np.linspace(0, 1, _LEGEND_WIDTH)
     if layers.labels is not None or layers.scene.part == "nearest":
         return None
+    if layers.turns is not None:
+        return colours.along(colours.RAMP, shares), ("1", "order of expansion", f"{layers.scene.last_turn:,}")
     if layers.distance is not None:
         name = "least distance" if layers.is_projection else "distance"
         return colours.along(colours.RAMP, shares), (number(layers.span[0]), name, number(layers.span[1]))

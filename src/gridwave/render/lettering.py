@@ -22,7 +22,7 @@ def write_cells(
     canvas: Canvas, image: Image.Image, cell_colours: NDArray[np.uint8], shown: NDArray[np.bool_] | None
 ) -> None:
     """Each cell's arrow, number or letter, where there is room."""
-    field, pen = canvas.scene.field, ImageDraw.Draw(image)
+    field, turns, pen = canvas.scene.field, canvas.layers.turns, ImageDraw.Draw(image)
     flow = field.flow if field is not None and canvas.scene.part == "flow" else None
     if canvas.layers.is_projection:
         return  # the cells behind one square each have their own
@@ -39,8 +39,10 @@ def write_cells(
             if reached_in(field.distance[cell]) and is_shown:
                 _arrow(canvas, pen, centre, every * canvas.scale, block, flow[cell], colours.ink_on(back))
             continue
-        value = _value(canvas.scene, cell) if is_shown else None
-        if text := _letter(canvas.scene, cell) if value is None else number(value):
+        value, letter = _value(canvas.scene, cell) if is_shown else None, _letter(canvas.scene, cell)
+        if turns is not None and is_shown and turns[block] > 0 and not letter.isalpha():  # keys and doors stay
+            value = turns[block]
+        if text := letter if value is None else number(value):
             font = _font(round(canvas.scale * min(0.4, 1.45 / len(text))))
             pen.text(tuple(centre), text, colours.ink_on(back), font, "mm", stroke_width=2, stroke_fill=back)
 

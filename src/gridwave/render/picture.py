@@ -42,7 +42,7 @@ class Picture(Pickled, pickled_as="Picture"):
         return cls(Scene(**parts))
 
     def save(self, path: FilePath) -> None:
-        """Write a .png, a .gif of the wave or the plan, an interactive .html page, or .txt."""
+        """Write a .png, a .gif of the search, the wave or the plan, an interactive .html page, or .txt."""
         name = as_path(path)
         check_format(name, PICTURE_FORMATS)
         with replacing(name) as scratch, open(scratch, "wb") as file:
@@ -85,6 +85,7 @@ def draw(
 
     `path` is a path, waypoints, or a list of either, in which None is skipped. `points` are cells to mark.
     `mask` picks out some cells, such as a corridor: a boolean array of the grid's shape, or a list of cells.
+    A lone path that was found with `trace=True` is drawn over the cells that its search expanded.
     `plan` is a fleet's, in place of a path, a field or regions. In a .gif or a page, its agents move.
     A volume's layers are drawn side by side, or if there are many, as projections.
 
@@ -153,6 +154,8 @@ def _is_route(item: Any) -> bool:
 def _as_route(route: Any, shape: Shape) -> Path | CellArray | None:
     if isinstance(route, Path):
         as_cells(route.cells, shape, "The path's cell")
+        if route.trace is not None:
+            as_cells(route.trace.max(axis=0, initial=0), shape, "The far corner of the path's trace")
         return route
     if getattr(route, "dtype", None) == np.bool_:
         raise InputError("A mask has no order, so it can't be a path. Pass it as mask= or points=.")

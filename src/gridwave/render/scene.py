@@ -1,5 +1,6 @@
 """What is to be drawn."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -39,6 +40,7 @@ class Scene:
     paths: tuple[Path | CellArray | None, ...] = ()  # many paths or lists of waypoints, in place of `path`
     points: CellArray | None = None
     plan: "Plan | None" = None  # in place of any path, field or regions
+    longest_trace: int = 0  # among the searches that share a colour scale with this one
 
     @property
     def routes(self) -> dict[int, Path | CellArray]:
@@ -54,6 +56,20 @@ class Scene:
         """The cells that the path's search expanded, unless some other result colours the map."""
         is_bare = self.field is None and self.regions is None and self.mask is None
         return self.path.trace if self.path is not None and is_bare else None
+
+    @property
+    def last_turn(self) -> int:
+        """The place in a trace at which its colours end."""
+        return max(self.longest_trace, 0 if self.trace is None else len(self.trace))
+
+    def caption(self, turn: float = math.inf) -> str:
+        """What an animation plays, or a trace shades, after so many expansions. It is empty if there is no path."""
+        if self.path is None:
+            return ""
+        if self.trace is None:
+            return "" if self.field is None else "The wave of distances, not the search's own order"
+        so_far = f"{int(turn):,} of " if turn < len(self.trace) else ""
+        return f"{self.path.method}: {so_far}{expanded(self.path, len(self.trace))}"
 
     @property
     def hops(self) -> list[int]:
@@ -131,6 +147,15 @@ def _is_route_in(field: Field, path: Path) -> bool:
     along = field.distance[tuple(path.cells.T)]
     slack = 0 if isinstance(path.cost, int) else 1e-6 * path.cost  # its cost may have been a float32
     return bool(reached_in(along).all() and abs(along[-1] - path.cost) <= slack and (np.diff(along) >= -slack).all())
+
+
+def unit_of_work(path: Path) -> str:
+    """What its search expanded. Under rules, one cell may be expanded in many states."""
+    return "state" if path.states is not None else "jump point" if path.method == "jps" else "cell"
+
+
+def expanded(path: Path, count: int) -> str:
+    return f"{count:,} {unit_of_work(path)}{'s' * (count != 1)} expanded"
 
 
 def number(value: float) -> str:

@@ -25,13 +25,15 @@ from gridwave.search.paths.result import Path
 _ARROWS = "↑↗→↘↓↙←↖"
 _PLAIN = "\x1b[0m"
 _ESCAPES = re.compile(r"\x1b\[[0-9;]*m")
+_EXPANDED = "░"
 _GAP = 3  # between layers
 
 
 def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, width: int = 80) -> str:
     """A route is *, a mask %, and an open cell with no number a dot. Distances past `until` are left out.
 
-    For a plan, `until` is the tick to show. A volume has as many layers side by side as fit in `width` columns.
+    For a plan, `until` is the tick to show, and for a trace, the number of expansions.
+    A volume has as many layers side by side as fit in `width` columns.
     """
     memory.require(120 * math.prod(_whole(scene).shape), "This map as text", "Save it as a .png instead.")
     grid, arcs = scene.grid, arcs_of(scene.grid)
@@ -44,6 +46,10 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, widt
     if (route := scene.line[0]) is not None:
         notes += climb_notes(route)
     notes += wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + mark_notes(places_of(grid))
+    if scene.trace is not None:
+        notes.insert(0, f"{_EXPANDED} {scene.caption(until)}")
+    elif until < math.inf and scene.caption():
+        notes.insert(0, scene.caption())
     lines = (_maze if has_fences and not is_hex else _rows)(scene, cells, colour, until)
     if is_projected(grid.shape):
         lines.insert(0, f"Through all {grid.shape[0]:,} layers")
@@ -116,6 +122,8 @@ def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
         cells = _values(scene, until)
         table = cells.reshape(-1, grid.shape[-1])
     trail = "+" if (table == "*").any() else "*"
+    if scene.trace is not None:
+        _mark_trace(scene, table, cells, until)
     if scene.path is not None and until == math.inf:
         _mark_route(
             scene, cells, trail, keeps_tiles=bool(tiles and tiles.characters and not (scene.field or scene.regions))
@@ -125,7 +133,7 @@ def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
     if arcs:
         _mark_links(scene, cells, arcs)
     for place in places_of(grid):
-        if cells[place.pin] in (".", " ") or (cells[place.pin] == ":" and is_projected(grid.shape)):
+        if cells[place.pin] in (".", " ", _EXPANDED) or (cells[place.pin] == ":" and is_projected(grid.shape)):
             cells[place.pin] = "&"
     if scene.points is not None:
         points = tuple(scene.points.T)
@@ -133,6 +141,21 @@ def _cells(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
     if scene.plan is not None:
         _mark_agents(scene.plan.cells, cells, trail, until)
     return list(table.tolist())
+
+
+def _mark_trace(scene: Scene, table: NDArray[Any], cells: NDArray[Any], until: float) -> None:
+    """Walls stay, and so do the letters that rules may read. While it plays, the ends are marked."""
+    layers, path = _whole(scene), scene.path
+    assert layers.turns is not None
+    assert path is not None
+    is_shaded = (layers.turns > 0) & (layers.turns <= until) & (layers.open > 0)
+    if path.states is not None:
+        is_shaded &= ~np.char.isalpha(table.astype(str))
+    is_shaded &= table != "@"
+    table[is_shaded] = _EXPANDED
+    for end, letter in ((path[-1], "G"), (path[0], "S")) if until < math.inf else ():
+        if not (cells[end].isalpha() or cells[end] == "@"):
+            cells[end] = letter
 
 
 def _mark_agents(plan: CellArray, cells: NDArray[Any], trail: str, tick: float) -> None:
@@ -210,7 +233,7 @@ def _mark_links(scene: Scene, cells: NDArray[Any], arcs: Arcs) -> None:
     for cell in {*listed(arcs.tails), *listed(arcs.heads)}:
         text = cells[cell]
         if (
-            text in (".", " ", "%")
+            text in (".", " ", "%", _EXPANDED)
             or (text in ("*", "+", "<", ">") and cell in hopped)
             or (_shows_heights(scene) and text.isdigit())
         ):
@@ -276,8 +299,8 @@ def _crossed(scene: Scene, route: Path | CellArray) -> CellArray:
 def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[str]]:
     layers = _whole(scene)
     backs = colours.cell_colours(layers)
-    if layers.distance is not None:
-        later = layers.distance > until
+    if (times := layers.distance if layers.turns is None else layers.turns) is not None:
+        later = times > until
         backs[later] = colours.walled(layers, colours.ground(layers))[later]
     if scene.path is not None and until == math.inf:
         backs[tuple(layers.blocks.of(scene.path.cells).T)] = colours.ROUTE

@@ -1,0 +1,137 @@
+"""Pictures of what a search expanded."""
+
+import itertools
+
+import numpy as np
+import pytest
+from PIL import Image
+from render.test_fleets import frames
+
+import gridwave as gw
+from gridwave.errors import BoundsError
+from gridwave.render import colours, images, legend
+from gridwave.render.canvas import Canvas
+from gridwave.render.layers import Layers
+from gridwave.render.scene import Scene
+from gridwave.render.text import as_text
+
+GRID = gw.parse("\n".join(["." * 12, *["......#....."] * 5, "." * 12]))
+START, GOAL = (3, 1), (3, 10)
+
+
+def traced(method, grid=GRID, start=START, goal=GOAL, **options):
+    return gw.shortest_path(grid, start, goal, method=method, trace=True, **options)
+
+
+def cells_in(mask):
+    return set(map(tuple, np.argwhere(mask).tolist()))
+
+
+def prefix(path, turn):
+    return set(map(tuple, path.trace[:turn].tolist()))
+
+
+@pytest.fixture
+def captions(monkeypatch):
+    """Those that are written under the frames."""
+    written = []
+
+    def framed(image, canvas, traffic, caption="", room=""):
+        written.append(caption)
+        return legend.framed(image, canvas, traffic, caption, room)
+
+    monkeypatch.setattr(images, "framed", framed)
+    return written
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "bfs"},
+        {"method": "astar"},
+        {"method": "bidirectional"},
+        {"method": "jps", "moves": "octile"},
+        {"method": "dijkstra", "rules": gw.rules.Turns(1)},
+    ],
+    ids=lambda options: options["method"],
+)
+def test_each_frame_of_a_gif_shades_a_prefix_of_the_trace(options, tmp_path, captions):
+    path = traced(**options)
+    played, count = frames(gw.draw(GRID, path=path), tmp_path), len(path.trace)
+    turns = np.unique(np.linspace(1, count, images.WAVE_FRAMES).astype(int)).tolist()
+    # A corner of each cell, clear of its outline, its number and the route.
+    corners = [frame[legend.MARGIN + 8 :: 48, legend.MARGIN + 3 :: 48][:7, :12] for frame in played]
+    for turn, corner, caption in zip(turns, corners, captions, strict=False):
+        assert cells_in((corner != colours.FLOOR).any(axis=2) & GRID.passable) == prefix(path, turn)
+        assert caption.startswith(f"{path.method}: {turn} of {count} " if turn < count else f"{path.method}: {count} ")
+    route = [(np.abs(frame - colours.ROUTE).max(axis=2) < 20).sum() for frame in played]
+    assert len(played) > len(turns)
+    assert route[-1] > 2 * max(route[: len(turns)])
+
+
+def test_a_wave_that_is_not_the_searchs_own_says_so(tmp_path, captions):
+    scene = Scene(GRID, gw.shortest_path(GRID, START, GOAL, method="astar"))
+    gw.draw(GRID, path=scene.path).save(tmp_path / "a.gif")
+    assert set(captions) == {"The wave of distances, not the search's own order"}
+    assert as_text(scene.with_wave(whole=False), until=3).endswith(captions[0])
+    assert "wave" not in as_text(scene)
+
+
+def test_text_shades_the_trace_and_keeps_keys_and_doors():
+    grid = gw.parse("..a.S.A.G\n#.#######")
+    path = traced("bfs", grid, (0, 4), (0, 8), rules=gw.rules.Keys())
+    lines = ["░░a*S*A*G", "#░#######", f"░ bfs: {path.explored} states expanded"]
+    assert str(gw.draw(grid, path=path)).split("\n") == lines
+
+
+def test_a_terminal_colours_only_what_has_been_expanded():
+    scene = Scene(GRID, traced("astar"))
+    rows = as_text(scene, colour=True, until=9).split("\n")[:-1]
+    backs = np.array([[cell.split("m")[0] for cell in row.split("48;5;")[1:]] for row in rows])
+    assert cells_in((backs != backs[0, -1]) & GRID.passable) == prefix(scene.path, 9)
+
+
+def test_a_field_takes_the_place_of_a_trace():
+    picture = gw.draw(GRID, path=traced("astar"), field=gw.distance_field(GRID, START))
+    assert "░" not in str(picture)
+
+
+@pytest.mark.parametrize(
+    ("shape", "moves", "most"), [((9, 9), "hex", 2048), ((90, 120), 4, 40), ((3, 5, 6), 6, 2048)], ids=str
+)
+def test_the_blocks_shaded_are_those_of_the_trace(shape, moves, most):
+    grid = gw.Grid(np.ones(shape, bool), moves=moves)
+    path = traced("dijkstra", grid, (0,) * len(shape), tuple(side // 2 for side in shape))
+    layers = Layers(Scene(grid, path), most)
+    shaded = cells_in((colours.cell_colours(layers) != colours.FLOOR).any(axis=2))
+    assert shaded == set(map(tuple, layers.blocks.of(path.trace).tolist()))
+    assert 0 < len(shaded) < layers.open.size
+
+
+@pytest.mark.parametrize(("shape", "kind"), list(itertools.product([(2, 4, 5), (26, 4, 5)], ["png", "txt"])))
+def test_a_volume_shows_its_trace(shape, kind, tmp_path, captions):
+    grid = gw.Grid(np.ones(shape, bool))
+    path = traced("bfs", grid, (0, 0, 0), (1, 2, 2))
+    gw.draw(grid, path=path).save(tmp_path / f"a.{kind}")
+    caption = f"bfs: {path.explored} cells expanded"
+    if kind == "png":
+        assert captions == [caption]
+        with Image.open(tmp_path / "a.png") as image:
+            assert (np.asarray(image)[:-80] == colours.RAMP[0]).all(axis=2).any()
+    else:
+        text = (tmp_path / "a.txt").read_text("utf-8")
+        assert f"░ {caption}" in text
+        assert text.count("░") > 3
+
+
+def test_an_expanded_wall_is_tinted_and_still_dark():
+    path = traced("bfs", rules=gw.rules.WallBreaks(1))
+    cells = colours.cell_colours(Canvas(Scene(GRID, path), 100, 100).layers)
+    assert tuple(cells[3, 6]) != colours.WALL
+    assert colours.ink_on(cells[3, 6]) == colours.PAPER
+
+
+def test_a_trace_from_a_larger_map_is_refused():
+    path = traced("bfs", goal=(0, 1))
+    with pytest.raises(BoundsError, match="the path's trace"):
+        gw.draw(np.ones((4, 2), bool), path=path)
