@@ -59,6 +59,7 @@ bench: $(VENV)/has-bench
 
 pictures: $(VENV)/has-core
 	$(BIN)/python examples/caves.py docs/caves.png
+	$(BIN)/gridwave compare examples/courtyard.txt --moves octile --out docs/methods.png
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/gridwave/_kernels/*.so

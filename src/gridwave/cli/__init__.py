@@ -13,7 +13,7 @@ import click
 import gridwave
 from gridwave.errors import GridwaveError, printable
 
-_COMMANDS = ["path", "field", "corridor", "matrix", "regions", "fill", "scen", "agents", "info", "estimate"]
+_COMMANDS = ["path", "compare", "field", "corridor", "matrix", "regions", "fill", "scen", "agents", "info", "estimate"]
 
 
 class _Commands(click.Group):
