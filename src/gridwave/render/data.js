@@ -24,13 +24,15 @@ async function unpack({ type, bytes }) {
 
 const arrays = {};
 for (const [name, packed] of Object.entries(data.arrays)) arrays[name] = await unpack(packed);
-const wave = arrays.labels ?? arrays.distance;
+const wave = arrays.labels ?? arrays.turns ?? arrays.distance;
 // Unreached cells hold less than `first`: -1, or -Infinity among floats.
 const start = data.hasNegatives ? wave.reduce((a, b) => (b > -Infinity ? Math.min(a, b) : a), 0) : 0;
-const first = arrays.labels ? 1 : start;
-const last = wave ? wave.reduce((a, b) => Math.max(a, b), start) : 0;
+const first = arrays.labels || arrays.turns ? 1 : start;
+const last = data.trace?.count ?? wave?.reduce((a, b) => Math.max(a, b), start) ?? 0;
 const isWhole = wave instanceof Int32Array;
 const format = (value) => String(isWhole && Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+const grouped = (count) => count.toLocaleString("en");
+const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function givenRoute() {
   const cells = [];

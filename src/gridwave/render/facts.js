@@ -1,5 +1,8 @@
 // What the page says about the cell that is pointed at.
 
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+const ordinal = (count) => grouped(count) + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(count)] ?? "th");
+
 function factsOf(cell) {
   const facts = [];
   const at = cell[0] * cols + cell[1];
@@ -17,7 +20,10 @@ function factsOf(cell) {
   }
   if (linksAt(cell).length > 4) facts.push(`${linksAt(cell).length - 4} more links`);
   if (arrays.mask?.[at]) facts.push("in the mask");
-  if (wave?.[at] >= first) facts.push(`${arrays.labels ? "region" : "distance"} ${format(wave[at])}`);
+  if (arrays.turns) {
+    if (wave[at] >= first) facts.push(`expanded ${ordinal(wave[at])}`);
+    else if (arrays.open[at]) facts.push("not expanded");
+  } else if (wave?.[at] >= first) facts.push(`${arrays.labels ? "region" : "distance"} ${format(wave[at])}`);
   else if (arrays.distance && arrays.open[at]) facts.push("unreached");
   if (arrays.distance?.[at] >= first) {
     const nearest = arrays.nearest?.[at] ?? 0;

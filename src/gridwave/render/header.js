@@ -2,6 +2,7 @@
 
 element("summary").textContent = `${data.fullShape.join(" × ")} cells`
   + (data.path ? ` · a path of ${data.path.steps} steps, cost ${format(data.path.cost)}` : "")
+  + (data.trace ? ` · ${data.trace.method} expanded ${counted(data.trace.count, "cell")}` : "")
   + (data.fleet ? ` · ${fleet.count} agent${fleet.count === 1 ? "" : "s"}, cost ${fleet.cost}, lower bound ${fleet.lowerBound}` : "")
   + (data.hasWaypoints ? ` · ${waypoints.length} waypoints` : "")
   + (data.pathCount ? ` · ${routeEnds.length} of ${data.pathCount} paths found` : "");

@@ -107,6 +107,8 @@ def _data(layers: Layers) -> dict[str, Any]:
         "palette": {name.lower(): getattr(colours, name) for name in _PALETTE},
         "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
     }
+    if scene.path is not None and scene.trace is not None:
+        arrays["turns"], data["trace"] = layers.turns, {"method": scene.path.method, "count": len(scene.trace)}
     route, data["hops"] = scene.line
     if route is not None:
         arrays["route"] = np.diff(layers.blocks.of(route), axis=0, prepend=0).astype(np.int32)
