@@ -36,6 +36,10 @@ class Blocks:
         return len(self.cells) == 3 and self.through is None
 
     @property
+    def is_reduced(self) -> bool:
+        return self.factor > 1 or self.every > 1
+
+    @property
     def panels(self) -> int:
         return math.ceil(self.cells[0] / self.every) if self.has_panels else 1
 

@@ -1,0 +1,150 @@
+"""The data that a page's scripts read."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.errors import printable
+from gridwave.grid.cells import cells_of
+from gridwave.grid.grid import data_of
+from gridwave.grid.moves import stagger
+from gridwave.render import colours
+from gridwave.render.climbs import MOST_TAGS
+from gridwave.render.corridors import bold_width
+from gridwave.render.fences import each_fence_once
+from gridwave.render.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
+from gridwave.render.layers import Layers
+from gridwave.render.links import BEND, MOST_ARCS, arcs_of
+from gridwave.render.occupancy import OCCUPIED
+from gridwave.render.packing import packed
+from gridwave.render.routes import parents_for_page
+from gridwave.render.scene import line_of
+from gridwave.render.traffic import traffic_of
+from gridwave.runtime import memory
+
+_BUDGET = 4_700_000 / 1024**2  # bytes a cell
+_PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
+_PALETTE += ("ALTITUDE", "SHADOW", "GLARE", "ONE_WAY", "FENCE_SHARE", "LINKS")
+_PALETTE += ("UNKNOWN", "UNKNOWN_SHARE", "POINT", "MARK", "MARK_SHARE", "TRAFFIC")
+
+
+def contents_of(layers: Layers) -> dict[str, Any]:
+    scene, field = layers.scene, layers.scene.field
+    arrays: dict[str, NDArray[Any] | None] = {"open": (np.sqrt(layers.open) * 255).round().astype(np.uint8)}
+    arrays |= {"labels": layers.labels, "nearest": layers.nearest, "distance": layers.distance}
+    arrays["mask"] = None if layers.mask is None else layers.mask.astype(np.uint8)
+    data: dict[str, Any] = {
+        "shape": layers.blocks.panel_shape,
+        "panels": layers.blocks.panels,
+        "every": layers.blocks.every,
+        "proportions": (scene.proportions[-2:] / scene.proportions[-2:].min()).tolist(),
+        "mostTags": MOST_TAGS,
+        "fullShape": scene.grid.shape,
+        "factor": layers.factor,
+        "stagger": stagger(scene.grid.moves) if layers.factor == 1 else (False, False),
+        "shifts": [scene.shift(0), scene.shift(1)],
+        "wrap": scene.grid.moves.wrap,
+        "part": scene.part,
+        "boldWidth": bold_width(scene) / layers.factor,
+        "palette": {name.lower(): getattr(colours, name) for name in _PALETTE},
+        "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
+    }
+    if scene.path is not None and scene.trace is not None:
+        arrays["turns"], data["trace"] = layers.turns, {"method": scene.path.method, "count": len(scene.trace)}
+    route, data["hops"] = scene.line
+    if route is not None:
+        arrays["route"] = np.diff(layers.blocks.of(route), axis=0, prepend=0).astype(np.int32)
+    if waits := scene.waits:
+        arrays["waits"] = layers.blocks.of(np.array([cell for cell, *_ in waits]))
+    if scene.waypoints is not None:
+        arrays["waypoints"] = layers.blocks.of(scene.waypoints)
+    if field is not None:
+        data["sources"] = layers.blocks.of(field.sources).tolist() if len(field.sources) <= 200 else []
+        if scene.part == "flow":
+            field.flow  # noqa: B018 - it refuses a field that runs the wrong way
+        data["offsets"], arrays["back"] = ([], None) if layers.blocks.is_reduced else parents_for_page(field)
+        data["hasNegatives"], arrays["sourceLabels"] = layers.span[0] < 0, layers.source_labels
+    _add_heights_fences_and_links(layers, data, arrays)
+    _add_traffic(layers, data, arrays)
+    _add_fleet(layers, data, arrays)
+    _add_points_and_marks(layers, data, arrays)
+    if layers.unknown is not None:
+        arrays["unknownWalls"], arrays["unknownOpen"] = (
+            np.ceil(part * 255).astype(np.uint8) for part in layers.unknown
+        )
+        data["occupiedTile"] = str(OCCUPIED)
+    data["arrays"] = {name: packed(array) for name, array in arrays.items() if array is not None}
+    # These only decorate, so they go in while there is room.
+    room = _BUDGET * min(max(layers.open.size, 1024**2), 1500**2) - sum(
+        len(array["bytes"]) for array in data["arrays"].values()
+    )
+    for name, array in _decorations(layers, data).items():
+        if len((parcel := packed(array))["bytes"]) < room:
+            data["arrays"][name], room = parcel, room - len(parcel["bytes"])
+    return data
+
+
+def _add_heights_fences_and_links(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    grid = layers.scene.grid
+    if layers.light is not None:
+        data["heightSpan"] = layers.height_span
+        arrays |= {"heights": layers.heights, "light": (layers.light * 31 + 31).round().astype(np.uint8)}
+    if layers.fenced is not None:
+        arrays["fenced"] = (layers.fenced * 255).round().astype(np.uint8)
+        data["sides"] = []
+        for side, stops in each_fence_once(grid, seams_twice=True) if layers.factor == 1 else ():
+            arrays[f"stops{len(data['sides'])}"] = stops
+            data["sides"].append(side)
+    if arcs := arcs_of(grid):
+        ends = np.hstack([layers.blocks.of(arcs.tails), layers.blocks.of(arcs.heads)])
+        arrays["links"] = np.column_stack([ends, arcs.is_one_way])
+    data |= {"mostArcs": MOST_ARCS, "bend": BEND}
+
+
+def _add_traffic(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    data |= {"pathCount": len(layers.scene.paths), "hasWaypoints": layers.scene.waypoints is not None}
+    if traffic := traffic_of(layers):
+        data["lines"] = [{"colour": each.colour, "weight": each.weight, "lane": each.lane} for each in traffic.lines]
+        data["busiest"] = traffic.busiest
+        arrays |= {f"steps{at}": lines.steps for at, lines in enumerate(traffic.lines)}
+        arrays |= {"ends": traffic.ends, "trafficHops": traffic.hops}
+        if layers.blocks.has_panels and traffic.busiest is None:
+            for at, route in enumerate(layers.scene.routes.values()):
+                arrays[f"route{at}"] = layers.blocks.of(line_of(layers.scene.grid, route)[0])
+
+
+def _add_fleet(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    if (plan := layers.scene.plan) is None:
+        return
+    memory.require(4 * plan.cells.nbytes, "The page of this plan", "Save it as a .gif instead.")
+    ticks, count, axes = plan.cells.shape
+    data["fleet"] = {"count": count, "makespan": plan.makespan, "cost": plan.cost, "lowerBound": plan.lower_bound}
+    data["fleet"] |= {"few": FEW_AGENTS, "mostRoutes": MOST_ROUTES}
+    blocks = layers.blocks.of(plan.cells.reshape(-1, axes)).reshape(ticks, count, 2)
+    arrays |= {"plan": np.diff(blocks, axis=0, prepend=0), "stepKinds": step_kinds(layers.scene.grid, plan.cells)}
+    arrays |= {"arrivals": plan.arrivals, "agentInks": np.array(agent_colours(count), np.uint8)}
+
+
+def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    if layers.points is not None:
+        arrays["points"] = layers.points.astype(np.uint8)
+        arrays["pointCells"] = None if layers.has_crowded_points else cells_of(layers.points)
+    data["marks"] = [
+        {"name": place.name, "label": place.label, "pin": layers.blocks.of(np.array([place.pin]))[0].tolist()}
+        for place in layers.places
+    ]
+    if layers.mark_rims is not None:
+        blocks = [layers.blocks.numbers_of(place.cells) for place in layers.places]
+        arrays["markRims"], arrays["markBlocks"] = layers.mark_rims.astype(np.uint8), np.concatenate(blocks)
+        arrays["markOwners"] = np.repeat(np.arange(len(blocks)), [len(own) for own in blocks])
+
+
+def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:
+    arrays, tiles = {}, data_of(layers.scene.grid).tiles
+    if layers.cost is not None:
+        arrays["terrain"] = (colours.terrain_shares(layers.cost, layers.cost_span) * 31).round().astype(np.uint8)
+    if tiles is not None and layers.factor == 1 and len(tiles.distinct) <= 256:
+        data["tiles"] = [printable(str(tile)) for tile in tiles.legend]
+        arrays["tiles"] = layers.blocks.reduce(lambda rows: tiles.codes(rows).astype(np.uint8), np.maximum)
+    return arrays

@@ -1,0 +1,24 @@
+"""Arrays in few bytes, as data.js unpacks them."""
+
+import base64
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def packed(array: NDArray[Any]) -> dict[str, str]:
+    """An array's bytes, like with like so that they compress, in base 64."""
+    if array.dtype.kind == "f":
+        # The page shows six digits of a float, so a large map makes do with float32.
+        kind = (
+            "Float32"
+            if array.size > 1 << 18 and np.abs(array).max(where=np.isfinite(array), initial=0) < 3e38
+            else "Float64"
+        )
+    else:
+        kind = "Uint8" if array.dtype == np.uint8 else "Int32" if array.max(initial=0) < 2**31 else "Float64"
+    stored = np.ascontiguousarray(array, np.dtype(kind.lower())).ravel()
+    shuffled = stored.view(np.uint8).reshape(-1, stored.itemsize).T.tobytes()
+    return {"type": kind, "bytes": base64.b64encode(zlib.compress(shuffled, 6)).decode()}
