@@ -126,6 +126,7 @@ def test_routes_keep_to_the_radius(show, tmp_path, examples):
 
 def test_a_larger_map_is_reduced_and_says_so(show, monkeypatch):
     monkeypatch.setattr(pages, "LONGEST_SIDE", 4)
+    monkeypatch.setattr(pages, "_ROOM", 0)
     with pytest.warns(UserWarning, match="reduced"):
         page = show(gw.draw(GRID, regions=gw.label(GRID)))
     expect(page.locator("#notice")).to_contain_text("2 × 2")

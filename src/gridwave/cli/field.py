@@ -59,7 +59,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     flow = {"flow": field.flow} if part == "flow" else {}  # which may be refused, before anything is written
     if given["layers"]:
         field.layers()  # which refuses a field of floats, before anything is written
-    scene = query.scene(field=field, part=part)
+    scene = query.scene(field=field, part=part, max_cost=given["max_cost"])
     if out and not output.save_picture(out, scene):
         gw.save(out, field, part=part, **saving)
     if as_json:

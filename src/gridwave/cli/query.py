@@ -1,6 +1,8 @@
 """What every search command begins with: a map, the room that a unit needs on it, the ends and the rules."""
 
+import math
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import gridwave as gw
@@ -12,6 +14,7 @@ from gridwave.formats.files import naming
 from gridwave.geometry.clearance import centered
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
+from gridwave.grid.planes import Mask
 from gridwave.render.scene import Scene
 
 
@@ -35,6 +38,7 @@ class Query:
         if self._is_wide:
             with output.progress_bar("Making room") as progress, naming("--size" if given["size"] else "--radius"):
                 self.grid = gw.inflate(self.grid, given["radius"], size=given["size"], progress=progress)
+        self._roomy = self.grid
         if self.picture:  # after making room, since the outside is no wall to keep clear of
             self.grid = self.picture.closed(self.grid)
         if given["center"]:
@@ -63,7 +67,8 @@ class Query:
         return any(self._flags(end))
 
     def scene(self, **shown: Any) -> Scene:
-        return Scene(self.drawn, title=output.title_of(self._source), **shown)
+        search = {"searched": self.grid, "rules": tuple(self.rules), "closures": tuple(self._closures().items())}
+        return Scene(self.drawn, title=output.title_of(self._source), **search | shown)
 
     def colour_advice(self, flag: str, cells: CellArray) -> str | None:
         """What to do about an end that is closed because it lies on a coloured marker."""
@@ -71,6 +76,26 @@ class Query:
             return None
         colour = self.picture.colour_at((int(cells[0, 0]), int(cells[0, 1])))
         return f"it lies on {colour}, which is read as wall; pass {flag} {colour}" if colour else None
+
+    def _closures(self) -> dict[str, Callable[[slice], Mask]]:
+        """Each reason for a cell to be closed, other than a wall, and a band of the cells that it holds for."""
+        closures: dict[str, Callable[[slice], Mask]] = {}
+        drawn, roomy, searched = (data_of(grid).open_band for grid in (self.drawn, self._roomy, self.grid))
+        if self._source.unknown and self._source.format != "ROS map" and not data_of(self.drawn).heights:
+            closures["no data"] = lambda rows: ~drawn(rows) & ~self._named_walls(rows)
+        if self._is_wide:
+            reason = f"too near a wall for the {'size' if self.given['size'] else 'radius'}"
+            closures[reason] = lambda rows: drawn(rows) & ~roomy(rows)
+        if self.picture and self.grid is not self._roomy:
+            closures["outside the maze"] = lambda rows: roomy(rows) & ~searched(rows)
+        return closures
+
+    def _named_walls(self, rows: slice) -> Mask:
+        """The cells of a raster that --walls, --costs or their own value close."""
+        tiles, walls, costs = data_of(self.drawn).tiles, self.given["walls"], self.given["costs"]
+        assert tiles is not None
+        priced = [tile for tile, cost in costs.items() if cost == math.inf] if isinstance(costs, dict) else []
+        return tiles.mask([*tiles.names(walls or []), *priced, math.inf], rows)
 
     def _pictured_maze(self) -> PicturedMaze:
         needed = [ends.START, ends.GOAL] if "to" in self.given and not self.given["collect_all"] else [ends.START]

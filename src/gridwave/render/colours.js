@@ -11,10 +11,22 @@ function along(ramp, share) {
 const ramp = Array.from({ length: 256 }, (_, i) => along(palette.ramp, i / 255));
 const terrain = Array.from({ length: 32 }, (_, i) => along(palette.terrain, i / 31));
 
+const tinted = (colour, tint, share) => (share ? mix(colour, tint, share) : colour);
+const shaded = (colour, terrainLevel) => tinted(colour, [0, 0, 0], (0.3 * terrainLevel) / 31);
+const breached = (colour) => mix(palette.wall, colour, 0.35);
+const shut = (colour) => mix(colour, palette.closed, 0.6);
+
+// Past the end of the palette it comes round again, darker and then paler.
+function areaColour(owner) {
+  const colour = palette.areas[owner % palette.areas.length], lap = Math.floor(owner / palette.areas.length) % 3;
+  return lap ? mix(colour, lap === 1 ? [70, 20, 110] : [255, 255, 255], 0.5) : colour;
+}
+
 function resultColour(at) {
   if (arrays.labels) return palette.areas[(wave[at] - 1) % palette.areas.length];
-  if (data.part === "nearest") return palette.areas[(arrays.nearest?.[at] ?? 0) % palette.areas.length];
-  return ramp[Math.round((255 * (wave[at] - start)) / (last - start || 1))];
+  const share = (wave[at] - start) / (last - start || 1);
+  if (data.part !== "nearest") return shaded(ramp[Math.round(255 * share)], arrays.terrain?.[at]);
+  return shaded(mix(areaColour(arrays.nearest?.[at] ?? 0), [255, 255, 255], 0.3 * (1 - share) ** 2), arrays.terrain?.[at]);
 }
 
 function groundColour(at) {
@@ -30,23 +42,30 @@ function lit(colour, at) {
 }
 
 const [bare, full] = [0, 1].map(() => new Uint32Array(rows * cols));
-const pixel = ([red, green, blue]) => (255 << 24) | (blue << 16) | (green << 8) | red;
+const pixel = (colour) => (255 << 24) | (colour[2] << 16) | (colour[1] << 8) | colour[0];
+
+function walled(colour, at) {
+  const share = arrays.open[at] / 255, isClosed = arrays.closures?.[at];
+  const wall = isClosed && !share ? palette.unknown : tinted(palette.wall, palette.unknown, arrays.unknownWalls?.[at] / 255);
+  if (!share) return wall;
+  const floor = tinted(isClosed ? shut(colour) : colour, palette.unknown, (palette.unknown_share * arrays.unknownOpen?.[at]) / 255);
+  return share === 1 ? floor : mix(wall, floor, share);
+}
+
+function masked(colour, at) {
+  if (arrays.points?.[at] && !arrays.pointCells) return pixel(palette.point); // too many for a symbol each
+  const marked = tinted(colour, palette.mark, palette.mark_share * arrays.markRims?.[at]);
+  return pixel(tinted(marked, palette.mask, palette.mask_share * arrays.mask?.[at]));
+}
+
+function reachedColour(at) {
+  if (arrays.open[at]) return walled(lit(resultColour(at), at), at);
+  return arrays.labels ? resultColour(at) : breached(resultColour(at));
+}
 
 function colourPanel(panel) {
   for (let own = 0, at = panel * rows * cols; own < rows * cols; own++, at++) {
-    const share = arrays.open[at] / 255;
-    const tinted = (colour, tint, amount) => (amount ? mix(colour, tint, amount) : colour);
-    const wall = tinted(palette.wall, palette.unknown, arrays.unknownWalls?.[at] / 255);
-    const walled = (colour) => {
-      const floor = tinted(colour, palette.unknown, (palette.unknown_share * arrays.unknownOpen?.[at]) / 255);
-      return share === 1 ? floor : mix(wall, floor, share);
-    };
-    const masked = (colour) => {
-      if (arrays.points?.[at] && !arrays.pointCells) return pixel(palette.point); // too many for a symbol each
-      const marked = tinted(colour, palette.mark, palette.mark_share * arrays.markRims?.[at]);
-      return pixel(tinted(marked, palette.mask, palette.mask_share * arrays.mask?.[at]));
-    };
-    bare[own] = masked(walled(lit(groundColour(at), at)));
-    full[own] = wave?.[at] >= first ? masked(share ? walled(lit(resultColour(at), at)) : resultColour(at)) : bare[own];
+    bare[own] = masked(walled(lit(groundColour(at), at), at), at);
+    full[own] = wave?.[at] >= first ? masked(reachedColour(at), at) : bare[own];
   }
 }

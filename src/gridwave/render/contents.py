@@ -16,23 +16,26 @@ from gridwave.render.fences import each_fence_once
 from gridwave.render.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
 from gridwave.render.layers import Layers
 from gridwave.render.links import BEND, MOST_ARCS, arcs_of
+from gridwave.render.obstacles import broken_walls, closures_of, limit_of, locks_of
 from gridwave.render.occupancy import OCCUPIED
 from gridwave.render.packing import packed
-from gridwave.render.routes import parents_for_page
+from gridwave.render.page_fields import add_field
+from gridwave.render.routes import moves_of, query_of, seam_steps, waypoints_length
 from gridwave.render.scene import line_of
 from gridwave.render.traffic import traffic_of
+from gridwave.render.units import cost_unit, length_unit, world_of
 from gridwave.runtime import memory
 
-_BUDGET = 4_700_000 / 1024**2  # bytes a cell
 _PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
 _PALETTE += ("ALTITUDE", "SHADOW", "GLARE", "ONE_WAY", "FENCE_SHARE", "LINKS")
 _PALETTE += ("UNKNOWN", "UNKNOWN_SHARE", "POINT", "MARK", "MARK_SHARE", "TRAFFIC")
+_PALETTE += ("BROKEN", "CLOSED", "AGENTS")
 
 
-def contents_of(layers: Layers) -> dict[str, Any]:
-    scene, field = layers.scene, layers.scene.field
-    arrays: dict[str, NDArray[Any] | None] = {"open": (np.sqrt(layers.open) * 255).round().astype(np.uint8)}
-    arrays |= {"labels": layers.labels, "nearest": layers.nearest, "distance": layers.distance}
+def contents_of(layers: Layers, room: float) -> dict[str, Any]:
+    """What is needed, and as much decoration as fits with it in so many bytes."""
+    scene = layers.scene
+    arrays: dict[str, NDArray[Any] | None] = {"open": _open_levels(layers), "labels": layers.labels}
     arrays["mask"] = None if layers.mask is None else layers.mask.astype(np.uint8)
     data: dict[str, Any] = {
         "shape": layers.blocks.panel_shape,
@@ -48,23 +51,15 @@ def contents_of(layers: Layers) -> dict[str, Any]:
         "part": scene.part,
         "boldWidth": bold_width(scene) / layers.factor,
         "palette": {name.lower(): getattr(colours, name) for name in _PALETTE},
+        "world": world_of(scene.grid),
+        "unit": cost_unit(scene, moves_of(scene)),
         "path": scene.path and {"cost": scene.path.cost, "steps": scene.path.steps},
     }
     if scene.path is not None and scene.trace is not None:
         arrays["turns"], data["trace"] = layers.turns, {"method": scene.path.method, "count": len(scene.trace)}
-    route, data["hops"] = scene.line
-    if route is not None:
-        arrays["route"] = np.diff(layers.blocks.of(route), axis=0, prepend=0).astype(np.int32)
-    if waits := scene.waits:
-        arrays["waits"] = layers.blocks.of(np.array([cell for cell, *_ in waits]))
-    if scene.waypoints is not None:
-        arrays["waypoints"] = layers.blocks.of(scene.waypoints)
-    if field is not None:
-        data["sources"] = layers.blocks.of(field.sources).tolist() if len(field.sources) <= 200 else []
-        if scene.part == "flow":
-            field.flow  # noqa: B018 - it refuses a field that runs the wrong way
-        data["offsets"], arrays["back"] = ([], None) if layers.blocks.is_reduced else parents_for_page(field)
-        data["hasNegatives"], arrays["sourceLabels"] = layers.span[0] < 0, layers.source_labels
+    _add_route(layers, data, arrays)
+    add_field(layers, data, arrays)
+    _add_obstacles(layers, data, arrays)
     _add_heights_fences_and_links(layers, data, arrays)
     _add_traffic(layers, data, arrays)
     _add_fleet(layers, data, arrays)
@@ -76,13 +71,45 @@ def contents_of(layers: Layers) -> dict[str, Any]:
         data["occupiedTile"] = str(OCCUPIED)
     data["arrays"] = {name: packed(array) for name, array in arrays.items() if array is not None}
     # These only decorate, so they go in while there is room.
-    room = _BUDGET * min(max(layers.open.size, 1024**2), 1500**2) - sum(
-        len(array["bytes"]) for array in data["arrays"].values()
-    )
+    room -= size_of(data)
     for name, array in _decorations(layers, data).items():
         if len((parcel := packed(array))["bytes"]) < room:
             data["arrays"][name], room = parcel, room - len(parcel["bytes"])
     return data
+
+
+def size_of(data: dict[str, Any]) -> int:
+    return sum(len(array["bytes"]) for array in data["arrays"].values())
+
+
+def _open_levels(layers: Layers) -> NDArray[np.uint8]:
+    """How open each block looks. Only one that is all wall has 0, and only one with no wall 255."""
+    if layers.factor == 1:
+        return layers.blocks.reduce(data_of(layers.scene.grid).open_band, np.maximum) * np.uint8(255)
+    return np.asarray(np.where(layers.open < 1, np.ceil(np.sqrt(layers.open) * 254), 255), np.uint8)
+
+
+def _add_route(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    scene, blocks = layers.scene, layers.blocks
+    route, data["hops"] = scene.line
+    if route is None:
+        return
+    arrays["route"] = np.diff(blocks.of(route), axis=0, prepend=0).astype(np.int32)
+    if waits := scene.waits:
+        arrays["waits"] = blocks.of(np.array([cell for cell, *_ in waits]))
+    if scene.waypoints is not None:
+        arrays["waypoints"] = blocks.of(scene.waypoints)
+        data["line"] = {"length": waypoints_length(scene), "unit": length_unit(scene.grid)}
+        arrays["shortcuts"] = np.hstack([blocks.of(route[:-1]), blocks.of(route[1:])])[~seam_steps(scene, route)]
+
+
+def _add_obstacles(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    field = layers.scene.field
+    data["isUnderRules"] = field is not None and query_of(field) is None
+    data["closures"], arrays["closures"] = closures_of(layers)
+    data["maxCost"], arrays["reachable"] = limit_of(layers)
+    data["locks"], arrays["locks"] = locks_of(layers)
+    arrays["broken"] = layers.blocks.of(broken_walls(layers.scene))
 
 
 def _add_heights_fences_and_links(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
@@ -103,7 +130,7 @@ def _add_heights_fences_and_links(layers: Layers, data: dict[str, Any], arrays: 
 
 
 def _add_traffic(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
-    data |= {"pathCount": len(layers.scene.paths), "hasWaypoints": layers.scene.waypoints is not None}
+    data["pathCount"] = len(layers.scene.paths)
     if traffic := traffic_of(layers):
         data["lines"] = [{"colour": each.colour, "weight": each.weight, "lane": each.lane} for each in traffic.lines]
         data["busiest"] = traffic.busiest
@@ -143,6 +170,7 @@ def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str
 def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:
     arrays, tiles = {}, data_of(layers.scene.grid).tiles
     if layers.cost is not None:
+        data["costSpan"] = [float(cost) for cost in layers.cost_span]
         arrays["terrain"] = (colours.terrain_shares(layers.cost, layers.cost_span) * 31).round().astype(np.uint8)
     if tiles is not None and layers.factor == 1 and len(tiles.distinct) <= 256:
         data["tiles"] = [printable(str(tile)) for tile in tiles.legend]

@@ -24,13 +24,35 @@ async function unpack({ type, bytes }) {
 
 const arrays = {};
 for (const [name, packed] of Object.entries(data.arrays)) arrays[name] = await unpack(packed);
+
+// A large field holds only how far each cell is beyond the one before it, so its distances are summed along routes.
+function summed(rises, back) {
+  const distance = new (data.arrays.rises.type.startsWith("Int") ? Int32Array : Float64Array)(rises);
+  const isSummed = new Uint8Array(rises.length), trail = [];
+  const [downs, rights] = [0, 1].map((axis) => Int32Array.from(data.offsets, (offset) => offset[axis]));
+  for (let cell = 0; cell < rises.length; cell++) {
+    let at = cell;
+    while (!isSummed[at] && (downs[back[at]] || rights[back[at]])) {
+      trail.push(at);
+      isSummed[at] = 1;
+      at = ((Math.floor(at / cols) + downs[back[at]] + rows) % rows) * cols + (((at % cols) + rights[back[at]] + cols) % cols);
+    }
+    for (let sum = distance[at]; trail.length; distance[at] = sum) sum += distance[(at = trail.pop())];
+  }
+  return distance;
+}
+
+if (arrays.rises) arrays.distance = summed(arrays.rises, arrays.back);
 const wave = arrays.labels ?? arrays.turns ?? arrays.distance;
 // Unreached cells hold less than `first`: -1, or -Infinity among floats.
 const start = data.hasNegatives ? wave.reduce((a, b) => (b > -Infinity ? Math.min(a, b) : a), 0) : 0;
 const first = arrays.labels || arrays.turns ? 1 : start;
 const last = data.trace?.count ?? wave?.reduce((a, b) => Math.max(a, b), start) ?? 0;
 const isWhole = wave instanceof Int32Array;
-const format = (value) => String(isWhole && Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+const format = (value) => String((isWhole || !wave) && Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+const withUnit = (text, unit) => (unit ? `${text} ${unit}` : `${text}`);
+const amount = (cost) => withUnit(format(cost), data.unit);
+const closureAt = (at) => data.closures[arrays.closures?.[at] - 1];
 const grouped = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -45,6 +67,9 @@ function givenRoute() {
 const inRows = (array = [], width) =>
   Array.from({ length: array.length / width }, (_, i) => [...array.subarray(width * i, width * (i + 1))]);
 const waypoints = inRows(arrays.waypoints, 2), waits = inRows(arrays.waits, 2);
+// A straight line between waypoints may be longer than half the map, and yet not go around its edge.
+const shortcuts = new Set(inRows(arrays.shortcuts, 4).map(String));
+const isShortcut = (from, to) => shortcuts.has(`${from},${to}`);
 
 const links = Array.from({ length: (arrays.links?.length ?? 0) / 5 }, (_, i) => {
   const [row, col, toRow, toCol, isOneWay] = arrays.links.subarray(5 * i, 5 * i + 5);

@@ -102,7 +102,7 @@ function traceRoute(route, hops, wanted) {
   route.forEach((cell, i) => {
     const [place, before] = [cell, route[i - 1] ?? cell].map((each) => placeOf(each).slice(-2));
     const wraps = (axis) => data.wrap.at(axis - 2) && 2 * Math.abs(place[axis] - before[axis]) > data.shape[axis];
-    const isJoined = i && wanted(cell) && wanted(route[i - 1]) && !wraps(0) && !wraps(1) && !hops.has(i - 1);
+    const isJoined = i && wanted(cell) && wanted(route[i - 1]) && (!(wraps(0) || wraps(1)) || isShortcut(route[i - 1], cell)) && !hops.has(i - 1);
     pen[isJoined ? "lineTo" : "moveTo"](...onScreen(cell));
   });
 }
@@ -133,12 +133,14 @@ function draw() {
   pen.scale(density, density);
   pen.lineJoin = "round";
   drawCells();
+  drawBorders();
   if (arrays.fenced) drawFences();
   drawLinks();
   if (view.scale < 24) for (const source of data.sources ?? []) spot(source, css(palette.wall), "#fff");
   if (view.time >= last) drawTraffic();
   if (view.route.length && view.time >= last) drawRoute();
   drawNumbers();
+  drawSymbols();
   drawPoints();
   drawMarks();
   if (view.cursor) {

@@ -80,7 +80,7 @@ function overlayFacts(cell) {
   for (let i = marked?.indexOf(at) ?? -1; i >= 0; i = marked.indexOf(at, i + 1)) names.push(data.marks[arrays.markOwners[i]].name);
   if (names.length) facts.push(`mark ${some(names)}`);
   if (arrays.points?.[at]) facts.push("a point");
-  if (data.hasWaypoints && waypoints.some((other) => `${other}` === `${cell}`)) facts.push("a waypoint");
+  if (waypoints.some((other) => `${other}` === `${cell}`)) facts.push("a waypoint");
   for (const end of ["start", "goal"]) {
     const indices = routeEnds.filter((route) => `${route[end]}` === `${cell}`).map((route) => route.index);
     if (indices.length) facts.push(`${end} of path ${some(indices)}`);

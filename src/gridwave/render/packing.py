@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+MANY_VALUES = 1 << 18
+
 
 def packed(array: NDArray[Any]) -> dict[str, str]:
     """An array's bytes, like with like so that they compress, in base 64."""
@@ -14,11 +16,13 @@ def packed(array: NDArray[Any]) -> dict[str, str]:
         # The page shows six digits of a float, so a large map makes do with float32.
         kind = (
             "Float32"
-            if array.size > 1 << 18 and np.abs(array).max(where=np.isfinite(array), initial=0) < 3e38
+            if array.size > MANY_VALUES and np.abs(array).max(where=np.isfinite(array), initial=0) < 3e38
             else "Float64"
         )
+    elif array.dtype in (np.uint8, np.int8):
+        kind = array.dtype.name.capitalize()
     else:
-        kind = "Uint8" if array.dtype == np.uint8 else "Int32" if array.max(initial=0) < 2**31 else "Float64"
+        kind = "Int32" if array.max(initial=0) < 2**31 else "Float64"
     stored = np.ascontiguousarray(array, np.dtype(kind.lower())).ravel()
     shuffled = stored.view(np.uint8).reshape(-1, stored.itemsize).T.tobytes()
     return {"type": kind, "bytes": base64.b64encode(zlib.compress(shuffled, 6)).decode()}

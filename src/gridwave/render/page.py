@@ -6,15 +6,17 @@ import math
 import re
 import warnings
 from importlib.resources import files
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from gridwave.errors import printable
 from gridwave.render.blocks import Blocks
-from gridwave.render.contents import contents_of
+from gridwave.render.contents import contents_of, size_of
 from gridwave.render.layers import Layers
 from gridwave.render.scene import Scene
 
-LONGEST_SIDE = 1500
+LONGEST_SIDE = 1500  # of a map that is never reduced
+_ROOM = 4_800_000  # bytes of data, which with the scripts make under 5 MB
+_LONGEST_CANVAS, _LARGEST_CANVAS = 16384, 4096**2  # the most that a phone's browser draws
 _MOST_CELLS = LONGEST_SIDE**2
 _MOST_BARE_CELLS = 10_000_000  # of a volume with no numbers, whose walls compress well
 _FEWEST_PANELS = 8
@@ -24,6 +26,7 @@ _SCRIPTS = (
     "map.js",
     "strokes.js",
     "overlays.js",
+    "symbols.js",
     "volume.js",
     "fleet.js",
     "facts.js",
@@ -33,15 +36,27 @@ _SCRIPTS = (
 
 
 def write_page(scene: Scene, file: BinaryIO) -> None:
-    layers = _layers(scene)
-    if notice := _notice(layers.blocks):
+    blocks, contents = _fitted(scene)
+    if notice := _notice(blocks):
         warnings.warn(notice, stacklevel=3)
+    contents |= {"notice": notice, "isWaveOfDistances": scene.field is None}
     # With "<" escaped, no text in the data can close its script element.
-    data = json.dumps(contents_of(layers) | {"notice": notice}, separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps(contents, separators=(",", ":")).replace("<", "\\u003c")
     parts = {"title": html.escape(printable(scene.title or "gridwave")), "data": data}
     parts |= {kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css")}
     parts["js"] = "\n".join((files(__package__) / name).read_text("utf-8") for name in _SCRIPTS)
     file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
+
+
+def _fitted(scene: Scene) -> tuple[Blocks, dict[str, Any]]:
+    """The contents, with a square for each cell of a large map if they fit."""
+    layers, shape = _layers(scene), scene.grid.shape
+    if layers.factor > 1 and len(shape) == 2 and max(shape) <= _LONGEST_CANVAS and math.prod(shape) <= _LARGEST_CANVAS:
+        whole = contents_of(Layers(layers.scene, Blocks(shape)), _ROOM)
+        if size_of(whole) <= _ROOM:
+            return Blocks(shape), whole
+    millions = min(math.prod(layers.shape), _MOST_CELLS) / 1024**2
+    return layers.blocks, contents_of(layers, _ROOM * max(millions, 1))
 
 
 def _layers(scene: Scene) -> Layers:
@@ -61,5 +76,5 @@ def _notice(blocks: Blocks) -> str:
     if blocks.every > 1:
         losses.append(f"it holds one layer in {blocks.every}, which also shows the routes and points of those after it")
     if blocks.factor > 1:
-        losses.append(f"each square is {blocks.factor} × {blocks.factor} cells and shows their greatest value")
+        losses.append(f"each square is a block of {blocks.factor} × {blocks.factor} cells")
     return f"The map is reduced to fit the page: {'; '.join(losses)}, and squares have no routes." if losses else ""

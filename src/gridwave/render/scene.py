@@ -1,6 +1,7 @@
 """What is to be drawn."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -41,6 +42,9 @@ class Scene:
     points: CellArray | None = None
     plan: "Plan | None" = None  # in place of any path, field or regions
     longest_trace: int = 0  # among the searches that share a colour scale with this one
+    rules: tuple[object, ...] = ()  # those that the search kept to, and its limit, where they are known
+    max_cost: float | None = None
+    closures: tuple[tuple[str, Callable[[slice], NDArray[np.bool_]]], ...] = ()  # why cells are closed, and which
 
     @property
     def routes(self) -> dict[int, Path | CellArray]:

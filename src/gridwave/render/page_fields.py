@@ -1,0 +1,70 @@
+"""A field in a page's data: its distances, routes and catchments."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.render.layers import Layers
+from gridwave.render.packing import MANY_VALUES
+from gridwave.render.routes import parents_for_page
+from gridwave.runtime.slices import bands
+from gridwave.search.dtypes import reached_in
+from gridwave.search.fields.result import Field
+
+_MOST_SOURCES = 200
+
+
+def add_field(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    field, blocks = layers.scene.field, layers.blocks
+    if field is None:
+        return
+    if layers.scene.part == "flow":
+        field.flow  # noqa: B018 - it refuses a field that runs the wrong way
+    distance = layers.distance if layers.factor == 1 else _least_distances(layers, field)
+    assert distance is not None
+    data["hasNegatives"] = distance.dtype.kind == "f" and bool(((distance < 0) & (distance > -math.inf)).any())
+    data["sources"] = blocks.of(field.sources).tolist() if len(field.sources) <= _MOST_SOURCES else []
+    data["catchments"] = _catchments(layers, field)
+    data["offsets"], back = ([], None) if blocks.is_reduced else parents_for_page(field)
+    arrays |= {"back": back, "nearest": layers.nearest}
+    if field._labels is not None and not np.array_equal(field._labels, np.arange(len(field.sources))):
+        arrays["sourceLabels"] = layers.source_labels
+    sums_are_safe = not data["hasNegatives"] and (distance.dtype.kind == "f" or distance.max() < 2**31)
+    if back is None or blocks.has_panels or distance.size <= MANY_VALUES or not sums_are_safe:
+        arrays["distance"] = distance.astype(np.int32) if distance.itemsize == 1 else distance
+    else:
+        arrays["rises"] = _rises(distance, np.array(data["offsets"]), back.reshape(distance.shape))
+
+
+def _least_distances(layers: Layers, field: Field) -> NDArray[Any]:
+    """When the wave first enters each block, so that a source's reads 0. Unreached is as in `Layers.distance`."""
+    values = field.distance
+    never, unreached = (np.iinfo(values.dtype).max, -1) if values.dtype.kind == "i" else (math.inf, -math.inf)
+    least = layers.blocks.reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], never), np.minimum)
+    return np.where(least == never, unreached, least)
+
+
+def _rises(distance: NDArray[Any], offsets: NDArray[Any], back: NDArray[Any]) -> NDArray[Any]:
+    """Each distance less that of the cell before, if there is one. These take few values, and so compress well."""
+    rises, (height, width) = np.empty_like(distance), distance.shape
+    for rows in bands(distance.shape):
+        down, right = offsets[:, 0][back[rows]], offsets[:, 1][back[rows]]
+        parents = (np.arange(height)[rows, None] + down) % height, (np.arange(width) + right) % width
+        rises[rows] = distance[rows] - np.where((down != 0) | (right != 0), distance[parents], 0)
+    return rises.astype(np.int8) if rises.dtype.kind == "i" and np.abs(rises).max() < 128 else rises
+
+
+def _catchments(layers: Layers, field: Field) -> list[dict[str, Any]]:
+    """Each source's number, or each label, with the block of the source nearest to its middle."""
+    labels = layers.source_labels
+    names = np.arange(len(field.sources)) if labels is None else labels
+    if not 1 < len(names) <= _MOST_SOURCES:
+        return []
+    owners, catchments = names if field._labels is None else field._labels, []
+    for name in names.tolist():
+        cells = field.sources[owners == name]
+        pin = cells[[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()]]
+        catchments.append({"name": name, "pin": layers.blocks.of(pin)[0].tolist()})
+    return catchments
