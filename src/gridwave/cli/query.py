@@ -67,7 +67,8 @@ class Query:
         return any(self._flags(end))
 
     def scene(self, **shown: Any) -> Scene:
-        search = {"searched": self.grid, "rules": tuple(self.rules), "closures": tuple(self._closures().items())}
+        search: dict[str, Any] = {"searched": self.grid, "rules": tuple(self.rules)}
+        search["closures"] = tuple(self._closures().items())
         return Scene(self.drawn, title=output.title_of(self._source), **search | shown)
 
     def colour_advice(self, flag: str, cells: CellArray) -> str | None:

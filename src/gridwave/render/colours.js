@@ -63,9 +63,18 @@ function reachedColour(at) {
   return arrays.labels ? resultColour(at) : breached(resultColour(at));
 }
 
+const groundLayers = ["open", "terrain", "heights", "light", "closures", "unknownWalls", "unknownOpen", "points", "markRims", "mask"]
+  .map((name) => arrays[name]).filter(Boolean);
+
+function isLikeLast(at) {
+  for (const layer of groundLayers) if (layer[at] !== layer[at - 1]) return false;
+  return true;
+}
+
+// Most cells of a large map have the ground of the one before, and mixing colours is what takes the time.
 function colourPanel(panel) {
   for (let own = 0, at = panel * rows * cols; own < rows * cols; own++, at++) {
-    bare[own] = masked(walled(lit(groundColour(at), at), at), at);
+    bare[own] = own && isLikeLast(at) ? bare[own - 1] : masked(walled(lit(groundColour(at), at), at), at);
     full[own] = wave?.[at] >= first ? masked(reachedColour(at), at) : bare[own];
   }
 }

@@ -85,7 +85,7 @@ def size_of(data: dict[str, Any]) -> int:
 def _open_levels(layers: Layers) -> NDArray[np.uint8]:
     """How open each block looks. Only one that is all wall has 0, and only one with no wall 255."""
     if layers.factor == 1:
-        return layers.blocks.reduce(data_of(layers.scene.grid).open_band, np.maximum) * np.uint8(255)
+        return layers.blocks.reduce(data_of(layers.scene.grid).open_band, np.maximum).astype(np.uint8) * 255
     return np.asarray(np.where(layers.open < 1, np.ceil(np.sqrt(layers.open) * 254), 255), np.uint8)
 
 

@@ -55,7 +55,7 @@ function* visibleCells() {
 
 function drawCells() {
   const isHex = (byRows || byCols) && view.scale >= 8;
-  pen.imageSmoothingEnabled = view.scale < 1;
+  [pen.imageSmoothingEnabled, pen.imageSmoothingQuality] = [view.scale < 1, "high"]; // or a large maze shimmers
   if (!isHex) pen.drawImage(sheet, view.x, view.y, extent[0] * view.scale, extent[1] * view.scale);
   for (const cell of isHex || view.scale >= 24 ? visibleCells() : []) {
     outline(cell);

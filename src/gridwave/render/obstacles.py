@@ -47,7 +47,7 @@ def closures_of(layers: Layers) -> tuple[list[str], NDArray[np.uint8] | None]:
 def limit_of(layers: Layers) -> tuple[float | None, NDArray[np.uint8] | None]:
     """A field's greatest cost, and the blocks that it would reach without one, where that can be told."""
     field = layers.scene.field
-    query = field and query_of(field)
+    query = query_of(field) if field else None
     if query is None:
         return layers.scene.max_cost, None
     if query.limit >= sys.float_info.max:
@@ -75,12 +75,16 @@ def locks_of(layers: Layers) -> tuple[list[dict[str, Any]], NDArray[np.int64] | 
         return [], None
     locks = replace(rule, collect_all=True).for_grid(grid)  # for the keys that open nothing too
     assert isinstance(locks, Locks)
-    keys, kinds, rows = sorted(locks.named_keys), [], [np.empty((0, 3), np.int64)]
+
+    def blocks_with(tile: str) -> CellArray:
+        is_open = data_of(grid).open_band
+        return cells_of(layers.blocks.reduce(lambda rows: tiles.mask([tile], rows) & is_open(rows), np.maximum))
+
+    kinds: list[dict[str, Any]] = []
+    keys, rows = sorted(locks.named_keys), [np.empty((0, 3), np.int64)]
     for tile in sorted(locks.keys.union(locks.doors)):
         key = locks.doors.get(tile, tile)
-        blocks = cells_of(
-            layers.blocks.reduce(lambda band: tiles.mask([tile], band) & data_of(grid).open_band(band), np.maximum)  # noqa: B023
-        )
+        blocks = blocks_with(tile)
         rows.append(np.column_stack([blocks, np.full(len(blocks), len(kinds))]))
         kind = {"tile": printable(tile), "key": printable(key), "pair": keys.index(key)}
         kinds.append(kind | {"isDoor": tile in locks.doors, "hasKey": key in locks.keys})

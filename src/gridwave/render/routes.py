@@ -58,7 +58,7 @@ def moves_of(scene: Scene) -> Moves:
     """Those that the scene's result was found with, which needn't be the grid's own."""
     if scene.path is not None and scene.path._layout:
         return scene.path._layout[0]
-    query = scene.field and query_of(scene.field)
+    query = query_of(scene.field) if scene.field else None
     return query.graph.geometry.moves if query else scene.grid.moves
 
 
@@ -86,10 +86,9 @@ def waypoints_length(scene: Scene) -> float:
     """How long the straight lines between the waypoints are. A link adds nothing."""
     line, shape, moves = scene.waypoints, np.array(scene.grid.shape), moves_of(scene)
     assert line is not None
-    offsets, is_seam = np.diff(line, axis=0), seam_steps(scene, line)
-    laps = np.rint(offsets / shape) * shape * moves.wrap * is_seam[:, None]
+    steps, is_seam = np.diff(line, axis=0), seam_steps(scene, line)
+    offsets = steps - np.rint(steps / shape) * shape * moves.wrap * is_seam[:, None]
     shifts = np.array([scene.shift(0), scene.shift(1)])[line[:, :2] % 2] * stagger(moves)
-    offsets = offsets - laps
     offsets[:, :2] += np.diff(shifts, axis=0)[:, ::-1]  # a hex's row shifts it across, and its column down
     offsets[scene.hops] = 0
     return float(spans(data_of(scene.grid).frame, moves, line[:-1], offsets).sum()) if len(offsets) else 0.0
