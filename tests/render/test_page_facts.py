@@ -209,3 +209,9 @@ def test_a_reduced_map_names_the_block(show, monkeypatch):
     hover(page, 0, 1).to_contain_text("partly wall")
     hover(page, 0, 2).to_have_text("block of cells (0–1, 4–5) · wall")
     hover(page, 1, 3).to_contain_text("block of cells (2, 6)")
+
+
+def test_a_search_under_rules_counts_states(show):
+    grid = gw.parse("S#.#G")
+    path = gw.shortest_path(grid, (0, 0), (0, 4), rules=[gw.rules.WallBreaks(2)], trace=True)
+    expect(show(gw.draw(grid, path=path)).locator("#summary")).to_contain_text(f"expanded {len(path.trace)} states")

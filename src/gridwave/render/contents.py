@@ -57,6 +57,7 @@ def contents_of(layers: Layers, room: float) -> dict[str, Any]:
     }
     if scene.path is not None and scene.trace is not None:
         arrays["turns"], data["trace"] = layers.turns, {"method": scene.path.method, "count": len(scene.trace)}
+        data["trace"]["noun"] = "cell" if scene.path.states is None else "state"  # a cell may have several
     _add_route(layers, data, arrays)
     add_field(layers, data, arrays)
     _add_obstacles(layers, data, arrays)
@@ -169,8 +170,8 @@ def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str
 
 def _decorations(layers: Layers, data: dict[str, Any]) -> dict[str, NDArray[Any]]:
     arrays, tiles = {}, data_of(layers.scene.grid).tiles
-    if layers.cost is not None:
-        data["costSpan"] = [float(cost) for cost in layers.cost_span]
+    if layers.cost is not None and (costs := data_of(layers.scene.grid).costs):
+        data["costSpan"] = [float(costs.least), float(costs.greatest)]
         arrays["terrain"] = (colours.terrain_shares(layers.cost, layers.cost_span) * 31).round().astype(np.uint8)
     if tiles is not None and layers.factor == 1 and len(tiles.distinct) <= 256:
         data["tiles"] = [printable(str(tile)) for tile in tiles.legend]

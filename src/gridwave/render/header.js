@@ -14,7 +14,7 @@ element("summary").textContent = [
   `${data.fullShape.join(" × ")} cells`,
   routeSummary(),
   brokenWalls.length && `${counted(brokenWalls.length, "wall")} broken`,
-  data.trace && `${data.trace.method} expanded ${counted(data.trace.count, "cell")}`,
+  data.trace && `${data.trace.method} expanded ${counted(data.trace.count, data.trace.noun)}`,
   data.part === "nearest" && catchments.length && counted(catchments.length, "catchment"),
   data.fleet && `${counted(fleet.count, "agent")}, cost ${fleet.cost}, lower bound ${fleet.lowerBound}`,
   data.pathCount && `${routeEnds.length} of ${counted(data.pathCount, "path")} found`,
