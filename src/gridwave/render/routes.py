@@ -71,11 +71,12 @@ def seam_steps(scene: Scene, line: CellArray) -> NDArray[np.bool_]:
     is_seam = wrapped_steps(moves, shape, line)
     if scene.waypoints is None:
         return is_seam
-    steps = np.hstack([line[:-1], line[1:]])[is_seam]
-    if scene.path is None:
-        taken, steps = np.concatenate(offsets_by_line(moves)) % shape, np.diff(line, axis=0)[is_seam] % shape
-    else:
+    if scene.path is None:  # compare offsets
+        steps = np.mod(np.diff(line, axis=0)[is_seam], np.array(shape))
+        taken = np.mod(np.concatenate(offsets_by_line(moves)).astype(np.int64), np.array(shape))
+    else:  # compare pairs of cells
         cells = scene.path.cells
+        steps = np.hstack([line[:-1], line[1:]])[is_seam]
         taken = np.hstack([cells[:-1], cells[1:]])[wrapped_steps(moves, shape, cells)]
     known = set(map(tuple, taken.tolist()))
     is_seam[is_seam] = [tuple(step) in known for step in steps.tolist()]
