@@ -80,10 +80,12 @@ def test_scrubbing_and_playing(show):
     page = show(gw.draw(GRID, field=FIELD))
     before = page.locator("#map").screenshot()
     page.locator("#time").fill("2")
-    expect(page.locator("#now")).to_have_text(f"2: {(FIELD.reached & (FIELD.distance <= 2)).sum()} cells")
+    expect(page.locator("#now")).to_have_text(
+        f"Wave of distances: {(FIELD.reached & (FIELD.distance <= 2)).sum()} cells within 2"
+    )
     assert page.locator("#map").screenshot() != before
     page.click("#play")
-    expect(page.locator("#now")).to_have_text(f"{FIELD.farthest[1]}: {FIELD.reached.sum()} cells")
+    expect(page.locator("#now")).to_contain_text(f"{FIELD.reached.sum()} cells within {FIELD.farthest[1]}")
     expect(page.locator("#play")).to_have_text("Play")
 
 
@@ -95,7 +97,7 @@ def test_keyboard_zoom_and_pan_on_a_phone(show):
     scale = view(page)[0]
     for key in ("ArrowRight", "ArrowRight", "Enter", "+"):
         page.locator("#map").press(key)
-    expect(page.locator("#route")).to_contain_text("(0, 1): 1 steps")
+    expect(page.locator("#route")).to_contain_text("(0, 1): 1 step,")
     zoomed, x, _ = view(page)
     page.mouse.move(100, 300)
     page.mouse.down()
@@ -166,7 +168,7 @@ def test_negative_distances_have_routes_and_play(show):
     page.mouse.click(*place(page, 0, 4))
     expect(page.locator("#route")).to_contain_text("No route")
     page.locator("#time").fill("-2")
-    expect(page.locator("#now")).to_have_text("-2: 2 cells")
+    expect(page.locator("#now")).to_have_text("Wave of distances: 2 cells within -2")
 
 
 def test_fences_are_drawn_on_their_side(show):

@@ -123,6 +123,7 @@ function pointAtAgent(cell) {
 function chooseAgent(cell) {
   const agent = agentAt(cell);
   [view.chosenAgent, view.pointedAgent] = [agent === view.chosenAgent ? null : agent, null];
+  element("clear").hidden = view.chosenAgent === null;
   describeAgent();
   draw();
 }

@@ -26,8 +26,8 @@ const canvas = element("map"), pen = canvas.getContext("2d");
 const sheet = new OffscreenCanvas(cols, rows), picture = new ImageData(cols, rows);
 const pixels = new Uint32Array(picture.data.buffer);
 const view = { scale: 1, x: 0, y: 0, time: last, cursor: null, route: givenRoute(), hops: new Set(data.hops), playing: false };
-view.isGivenRoute = true; // until a click asks for another
 view.panel = 0;
+const numberOf = ([row, col]) => row * cols + col;
 const isShown = (cell) => panelOf(cell) === view.panel;
 const colourOf = ([row, col], at = (row % rows) * cols + col) => picture.data.slice(4 * at, 4 * at + 3);
 const onScreen = (cell) => [centre(cell)[0] * view.scale + view.x, centre(cell)[1] * view.scale + view.y];
@@ -73,17 +73,42 @@ function arrowAt(cell) {
   return "→↘↓↙←↖↑↗".at(Math.round((Math.atan2(to[1] - from[1], to[0] - from[0]) * 4) / Math.PI)) + sign;
 }
 
+// A line would strike a number out, so there the number is a bead of the line's colour. A ring needs no number.
+function beadsByCell() {
+  const beads = new Map();
+  const { route } = view, probe = isProbeShown() ? view.probe.route : [], isDone = view.time >= last;
+  const dots = [[probe.at(-1), palette.wall], [route.at(-1), palette.route]].filter(([cell]) => cell);
+  const rings = [probe[0], route[0], ...(isDone ? waypoints : [])].filter(Boolean);
+  for (const cell of probe) beads.set(numberOf(cell), { ink: palette.wall });
+  for (const cell of isDone ? route : []) beads.set(numberOf(cell), { ink: palette.route });
+  for (const [cell, ink] of dots) beads.set(numberOf(cell), { ink, isEnd: true });
+  for (const cell of rings) beads.set(numberOf(cell), null);
+  return beads;
+}
+
 function drawNumbers() {
+  if (view.scale < 24) return;
+  const beads = beadsByCell();
   [pen.textAlign, pen.textBaseline, pen.lineWidth] = ["center", "middle", 4];
-  for (const cell of view.scale >= 24 ? visibleCells() : []) {
-    const at = cell[0] * cols + cell[1], colour = colourOf(cell);
-    if (!(wave?.[at] >= first && wave[at] <= view.time)) continue;
-    const amount = isWhole ? format(wave[at]) : String(Number(wave[at].toPrecision(4)));
-    const text = data.part === "flow" && arrays.back ? arrowAt(cell) : amount;
-    pen.font = `${view.scale * Math.min(0.36, 1.4 / text.length)}px system-ui, sans-serif`;
-    [pen.strokeStyle, pen.fillStyle] = [css(colour), colour[1] > 150 ? css(palette.wall) : "#fff"];
-    pen.strokeText(text, ...onScreen(cell));
-    pen.fillText(text, ...onScreen(cell));
+  for (const cell of visibleCells()) {
+    const at = numberOf(cell), colour = colourOf(cell), bead = beads.get(at), [x, y] = onScreen(cell);
+    if (!(wave?.[at] >= first && wave[at] <= view.time) || bead === null) continue;
+    const digits = isWhole ? format(wave[at]) : String(Number(wave[at].toPrecision(4)));
+    const text = data.part === "flow" && arrays.back ? arrowAt(cell) : digits;
+    const size = view.scale * Math.min(bead ? 0.29 : 0.36, (bead?.isEnd ? 0.72 : bead ? 1.1 : 1.4) / text.length);
+    pen.font = `${size}px system-ui, sans-serif`;
+    if (bead && !bead.isEnd) {
+      const half = Math.max(pen.measureText(text).width / 2 + 0.25 * size, 0.7 * size);
+      pen.beginPath();
+      pen.roundRect(x - half, y - 0.7 * size, 2 * half, 1.4 * size, 0.7 * size);
+      pen.fillStyle = css(bead.ink);
+      pen.fill();
+    } else if (!bead) {
+      pen.strokeStyle = css(colour);
+      pen.strokeText(text, x, y);
+    }
+    pen.fillStyle = !bead && colour[1] > 150 ? css(palette.wall) : "#fff";
+    pen.fillText(text, x, y);
   }
 }
 
@@ -97,34 +122,41 @@ function spot(cell, fill, rim, radius = Math.max(6, view.scale * 0.3)) {
 }
 
 // The steps between cells that are `wanted`, but for those that take a link or go around a wrapped edge.
-function traceRoute(route, hops, wanted) {
+function traceRoute(route, hops, wanted, spots = route.map(onScreen)) {
   pen.beginPath();
   route.forEach((cell, i) => {
     const [place, before] = [cell, route[i - 1] ?? cell].map((each) => placeOf(each).slice(-2));
     const wraps = (axis) => data.wrap.at(axis - 2) && 2 * Math.abs(place[axis] - before[axis]) > data.shape[axis];
-    const isJoined = i && wanted(cell) && wanted(route[i - 1]) && (!(wraps(0) || wraps(1)) || isShortcut(route[i - 1], cell)) && !hops.has(i - 1);
-    pen[isJoined ? "lineTo" : "moveTo"](...onScreen(cell));
+    const goesAround = (wraps(0) || wraps(1)) && !isShortcut(route[i - 1], cell);
+    const isJoined = i && wanted(cell) && wanted(route[i - 1]) && !goesAround && !hops.has(i - 1);
+    pen[isJoined ? "lineTo" : "moveTo"](...spots[i]);
   });
 }
 
+const boldWidth = () => Math.min(8, data.boldWidth * view.scale);
+const routeWidth = () => Math.max(3, boldWidth(), Math.min(7, view.scale / 4));
+const endRadius = () => Math.max(6, 1.5 * boldWidth(), view.scale * 0.3);
+
 function drawRoute() {
-  const { route } = view, bold = view.isGivenRoute ? Math.min(8, data.boldWidth * view.scale) : 0;
-  const width = Math.max(3, bold, Math.min(7, view.scale / 4));
+  const { route } = view, width = routeWidth();
   if (isVolume) drawShadow(route, view.hops, palette.route, width);
   traceRoute(route, view.hops, isShown);
   for ([pen.strokeStyle, pen.lineWidth] of [["#fff", width + 2], [css(palette.route), width]]) pen.stroke();
   for (const step of view.hops) drawHop(route[step], route[step + 1], width);
-  for (const cell of view.isGivenRoute ? waypoints : []) spot(cell, "#fff", css(palette.wall), 1.4 * width);
-  const radius = Math.max(6, 1.5 * bold, view.scale * 0.3);
-  for (const cell of view.isGivenRoute ? waits.filter(isShown) : []) {
+  for (const cell of waypoints) spot(cell, "#fff", css(palette.wall), 1.4 * width);
+  for (const cell of waits.filter(isShown)) {
     pen.beginPath();
-    pen.arc(...onScreen(cell), 1.45 * radius, 0, 2 * Math.PI);
+    pen.arc(...onScreen(cell), 1.45 * endRadius(), 0, 2 * Math.PI);
     [pen.strokeStyle, pen.lineWidth] = [css(palette.route), 2];
     pen.stroke();
   }
-  spot(route[0], "#fff", css(palette.route), radius);
-  spot(route.at(-1), css(palette.route), "#fff", radius);
+  drawEnds();
   drawClimbs(route, palette.route, width);
+}
+
+function drawEnds() {
+  spot(view.route[0], "#fff", css(palette.route), endRadius());
+  spot(view.route.at(-1), css(palette.route), "#fff", endRadius());
 }
 
 function draw() {
@@ -138,7 +170,9 @@ function draw() {
   drawLinks();
   if (view.scale < 24) for (const source of data.sources ?? []) spot(source, css(palette.wall), "#fff");
   if (view.time >= last) drawTraffic();
+  if (isProbeShown()) drawProbe();
   if (view.route.length && view.time >= last) drawRoute();
+  else if (view.route.length) drawEnds(); // so that a search is seen to head for its goal
   drawNumbers();
   drawSymbols();
   drawPoints();

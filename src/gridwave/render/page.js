@@ -1,5 +1,19 @@
 // What the user can do on the page.
 
+const squareNoun = data.factor > 1 ? "square" : "cell";
+
+// What the slider has counted, given how many of the squares in view are coloured.
+function timeWords(count) {
+  const squares = counted(count, squareNoun) + (data.panels > 1 ? " of this layer" : "");
+  if (data.trace) {
+    const { method } = data.trace;
+    const names = { astar: "A*", bfs: "BFS", zero_one: "0-1 BFS", dijkstra: "Dijkstra", bidirectional: "Bidirectional", jps: "Jump points" };
+    return `${names[method] ?? method}: ${grouped(view.time)} of ${grouped(last)} expanded`;
+  }
+  if (arrays.labels) return `${grouped(view.time)} of ${counted(last, "region")}: ${squares}`;
+  return `Wave of distances: ${squares} within ${amount(view.time)}`;
+}
+
 function setTime(time) {
   view.time = isWhole ? Math.floor(time) : time;
   let count = 0;
@@ -11,7 +25,7 @@ function setTime(time) {
   sheet.getContext("2d").putImageData(picture, 0, 0);
   if (data.fleet) return draw(); // its slider counts ticks
   element("time").value = view.time;
-  element("now").textContent = `${format(view.time)}: ${count} ${data.factor > 1 ? "squares" : "cells"}${isVolume ? " here" : ""}`;
+  element("now").textContent = element("time").ariaValueText = wave ? timeWords(count) : "";
   draw();
 }
 
@@ -19,6 +33,7 @@ function setTime(time) {
 const clock = data.fleet
   ? { start: 0, last: fleet.makespan, now: () => view.tick, set: setTick, milliseconds: Math.min(60000, 250 * fleet.makespan + 1) }
   : { start, last, now: () => view.time, set: setTime, milliseconds: isWhole ? Math.min(5000, 250 * last + 1) : 5000 };
+const canPlay = clock.last > clock.start;
 
 function setPlaying(playing) {
   const { start, last, now, set, milliseconds } = clock;
@@ -42,51 +57,85 @@ function point(cell) {
   draw();
 }
 
+// Picks a cell's route, or an agent. Picking the same again, or nothing, clears it.
 function choose(cell) {
   if (data.fleet) return chooseAgent(cell);
-  if (!cell || !arrays.distance) return;
-  const distance = arrays.distance[cell[0] * cols + cell[1]], name = nameOf(cell);
-  if (!arrays.back) {
-    element("route").textContent = "This page holds no routes for single cells.";
-    return;
-  }
-  view.route = distance >= first ? routeTo(cell) : [];
-  view.isGivenRoute = false;
-  view.hops = hopsOf(view.route);
-  element("route").textContent = distance < first
-    ? `No route reaches ${name}.`
-    : `Route between ${nameOf(view.route[0])} and ${name}: ${view.route.length - 1} steps, cost ${format(distance)}`;
+  if (!arrays.distance) return;
+  setProbe(`${cell}` === `${view.probe?.cell}` ? null : cell);
+  if (!view.probe?.route.length) return draw();
   setPlaying(false);
   setTime(last);
 }
 
+const mapSize = () => [canvas.clientWidth, canvas.clientHeight];
+const mapMiddle = () => mapSize().map((length) => length / 2);
+
+function fittedScale() {
+  const margin = 8; // for the dot on a route's end
+  return Math.min(...mapSize().map((length, axis) => Math.max(length - 2 * margin, 1) / extent[axis]), 96);
+}
+
 function fit() {
-  view.scale = Math.min(canvas.clientWidth / extent[0], canvas.clientHeight / extent[1], 96);
-  view.x = (canvas.clientWidth - extent[0] * view.scale) / 2;
-  view.y = (canvas.clientHeight - extent[1] * view.scale) / 2;
+  const scale = fittedScale(), [x, y] = mapMiddle().map((middle, axis) => middle - (extent[axis] * scale) / 2);
+  Object.assign(view, { scale, x, y, isFitted: true, middle: mapMiddle() });
   draw();
 }
 
-function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
-  factor = Math.min(Math.max(view.scale * factor, 0.1), 200) / view.scale;
-  Object.assign(view, { scale: view.scale * factor, x: x + (view.x - x) * factor, y: y + (view.y - y) * factor });
+// A view that the user chose keeps its scale, and what is in its middle.
+function followResize() {
+  if (view.isFitted) return fit();
+  const [before, middle] = [view.middle, mapMiddle()];
+  view.middle = middle;
+  pan(middle[0] - before[0], middle[1] - before[1]);
+}
+
+function pan(right, down) {
+  Object.assign(view, { x: view.x + right, y: view.y + down, isFitted: false });
   draw();
 }
 
+function zoom(factor, [x, y] = mapMiddle()) {
+  const least = Math.min(0.1, fittedScale() / 2);
+  factor = Math.min(Math.max(view.scale * factor, least), 200) / view.scale;
+  view.scale *= factor;
+  pan((view.x - x) * (factor - 1), (view.y - y) * (factor - 1));
+}
+
+// Pans no further than it takes to have all of a cell in view.
+function reveal(cell) {
+  const [right, down] = onScreen(cell).map((place, axis) => {
+    const length = mapSize()[axis], half = Math.min([wide, tall][axis] * view.scale, length) / 2;
+    return Math.min(Math.max(place, half), length - half) - place;
+  });
+  if (right || down) pan(right, down);
+}
+
+function zoomAboutCursor(factor) {
+  if (!view.cursor) return zoom(factor);
+  zoom(factor, onScreen(view.cursor));
+  reveal(view.cursor);
+}
+
+const cellUnder = (x, y) => cellAt((x - view.x) / view.scale, (y - view.y) / view.scale);
+
+// The cursor first appears in the map's corner, or in the middle of a view that the user chose.
 function moveCursor(down, right) {
-  const [row, col] = view.cursor ? placeOf(view.cursor).slice(-2) : [-down, -right];
-  const cell = [view.panel * rows + Math.min(Math.max(row + down, 0), rows - 1), Math.min(Math.max(col + right, 0), cols - 1)];
-  const [x, y] = onScreen(cell);
-  if (x < 0 || x > canvas.clientWidth) view.x += canvas.clientWidth / 2 - x;
-  if (y < 0 || y > canvas.clientHeight) view.y += canvas.clientHeight / 2 - y;
+  let cell = (!view.isFitted && cellUnder(...mapMiddle())) || [view.panel * rows, 0];
+  if (view.cursor) {
+    const [row, col] = placeOf(view.cursor).slice(-2);
+    cell = [view.panel * rows + Math.min(Math.max(row + down, 0), rows - 1), Math.min(Math.max(col + right, 0), cols - 1)];
+  }
+  reveal(cell);
   point(cell);
 }
 
 const touches = new Map();
+const TAP_SLACK = 8; // pixels that a finger may slip, and still have tapped
 let dragged = 0;
-const under = (event) => cellAt((event.offsetX - view.x) / view.scale, (event.offsetY - view.y) / view.scale);
+const under = (event) => cellUnder(event.offsetX, event.offsetY);
 
 canvas.onpointerdown = (event) => {
+  if (event.button) return;
   canvas.setPointerCapture(event.pointerId);
   touches.set(event.pointerId, [event.offsetX, event.offsetY]);
   dragged = touches.size > 1 ? Infinity : 0;
@@ -96,14 +145,14 @@ canvas.onpointermove = (event) => {
   if (!before) return point(under(event));
   const other = [...touches.values()].find((touch) => touch !== before);
   const gap = (one, another) => Math.hypot(one[0] - another[0], one[1] - another[1]);
+  dragged = Math.max(dragged, gap(now, before));
+  if (dragged < TAP_SLACK) return;
   touches.set(event.pointerId, now);
-  if (other) return zoom(gap(now, other) / (gap(before, other) || 1), ...other);
-  dragged += gap(now, before);
-  Object.assign(view, { x: view.x + now[0] - before[0], y: view.y + now[1] - before[1] });
-  draw();
+  if (other) zoom(gap(now, other) / (gap(before, other) || 1), other);
+  else pan(now[0] - before[0], now[1] - before[1]);
 };
 canvas.onpointerup = canvas.onpointercancel = (event) => {
-  if (touches.delete(event.pointerId) && dragged < 6 && event.type === "pointerup") {
+  if (touches.delete(event.pointerId) && dragged < TAP_SLACK && event.type === "pointerup") {
     point(under(event));
     choose(view.cursor);
   }
@@ -111,41 +160,61 @@ canvas.onpointerup = canvas.onpointercancel = (event) => {
 canvas.onpointerleave = ({ pointerType }) => data.fleet && pointerType === "mouse" && point(null);
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();
-  zoom(Math.exp(-event.deltaY / (event.deltaMode ? 15 : 400)), event.offsetX, event.offsetY);
+  zoom(Math.exp(-event.deltaY / (event.deltaMode ? 15 : 400)), [event.offsetX, event.offsetY]);
 }, { passive: false });
 canvas.onkeydown = (event) => {
   const stride = event.shiftKey ? 10 : 1;
   const action = {
     ArrowUp: () => moveCursor(-stride, 0), ArrowDown: () => moveCursor(stride, 0),
     ArrowLeft: () => moveCursor(0, -stride), ArrowRight: () => moveCursor(0, stride),
-    Enter: () => choose(view.cursor), " ": () => setPlaying(!view.playing),
-    "+": () => zoom(1.5), "=": () => zoom(1.5), "-": () => zoom(1 / 1.5), 0: fit,
-    ...(isVolume && { PageUp: () => setPanel(view.panel + stride), PageDown: () => setPanel(view.panel - stride) }),
+    Enter: () => view.cursor && choose(view.cursor),
+    "+": () => zoomAboutCursor(1.5), "=": () => zoomAboutCursor(1.5), "-": () => zoomAboutCursor(1 / 1.5), 0: fit,
+    ...(canPlay && { " ": () => setPlaying(!view.playing) }),
+    ...(data.panels > 1 && { PageUp: () => setPanel(view.panel + stride), PageDown: () => setPanel(view.panel - stride) }),
   }[event.key];
   if (action && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     action();
   }
 };
+document.addEventListener("keydown", ({ key }) => key === "Escape" && choose(null));
 
+// The help names only what works on this page, and with this device.
+function helpWords(isTouch) {
+  const picked = data.fleet ? "keeps an agent" : hasRoutes ? "shows a route" : null;
+  const pointing = data.fleet
+    ? `Discs are agents, and squares their goals. ${isTouch ? "Tap one for its route." : "Point at one for its route, and click to keep it."}`
+    : `${isTouch ? "Tap" : "Point at"} a ${squareNoun} for its details${!hasRoutes ? "" : isTouch ? " and its route" : ", and click for its route"}.`;
+  if (isTouch) return `${pointing} Drag to pan; pinch to zoom.`;
+  const keys = [
+    "arrows move", picked && `Enter ${picked}`, picked && "Escape clears it", canPlay && "Space plays", "+ and − zoom", "0 fits",
+    data.panels > 1 && "Page Up and Page Down change layer",
+  ];
+  return `${pointing} Drag to pan; scroll to zoom. Keys: ${keys.filter(Boolean).join(", ")}.`;
+}
+
+element("help").textContent = helpWords(matchMedia("(pointer: coarse)").matches);
+element("time").ariaLabel = data.fleet ? "Tick" : data.trace ? "Cells expanded" : arrays.labels ? "Regions shown" : "Distance";
 Object.assign(element("time"), { min: clock.start, max: clock.last, step: isWhole || data.fleet ? 1 : "any" });
-element("time").style.setProperty("--ramp", data.fleet ? "#c9ccd4" : `linear-gradient(to right, ${palette.ramp.map(css)})`);
+const hasRamp = !data.fleet && !arrays.labels && data.part !== "nearest"; // so the slider is a key to the colours
+element("time").style.setProperty("--ramp", hasRamp ? `linear-gradient(to right, ${palette.ramp.map(css)})` : "#c9ccd4");
 element("time").oninput = ({ target }) => {
   const time = target.valueAsNumber, { start, last } = clock;
   setPlaying(false);
   clock.set(time > last - (last - start) * 1e-9 ? last : Math.max(time, start)); // a slider rounds its ends
 };
 element("play").onclick = () => setPlaying(!view.playing);
-element("zoom-in").onclick = () => zoom(1.5);
-element("zoom-out").onclick = () => zoom(1 / 1.5);
+for (const [id, factor] of [["zoom-in", 1.5], ["zoom-out", 1 / 1.5]]) {
+  element(id).onclick = ({ detail: clicks }) => (clicks ? zoom : zoomAboutCursor)(factor); // a key makes no clicks
+}
 element("fit").onclick = fit;
-for (const id of ["play", "time", "now"]) element(id).hidden = !wave && !data.fleet;
-new ResizeObserver(fit).observe(canvas);
+element("clear").onclick = () => {
+  choose(null);
+  canvas.focus({ preventScroll: true }); // the button is gone
+};
+for (const id of ["play", "time", "now"]) element(id).hidden = !canPlay;
+new ResizeObserver(followResize).observe(canvas);
 fit();
 setPanel(panelOf(view.route[0] ?? routeEnds[0]?.start ?? data.sources?.[0] ?? (fleet.count ? cellOf(0, 0) : null) ?? [Math.floor(data.panels / 2) * rows]));
-if (data.fleet) {
-  element("time").ariaLabel = "Tick";
-  element("point-help").textContent = "Discs are agents, and squares their goals. Point at one for its route, and click or tap to keep it.";
-  setTick(0);
-}
+if (data.fleet) setTick(0);
 document.body.dataset.ready = "true";

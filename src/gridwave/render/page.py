@@ -29,6 +29,7 @@ _SCRIPTS = (
     "symbols.js",
     "volume.js",
     "fleet.js",
+    "probe.js",
     "facts.js",
     "header.js",
     "page.js",

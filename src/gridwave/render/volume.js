@@ -1,8 +1,8 @@
 // A volume on the page: the choice of layer, and where routes change layer.
 
 // All of a route, faintly, so that the eye can pick it up again in another layer.
-function drawShadow(route, hops, colour, width) {
-  traceRoute(route, hops, () => true);
+function drawShadow(route, hops, colour, width, spots) {
+  traceRoute(route, hops, () => true, spots);
   [pen.strokeStyle, pen.lineWidth] = [css([...colour, 0.55]), 0.4 * width];
   pen.stroke();
 }
@@ -43,4 +43,4 @@ Object.assign(element("layer"), { max: (data.panels - 1) * data.every, step: dat
 element("layer").oninput = ({ target }) => setPanel(target.valueAsNumber / data.every);
 element("layer-before").onclick = () => setPanel(view.panel - 1);
 element("layer-after").onclick = () => setPanel(view.panel + 1);
-for (const id of ["layers", "layer-help"]) element(id).hidden = !isVolume;
+element("layers").hidden = data.panels === 1;
