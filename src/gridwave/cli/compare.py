@@ -8,7 +8,8 @@ import gridwave as gw
 from gridwave.cli import options, output
 from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
-from gridwave.formats.files import extension, replacing
+from gridwave.formats.files import extension
+from gridwave.formats.replacing import replacing
 from gridwave.render.scene import Scene
 from gridwave.search.paths.shortest import fitting_methods
 from gridwave.search.paths.solvers import InexactError

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.formats import tables
-from gridwave.formats.files import extension, need, replacing
+from gridwave.formats.files import extension, need
 from gridwave.formats.rasters import unused_nodata
+from gridwave.formats.replacing import replacing
 from gridwave.grid import Frame
 from gridwave.runtime import memory
 from gridwave.runtime.slices import bands

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.files import Source, remove_sidecars, replacing
+from gridwave.formats.files import Source
 from gridwave.formats.rasters import NODATA, Raster, raster_grid, with_nodata
+from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.formats.tables import write_rows
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import FileError, InputError, brief, printable
-from gridwave.formats.files import Source, need, remove_sidecars, replacing
+from gridwave.formats.files import Source, need
 from gridwave.formats.rasters import Raster, raster_grid, seems_a_picture, with_nodata
+from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_count
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.formats.files import replacing
+from gridwave.formats.replacing import replacing
 
 
 @contextlib.contextmanager

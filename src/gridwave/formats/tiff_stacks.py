@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import GridwaveError, InputError, brief, printable
-from gridwave.formats.files import Source, need, remove_sidecars, replacing
+from gridwave.formats.files import Source, need
 from gridwave.formats.rasters import Raster, raster_grid, seems_a_picture
+from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.formats.tiff_spacing import stated_spacing
 from gridwave.grid import Frame, Grid, planes
 from gridwave.grid.arrays import allocate, as_amount, as_count, as_map

@@ -5,7 +5,8 @@ import warnings
 from typing import Any
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.files import need, replacing
+from gridwave.formats.files import need
+from gridwave.formats.replacing import replacing
 from gridwave.grid import Frame
 from gridwave.grid.data_arrays import GRID_MAPPING, to_data_array
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.files import FilePath, as_path, extension, replacing
+from gridwave.formats.files import FilePath, as_path, extension
+from gridwave.formats.replacing import replacing
 from gridwave.formats.saving import check_format
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, CellsLike, Shape, as_cells
