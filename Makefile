@@ -4,10 +4,11 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 KERNELS := $(foreach kind,pyx pxd pxi h,$(wildcard src/gridwave/_kernels/*.$(kind) src/gridwave/_kernels/*/*.$(kind)))
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv -O1
+THREAD_TESTS := $(addprefix tests/search/,test_threads.py test_workers.py test_batches_and_nearby.py)
 # Emulation is slow, so each kernel gets one seed. ARM has only the portable twin.
 ARM_TESTS ?= tests/search/test_kernels.py tests/search/test_lanes.py -k "portable-0- or (test_lanes and portable)"
 
-.PHONY: demo test lint sanitize races arm fuzz packages bench pictures clean
+.PHONY: demo test lint sanitize races no-gil arm fuzz packages bench pictures clean
 
 demo: $(VENV)/has-core
 	$(BIN)/gridwave path examples/maze.txt
@@ -31,12 +32,19 @@ sanitize: $(VENV)/has-dev
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
 		$(BIN)/pytest -q -n 2 --capture=sys tests/grid tests/reference tests/search tests/regions tests/rules tests/agents tests/test_memory.py
 
-# Fields on several threads, under ThreadSanitizer. It needs GCC.
+# The thread tests, under ThreadSanitizer. It needs GCC.
 races: $(VENV)/has-dev
 	rm -rf build/raced
 	GRIDWAVE_CFLAGS="-fsanitize=thread -O1" $(BIN)/python setup.py -q build --build-base build/raced --build-lib build/raced/lib
 	PYTHONPATH=build/raced/lib PYTHONMALLOC=malloc TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 \
-		LD_PRELOAD="$$($(CC) -print-file-name=libtsan.so)" $(BIN)/python -m pytest -q --capture=sys tests/search/test_workers.py
+		LD_PRELOAD="$$($(CC) -print-file-name=libtsan.so)" $(BIN)/python -m pytest -q --capture=sys $(THREAD_TESTS)
+
+# The thread tests on a free-threaded build, which several of the optional libraries don't yet support.
+no-gil:
+	rm -rf build/no-gil
+	$(or $(FREE_PYTHON),python3.14t) -m venv build/no-gil
+	build/no-gil/bin/pip install --quiet . pytest scipy
+	EXPECT_NO_GIL=1 build/no-gil/bin/pytest -q $(THREAD_TESTS)
 
 # The kernels on aarch64, under emulation. It needs Debian's gcc-aarch64-linux-gnu and qemu-user, and fetches the rest.
 arm: $(VENV)/has-dev

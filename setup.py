@@ -43,6 +43,7 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
+            "freethreading_compatible": True,
             # Plain built-in functions compile sooner than Cython's own, and these keep their signatures.
             "binding": False,
             "embedsignature": True,

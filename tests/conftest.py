@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ ROOT = Path(__file__).parent.parent
 def pytest_sessionstart():
     if os.environ.get("EXPECT_SANITIZED") and b"__asan_report" not in Path(core.__file__).read_bytes():
         pytest.exit(f"{core.__file__} was built without the sanitizers", returncode=1)
+    if os.environ.get("EXPECT_NO_GIL") and getattr(sys, "_is_gil_enabled", lambda: True)():
+        pytest.exit(f"{sys.executable} has a GIL", returncode=1)
 
 
 @pytest.fixture(params=[True, False], ids=["vector", "portable"])

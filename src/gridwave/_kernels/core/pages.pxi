@@ -1,5 +1,6 @@
-# A small pool of Pages, guarded by the GIL, so that a short search allocates nothing.
+# A small pool of Pages, so that a short search allocates nothing.
 
+cimport cython
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
@@ -10,16 +11,18 @@ cdef enum:
 
 cdef Pages* idle[POOL_SIZE]
 cdef int idle_count = 0
+cdef object pool_guard = object()  # locked only where there is no GIL
 
 
 cdef Pages* borrow_pages(int64_t down, int64_t across, int64_t page_size) except NULL:
     global idle_count
-    cdef Pages* pages
+    cdef Pages* pages = NULL
     cdef int64_t entries = down * across
-    if idle_count:
-        idle_count -= 1
-        pages = idle[idle_count]
-    else:
+    with cython.critical_section(pool_guard):
+        if idle_count:
+            idle_count -= 1
+            pages = idle[idle_count]
+    if pages == NULL:
         pages = <Pages*>allocate(sizeof(Pages), True)
     pages.across, pages.page_size = across, page_size
     if entries > pages.capacity:
@@ -38,16 +41,18 @@ cdef void return_pages(Pages* pages) noexcept:
     global idle_count
     if pages == NULL:
         return
-    if idle_count == POOL_SIZE or pages.arena.size + (pages.scratch.end - pages.scratch.start) > 32 << 20:
-        free(pages.directory)
-        free(pages.used.start)
-        free(pages.scratch.start)
-        free_arena(&pages.arena)
-        free(pages)
-        return
-    clear_pages(pages)
-    idle[idle_count] = pages
-    idle_count += 1
+    if pages.arena.size + (pages.scratch.end - pages.scratch.start) <= 32 << 20:
+        clear_pages(pages)
+        with cython.critical_section(pool_guard):
+            if idle_count < POOL_SIZE:
+                idle[idle_count] = pages
+                idle_count += 1
+                return
+    free(pages.directory)
+    free(pages.used.start)
+    free(pages.scratch.start)
+    free_arena(&pages.arena)
+    free(pages)
 
 
 cdef void clear_pages(Pages* pages) noexcept nogil:
