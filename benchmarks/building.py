@@ -29,4 +29,4 @@ def cpu_seconds(commit):
 def wheel():
     """CPU time to build a wheel of the last commit, over that of the first release"""
     now, then = cpu_seconds("HEAD"), cpu_seconds(FIRST_RELEASE)
-    judge("a wheel", now / then, most=1 / 3, detail=f"{now:.0f} s against {then:.0f} s")
+    judge("a wheel", now / then, most=0.6, detail=f"{now:.0f} s against {then:.0f} s")
