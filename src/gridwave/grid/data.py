@@ -87,11 +87,12 @@ class GridData(Pickled, pickled_as="GridData"):
         if self.heights and moves.metric == "steps" and self.frame and self.frame.measured:
             raise InputError("A slope needs the length of its step, so heights with a frame can't take metric='steps'.")
 
-    def refuse(self, job: str, *parts: str) -> None:
-        """For a job that can't honour these parts of a map."""
+    def refuse(self, job: str, *parts: str, reason: str = "", advice: str = "") -> None:
+        """For a job that can't honour these parts of a map. `reason` follows "since", and `advice` is a sentence."""
         for part in parts:
             if getattr(self, part):
-                raise InputError(f"{job} can't take a grid with {part.replace('_', ' ')}.")
+                since = f", since {reason}" if reason else ""
+                raise InputError(f"{job} can't take a grid with {part.replace('_', ' ')}{since}. {advice}".rstrip())
 
     def refuse_volume(self, job: str, reason: str) -> None:
         if len(self.shape) == 3:

@@ -344,6 +344,18 @@ def as_grid(grid: GridLike) -> Grid:
     return grid if isinstance(grid, Grid) else Grid(grid)
 
 
+def grid_and_moves(grid: GridLike, moves: MovesLike | None) -> tuple[Grid, Moves]:
+    """A call's grid, and the moves that the call is to use on it: those given, or else the grid's own.
+
+    A `Grid` comes back as it is, with all that it has cached. An array is a volume if the moves say so.
+    """
+    if not isinstance(grid, Grid):
+        grid = Grid(grid, moves=moves)
+    elif moves is not None:
+        return grid, as_moves(moves)
+    return grid, grid.moves
+
+
 def data_of(grid: GridLike) -> GridData:
     return as_grid(grid)._data
 
