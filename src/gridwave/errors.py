@@ -1,6 +1,14 @@
 """Every error that gridwave raises is a `GridwaveError`, and also the built-in that fits."""
 
 import reprlib
+from collections import deque
+from collections.abc import Iterator, Mapping, MappingView
+from itertools import islice
+from typing import Any
+
+_MOST_CHARACTERS = 160  # of a quoted value
+_MOST_ITEMS = 6  # of each container in it
+_MOST_BITS = 2000  # of an integer that is written out: Python may refuse to write 640 digits
 
 
 class GridwaveError(Exception):
@@ -51,8 +59,48 @@ class MissingExtraError(GridwaveError, ImportError):
 
 
 def brief(value: object) -> str:
-    """Quote a user's value in a message: short, on one line, with control characters escaped."""
-    return printable(" ".join(reprlib.repr(value).split("\n")))
+    """Quote a user's value in a message: short, on one line, with control characters escaped.
+
+    >>> import numpy as np
+    >>> brief([np.zeros((3, 4)), "a\\nb", 10**5000])
+    "[an array of float64 of shape (3, 4), 'a\\\\nb', an integer of about 5,001 digits]"
+    """
+    text = ""
+    for piece in _pieces(value):  # which come one by one, so a vast or endless value takes no longer than a small one
+        text += printable(piece.replace("\n", " "))
+        if len(text) > _MOST_CHARACTERS:
+            return text[:_MOST_CHARACTERS] + "..."
+    return text
+
+
+def _pieces(value: Any) -> Iterator[str]:
+    if not isinstance(value, list | tuple | set | frozenset | deque | Mapping | MappingView):
+        yield _one_value(value)
+        return
+    is_mapping = isinstance(value, Mapping)
+    opening, closing = "()" if isinstance(value, tuple) else "{}" if is_mapping or type(value) is set else "[]"
+    yield opening if type(value) in (list, tuple, set, dict) else type(value).__name__ + opening
+    for index, item in enumerate(islice(value, _MOST_ITEMS)):
+        yield ", " if index else ""
+        yield from _pieces(item)
+        if is_mapping:
+            yield ": "
+            yield from _pieces(value[item])
+    if len(value) > _MOST_ITEMS:
+        yield ", ..."
+    yield ",)" if type(value) is tuple and len(value) == 1 else closing
+
+
+def _one_value(value: Any) -> str:
+    if isinstance(value, str | bytes | bytearray):
+        return reprlib.repr(value if len(value) < 100 else value[:50] + value[-50:])  # type: ignore[operator]
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS:
+        digits = int(value.bit_length() * 0.30103) + 1
+        return f"{'a negative' if value < 0 else 'an'} integer of about {digits:,} digits"
+    if hasattr(type(value), "__len__") and hasattr(value, "shape"):  # NumPy's scalars have no length
+        kind = f" of {value.dtype}" if hasattr(value, "dtype") else ""
+        return f"an array{kind} of shape {value.shape}"
+    return reprlib.repr(value)
 
 
 def printable(text: str) -> str:

@@ -109,13 +109,12 @@ def as_values(value: Any, cells: CellArray, shape: Shape, name: str) -> NDArray[
     if values.dtype.kind not in "iuf" or values.shape not in ((), (len(cells),)):
         raise InputError(
             f"{name} must be a number, one for each of {len(cells)} cells, or an array of the grid's shape, "
-            f"{shape}; got {describe(value)}."
+            f"{shape}; got {brief(value)}."
         )
     return np.broadcast_to(values, len(cells))
 
 
-def describe(value: Any) -> str:
-    return f"an array of {value.dtype} of shape {value.shape}" if isinstance(value, np.ndarray) else brief(value)
+describe = brief  # as gridwave.regions still calls it
 
 
 def as_amount(value: Any, name: str, *, finite: bool = False) -> float:

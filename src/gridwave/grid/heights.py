@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import TOLERANCE, allocate, as_amount, as_numbers, as_table, describe
+from gridwave.grid.arrays import TOLERANCE, allocate, as_amount, as_numbers, as_table
 from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.costs import Costs, build_costs, check_nodata, copy_values, storage_for
 from gridwave.pickling import Pickled
@@ -68,7 +68,7 @@ def read_friction(friction: Any, heights: Heights, shape: Shape) -> tuple[planes
     is_number = isinstance(friction, int | float | np.number)
     source = np.broadcast_to(friction, shape) if is_number else as_table(friction, "friction")
     if source.shape != shape or source.dtype.kind not in "iuf":
-        raise InputError(f"friction must be numbers in the shape of the heights, {shape}; got {describe(source)}.")
+        raise InputError(f"friction must be numbers in the shape of the heights, {shape}; got {brief(source)}.")
 
     def fill(rows: slice, out: NDArray[Any]) -> None:
         copy_values(source[rows], None, out)
@@ -89,7 +89,7 @@ def paces_at(pace: Callable[[NDArray[np.float64]], ArrayLike], slopes: NDArray[n
         answer = pace(slopes.copy())
     paces = as_numbers(answer)
     if paces.dtype.kind not in "iuf" or paces.shape not in ((), slopes.shape):
-        raise InputError(f"pace must return a number for each of its {slopes.size} slopes; got {describe(answer)}.")
+        raise InputError(f"pace must return a number for each of its {slopes.size} slopes; got {brief(answer)}.")
     paces = np.broadcast_to(paces, slopes.shape)
     if not (paces >= 0).all():
         at = (paces >= 0).argmin()

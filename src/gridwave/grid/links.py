@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.core import LinkTable
-from gridwave.errors import InputError
+from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_numbers, describe
+from gridwave.grid.arrays import as_numbers
 from gridwave.grid.cells import CellArray, Shape, stacked
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
@@ -70,7 +70,7 @@ def with_more_links(
 ) -> Links | None:
     costs = as_numbers(cost)
     if costs.dtype.kind not in "iuf" or costs.shape not in ((), (len(a),)):
-        raise InputError(f"cost must be a number, or one for each of {len(a)} links; got {describe(cost)}.")
+        raise InputError(f"cost must be a number, or one for each of {len(a)} links; got {brief(cost)}.")
     wrong = costs[~(np.isfinite(costs) & (costs >= 0))]
     if wrong.size:
         raise InputError(f"A link's cost must be finite and zero or more; got {wrong[0]:g}.")

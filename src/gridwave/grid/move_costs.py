@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
-from gridwave.grid.arrays import allocate, check_sides, describe, is_masked
+from gridwave.errors import InputError, brief
+from gridwave.grid.arrays import allocate, check_sides, is_masked
 from gridwave.grid.cells import AXIS_NAMES, first_cell
 from gridwave.grid.costs import copy_values, storage_for
 from gridwave.grid.moves import Moves, MovesLike, Offsets, axes_of, moves_or_default, offsets_by_line
@@ -43,7 +43,7 @@ def read_move_costs(costs: Any, given: MovesLike | None) -> tuple[MoveCosts, Mov
     if source.ndim != axes + 1 or source.shape[-1] != count or not source.size or source.dtype.kind not in "iuf":
         raise InputError(
             f"costs must be numbers of shape ({', '.join(AXIS_NAMES[-axes:])}, {count}), one for each of the {count} "
-            f"moves of {moves!r}; got {describe(source)}."
+            f"moves of {moves!r}; got {brief(source)}."
         )
     check_sides(source.shape[:-1])
     values = allocate(source.shape, storage_for(source.dtype), "These move costs")
