@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from gridwave.errors import TooLargeError
 
@@ -45,26 +46,55 @@ def _system_room() -> Iterator[int]:
             yield status[2]
     elif "MemAvailable:" in (figures := _figures("/proc/meminfo")):
         yield figures["MemAvailable:"] * 1024
-    else:
+    else:  # as on macOS, where only the total is known
         yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+class _GroupFiles(NamedTuple):
+    """Where one version of Linux's control groups keeps its figures."""
+
+    folder: str
+    limit: str
+    usage: str
+    cached: tuple[str, ...]  # pages of files, which leave out tmpfs: that is listed with the anonymous pages
+    unwritten: tuple[str, ...]  # those of them that can't be dropped yet
+
+
+_VERSION_1 = _GroupFiles(
+    "/memory",
+    "memory.limit_in_bytes",
+    "memory.usage_in_bytes",
+    cached=("total_active_file", "total_inactive_file"),
+    unwritten=("total_dirty", "total_writeback"),
+)
+_VERSION_2 = _GroupFiles(
+    "",
+    "memory.max",
+    "memory.current",
+    cached=("active_file", "inactive_file"),
+    unwritten=("file_dirty", "file_writeback"),
+)
 
 
 def _container_room(groups: str = "/proc/self/cgroup", root: str = "/sys/fs/cgroup") -> Iterator[int]:
     for line in _read(groups).splitlines():
         _, controllers, group = line.split(":", 2)
-        if not controllers:
-            mount, limit, usage, cache = root, "memory.max", "memory.current", "inactive_file"
-        elif "memory" in controllers.split(","):
-            mount, cache = f"{root}/memory", "total_inactive_file"
-            limit, usage = "memory.limit_in_bytes", "memory.usage_in_bytes"
-        else:
+        if controllers and "memory" not in controllers.split(","):
             continue
+        files = _VERSION_1 if controllers else _VERSION_2
         parts = group.rstrip("/").split("/")
         for depth in range(len(parts)):  # a limit on any enclosing group binds too
-            folder = mount + "/".join(parts[: depth + 1])
-            most, used = _read(f"{folder}/{limit}"), _read(f"{folder}/{usage}")
+            folder = root + files.folder + "/".join(parts[: depth + 1])
+            most, used = _read(f"{folder}/{files.limit}"), _read(f"{folder}/{files.usage}")
             if most.isdigit() and used.isdigit():
-                yield int(most) - int(used) + _figures(f"{folder}/memory.stat").get(cache, 0)
+                yield int(most) - int(used) + _clean_cache(_figures(f"{folder}/memory.stat"), files)
+
+
+def _clean_cache(figures: dict[str, int], files: _GroupFiles) -> int:
+    """The file cache that counts as used, but which the system drops when memory is wanted."""
+    cached = sum(figures.get(name, 0) for name in files.cached)
+    unwritten = sum(figures.get(name, 0) for name in files.unwritten)
+    return max(cached - unwritten, 0)
 
 
 def _address_room() -> Iterator[int]:
