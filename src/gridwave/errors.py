@@ -1,6 +1,8 @@
 """Every error that gridwave raises is a `GridwaveError`, and also the built-in that fits."""
 
 import reprlib
+import sys
+import warnings
 from collections import deque
 from collections.abc import Iterator, Mapping, MappingView
 from itertools import islice
@@ -56,6 +58,14 @@ class MissingExtraError(GridwaveError, ImportError):
             f'{purpose} needs {module.partition(".")[0]}. Install it with: pip install "gridwave[{extra}]" '
             f'(from a checkout, ".[{extra}]")'
         )
+
+
+def warn(message: str) -> None:
+    """Warn, in the name of the line that called gridwave, however deep the cause lies."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "gridwave":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def brief(value: object) -> str:

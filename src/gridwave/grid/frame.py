@@ -2,13 +2,12 @@
 
 import contextlib
 import math
-import warnings
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import BoundsError, GridwaveError, InputError, brief
+from gridwave.errors import BoundsError, GridwaveError, InputError, brief, warn
 from gridwave.grid import crs as systems
 from gridwave.grid.arrays import as_numbers
 from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_coordinates
@@ -96,7 +95,7 @@ class Frame(Pickled, pickled_as="Frame"):
         if crs is None and self._crs is not None:
             crs = read.crs if read.crs is not None else 4326 if read.is_from_file else None
         elif crs is None and read.crs is not None:
-            warnings.warn("The shapes have a CRS and the map has none, so they are taken to be alike.", stacklevel=2)
+            warn("The shapes have a CRS and the map has none, so they are taken to be alike.")
         turn = systems.globe_of(self._crs).full_turn if is_geographic(self) else 0
 
         def places(points: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -239,10 +238,9 @@ def _warn_of_stretch(frame: Frame, shape: Shape) -> None:
         stretch = systems.stretch_at(frame.crs, a * col + b * row + c, d * col + e * row + f)
     if math.isfinite(stretch) and not 1 / _NOTABLE_STRETCH < stretch < _NOTABLE_STRETCH:
         times = "twice" if f"{stretch:.2g}" == "2" else f"{stretch:.3g} times"
-        warnings.warn(
+        warn(
             f"Lengths are in map units, and here this projection makes those {times} the ground's. "
-            "For true lengths and walking times, reproject the map, to UTM for instance.",
-            stacklevel=4,
+            "For true lengths and walking times, reproject the map, to UTM for instance."
         )
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, brief, printable
+from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, brief, printable, warn
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Shape
 from gridwave.runtime import memory
@@ -147,10 +147,9 @@ def burn(
         (lost & on_map, "lie under later ones"),
     ):
         if group:
-            warnings.warn(
+            warn(
                 f"{len(group)} of {shapes.total} shapes have no cell, since they {fate}; the first is shape "
-                f"{min(group) - 1}.",
-                stacklevel=3,
+                f"{min(group) - 1}."
             )
     return labels
 
