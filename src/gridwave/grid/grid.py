@@ -35,7 +35,7 @@ from gridwave.grid.move_costs import read_move_costs
 from gridwave.grid.moves import Moves, MovesLike, as_moves, axes_of, changed, check_fit, moves_or_default
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.slopes import paced_moves
-from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles
+from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles, warn_of_unused_costs
 from gridwave.pickling import Pickled
 
 
@@ -394,6 +394,7 @@ def of_tiles(
     missing: planes.Mask | None = None,
 ) -> Grid:
     plane, priced = interpret(tiles, walls, costs, charge, missing)
+    warn_of_unused_costs(tiles, costs)
     return assemble(tiles.shape, plane, moves, frame, costs=priced, tiles=tiles)
 
 

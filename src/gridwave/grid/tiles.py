@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_amount, as_map, as_table, frozen, is_masked
 from gridwave.grid.cells import CellArray, cells_of
@@ -135,6 +135,16 @@ class Tiles(Pickled, pickled_as="Tiles"):
             elif (value := self.stored(tile)) is not None:
                 found |= equals(band, value)
         return found
+
+    def absent(self, tiles: Iterable[Any]) -> list[Any]:
+        """Those of the named tiles that no cell holds."""
+        tiles = list(tiles)
+        if self.is_text and len(tiles) > _FEW_TILES:
+            present = set(self.distinct.tolist())
+            return [tile for tile in tiles if self.stored(tile) not in present]
+        for rows in bands(self.shape):
+            tiles = [tile for tile in tiles if not self.mask([tile], rows).any()]
+        return tiles
 
     def find_all(self, tile: Any) -> CellArray:
         found = []
@@ -269,6 +279,13 @@ def interpret(
     with np.errstate(over="ignore"):
         fits = all(float(np.float32(price)) == price for price in prices.values())
     return build_costs(tiles.shape, np.float32 if fits else np.float64, charge, fill)
+
+
+def warn_of_unused_costs(tiles: Tiles, costs: object) -> None:
+    """It may be a slip, but it is no error: one table of costs often serves many levels."""
+    if isinstance(costs, Mapping) and (absent := tiles.absent(costs)):
+        names = ", ".join(map(brief, absent[:6])) + (", ..." if len(absent) > 6 else "")
+        warn(f"costs names {names}, which no cell of this map holds.")
 
 
 def _read_prices(costs: CostsLike) -> dict[Any, float]:

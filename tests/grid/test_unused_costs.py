@@ -1,0 +1,41 @@
+"""A table of costs that names a tile which the map lacks."""
+
+import warnings
+
+import numpy as np
+import pytest
+
+import gridwave as gw
+
+
+@pytest.mark.parametrize(
+    ("tiles", "costs", "names"),
+    [
+        ([".~"], {"~": 5, "^": 9}, "'^'"),
+        ([".~"], {"~": 5, "water": 9, 3: 1}, "'water', 3"),
+        ([[0, 1]], {"1": 5, 300: 9, "x": 2}, "300, 'x'"),
+        ([["road", "sea"]], {"sea": 5, "see": 9}, "'see'"),
+        ([["1", "2"]], dict.fromkeys(range(2, 30), 5), "3, 4, 5, 6, 7, 8, ..."),
+    ],
+)
+def test_it_is_warned_of_and_the_rest_are_priced(tiles, costs, names):
+    with pytest.warns(UserWarning, match="costs names") as caught:
+        grid = gw.Grid.from_tiles(tiles, costs=costs)
+    assert [str(each.message) for each in caught] == [f"costs names {names}, which no cell of this map holds."]
+    assert grid.cost.tolist() == [[1, 5]]
+
+
+def test_a_program_that_loads_many_levels_is_warned_once(tmp_path):
+    (tmp_path / "level.txt").write_text("S.\n#G")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default")
+        for _ in range(3):
+            gw.load(tmp_path / "level.txt", costs={"~": 5})
+    assert [each.filename for each in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_tile_in_the_last_band_or_under_a_wall_is_there():
+    tiles = np.zeros((1100, 1000), np.uint8)
+    tiles[-1, -2:] = 7, 8
+    gw.Grid.from_tiles(tiles, walls=[8], costs={0: 1, 7: 2, 8: 3})
