@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.grid import Grid
 from gridwave.grid.arrays import as_amount, as_count
 from gridwave.grid.cache import Cached, dropped, kept
@@ -18,6 +18,7 @@ from gridwave.rules.protocol import Move, Rule, Step
 from gridwave.runtime.slices import bands
 
 _ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
+_MARKERS = frozenset("SGE")  # start, goal and exit
 _NAMES: Cached[frozenset[str]] = Cached(kept)  # no edit changes a tile
 _OPEN_NAMES: Cached[frozenset[str]] = Cached(dropped)
 
@@ -63,8 +64,9 @@ class Keys(Rule):
     """A door lets through only those who have stepped on its key. `doors` maps each door to its key.
 
     By default each capital is a door that its lower-case letter opens; S, G and E are doors only if their
-    keys are on the map. With `collect_all`, a path ends only once it holds every key, and needs no goal.
-    The state is the set of keys held, among those that matter.
+    keys are on the map, and a letter that stands only for walls is neither door nor key. With `collect_all`,
+    a path ends only once it holds every key, and needs no goal. The state is the set of keys held, among those
+    that matter.
     """
 
     doors: Mapping[Any, Any] | None = None
@@ -75,23 +77,32 @@ class Keys(Rule):
             raise InputError(f'doors must map each door to its key, as in {{"A": "a"}}; got {brief(self.doors)}.')
 
     def for_grid(self, grid: Grid) -> Rule:
-        data = data_of(grid)
-        tiles = data.cache.value(_NAMES, lambda: frozenset(map(name_of, _tiles_of(data, "Keys").legend)))
-        if self.doors is None:
-            keys = {tile for tile in tiles if len(tile) == 1 and tile.islower()}
-            # A wall is no key, and nor is a conveyor's v.
-            keys &= data.cache.value(_OPEN_NAMES, lambda: _open_names(data)) if keys else keys
-            keys -= {"v"} if tiles & set("<>^") and "V" not in tiles else set()
-            capitals = [tile for tile in tiles if len(tile) == 1 and tile.isupper()]
-            doors = {door: door.lower() for door in capitals if door not in "SGE" or door.lower() in keys}
-        else:
-            keys = {name_of(key) for key in self.doors.values()} & tiles
-            doors = {name_of(door): name_of(key) for door, key in self.doors.items() if name_of(door) in tiles}
-        # A key that opens nothing would only double the states.
-        return Locks(doors, frozenset(keys if self.collect_all else doors.values()), bool(self.collect_all))
+        doors, keys = doors_and_keys(self, grid)
+        if not self.collect_all:
+            return Locks(doors, keys.intersection(doors.values()))  # a key that opens nothing would double the states
+        if not keys:
+            which = "A key is a lower-case letter" if self.doors is None else "The keys are the values of doors"
+            warn(f"There are no keys to collect on this map. {which}.")
+        return Locks(doors, keys, wants_all=True)
 
     def step(self, state: frozenset[str], move: Move) -> Step | None:
         raise InputError("Keys must see the map first: use Keys().for_grid(grid).")
+
+
+def doors_and_keys(rule: Keys, grid: Grid) -> tuple[dict[str, str], frozenset[str]]:
+    """The doors on a map, each with the key that it needs, and all the keys that lie there."""
+    data = data_of(grid)
+    names = data.cache.value(_NAMES, lambda: frozenset(map(name_of, _tiles_of(data, "Keys").legend)))
+    if rule.doors is not None:
+        doors = {name_of(door): name_of(key) for door, key in rule.doors.items() if name_of(door) in names}
+        return doors, names.intersection(map(name_of, rule.doors.values()))
+    letters = {name for name in names if len(name) == 1 and (name.islower() or name.isupper())}
+    if letters - _MARKERS:  # or else there is no need to look at the whole map
+        letters &= data.cache.value(_OPEN_NAMES, lambda: _open_names(data))  # a wall is no key, and no door
+    if names & set("<>^") and "V" not in letters:
+        letters.discard("v")  # which is a conveyor
+    keys = frozenset(filter(str.islower, letters))
+    return {door: door.lower() for door in letters - keys if door not in _MARKERS or door.lower() in keys}, keys
 
 
 @dataclass(frozen=True)
