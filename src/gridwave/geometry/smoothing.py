@@ -9,8 +9,8 @@ from gridwave.errors import InputError
 from gridwave.geometry.sight import Sight
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
-from gridwave.grid.grid import GridLike, data_of
-from gridwave.grid.moves import wrapped_steps
+from gridwave.grid.grid import GridLike, data_of, grid_and_moves
+from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import spans
 
 
@@ -19,6 +19,7 @@ def smooth(grid: GridLike, path: CellsLike) -> CellArray:
 
     A shortcut never touches a wall or a fence, not even at a corner, and both ends of a link are kept. Nor does it
     cost more than the stretch that it replaces, where a line costs its length in each cell times that cell's cost.
+    A `Path` is read by the moves that it was found with, so its steps around a wrapped edge are kept too.
 
     >>> smooth([[True] * 3] * 2, [(0, 0), (0, 1), (0, 2), (1, 2)])
     array([[0, 0],
@@ -43,15 +44,21 @@ def smooth(grid: GridLike, path: CellsLike) -> CellArray:
 
 class _Shortcuts:
     def __init__(self, grid: GridLike, path: CellsLike) -> None:
+        # Those of a Path, whose class is in a higher layer
+        layout, link_steps = getattr(path, "_layout", None), getattr(path, "_links", ())
+        grid, moves = grid_and_moves(grid, layout and layout[0])
         self._data = data = data_of(grid)
         self._sight = Sight(data, "smooth", priced=True)
+        if any(stagger(moves)):
+            raise InputError("smooth works on rectangular cells, and this path was found on hexes.")
         self.cells = cells = as_cells(path, data.shape, "path")
         self._cell_costs = np.ones(len(cells)) if data.costs is None else data.costs.values[tuple(cells.T)]
         lengths, means = self._measure(cells[:-1], cells[1:])
         # A step that cuts a corner is priced by its two ends.
         ends = (self._cell_costs[:-1].astype(float) + self._cell_costs[1:]) / 2
         steps = lengths * np.where(np.isfinite(means), means, ends)
-        leaps = wrapped_steps(data.moves, data.shape, cells)
+        leaps = wrapped_steps(moves, layout[1] if layout else data.shape, cells)
+        leaps[list(link_steps)] = True
         if data.links:
             leaps |= data.links.join(cells[:-1], cells[1:])
         is_open = data.are_open(cells)
