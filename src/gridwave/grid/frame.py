@@ -128,19 +128,12 @@ class Frame(Pickled, pickled_as="Frame"):
 
     def to_world(self, cells: CellsLike) -> NDArray[np.float64]:
         """The centres of cells, as x, y: one pair for one cell, else an (n, 2) array."""
-        a, b, c, d, e, f = self._transform
         pairs = as_cells(cells, self._shape) if self._shape else as_coordinates(cells, "cells")
-        rows, cols = pairs.T + 0.5
-        points = np.stack([a * cols + b * rows + c, d * cols + e * rows + f], axis=1)
+        points = np.stack(world_point(self, *(pairs.T + 0.5)), axis=1)
         return points[0] if np.shape(cells) == (2,) else points  # type: ignore[arg-type]
 
     def _extent(self, shape: Shape) -> str:
-        a, b, c, d, e, f = self._transform
-        corners = [(row, col) for row in (0, shape[0]) for col in (0, shape[1])]
-        xs, ys = (
-            [a * col + b * row + c for row, col in corners],
-            [d * col + e * row + f for row, col in corners],
-        )
+        xs, ys = zip(*(world_point(self, row, col) for row in (0, shape[0]) for col in (0, shape[1])), strict=True)
         return f"x {min(xs):.10g} to {max(xs):.10g} and y {min(ys):.10g} to {max(ys):.10g}"
 
     def _parts(self) -> dict[str, Any]:
@@ -193,6 +186,12 @@ class Spacing(Frame, pickled_as="Spacing"):
         return f"Spacing({self.sizes})"
 
 
+def world_point(frame: Frame, row: Any, col: Any) -> tuple[Any, Any]:
+    """The x and y that lie so many rows and columns from the map's top left corner."""
+    a, b, c, d, e, f = frame.transform
+    return a * col + b * row + c, d * col + e * row + f
+
+
 def frame_or_spacing(frame: Frame | None, spacing: Any, shape: Shape) -> Frame | None:
     """What the `frame` and `spacing` of a call amount to."""
     if spacing is None:
@@ -232,10 +231,9 @@ def fitted(frame: Frame | None, shape: Shape) -> Frame | None:
 
 
 def _warn_of_stretch(frame: Frame, shape: Shape) -> None:
-    stretch, (a, b, c, d, e, f) = 1.0, frame.transform
-    row, col = shape[0] / 2, shape[1] / 2
+    stretch = 1.0
     with contextlib.suppress(GridwaveError):  # it can't be told without rasterio, or away from the Earth
-        stretch = systems.stretch_at(frame.crs, a * col + b * row + c, d * col + e * row + f)
+        stretch = systems.stretch_at(frame.crs, *world_point(frame, shape[0] / 2, shape[1] / 2))
     if math.isfinite(stretch) and not 1 / _NOTABLE_STRETCH < stretch < _NOTABLE_STRETCH:
         times = "twice" if f"{stretch:.2g}" == "2" else f"{stretch:.3g} times"
         warn(
