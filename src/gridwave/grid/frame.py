@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import BoundsError, GridwaveError, InputError, brief, warn
 from gridwave.grid import crs as systems
-from gridwave.grid.arrays import as_numbers
+from gridwave.grid.arrays import as_numbers, is_masked
 from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_coordinates
 from gridwave.pickling import Pickled
 
@@ -126,11 +127,29 @@ class Frame(Pickled, pickled_as="Frame"):
         low, high = (0, self._shape) if self._shape else (-(2.0**62), 2.0**62)
         return np.asarray(~((cells >= low) & (cells < high)).all(axis=1))
 
-    def to_world(self, cells: CellsLike) -> NDArray[np.float64]:
-        """The centres of cells, as x, y: one pair for one cell, else an (n, 2) array."""
-        pairs = as_cells(cells, self._shape) if self._shape else as_coordinates(cells, "cells")
-        points = np.stack(world_point(self, *(pairs.T + 0.5)), axis=1)
+    def to_world(self, cells: CellsLike | ArrayLike) -> NDArray[np.float64]:
+        """The centres of cells, as x, y: one pair for one cell, else an (n, 2) array.
+
+        Rows and columns may have fractions, as `Regions.centroids` do: (0.5, 0) is midway between two centres.
+        """
+        cells = list(cells) if isinstance(cells, Iterator) else cells
+        points = np.stack(world_point(self, *(self._rows_and_columns(cells).T + 0.5)), axis=1)
         return points[0] if np.shape(cells) == (2,) else points  # type: ignore[arg-type]
+
+    def _rows_and_columns(self, cells: Any) -> NDArray[Any]:
+        pairs = as_numbers(cells)
+        # A tuple of arrays is refused by the usual checks, since it could be read two ways.
+        is_ambiguous = isinstance(cells, tuple) and any(isinstance(part, np.ndarray) for part in cells)
+        if pairs.dtype.kind != "f" or pairs.shape[-1:] != (2,) or pairs.ndim > 2 or is_ambiguous or is_masked(cells):
+            if self._shape:
+                return as_cells(cells, self._shape)
+            pairs = as_coordinates(cells, "cells").clip(-(2**63), 2**63 - 1)
+        pairs = pairs.astype(np.float64).reshape(-1, 2)
+        outside = self._is_outside(np.floor(pairs + 0.5))
+        if outside.any():
+            where = f", whose shape is {self._shape}" if self._shape else ""
+            raise BoundsError(f"The place {tuple(pairs[outside.argmax()].tolist())} is off the map{where}.")
+        return pairs
 
     def _extent(self, shape: Shape) -> str:
         xs, ys = zip(*(world_point(self, row, col) for row in (0, shape[0]) for col in (0, shape[1])), strict=True)
