@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridwave._kernels.geometry import sweep_first_axis, sweep_other_axes
 from gridwave.errors import InputError
 from gridwave.grid import Grid
-from gridwave.grid.arrays import allocate
+from gridwave.grid.arrays import allocate, as_flag
 from gridwave.grid.cache import Edit
 from gridwave.grid.costs import build_costs
 from gridwave.grid.frame import Spacing, is_geographic
@@ -28,7 +28,7 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
     array([[0.  , 1.  , 2.  ],
            [1.  , 1.41, 2.24]])
     """
-    grid = as_grid(grid)
+    grid, edge = as_grid(grid), as_flag(edge, "edge")
     data, sizes, wrap = data_of(grid), cell_sizes(grid, "clearance"), grid.moves.wrap
     distances: NDArray[np.float64] = allocate(grid.shape, np.float64, "The clearance")
     parts, laps, far = list(bands(grid.shape)), 1 + wrap[0], 2.0**33

@@ -10,7 +10,7 @@ from gridwave._kernels.geometry import sweep_first_axis, sweep_to_faces
 from gridwave.errors import InputError, brief
 from gridwave.geometry.clearance import cell_sizes
 from gridwave.grid import Grid, planes
-from gridwave.grid.arrays import TOLERANCE, allocate, as_amount, as_count
+from gridwave.grid.arrays import TOLERANCE, allocate, as_amount, as_count, as_flag
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import AXIS_NAMES
 from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
@@ -38,7 +38,7 @@ def inflate(
     >>> inflate([[False, True, True, True]], size=(1, 2)).passable
     array([[False,  True,  True, False]])
     """
-    grid = as_grid(grid)
+    grid, edge = as_grid(grid), as_flag(edge, "edge")
     if (radius is None) == (size is None):
         raise InputError("inflate takes either a radius or a size, such as size=(2, 2).")
     data = data_of(grid)

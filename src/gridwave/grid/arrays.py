@@ -94,13 +94,13 @@ def as_numbers(value: Any) -> NDArray[Any]:
     """An array, with NaN for masked numbers. What can't be one comes back as objects, for the caller to refuse."""
     try:
         return np.asarray(value.astype(float).filled(np.nan) if is_masked(value) else value)
-    except ValueError:
+    except (TypeError, ValueError):
         return np.asarray(None)
 
 
 def as_values(value: Any, cells: CellArray, shape: Shape, name: str) -> NDArray[Any]:
     """A number for each cell, from one for all, one for each, or an array of the grid's shape."""
-    values = value if is_masked(value) and value.shape == shape else as_numbers(value)
+    values = value if is_masked(value) and value.shape == shape and value.dtype.kind in "iuf" else as_numbers(value)
     if values.shape == shape:
         values = values[tuple(cells.T)]
         values = as_numbers(values) if is_masked(values) and np.ma.is_masked(values) else np.asarray(values)
@@ -117,9 +117,21 @@ def as_values(value: Any, cells: CellArray, shape: Shape, name: str) -> NDArray[
 describe = brief  # as gridwave.regions still calls it
 
 
+def is_real(value: object) -> bool:
+    """Whether this is one number, and not a complex one. NumPy counts a span of time among its integers."""
+    return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, np.timedelta64)
+
+
+def as_flag(value: Any, name: str) -> bool:
+    try:
+        return bool(value)
+    except (TypeError, ValueError):  # as for an array
+        raise InputError(f"{name} must be True or False; got {brief(value)}.") from None
+
+
 def as_amount(value: Any, name: str, *, finite: bool = False) -> float:
     """A number that is zero or more. An integer stays one."""
-    if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
+    if isinstance(value, bool) or not is_real(value):
         raise InputError(f"{name} must be a number; got {brief(value)}.")
     amount: float = int(value) if isinstance(value, int | np.integer) else float(value)
     if amount > 1.7e308:
@@ -130,7 +142,7 @@ def as_amount(value: Any, name: str, *, finite: bool = False) -> float:
 
 
 def as_count(value: Any, name: str, least: int = 0) -> int:
-    if not is_integer(value) or value < least:
+    if not (is_integer(value) and is_real(value)) or value < least:
         raise InputError(f"{name} must be a whole number, {least} or more; got {brief(value)}.")
     return int(value)
 

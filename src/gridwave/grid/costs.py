@@ -1,6 +1,7 @@
 """The cost of each cell, and the few figures about them that choose a search's queue."""
 
 import math
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -12,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from gridwave._kernels import core
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate, is_masked
+from gridwave.grid.arrays import allocate, is_masked, is_real
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import CellArray, Shape, first_cell, stacked
 from gridwave.grid.data_arrays import has_own_steps, is_georeferenced, is_xarray
@@ -134,7 +135,7 @@ def warn_of_lost_frame(values: Any, stacklevel: int) -> None:
 
 
 def check_nodata(nodata: Any) -> None:
-    if nodata is not None and not isinstance(nodata, int | float | np.number):
+    if nodata is not None and not is_real(nodata):
         raise InputError(f"nodata must be a number; got {brief(nodata)}.")
 
 
@@ -153,6 +154,8 @@ def storage_for(dtype: np.dtype[Any]) -> type[np.floating[Any]]:
 
 def equals(values: NDArray[Any], number: Any) -> planes.Mask:
     """Compare in the array's own precision: as float64, a nodata value would miss its float32 cells."""
+    if isinstance(number, int) and abs(number) > sys.float_info.max:
+        return np.zeros(values.shape, bool)
     with np.errstate(over="ignore"):
         found: planes.Mask = values == (values.dtype.type(number) if values.dtype.kind == "f" else number)
     return found

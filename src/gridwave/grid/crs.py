@@ -131,7 +131,10 @@ def stretch_at(crs: Any, x: float, y: float) -> float:
 
 
 def _text(crs: Any) -> str:
-    return str(crs).strip().upper()
+    try:
+        return str(crs).strip().upper()
+    except ValueError:  # an integer with too many digits
+        raise InputError(f'crs must name a coordinate system, such as "EPSG:4326"; got {brief(crs)}.') from None
 
 
 def _horizontal(well_known_text: str) -> str:

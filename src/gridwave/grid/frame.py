@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import BoundsError, GridwaveError, InputError, brief, warn
 from gridwave.grid import crs as systems
-from gridwave.grid.arrays import as_numbers, is_masked
+from gridwave.grid.arrays import as_flag, as_numbers, is_masked
 from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_coordinates
 from gridwave.pickling import Pickled
 
@@ -35,14 +35,14 @@ class Frame(Pickled, pickled_as="Frame"):
     def __init__(self, transform: Any, *, crs: Any = None, measured: bool = True) -> None:
         try:
             numbers = [getattr(transform, part) for part in "abcdef"] if hasattr(transform, "f") else transform
-            a, b, c, d, e, f = map(float, numbers)
-        except (TypeError, ValueError):
+            a, b, c, d, e, f = map(float, () if isinstance(numbers, str | bytes) else numbers)
+        except (TypeError, ValueError, OverflowError):
             raise InputError(
                 f"transform must be six numbers, (a, b, c, d, e, f) in rasterio's order; got {brief(transform)}."
             ) from None
         if not all(map(math.isfinite, (c, f, a * e - b * d))) or a * e == b * d:
             raise InputError(f"transform must be finite and give cells some area; got {(a, b, c, d, e, f)}.")
-        self._transform, self._crs, self._measured = (a, b, c, d, e, f), crs, bool(measured)
+        self._transform, self._crs, self._measured = (a, b, c, d, e, f), crs, as_flag(measured, "measured")
         self._shape: Shape | None = None
 
     @property
@@ -63,8 +63,8 @@ class Frame(Pickled, pickled_as="Frame"):
         `crs` is that of the point, if it isn't the frame's own: `crs=4326` for longitude and latitude.
         """
         try:
-            xs, ys = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
-        except (TypeError, ValueError):
+            xs, ys = np.broadcast_arrays(_as_floats(x), _as_floats(y))
+        except (TypeError, ValueError, OverflowError):
             raise InputError(f"x and y must be numbers, or arrays alike; got {brief(x)} and {brief(y)}.") from None
         east, north = self._own_coordinates(xs.ravel(), ys.ravel(), crs)
         cells = np.floor(self._places(east, north))
@@ -203,6 +203,12 @@ class Spacing(Frame, pickled_as="Spacing"):
 
     def __repr__(self) -> str:
         return f"Spacing({self.sizes})"
+
+
+def _as_floats(values: ArrayLike) -> NDArray[np.float64]:
+    if np.iscomplexobj(values):  # whose imaginary parts NumPy would drop
+        raise TypeError
+    return np.asarray(values, np.float64)
 
 
 def world_point(frame: Frame, row: Any, col: Any) -> tuple[Any, Any]:

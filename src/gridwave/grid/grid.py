@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_map, as_numbers, as_values, frozen, is_masked, shape_text
+from gridwave.grid.arrays import as_flag, as_map, as_numbers, as_values, frozen, is_masked, shape_text
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import (
     Cell,
@@ -293,7 +293,8 @@ class Grid(Pickled, pickled_as="Grid"):
         <Path (0, 0) to (0, 2): 1 steps, cost 3>
         """
         data = self._data
-        links = with_more_links(data.links, data.shape, *as_cell_pairs(a, b, data.shape), cost, bool(one_way))
+        a, b = as_cell_pairs(a, b, data.shape)
+        links = with_more_links(data.links, data.shape, a, b, cost, as_flag(one_way, "one_way"))
         return from_data(data.edited(Edit(opens=True, cells=no_cells(data.shape)), links=links))
 
     def with_fences(self, a: CellsLike, b: CellsLike, *, one_way: bool = False) -> "Grid":
@@ -307,7 +308,8 @@ class Grid(Pickled, pickled_as="Grid"):
         """
         data = self._data
         data.refuse_volume("with_fences", "make the wall a cell thick, or forbid its moves with from_move_costs")
-        fences = with_more_fences(data.fences, data.shape, data.moves, *as_cell_pairs(a, b, data.shape), bool(one_way))
+        a, b = as_cell_pairs(a, b, data.shape)
+        fences = with_more_fences(data.fences, data.shape, data.moves, a, b, as_flag(one_way, "one_way"))
         return from_data(data.edited(Edit(opens=False, cells=no_cells(data.shape)), fences=fences))
 
     def _parts(self) -> dict[str, Any]:

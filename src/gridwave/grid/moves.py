@@ -43,6 +43,7 @@ _KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
 _ALIASES: dict[int | str, int | str] = {"hex": "hex-odd-r", **{str(kind): kind for kind in (4, 8, 16, 6, 18, 26)}}
 _SIDES_NEEDED = {"forbid": 2, "one": 1, "allow": 0}
 _LONGEST_OFFSET = 2**30
+_MOST_LISTED = 1 << 16  # offsets, repeats among them: an iterator may never end
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -78,7 +79,7 @@ class Moves(Pickled, pickled_as="Moves"):
     ) -> None:
         if not isinstance(corners, str) or corners not in _SIDES_NEEDED:
             raise InputError(f'corners must be "forbid", "one" or "allow"; got {brief(corners)}.')
-        if metric not in (None, "steps", "length"):
+        if metric is not None and not (isinstance(metric, str) and metric in ("steps", "length")):
             raise InputError(f'metric must be "steps" or "length"; got {brief(metric)}.')
         kind, offsets = _read_kind(kind_or_offsets)
         wraps = as_wrap(wrap, len(offsets[0]))
@@ -207,9 +208,11 @@ def _read_kind(given: Any) -> tuple[int | str | None, Offsets]:
             return kind, _KINDS[kind][0]
     else:
         try:
-            offsets = [tuple(islice(offset, 4)) for offset in given]
+            offsets = [tuple(islice(offset, 4)) for offset in islice(given, _MOST_LISTED + 1)]
         except TypeError:
             offsets = []
+        if len(offsets) > _MOST_LISTED:
+            raise InputError(f"There may be {MOST_MOVES} offsets at most; got more than {_MOST_LISTED:,}.")
         if set(map(len, offsets)) in ({2}, {3}) and all(is_integer(part) for offset in offsets for part in offset):
             return None, _checked_offsets(tuple(dict.fromkeys(tuple(map(int, offset)) for offset in offsets)))
     kinds = ", ".join(repr(kind) for kind in [*_KINDS, "hex"] if kind not in (6, 18, 26))

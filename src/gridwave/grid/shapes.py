@@ -70,14 +70,15 @@ def _shapes(given: Any, *, is_from_file: bool) -> Shapes:
         crs = crs or _declared_crs(document.get("crs"))
         members = document.get("features") if document.get("type") == "FeatureCollection" else [document]
     else:
-        members = list(document) if isinstance(document, Iterator | np.ndarray) else document
+        is_series = isinstance(document, Iterator) or (isinstance(document, np.ndarray) and document.ndim > 0)
+        members = list(document) if is_series else document
     if not isinstance(members, list | tuple):
         raise InputError(f"shapes must be GeoJSON, or have __geo_interface__; got {brief(given)}.")
     pieces: list[Piece] = []
     for index, member in enumerate(members):
         try:
             pieces += _pieces(member, index + 1)
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
             raise InputError(f"Shape {index} isn't a GeoJSON point, line or polygon: {brief(member)}.") from None
     return Shapes(pieces, len(members), crs, is_from_file)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief, warn
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate, as_amount, as_map, as_table, frozen, is_masked
+from gridwave.grid.arrays import allocate, as_amount, as_map, as_table, frozen, is_masked, is_real
 from gridwave.grid.cells import CellArray, cells_of
 from gridwave.grid.costs import Costs, build_costs, equals, storage_for
 from gridwave.pickling import Pickled
@@ -82,7 +82,7 @@ class Tiles(Pickled, pickled_as="Tiles"):
 
     def stored(self, tile: Any) -> Any:
         """A named tile as `values` would hold it, or None if it couldn't. 1 and "1" name the same tile."""
-        if not isinstance(tile, str | int | float | np.number | np.bool_):
+        if not (isinstance(tile, str | np.bool_) or is_real(tile)):
             raise InputError(f"A tile is a character or a number; got {brief(tile)}.")
         if not self.is_text:
             return as_number(tile) if isinstance(tile, str) else np.asarray(tile).item()
@@ -93,6 +93,8 @@ class Tiles(Pickled, pickled_as="Tiles"):
 
     def names(self, walls: WallsLike) -> list[Any]:
         """The tiles in a `walls` argument. A string is a set of characters, or a list with commas, such as 1,54-83."""
+        if isinstance(walls, np.ndarray) and walls.ndim == 0:
+            return self.names(walls.item())
         if not isinstance(walls, str):
             return self._with_ranges(walls if isinstance(walls, Iterable) else [walls])
         if self.characters:
@@ -165,6 +167,8 @@ def name_of(tile: Any) -> str:
     if type(tile) is str:
         return tile
     tile = tile.item() if isinstance(tile, np.generic) else tile
+    if isinstance(tile, int) and tile.bit_length() > 1024:  # which no number in a map has, and str may refuse
+        return hex(tile)
     return str(int(tile)) if isinstance(tile, int) or (isinstance(tile, float) and tile.is_integer()) else str(tile)
 
 
@@ -194,7 +198,8 @@ def read_tiles(tiles: Any, *, says_volume: bool = False) -> Tiles:
     """
     if isinstance(tiles, str):
         raise InputError("tiles must be a list of rows; for a map in one string, use gridwave.parse(text).")
-    if isinstance(tiles, list | tuple | np.ndarray) and len(tiles) and all(isinstance(r, str) for r in tiles):
+    is_sequence = isinstance(tiles, list | tuple) or (isinstance(tiles, np.ndarray) and tiles.ndim > 0)
+    if is_sequence and len(tiles) and all(isinstance(r, str) for r in tiles):
         for index, row in enumerate(tiles):
             if len(row) != len(tiles[0]):
                 raise InputError(
@@ -205,13 +210,13 @@ def read_tiles(tiles: Any, *, says_volume: bool = False) -> Tiles:
     if says_volume and source.ndim == 2 and source.dtype.kind == "U" and not isinstance(tiles, np.ndarray):
         stack = read_tiles(source.ravel().tolist())
         return Tiles(stack.values.reshape(*source.shape, -1), characters=True)
-    if is_masked(source) and np.ma.is_masked(source):
+    if is_masked(source) and source.dtype.kind != "V" and np.ma.is_masked(source):
         raise InputError("tiles has masked cells. Fill them with a wall's value first: tiles.filled(value).")
     if source.dtype.kind in "OST":
         plain = np.strings.decode(source, "latin-1") if source.dtype.kind == "S" else source.tolist()
         source = as_map(plain, "tiles", says_volume=says_volume)
     if source.dtype.kind not in "biufU":
-        raise InputError(f"tiles must be characters or numbers; got {brief(source[0].tolist())}.")
+        raise InputError(f"tiles must be characters or numbers; got {brief(source[0, :7].tolist())}.")
     if source.dtype.kind == "U" and (np.strings.str_len(source) == 1).all():
         codes = np.array(source, "U1", order="C").view(np.uint32)
         return Tiles(codes.astype(np.min_scalar_type(codes.max())), characters=True)

@@ -40,7 +40,7 @@ class Turns(_WithCompass):
         as_amount(self.cost, "The cost of a turn", finite=True)
         if self.facing is not None:
             pairs = as_coordinates(self.facing, "facing")
-            if len(pairs) != 1 or not pairs.any():
+            if len(pairs) != 1 or not pairs.any() or abs(pairs).max() > 2**62:
                 raise InputError(f"facing must be an offset, such as (0, 1) for right; got {brief(self.facing)}.")
             object.__setattr__(self, "facing", tuple(pairs[0].tolist()))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridwave.errors import InputError, brief, warn
 from gridwave.grid import Grid
-from gridwave.grid.arrays import as_amount, as_count
+from gridwave.grid.arrays import as_amount, as_count, as_flag
 from gridwave.grid.cache import Cached, dropped, kept
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import data_of
@@ -75,6 +75,7 @@ class Keys(Rule):
     def __post_init__(self) -> None:
         if self.doors is not None and not isinstance(self.doors, Mapping):
             raise InputError(f'doors must map each door to its key, as in {{"A": "a"}}; got {brief(self.doors)}.')
+        as_flag(self.collect_all, "collect_all")
 
     def for_grid(self, grid: Grid) -> Rule:
         doors, keys = doors_and_keys(self, grid)
@@ -143,6 +144,9 @@ class Conveyors(Rule):
     """Leaving one of the tiles <, >, ^ and v along its arrow is free. With `one_way`, it is the only way."""
 
     one_way: bool = False
+
+    def __post_init__(self) -> None:
+        as_flag(self.one_way, "one_way")
 
     def for_grid(self, grid: Grid) -> Rule:
         _tiles_of(data_of(grid), "Conveyors")
