@@ -16,9 +16,11 @@ from gridwave.grid.costs import build_costs
 from gridwave.grid.frame import Spacing, is_geographic
 from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
 from gridwave.grid.moves import stagger
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands
 
 
+@guarded
 def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None = None) -> NDArray[np.float64]:
     """The exact distance from each cell's centre to the nearest wall's, in the units of the frame or spacing.
 
@@ -45,6 +47,7 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
     return distances
 
 
+@guarded
 def centered(grid: Grid, progress: Progress | None = None) -> Grid:
     """A copy whose cells are dearer the nearer they are to a wall, so that a route keeps to the middle."""
     data = data_of(grid)

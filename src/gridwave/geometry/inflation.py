@@ -15,9 +15,11 @@ from gridwave.grid.cache import Edit
 from gridwave.grid.cells import AXIS_NAMES
 from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
 from gridwave.grid.moves import stagger
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands
 
 
+@guarded
 def inflate(
     grid: GridLike,
     radius: float | None = None,

@@ -10,10 +10,12 @@ from gridwave.grid.cells import CellArray, CellsLike, as_cell_pairs, stack_shape
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import GridLike, data_of
 from gridwave.grid.moves import stagger
+from gridwave.runtime.memory import guarded
 
 _NO_MOVES = MoveTable([], [], (False, False), (False, False), 0, False)
 
 
+@guarded
 def visible(grid: GridLike, a: CellsLike, b: CellsLike) -> NDArray[np.bool_]:
     """Pair by pair, whether the line from a centre in `a` to its centre in `b` touches no wall and no fence.
 

@@ -12,8 +12,10 @@ from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike, data_of, grid_and_moves
 from gridwave.grid.moves import stagger, wrapped_steps
 from gridwave.grid.nearest import spans
+from gridwave.runtime.memory import guarded
 
 
+@guarded
 def smooth(grid: GridLike, path: CellsLike) -> CellArray:
     """A few of a path's cells, its ends among them, to be joined by straight lines.
 

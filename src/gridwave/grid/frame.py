@@ -13,6 +13,7 @@ from gridwave.grid import crs as systems
 from gridwave.grid.arrays import as_flag, as_numbers, is_masked
 from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_coordinates
 from gridwave.pickling import Pickled
+from gridwave.runtime.memory import guarded
 
 _NOTABLE_STRETCH = 1.05
 
@@ -57,6 +58,7 @@ class Frame(Pickled, pickled_as="Frame"):
     def measured(self) -> bool:
         return self._measured
 
+    @guarded
     def to_cell(self, x: ArrayLike, y: ArrayLike, *, crs: Any = None) -> Cell | CellArray:
         """The cell that holds a point, or an (n, 2) array for arrays. On a grid's frame, outside is an error.
 
@@ -81,6 +83,7 @@ class Frame(Pickled, pickled_as="Frame"):
             raise BoundsError(f"The point {point} is outside the map{where}.")
         return cells.astype(np.int64) if xs.ndim else (int(cells[0, 0]), int(cells[0, 1]))
 
+    @guarded
     def rasterize(self, shapes: Any, *, crs: Any = None) -> NDArray[np.int32]:
         """An array of the grid's shape: for each cell, 1 + the index of the last shape to cover it, or 0.
 
@@ -127,6 +130,7 @@ class Frame(Pickled, pickled_as="Frame"):
         low, high = (0, self._shape) if self._shape else (-(2.0**62), 2.0**62)
         return np.asarray(~((cells >= low) & (cells < high)).all(axis=1))
 
+    @guarded
     def to_world(self, cells: CellsLike | ArrayLike) -> NDArray[np.float64]:
         """The centres of cells, as x, y: one pair for one cell, else an (n, 2) array.
 

@@ -37,6 +37,7 @@ from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.slopes import paced_moves
 from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles, warn_of_unused_costs
 from gridwave.pickling import Pickled
+from gridwave.runtime.memory import guarded
 
 
 class Grid(Pickled, pickled_as="Grid"):
@@ -53,6 +54,7 @@ class Grid(Pickled, pickled_as="Grid"):
     _data: GridData
     _views: dict[object, Any]
 
+    @guarded
     def __init__(
         self,
         passable: ArrayLike,
@@ -74,6 +76,7 @@ class Grid(Pickled, pickled_as="Grid"):
         self._views = {}
 
     @classmethod
+    @guarded
     def from_cost(
         cls,
         cost: ArrayLike,
@@ -93,11 +96,12 @@ class Grid(Pickled, pickled_as="Grid"):
         source = as_map(cost, "cost", says_volume=says_volume(moves, spacing))
         frame = frame_or_spacing(frame, spacing, source.shape)
         if frame is None:
-            warn_of_lost_frame(cost, stacklevel=2)
+            warn_of_lost_frame(cost, stacklevel=3)
         plane, costs = read_costs(source, charge, nodata)
         return assemble(source.shape, plane, moves, frame, costs=costs)
 
     @classmethod
+    @guarded
     def from_tiles(
         cls,
         tiles: ArrayLike,
@@ -122,6 +126,7 @@ class Grid(Pickled, pickled_as="Grid"):
         return of_tiles(read, walls, costs, moves, frame_or_spacing(frame, spacing, read.shape))
 
     @classmethod
+    @guarded
     def from_heights(
         cls,
         heights: ArrayLike,
@@ -155,6 +160,7 @@ class Grid(Pickled, pickled_as="Grid"):
         return grid
 
     @classmethod
+    @guarded
     def from_move_costs(
         cls,
         costs: ArrayLike,
@@ -197,6 +203,7 @@ class Grid(Pickled, pickled_as="Grid"):
         return frame.sizes if isinstance(frame, Spacing) else None
 
     @property
+    @guarded
     def tiles(self) -> NDArray[Any] | None:
         """Each cell's character or number."""
         return self._data.tiles.array if self._data.tiles else None
@@ -207,15 +214,18 @@ class Grid(Pickled, pickled_as="Grid"):
         return MappingProxyType({name: frozen(cells.view()) for name, cells in self._data.marks.items()})
 
     @property
+    @guarded
     def passable(self) -> planes.Mask:
         """True for each open cell."""
         return self._data.passable
 
     @property
+    @guarded
     def cost(self) -> NDArray[np.float64] | None:
         """Each cell's cost, or on heights its friction, with inf for the walls."""
         return self._data.cost
 
+    @guarded
     def find_all(self, tile: Tile) -> CellArray:
         """Every cell that holds a tile, row by row; or if none does, those of the mark with that name."""
         tiles, marks = self._data.tiles, self._data.marks
@@ -238,6 +248,7 @@ class Grid(Pickled, pickled_as="Grid"):
             )
         return listed(found[:1])[0]
 
+    @guarded
     def nearest_open(self, cell: CellLike) -> Cell:
         """The open cell nearest to `cell` in a straight line; of equals, the first in row order."""
         here = as_cell(cell, self._data.shape)
@@ -246,10 +257,12 @@ class Grid(Pickled, pickled_as="Grid"):
             raise InputError("The map has no open cell.")
         return listed(found[:1])[0]
 
+    @guarded
     def with_walls(self, cells: CellsLike) -> "Grid":
         """A copy in which these cells are blocked."""
         return from_data(self._data.with_cells(as_cells(cells, self.shape), is_open=False))
 
+    @guarded
     def without_walls(self, cells: CellsLike) -> "Grid":
         """A copy in which these cells are open, at the cost that they had, or at 1."""
         data, opened = self._data, as_cells(cells, self.shape)
@@ -262,6 +275,7 @@ class Grid(Pickled, pickled_as="Grid"):
                 costs = repriced(costs, data.plane, data.shape, unpriced, np.ones(1), costs.charge)
         return from_data(data.with_cells(opened, is_open=True, costs=costs))
 
+    @guarded
     def with_cost(self, cells: CellsLike, cost: ArrayLike) -> "Grid":
         """A copy in which these cells have a new cost, or on heights a new friction. inf blocks a cell.
 
@@ -283,6 +297,7 @@ class Grid(Pickled, pickled_as="Grid"):
         priced = data.with_cells(given[opened], is_open=True, costs=costs)
         return from_data(priced.with_cells(given[last[closed]], is_open=False))
 
+    @guarded
     def with_links(self, a: CellsLike, b: CellsLike, cost: ArrayLike = 1, *, one_way: bool = False) -> "Grid":
         """A copy in which one step leads from each cell of `a` to its cell of `b`, and unless `one_way`, back.
 
@@ -297,6 +312,7 @@ class Grid(Pickled, pickled_as="Grid"):
         links = with_more_links(data.links, data.shape, a, b, cost, as_flag(one_way, "one_way"))
         return from_data(data.edited(Edit(opens=True, cells=no_cells(data.shape)), links=links))
 
+    @guarded
     def with_fences(self, a: CellsLike, b: CellsLike, *, one_way: bool = False) -> "Grid":
         """A copy with a fence between each cell of `a` and its cell of `b`, which must share a side.
 

@@ -1,15 +1,19 @@
-"""The one check that comes before every large allocation."""
+"""The one check that comes before every large allocation, and the guard for those that fail all the same."""
 
 import os
 import sys
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from gridwave.errors import TooLargeError
 
 # Asking the system takes longer than a small search, so small requests aren't checked.
 UNCHECKED_BYTES = 16 << 20
 REMEDY = "Use a smaller map, or free some memory."
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 def require(size: int, purpose: str, remedy: str = REMEDY) -> None:
@@ -21,6 +25,31 @@ def require(size: int, purpose: str, remedy: str = REMEDY) -> None:
         raise TooLargeError(
             f"{purpose} needs {format_size(size)} of memory, and {format_size(free)} is available. {remedy}"
         )
+
+
+def guarded(call: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """For a public call, so that a temporary which can't be had is a `TooLargeError` too.
+
+    It adds a frame, so warn with `errors.warn`. A call too quick to bear that catches the error itself, at no cost.
+    """
+
+    @wraps(call)
+    def guard(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Result:
+        try:
+            return call(*arguments, **options)
+        except MemoryError as error:
+            raise refusal(error) from None
+
+    return guard
+
+
+def refusal(error: MemoryError) -> TooLargeError:
+    """What to raise in place of NumPy's or Python's own error."""
+    if isinstance(error, TooLargeError):
+        return error
+    error.__traceback__ = None  # whose frames hold the job's arrays, while the caller may try a smaller job
+    detail = f" {error}." if str(error) else ""
+    return TooLargeError(f"This job ran out of memory.{detail} {REMEDY}")
 
 
 def available() -> int:

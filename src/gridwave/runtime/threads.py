@@ -103,7 +103,7 @@ def _threads(tasks: Sequence[Callable[[threading.Event], None]]) -> Iterator[_Cr
             crew.stop.set()
 
     try:
-        with contextlib.suppress(RuntimeError):  # "can't start new thread"
+        with contextlib.suppress(RuntimeError, MemoryError):  # "can't start new thread"
             for task in tasks:
                 thread = threading.Thread(target=attempt, args=(task,))
                 thread.start()
