@@ -1,6 +1,5 @@
 """The map: which cells are open, what they cost and what they are drawn as."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
@@ -25,8 +24,9 @@ from gridwave.grid.cells import (
     listed,
     no_cells,
 )
-from gridwave.grid.costs import read_costs, repriced, warn_of_lost_frame
+from gridwave.grid.costs import read_costs, warn_of_lost_frame
 from gridwave.grid.data import GridData
+from gridwave.grid.edits import with_open_cells, with_prices
 from gridwave.grid.fences import with_more_fences
 from gridwave.grid.frame import Frame, Spacing, fitted, frame_or_spacing
 from gridwave.grid.heights import Pace, read_friction, read_heights
@@ -265,15 +265,7 @@ class Grid(Pickled, pickled_as="Grid"):
     @guarded
     def without_walls(self, cells: CellsLike) -> "Grid":
         """A copy in which these cells are open, at the cost that they had, or at 1."""
-        data, opened = self._data, as_cells(cells, self.shape)
-        costs = data.costs
-        if data.heights:
-            data.heights.check_known(opened)
-        if costs is not None:
-            unpriced = opened[costs.values[tuple(opened.T)] == math.inf]
-            if len(unpriced):
-                costs = repriced(costs, data.plane, data.shape, unpriced, np.ones(1), costs.charge)
-        return from_data(data.with_cells(opened, is_open=True, costs=costs))
+        return from_data(with_open_cells(self._data, as_cells(cells, self.shape)))
 
     @guarded
     def with_cost(self, cells: CellsLike, cost: ArrayLike) -> "Grid":
@@ -283,19 +275,7 @@ class Grid(Pickled, pickled_as="Grid"):
         """
         data, given = self._data, as_cells(cells, self.shape)
         data.refuse("with_cost", "move_costs")
-        prices = as_values(cost, given, data.shape, "cost").astype(float)
-        if (prices < 0).any():
-            raise InputError(f"A cost can't be negative; got {prices.min(where=prices < 0, initial=0):g}.")
-        # The last price given for a cell stands.
-        last = len(given) - 1 - np.unique(np.ravel_multi_index(tuple(given.T), data.shape)[::-1], return_index=True)[1]
-        closed = np.isnan(prices[last]) | (prices[last] == math.inf)
-        opened = last[~closed]
-        if data.heights:
-            data.heights.check_known(given[opened])
-        charge = data.costs.charge if data.costs else "mean" if data.heights else "enter"
-        costs = repriced(data.costs, data.plane, data.shape, given[opened], prices[opened], charge)
-        priced = data.with_cells(given[opened], is_open=True, costs=costs)
-        return from_data(priced.with_cells(given[last[closed]], is_open=False))
+        return from_data(with_prices(data, given, as_values(cost, given, data.shape, "cost").astype(float)))
 
     @guarded
     def with_links(self, a: CellsLike, b: CellsLike, cost: ArrayLike = 1, *, one_way: bool = False) -> "Grid":
