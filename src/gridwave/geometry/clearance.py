@@ -15,7 +15,6 @@ from gridwave.grid.cache import Edit
 from gridwave.grid.costs import build_costs
 from gridwave.grid.frame import Spacing, is_geographic
 from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
-from gridwave.grid.moves import stagger
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands
 
@@ -69,10 +68,10 @@ def centered(grid: Grid, progress: Progress | None = None) -> Grid:
 
 def cell_sizes(grid: Grid, job: str) -> tuple[float, ...]:
     """A cell's size along each axis, for a job that measures straight to the walls."""
-    data_of(grid).refuse(job, "fences")
-    if any(stagger(grid.moves)):
-        raise InputError(f"{job} works on rectangular cells, and this grid's are hexes.")
-    frame = data_of(grid).frame
+    data = data_of(grid)
+    data.refuse(job, "fences")
+    data.refuse_hexes(job)
+    frame = data.frame
     if frame is None or not frame.measured:
         return (1.0,) * len(grid.shape)
     if isinstance(frame, Spacing):

@@ -14,7 +14,6 @@ from gridwave.grid.arrays import TOLERANCE, allocate, as_amount, as_count, as_fl
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import AXIS_NAMES
 from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
-from gridwave.grid.moves import stagger
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands
 
@@ -56,8 +55,7 @@ def inflate(
 
 def _room_for_block(grid: Grid, size: Any, progress: Progress | None) -> planes.Plane:
     data = data_of(grid)
-    if any(stagger(grid.moves)):
-        raise InputError("inflate works on rectangular cells, and this grid's are hexes.")
+    data.refuse_hexes("inflate")
     if not (isinstance(size, tuple | list) or getattr(size, "ndim", 0) == 1) or len(size) != len(grid.shape):
         raise InputError(f"size must be ({', '.join(AXIS_NAMES[-len(grid.shape) :])}); got {brief(size)}.")
     sides, wrap = [as_count(side, "Each side of size", 1) for side in size], grid.moves.wrap

@@ -5,11 +5,9 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.core import Graph, MoveTable
 from gridwave._kernels.geometry import mean_costs
-from gridwave.errors import InputError
 from gridwave.grid.cells import CellArray, CellsLike, as_cell_pairs, stack_shape
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import GridLike, data_of
-from gridwave.grid.moves import stagger
 from gridwave.runtime.memory import guarded
 
 _NO_MOVES = MoveTable([], [], (False, False), (False, False), 0, False)
@@ -30,8 +28,7 @@ def visible(grid: GridLike, a: CellsLike, b: CellsLike) -> NDArray[np.bool_]:
 
 class Sight:
     def __init__(self, data: GridData, job: str, *, priced: bool) -> None:
-        if any(stagger(data.moves)):
-            raise InputError(f"{job} works on rectangular cells, and this grid's are hexes.")
+        data.refuse_hexes(job)
         # These say what a move costs or whether it is allowed, and a straight line is no move.
         data.refuse(job, "heights", "move_costs")
         self._rows = data.shape[-2]

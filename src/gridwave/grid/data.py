@@ -19,7 +19,7 @@ from gridwave.grid.frame import Frame
 from gridwave.grid.heights import Heights
 from gridwave.grid.links import Links
 from gridwave.grid.move_costs import MoveCosts
-from gridwave.grid.moves import Moves, check_fit
+from gridwave.grid.moves import Moves, check_fit, stagger
 from gridwave.grid.tiles import Tiles
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
@@ -97,6 +97,10 @@ class GridData(Pickled, pickled_as="GridData"):
     def refuse_volume(self, job: str, reason: str) -> None:
         if len(self.shape) == 3:
             raise InputError(f"{job} can't take a volume: {reason}.")
+
+    def refuse_hexes(self, job: str) -> None:
+        if any(stagger(self.moves)):
+            raise InputError(f"{job} works on rectangular cells, and this grid's are hexes.")
 
     def open_band(self, rows: slice) -> planes.Mask:
         return planes.unpack_band(self.plane, rows, self.shape)
