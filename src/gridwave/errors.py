@@ -83,10 +83,14 @@ def brief(value: object) -> str:
     return text
 
 
-def _pieces(value: Any) -> Iterator[str]:
-    if not isinstance(value, list | tuple | set | frozenset | deque | Mapping | MappingView):
+def _pieces(value: object) -> Iterator[str]:
+    if isinstance(value, list | tuple | set | frozenset | deque | Mapping | MappingView):
+        yield from _items(value)
+    else:
         yield _one_value(value)
-        return
+
+
+def _items(value: Any) -> Iterator[str]:
     is_mapping = isinstance(value, Mapping)
     opening, closing = "()" if isinstance(value, tuple) else "{}" if is_mapping or type(value) is set else "[]"
     yield opening if type(value) in (list, tuple, set, dict) else type(value).__name__ + opening

@@ -136,9 +136,9 @@ class Frame(Pickled, pickled_as="Frame"):
 
         Rows and columns may have fractions, as `Regions.centroids` do: (0.5, 0) is midway between two centres.
         """
-        cells = list(cells) if isinstance(cells, Iterator) else cells
-        points = np.stack(world_point(self, *(self._rows_and_columns(cells).T + 0.5)), axis=1)
-        return points[0] if np.shape(cells) == (2,) else points  # type: ignore[arg-type]
+        given: Any = list(cells) if isinstance(cells, Iterator) else cells
+        points = np.stack(world_point(self, *(self._rows_and_columns(given).T + 0.5)), axis=1)
+        return points[0] if np.shape(given) == (2,) else points
 
     def _rows_and_columns(self, cells: Any) -> NDArray[Any]:
         pairs = as_numbers(cells)
