@@ -11,6 +11,8 @@ from support import as_float, pick, seeds
 import gridwave as gw
 from gridwave import reference, rules
 
+# A random map may well lack keys, or a priced tile.
+pytestmark = pytest.mark.filterwarnings("ignore:There are no keys", "ignore:costs names")
 ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
 NAMES = ["breaks", "keys", "turns", "fewest", "runs", "belts"]
 FIRST = (0, frozenset(), None, 0)  # breaks used, keys held, last move, length of its run

@@ -12,6 +12,9 @@ from gridwave import reference, rules
 from gridwave.rules import terrain
 from gridwave.search.states import bound
 
+# A random map may well lack keys, or a priced tile.
+pytestmark = pytest.mark.filterwarnings("ignore:There are no keys", "ignore:costs names")
+
 
 class Asked(rules.Rule):
     """Another rule, with none of its promises, so that every question is put to it."""
