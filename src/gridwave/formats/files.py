@@ -5,16 +5,21 @@ import contextlib
 import io
 import os
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, BinaryIO, TypeAlias
 
-from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, brief, printable
+from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, TooLargeError, brief, printable
 from gridwave.grid.cells import CellArray
 from gridwave.runtime import memory
 
 FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_STREAM_BYTES = 10**9
+_PIECE_BYTES = 1 << 20
+_USE_A_FILE = "Save it as a file, and give the file's name."
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -62,6 +67,28 @@ class Source:
             raise FileError(f"It names the file {printable(name)}, but there is none at {printable(path)}.")
         self.companions.append(path)
         return Source(path)
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    """All that a pipe or a device holds. It has no size to check beforehand, and may never end."""
+    data = io.BytesIO()
+    allowed = 0
+    while piece := stream.read(_PIECE_BYTES):
+        size = data.tell() + len(piece)
+        if size > MAX_STREAM_BYTES:
+            limit = memory.format_size(MAX_STREAM_BYTES)
+            raise TooLargeError(f"A stream may hold up to {limit}, and this one holds more. {_USE_A_FILE}")
+        if size > allowed:
+            allowed = size + size // 2
+            memory.require(allowed, "Reading this stream", _USE_A_FILE)  # growing may move the buffer
+        data.write(piece)
+    return data.getvalue()
+
+
+def read_standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.closed:
+        raise FileError("It is closed. Give the name of a file instead.")
+    return read_stream(sys.stdin.buffer)
 
 
 def as_path(path: FilePath) -> str:

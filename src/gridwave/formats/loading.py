@@ -3,7 +3,6 @@
 import inspect
 import os
 import re
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, Protocol
@@ -12,7 +11,16 @@ import numpy as np
 
 from gridwave.errors import InputError, brief
 from gridwave.formats.conversions import check_needs_no_converting
-from gridwave.formats.files import FilePath, Source, as_path, decode, extension, naming
+from gridwave.formats.files import (
+    FilePath,
+    Source,
+    as_path,
+    decode,
+    extension,
+    naming,
+    read_standard_input,
+    read_stream,
+)
 from gridwave.formats.rasters import Raster, array_raster, with_spacing
 from gridwave.grid import Grid
 from gridwave.grid.data_arrays import is_xarray
@@ -150,9 +158,10 @@ def _open(source: Source) -> None:
     if source.array is not None:
         return
     if source.path == "-":
-        source.data = sys.stdin.buffer.read()
+        source.data = read_standard_input()
     elif not os.path.isfile(source.path) and extension(source.path) != ".zarr":
-        source.data = source.head(-1)  # a pipe can be read only once
+        with source.open() as stream:  # a pipe can be read only once
+            source.data = read_stream(stream)
     source.format = _identify(source)
 
 
