@@ -27,10 +27,15 @@ class Shape:
 def polygon(corners: Any) -> Shape:
     def covers(points: Any) -> Any:
         inside = np.zeros(points.shape, bool)
+        heights = points.imag.reshape(len(points), -1)
+        tops, bottoms = heights.min(axis=1), heights.max(axis=1)  # both grow from row to row
         for start, end in pairwise([*corners, corners[0]]):
-            if start.imag != end.imag:
-                crossing = start.real + (points.imag - start.imag) * (end - start).real / (end - start).imag
-                inside ^= ((start.imag > points.imag) != (end.imag > points.imag)) & (points.real < crossing)
+            top, bottom = sorted((start.imag, end.imag))
+            rows = slice(bottoms.searchsorted(top), tops.searchsorted(bottom))  # those that the edge may pass
+            if top != bottom and rows.start < rows.stop:
+                x, y = points[rows].real, points[rows].imag
+                crossing = start.real + (y - start.imag) * (end - start).real / (end - start).imag
+                inside[rows] ^= (top <= y) & (y < bottom) & (x < crossing)
         return inside
 
     return Shape(corners, covers)
