@@ -2,16 +2,16 @@
 
 import io
 import json
-import tokenize
+import sys
 import warnings
 from typing import Any
 
 import numpy as np
 
-from gridwave.errors import InputError, brief, printable
-from gridwave.formats.files import Source
+from gridwave.errors import InputError, brief
+from gridwave.formats.files import Source, refusing_damage
 from gridwave.formats.rasters import Raster, array_raster
-from gridwave.formats.text import grid_of
+from gridwave.formats.text import check_words, grid_of
 from gridwave.grid import Grid
 from gridwave.grid.arrays import MOST_CHANNELS, as_map
 from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
@@ -37,13 +37,41 @@ def _json_values(source: Source) -> Any:
         rows = _with_nans(rows["values"], depth=3)
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
-    is_text = bool(rows) and all(isinstance(row, str) for row in rows)
-    if source.says_volume and not is_text and all(_is_rows_of_text(layer) for layer in rows):
-        rows = [[list(row) for row in layer] for layer in rows]
-    elif not is_text and _seems_layers(rows):
+    if rows and all(isinstance(row, str) for row in rows):
+        return rows
+    if source.says_volume and all(_is_rows_of_text(layer) for layer in rows):
+        _check_layers(rows)
+        return _as_map([[list(row) for row in layer] for layer in rows], source)
+    if _seems_layers(rows):
         advice = "If they are the rows of a volume's layers, pass --stack (stack=True)."
         warnings.warn(f"Each string of this JSON is read as one cell. {advice}", stacklevel=2)
-    return rows if is_text else _as_map(rows, source)
+    check_words(*_longest_word_and_count(rows))
+    return _as_map(rows, source)
+
+
+def _longest_word_and_count(rows: list[Any]) -> tuple[str, int]:
+    """The longest string in nested lists, and how many values they hold."""
+    longest, count, unread = "", 0, [rows]
+    while unread:
+        values = unread.pop()
+        count += len(values)
+        kinds = set(map(type, values))  # so that a row of numbers takes no loop in Python
+        if list in kinds:
+            unread += [value for value in values if isinstance(value, list)]
+        if str in kinds:
+            longest = max(longest, *(value for value in values if isinstance(value, str)), key=len)
+    return longest, count
+
+
+def _check_layers(layers: list[list[str]]) -> None:
+    for number, layer in enumerate(layers):
+        if len(layer) != len(layers[0]):
+            raise InputError(f"Layer {number} has {len(layer)} rows, and layer 0 has {len(layers[0])}.")
+        for index, row in enumerate(layer):
+            if len(row) != len(layers[0][0]):
+                raise InputError(
+                    f"Row {index} of layer {number} has {len(row)} cells, and row 0 of layer 0 has {len(layers[0][0])}."
+                )
 
 
 def _with_nans(values: list[Any], depth: int) -> list[Any]:
@@ -88,23 +116,19 @@ def parse_json(source: Source) -> Any:
 def _npy_values(source: Source) -> Any:
     if source.head(6) != b"\x93NUMPY":
         raise InputError("This isn't a NumPy array file. Write one with numpy.save.")
-    try:
+    with refusing_damage("The array is cut short, damaged, or holds Python objects"):
         if source.data is None:
             array = np.load(source.path, mmap_mode="r", allow_pickle=False)
         else:
             array = np.load(io.BytesIO(source.data), allow_pickle=False)
-    except (
-        ValueError,
-        EOFError,
-        SyntaxError,
-        TypeError,
-        OverflowError,
-        MemoryError,
-        tokenize.TokenError,
-    ) as error:
-        raise InputError(
-            f"The array is cut short, damaged, or holds Python objects: {printable(str(error))}."
-        ) from None
+    if not array.ndim:
+        raise InputError(f"A map has rows and columns, and this file holds a single value, of type {array.dtype}.")
+    if not array.itemsize:  # so the file's size puts no bound on its shape
+        raise InputError(f"The array is damaged: its type, {array.dtype}, holds nothing.")
+    if array.dtype.kind == "U":
+        codes = array.ravel("K").view(f"{array.dtype.byteorder}u4")
+        if codes.max(initial=0) > sys.maxunicode:
+            raise InputError("The array is damaged: its text holds a code that is no character.")
     return array
 
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
-from gridwave.formats.files import Source
+from gridwave.errors import InputError, MissingExtraError, brief
+from gridwave.formats.files import Source, naming, refusing_damage
 from gridwave.formats.rasters import NODATA, Raster, raster_grid, with_nodata
 from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.formats.tables import write_rows
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
+from gridwave.grid.crs import parsed
 from gridwave.grid.data_arrays import well_known_text
 from gridwave.grid.frame import Spacing
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, as_number
@@ -112,6 +113,9 @@ def _projection(source: Source) -> Any:
     for name in (f"{stem}.prj", f"{stem}.PRJ"):
         if source.data is None and os.path.isfile(name):
             text = source.beside(os.path.basename(name)).text().strip()
+            if text.startswith(("[", "{")):  # rasterio takes it for JSON, and trusts it
+                with naming(name), refusing_damage("This isn't a CRS"), contextlib.suppress(MissingExtraError):
+                    parsed(text, "Reading this CRS")
             if text.lower().startswith("projection"):  # ArcInfo's older form, which GDAL reads only beside its grid
                 with contextlib.suppress(ImportError, OSError):
                     import rasterio

@@ -19,6 +19,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_STREAM_BYTES = 10**9
 _PIECE_BYTES = 1 << 20
+_LONGEST_QUOTE = 300  # characters
 _USE_A_FILE = "Save it as a file, and give the file's name."
 
 _MARKS = [
@@ -64,7 +65,7 @@ class Source:
         """A file that this one names, which may have been written on Windows."""
         path = os.path.join(os.path.dirname(self.path), name.replace("\\", "/"))
         if not os.path.isfile(path):
-            raise FileError(f"It names the file {printable(name)}, but there is none at {printable(path)}.")
+            raise FileError(f"It names the file {_clipped(name)}, but there is none at {_clipped(path)}.")
         self.companions.append(path)
         return Source(path)
 
@@ -135,6 +136,30 @@ def naming(path: str) -> Iterator[None]:
         raise
     except OSError as error:
         raise FileError.like(error, f"{printable(path)}: {printable(error.strerror or str(error))}.") from None
+    except MemoryError:
+        raise TooLargeError(f"{printable(path)}: It needs more memory than there is. {memory.REMEDY}") from None
+
+
+@contextlib.contextmanager
+def refusing_damage(trouble: str) -> Iterator[None]:
+    """Around another library's reading of a file. Given a damaged one, a decoder may raise any class of error."""
+    try:
+        yield
+    except (GridwaveError, MemoryError, Warning):
+        raise
+    except Exception as error:
+        if type(error) in (FileNotFoundError, PermissionError):
+            raise
+        raise InputError(f"{trouble}: {reason(error)}.") from None
+
+
+def reason(error: object) -> str:
+    """Another library's words, fit for one short line. They may quote any amount of the file."""
+    return _clipped(str(error).strip().rstrip(".")) or type(error).__name__
+
+
+def _clipped(text: str) -> str:
+    return printable(text[:_LONGEST_QUOTE]) + "..." * (len(text) > _LONGEST_QUOTE)
 
 
 def need(module: str, extra: str, purpose: str) -> Any:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import FileError, InputError, brief, printable
-from gridwave.formats.files import Source, need
+from gridwave.formats.files import Source, need, refusing_damage
 from gridwave.formats.rasters import Raster, raster_grid, seems_a_picture, with_nodata
 from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.grid import Frame, Grid
@@ -20,6 +20,7 @@ from gridwave.grid.arrays import allocate, as_count
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 from gridwave.runtime.slices import bands
 
+_DAMAGED = "The TIFF is cut short or damaged"
 _AS_PICTURE = "To read it as a picture, whose dark pixels are walls, pass --threshold 128 (threshold=128)."
 _AS_STACK = "To read them as the layers of a volume, pass --stack (stack=True)."
 
@@ -53,7 +54,7 @@ def read_geotiff(
 
 
 def read_raster(source: Source, band: int | None = None) -> Raster:
-    with _rasterio("The TIFF is cut short or damaged") as rasterio:
+    with refusing_damage(_DAMAGED), _rasterio(_DAMAGED) as rasterio:
         # An absolute path and one driver: GDAL would take other names for URLs, and other formats follow links.
         opened = Path(os.path.abspath(source.path)) if source.data is None else source.open()
         with rasterio.open(opened, driver="GTiff") as raster:

@@ -15,6 +15,7 @@ from gridwave.runtime import memory
 
 _SAMPLE, _SAMPLE_WIDTH = 60, 4000  # lines and characters are enough to guess from
 _LONGEST_CAPTION = 8
+_FREELY_PADDED = 10**7  # cells
 # What a row pasted from a program is assigned to. It gives no space back, or a long indent would be tried every way.
 _NAME = r"\s*+(?:\w++\s*+=\s*+)?"
 _WORD = re.compile(r"[\w/ -]*")
@@ -56,12 +57,23 @@ def packed_rows(lines: list[Line]) -> list[str]:
     if is_strict and not has_blank_corners:
         _check_widths(lines, list(map(len, rows)))
         return rows
+    check_padding(rows)
     memory.require(8 * width * len(rows), "A map with lines this long")
     rows = [row.ljust(width) for row in rows]
     # "# # #" over "#   #" is a maze of spaces whose cells are spaced out too.
     if width > 4 and len(rows) > 2 and not any(row[1::2].strip() for row in rows):
         return [row[::2] for row in rows]
     return rows
+
+
+def check_padding(rows: list[str]) -> None:
+    """Short rows are filled out with floor, so one stray long line could make a huge map of a small file."""
+    width, drawn = max(map(len, rows)), sum(map(len, rows))
+    if width * len(rows) > max(_FREELY_PADDED, 100 * drawn):
+        raise InputError(
+            f"One line is {width:,} characters long, and nearly all of the {len(rows):,} lines are far shorter. "
+            "Remove it, or draw every row in full."
+        )
 
 
 def table_rows(lines: list[Line], sep: str) -> tuple[list[Line], list[list[str]]]:

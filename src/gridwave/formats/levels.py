@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gridwave.errors import GridwaveError, InputError, brief, printable
+from gridwave.formats.files import reason
 
 _MOST_LISTED = 40
 
@@ -20,7 +21,7 @@ def refusing_malformed(what: str) -> Iterator[None]:
     except GridwaveError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        raise InputError(f"This {what} has a missing or malformed value: {printable(str(error))[:200]}.") from None
+        raise InputError(f"This {what} has a missing or malformed value: {reason(error)}.") from None
 
 
 def layer_names(layer: Any) -> list[str]:

@@ -1,8 +1,6 @@
 """Decodes a picture."""
 
-import struct
 import warnings
-import zlib
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
@@ -10,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import BmpImagePlugin, GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin
 
-from gridwave.errors import GridwaveError, InputError, printable
-from gridwave.formats.files import Source
+from gridwave.errors import InputError
+from gridwave.formats.files import Source, refusing_damage
 from gridwave.grid.arrays import check_sides
 from gridwave.runtime import memory
 
@@ -49,7 +47,6 @@ _KINDS: dict[bytes, Callable[[BinaryIO], Image.Image]] = {
 }
 # The most pixels that one byte of each format can stand for.
 _DENSEST = {"PNG": 8 * 1032, "GIF": 4096, "JPEG": 1024, "BMP": 1 << 14, "PPM": 8, "TIFF": 1 << 20, "WEBP": 1 << 24}
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, TypeError, struct.error, zlib.error)
 _TURNS = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE", 6: "ROTATE_270"}
 _TURNS |= {7: "TRANSVERSE", 8: "ROTATE_90"}
 
@@ -62,15 +59,11 @@ class Pixels:
         kind = next((kind for magic, kind in _KINDS.items() if head.startswith(magic)), None)
         if kind is None:
             raise InputError("This isn't a PNG, PGM, BMP, GIF, JPEG, WebP or TIFF picture.")
-        with source.open() as file:
+        with source.open() as file, refusing_damage("The picture is cut short or damaged"):
             try:
                 self._image = _decoded(kind(file), source.size)
-            except GridwaveError:
-                raise
             except Image.DecompressionBombError:
                 raise InputError("The picture is too large for Pillow to read in this format. Use PNG.") from None
-            except (*_DAMAGE, KeyError, OverflowError) as error:
-                raise InputError(f"The picture is cut short or damaged: {printable(str(error))}.") from None
         self.shape = self._image.height, self._image.width
         self.depth = head[24] if kind is PngImagePlugin.PngImageFile else 8
         self.is_lossy = head.startswith((b"\xff\xd8", b"RIFF"))
@@ -111,7 +104,8 @@ def _decoded(image: Image.Image, file_size: int) -> Image.Image:
     if not pixels or pixels > file_size * _DENSEST.get(image.format or "", 1024):
         raise InputError(f"The header claims {image.height:,} × {image.width:,} pixels, which the file can't hold.")
     check_sides(image.size)
-    memory.require(pixels * (1 if image.mode in ("1", "L", "P") else 4) + pixels // 8, "This picture")
+    stored = pixels * (1 if image.mode in ("1", "L", "P") else 4)
+    memory.require(stored + pixels // 8 + 32 * image.width, "This picture")  # a band is at least one row, in floats
     if image.format == "TIFF" and not image.getexif().get(0x0112, 1) > 1:
         image.im = Image.new(image.mode, image.size, None).im  # Pillow's guard is met only if it allocates this itself
     image.load()

@@ -10,7 +10,7 @@ import yaml
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief, printable
-from gridwave.formats.files import Source, naming
+from gridwave.formats.files import Source, naming, reason, refusing_damage
 from gridwave.formats.pixels import Pixels, luma
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
@@ -124,16 +124,26 @@ def _document(source: Source) -> dict[Any, Any]:
     if source.size > 1 << 16:
         raise InputError("A ROS map's YAML file is a few lines; this one is over 64 kB.")
     text = re.sub(r"(?m)^%YAML:.*", "", source.text())  # OpenCV's header, which isn't YAML
-    try:
-        document = yaml.load(text.replace("\t", " "), _Loader)
-    except yaml.MarkedYAMLError as error:
-        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise InputError(f"{where}this isn't plain YAML: {printable(error.problem or '')}.") from None
-    except (yaml.YAMLError, ValueError, RecursionError, AttributeError, KeyError) as error:
-        raise InputError(f"This isn't plain YAML: {brief(str(error))}.") from None
+    with refusing_damage("This isn't plain YAML"):
+        try:
+            document = yaml.load(text.replace("\t", " "), _Loader)
+        except yaml.MarkedYAMLError as error:
+            where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+            raise InputError(f"{where}this isn't plain YAML: {reason(error.problem)}.") from None
     if not isinstance(document, dict):
-        raise InputError(f"A ROS map has keys such as image and resolution; got {brief(document)}.")
-    return document
+        raise InputError(f"A ROS map has keys such as image and resolution; got {brief(_shallow(document))}.")
+    return {key: _shallow(value) for key, value in document.items()}
+
+
+def _shallow(value: Any, depth: int = 1) -> Any:
+    """No setting is more than a list of numbers. What aliases nest below that could fill pages of a message."""
+    if isinstance(value, dict):
+        return dict(_shallow(pair) for pair in list(value.items())[:10]) if depth else {}
+    if isinstance(value, list | tuple | set):
+        return [_shallow(part, depth - 1) for part in list(value)[:10]] if depth else []
+    if isinstance(value, int) and value.bit_length() > 1024:  # Python won't print the longest
+        return math.inf
+    return value
 
 
 def _number(key: str, value: Any) -> float:

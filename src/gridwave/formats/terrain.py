@@ -93,8 +93,9 @@ def metres_up(heights: Raster) -> float:
     """How far up one unit of the values is: by the band's own unit, or else by the vertical CRS."""
     crs = heights.frame.crs if heights.frame else None
     text = crs.to_wkt() if crs is not None and hasattr(crs, "to_wkt") else str(crs)
-    vertical = re.search(r'(?is)\bVERT_?(?:CS|CRS)\s*\[.*?UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*).*', text)
-    is_depth = vertical and re.search(r'(?i)",\s*down\b|"Direction",\s*-1', vertical[0])
+    vertical_part = "".join(re.split(r"(?i)\bVERT_?CR?S\s*\[", text, maxsplit=1)[1:])
+    vertical = re.search(r'(?i)UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)', vertical_part)
+    is_depth = vertical and re.search(r'(?i)",\s*down\b|"Direction",\s*-1', vertical_part)
     sign = -1 if is_depth else 1
     arcinfo = re.search(r"(?im)^Zunits\s+(?!NO\b)([a-z]+)", text)
     if unit := heights.unit or (arcinfo and arcinfo[1]):

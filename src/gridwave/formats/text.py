@@ -18,9 +18,12 @@ from gridwave.grid.grid import of_tiles
 from gridwave.grid.moves import MovesLike
 from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import DEFAULT_WALLS, CostsLike, Tiles, WallsLike, as_number, from_rows, name_of, read_tiles
+from gridwave.runtime import memory
 
 if TYPE_CHECKING:
     from gridwave.formats.line_mazes.cells import Maze
+
+LONGEST_CELL = 256  # characters
 
 
 def parse(
@@ -173,6 +176,7 @@ def _tiles(text: str, sep: str | None, walls: WallsLike = None) -> Tiles:
     numbers = _numbers(words)
     if len(numbers) < len(words) - ("" in words):
         spelt = {word: name_of(numbers[word]) if word in numbers else word or " " for word in words}
+        check_words(max(words - numbers.keys(), key=len), len(rows) * len(rows[0]))
         return read_tiles([[spelt[word] for word in row] for row in rows])
     if "" in words:
         row = next(index for index, row in enumerate(rows) if "" in row)
@@ -180,6 +184,15 @@ def _tiles(text: str, sep: str | None, walls: WallsLike = None) -> Tiles:
         raise InputError(f"line {number}: value {col} is empty. Write a number there, or nan for a wall.")
     whole = all(abs(number) < 2**53 and number == int(number) for number in numbers.values())
     return Tiles(np.array([[numbers[word] for word in row] for row in rows], np.int64 if whole else np.float64))
+
+
+def check_words(longest: str, cells: int) -> None:
+    """In an array of words, every cell takes the room of the longest."""
+    if len(longest) > LONGEST_CELL:
+        raise InputError(
+            f"The cell {brief(longest)} has {len(longest):,} characters, and a cell may have up to {LONGEST_CELL}."
+        )
+    memory.require(16 * len(longest) * cells, "A table with words this long", "Give its tiles shorter names.")
 
 
 def _is_packed_digits(rows: list[str], walls: WallsLike) -> bool:

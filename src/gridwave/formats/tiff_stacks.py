@@ -8,12 +8,13 @@ import threading
 import warnings
 from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import GridwaveError, InputError, brief, printable
-from gridwave.formats.files import Source, need
+from gridwave.errors import GridwaveError, InputError, brief
+from gridwave.formats.files import Source, need, reason
 from gridwave.formats.rasters import Raster, raster_grid, seems_a_picture
 from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.formats.tiff_spacing import stated_spacing
@@ -27,6 +28,7 @@ from gridwave.runtime.slices import bands
 
 _NODATA_TAG = 42113  # GDAL's
 _DENSEST = 1 << 20  # the most bytes that one byte of a TIFF can stand for
+_FREELY_LISTED = 1 << 20  # pages, some of which may be in other files
 _AS_PICTURES = "To read it as pictures, whose dark pixels are walls, pass --threshold 128 (threshold=128)."
 _BY_VALUE = 'To cut a scan by its own values, give their range as walls, as in --walls 0-499 (walls="0-499").'
 
@@ -113,6 +115,8 @@ def _opened(source: Source) -> Iterator[Any]:
     logging.getLogger("tifffile").addFilter(note)
     try:
         with source.open() as file, tifffile.TiffFile(file) as tiff:
+            if tiff.is_ome:
+                _check_ome(tiff.ome_metadata, source.size)
             yield tiff
     except (GridwaveError, MemoryError):
         raise
@@ -121,7 +125,19 @@ def _opened(source: Source) -> Iterator[Any]:
     finally:
         logging.getLogger("tifffile").removeFilter(note)
     if faults:
-        raise InputError(f"The TIFF is cut short or damaged: {printable(faults[0])[:200]}")
+        raise InputError(f"The TIFF is cut short or damaged: {reason(faults[0])}.")
+
+
+def _check_ome(notes: str, file_size: int) -> None:
+    """tifffile expands the XML, and lists every page that it claims, before it looks for any."""
+    if re.search("<!(ENTITY|ATTLIST)", notes):
+        raise InputError("This TIFF's notes declare an XML entity or default, which OME never does.")
+    pages = sum(
+        math.prod(int(pixels.get(f"Size{axis}", 1)) for axis in "ZCT")
+        for pixels in ElementTree.fromstring(notes).iterfind(".//{*}Pixels")
+    )
+    if pages > max(file_size, _FREELY_LISTED):
+        raise InputError(f"The header claims {pages:,} pages, which the file can't hold.")
 
 
 def _layers(tiff: Any, source: Source) -> NDArray[Any]:

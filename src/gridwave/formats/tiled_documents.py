@@ -3,6 +3,7 @@
 import base64
 import binascii
 import zlib
+from functools import partial
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -56,12 +57,15 @@ def class_of(node: Node) -> str:
 
 
 def _parse_xml(text: str) -> Element:
-    def refuse(*_: object) -> None:
-        raise InputError(f"line {parser.CurrentLineNumber}: this XML declares an entity, which Tiled never does.")
+    def refuse(what: str, *_: object) -> None:
+        raise InputError(f"line {parser.CurrentLineNumber}: this XML declares {what}, which Tiled never does.")
 
     builder, parser = TreeBuilder(), expat.ParserCreate("utf-8")
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
-    parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse
+    parser.CharacterDataHandler = builder.data
+    # Either may be declared once, and then copied any number of times.
+    parser.EntityDeclHandler = partial(refuse, "an entity")
+    parser.AttlistDeclHandler = partial(refuse, "an attribute's default")
     try:
         parser.Parse(text, True)
     except expat.ExpatError as error:

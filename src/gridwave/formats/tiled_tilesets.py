@@ -13,6 +13,7 @@ from gridwave.formats.tiled_documents import ID_BITS, Node, class_of, is_true, r
 from gridwave.grid.arrays import as_amount
 from gridwave.grid.tiles import as_number
 
+MOST_INHERITED = 1_000_000
 _NO_PROJECT = "Classes keep their defaults in a .tiled-project, and there is none in the map's folder or above it."
 
 
@@ -61,6 +62,7 @@ class _Tile:
 class TileProperties:
     def __init__(self, source: Source, tilesets: list[Tileset]) -> None:
         self._source, self._tilesets = source, tilesets
+        self._inherited = 0
 
     @property
     def names(self) -> list[str]:
@@ -117,7 +119,13 @@ class TileProperties:
         return _Tile(_flat(values, with_groups=True), classes)
 
     def _defaults(self, kind: str | None) -> Node:
-        return self._with_defaults((self._classes or {}).get(kind, [])) if kind else {}
+        members = (self._classes or {}).get(kind, []) if kind else []
+        self._inherited += len(members)
+        if self._inherited > MOST_INHERITED:  # classes within classes multiply
+            raise InputError(
+                f"The tiles take over {MOST_INHERITED:,} properties from their classes, which is the limit."
+            )
+        return self._with_defaults(members)
 
     def _with_defaults(self, properties: list[Node]) -> Node:
         values = {}

@@ -9,7 +9,7 @@ import numpy as np
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.grid import Grid, Moves, planes
-from gridwave.grid.arrays import as_shape, shape_text
+from gridwave.grid.arrays import allocate, as_shape, shape_text
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import assemble
 
@@ -23,7 +23,7 @@ def read_voxels(source: Source) -> Grid:
         raise InputError("A voxel map opens with the line voxel X Y Z, its three sides, and has some cells.")
     shape = as_shape([int(side) for side in reversed(header.groups())])
     blocked = _blocked(text[header.end() :], shape[::-1], first_line=header[0].count("\n") + 1)
-    plane = planes.pack(shape, lambda layers: np.ones((layers.stop - layers.start, *shape[1:]), bool))
+    plane = planes.pack(shape, lambda layers: allocate((layers.stop - layers.start, *shape[1:]), bool, "A layer", True))
     return assemble(shape, plane, Moves(26, metric="length")).with_walls(blocked[:, ::-1])
 
 

@@ -2,25 +2,30 @@
 
 import base64
 import contextlib
+import math
 import os
 import struct
 import warnings
-from collections.abc import Iterator
 from typing import Any
 
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, GridwaveError, InputError, brief, printable
+from gridwave.errors import FileError, InputError, TooLargeError, brief, printable
 from gridwave.formats.arrays import array_grid
-from gridwave.formats.files import Source, need
+from gridwave.formats.files import Source, need, refusing_damage
 from gridwave.formats.rasters import Raster
 from gridwave.formats.xarrays import Layer, choose, xarray
 from gridwave.grid import Grid
 from gridwave.grid.arrays import MOST_CHANNELS
+from gridwave.grid.cells import Shape
 from gridwave.grid.data_arrays import is_georeferenced
 from gridwave.grid.tiles import CostsLike, WallsLike
+from gridwave.runtime import memory
 
 zarr = need("zarr", "xarray", "A Zarr store")
+
+MOST_SMALL_CHUNKS, SMALL_CHUNK_CELLS = 100_000, 1024
+_DAMAGED = "The store is damaged"
 
 
 class StoredLayer(Layer):
@@ -37,11 +42,14 @@ class StoredLayer(Layer):
         needs_frame: bool = True,
     ) -> None:
         self._path = os.path.abspath(path)
-        array = choose(open_store(path), variable, holds=holds, stack=stack)
         is_placed = variable is not None
-        with _reading():
+        with refusing_damage(_DAMAGED):
+            array = choose(open_store(path), variable, holds=holds, stack=stack)
             stack = stack or (not is_placed and band is None and holds == "costs" and _is_plain_volume(array))
             super().__init__(array, band, is_placed=is_placed, holds=holds, stack=stack, needs_frame=needs_frame)
+            check_chunks(self.shape, self.chunks)
+            chunk_cells = math.prod(array.encoding.get("preferred_chunks", {}).values())
+            memory.require(chunk_cells * array.dtype.itemsize, "One chunk of this store", "Save it in smaller chunks.")
         if variable is None and self.is_georeferenced:
             warnings.warn(
                 f"{printable(path)} is georeferenced, but is read as a plain array, whose cells are 1 wide. "
@@ -53,7 +61,7 @@ class StoredLayer(Layer):
         # Zarr takes a chunk that it can't find for one full of the fill value.
         if not any(os.path.isfile(os.path.join(self._path, name)) for name in ("zarr.json", ".zarray", ".zgroup")):
             raise FileError(f"A worker can't see the store {printable(self._path)}. Put it on a disk that all share.")
-        with _reading():
+        with refusing_damage(_DAMAGED):
             return super().__getitem__(window)
 
 
@@ -87,7 +95,7 @@ def read_raster(source: Source, band: int | None = None, variable: str | None = 
 def open_store(path: str) -> Any:
     """A Dataset or a DataArray, with nothing yet read or decoded."""
     store = zarr.storage.LocalStore(os.path.abspath(path), read_only=True)
-    with _reading("This isn't a Zarr store"):
+    with refusing_damage("This isn't a Zarr store"):
         stored = zarr.open(store, mode="r")
         if not isinstance(stored, zarr.Group):
             name = os.path.splitext(os.path.basename(os.path.abspath(path)))[0]
@@ -96,6 +104,7 @@ def open_store(path: str) -> Any:
             array.encoding = variable.encoding
             return array
         arrays = dict(stored.arrays())
+        _check_coordinates(arrays)
         if all(_axis_names(array) or not array.ndim for array in arrays.values()):
             undecoded = dict.fromkeys(("mask_and_scale", "decode_times", "decode_timedelta"), False)
             with contextlib.suppress(KeyError):  # which is how xarray refuses a group that it didn't write
@@ -103,14 +112,25 @@ def open_store(path: str) -> Any:
         return xarray.Dataset({name: _variable(array, name) for name, array in arrays.items()})
 
 
-@contextlib.contextmanager
-def _reading(trouble: str = "The store is damaged") -> Iterator[None]:
-    try:
-        yield
-    except GridwaveError:
-        raise
-    except (ValueError, KeyError, TypeError, AttributeError, RuntimeError, EOFError, struct.error) as error:
-        raise InputError(f"{trouble}: {brief(str(error))}") from None
+def check_chunks(shape: Shape, chunks: Shape) -> None:
+    """Each chunk takes its time, even if it has no file, so a few bytes of metadata could ask for hours."""
+    if min(chunks, default=1) < 1:
+        raise InputError(f"{_DAMAGED}: its chunks have the shape {chunks}, with no cells.")
+    count = math.prod(-(-side // chunk) for side, chunk in zip(shape, chunks, strict=True))
+    if count > MOST_SMALL_CHUNKS and math.prod(map(min, shape, chunks)) < SMALL_CHUNK_CELLS:
+        raise TooLargeError(
+            f"This array has {count:,} chunks of shape {chunks}, and may have up to {MOST_SMALL_CHUNKS:,} that hold "
+            f"fewer than {SMALL_CHUNK_CELLS:,} cells. Save it in larger chunks, such as 512 × 512."
+        )
+
+
+def _check_coordinates(arrays: dict[str, Any]) -> None:
+    """xarray reads these whole, as it opens a group."""
+    for name, array in arrays.items():
+        if _axis_names(array) == (name,):
+            check_chunks(array.shape, array.chunks)
+            size = max(array.shape[0], array.chunks[0]) * array.dtype.itemsize
+            memory.require(4 * size, f"The coordinate {brief(name)}")
 
 
 def _axis_names(array: Any) -> Any:

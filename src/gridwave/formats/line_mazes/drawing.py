@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.layout import Line, without_code
+from gridwave.formats.layout import Line, check_padding, without_code
 from gridwave.formats.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars
 from gridwave.runtime import memory
 
@@ -45,6 +45,7 @@ class Drawing:
                 raise broken(number, "a tab stands where spaces should")
 
     def chars(self) -> Chars:
+        check_padding(self.rows)
         width = max(map(len, self.rows))
         memory.require(60 * width * len(self.rows), "Reading this maze")
         text = "".join(row.ljust(width) for row in self.rows)
