@@ -40,6 +40,7 @@ class Source:
     needs_walls: bool = True  # or else a map that doesn't say which tiles they are has none
     says_volume: bool = field(default=False, kw_only=True)  # so a third axis is layers, and not bands or colours
     has_spacing: bool = field(default=False, kw_only=True)  # which replaces the file's frame
+    moves: Any = field(default=4, kw_only=True)  # those asked for, which a maze drawn with lines may refuse
     holds: str = "costs"  # what its numbers are taken for, or "heights" or "friction"
     format: str = ""
     unknown: int = 0  # cells whose state the file doesn't give

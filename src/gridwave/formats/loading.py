@@ -24,7 +24,7 @@ from gridwave.formats.files import (
 from gridwave.formats.rasters import Raster, array_raster, with_spacing
 from gridwave.grid import Grid
 from gridwave.grid.data_arrays import is_xarray
-from gridwave.grid.grid import data_of, says_volume, with_moves
+from gridwave.grid.grid import says_volume, with_moves
 from gridwave.grid.moves import as_moves, changed
 from gridwave.grid.tiles import as_number
 
@@ -105,7 +105,7 @@ def read(
         is_stack = _is_stack(source, given.pop("stack", False))
         source.has_spacing = "spacing" in given
         if "moves" in given:
-            given["moves"] = as_moves(given["moves"])  # offsets may come from an iterator, which is read only once
+            source.moves = given["moves"] = as_moves(given["moves"])  # an iterator of offsets is read only once
         source.says_volume = expects_volume or is_stack or says_volume(given.get("moves"), given.get("spacing"))
         if source.format == "GeoTIFF" and source.says_volume:
             source.format = "TIFF stack"
@@ -119,10 +119,6 @@ def read(
         if is_stack and len(grid.shape) == 2:
             raise InputError(f"stack is for a volume, and this map is 2-D, of shape {grid.shape}.")
         grid = with_spacing(grid, given.get("spacing"))
-        if source.format == "text" and data_of(grid).fences and "moves" in given:
-            from gridwave.formats.line_mazes.reading import check_square
-
-            check_square(given["moves"])
         return with_moves(grid, *(given.get(name) for name in MOVE_OPTIONS)), source
 
 

@@ -68,7 +68,7 @@ def read_text(
     text = source.text()
     if walls is None and costs is None and sep is None and charge is None:
         text = _maze_text(source, text)
-        if maze := _maze(text, 4):
+        if maze := _maze(text, source.moves):
             source.openings = maze.openings
             return maze.grid
     tiles = _tiles(text, sep, walls)

@@ -6,7 +6,7 @@ from gridwave.formats.line_mazes.cells import Maze, NotCellsError, read_cells
 from gridwave.formats.line_mazes.drawing import Drawing, find_drawing
 from gridwave.formats.line_mazes.glyphs import LINES
 from gridwave.formats.line_mazes.lattice import find_lattice
-from gridwave.grid.moves import Moves, MovesLike, as_moves, stagger
+from gridwave.grid.moves import MovesLike, as_moves, stagger
 from gridwave.grid.tiles import DEFAULT_WALLS
 
 
@@ -25,7 +25,8 @@ def read_maze(text: str, moves: MovesLike) -> Maze | None:
         raise
     if drawing.is_in_a_map and maze.grid.shape == (1, 1):  # just a room
         return None
-    check_square(as_moves(moves))
+    if any(stagger(as_moves(moves))):
+        raise InputError("A maze drawn with lines has square cells, so it can't take hex moves.")
     for number, words in drawing.captions:
         captions.warn_of(number, words, "a caption of the maze")
     return maze
@@ -34,11 +35,6 @@ def read_maze(text: str, moves: MovesLike) -> Maze | None:
 def is_maze(text: str) -> bool:
     drawing = find_drawing(text)
     return drawing is not None and not _is_of_characters(drawing)
-
-
-def check_square(moves: Moves) -> None:
-    if any(stagger(moves)):
-        raise InputError("A maze drawn with lines has square cells, so it can't take hex moves.")
 
 
 def _is_of_characters(drawing: Drawing) -> bool:
