@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, InputError, brief, printable
+from gridwave.errors import FileError, InputError, printable
 from gridwave.formats.files import Source, need, refusing_damage
-from gridwave.formats.rasters import Raster, raster_grid, seems_a_picture, with_nodata
+from gridwave.formats.rasters import Raster, check_band, raster_grid, seems_a_picture, with_nodata
 from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.grid import Frame, Grid
-from gridwave.grid.arrays import allocate, as_count
+from gridwave.grid.arrays import allocate
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
 from gridwave.runtime.slices import bands
 
@@ -94,8 +94,7 @@ def _band(raster: Any, band: int | None, holds: str) -> int:
             advice = "Save the one that holds the friction as a file of its own"
         hint = f" {_AS_STACK} {_AS_PICTURE}" if holds == "costs" and not _is_placed(raster) else ""
         raise InputError(f"This raster has {raster.count} bands. {advice}.{hint}")
-    if band is not None and as_count(band, "band", 1) > raster.count:
-        raise InputError(f"band must be from 1 to {raster.count}; got {brief(band)}.")
+    check_band(band, raster.count)
     if "complex" in raster.dtypes[(band or 1) - 1]:
         raise InputError(f"This raster holds complex numbers, which can't be {holds}.")
     return band or 1

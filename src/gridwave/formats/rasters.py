@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.grid import Frame, Grid
-from gridwave.grid.arrays import allocate, as_table, is_masked
+from gridwave.grid.arrays import allocate, as_count, as_table, is_masked
 from gridwave.grid.costs import check_nodata, equals
 from gridwave.grid.frame import fitted, frame_or_spacing
 from gridwave.grid.grid import data_of, from_data, of_tiles
@@ -86,6 +86,11 @@ def raster_grid(source: Source, raster: Raster, walls: WallsLike, costs: CostsLi
         costs = "values"
     frame = None if source.has_spacing else raster.frame
     return of_tiles(tiles, [] if walls is None else walls, costs, raster_moves(tiles.shape), frame, charge, missing)
+
+
+def check_band(band: int | None, count: int) -> None:
+    if band is not None and as_count(band, "band", 1) > count:
+        raise InputError(f"band must be from 1 to {count}; got {brief(band)}.")
 
 
 def raster_moves(shape: tuple[int, ...]) -> int | str:

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from gridwave.errors import GridwaveError, InputError, brief
 from gridwave.formats.files import Source, need, reason
-from gridwave.formats.rasters import Raster, raster_grid, seems_a_picture
+from gridwave.formats.rasters import Raster, check_band, raster_grid, seems_a_picture
 from gridwave.formats.replacing import remove_sidecars, replacing
 from gridwave.formats.tiff_spacing import stated_spacing
 from gridwave.grid import Frame, Grid, planes
-from gridwave.grid.arrays import allocate, as_amount, as_count, as_map
+from gridwave.grid.arrays import allocate, as_amount, as_map
 from gridwave.grid.frame import Spacing, frame_or_spacing
 from gridwave.grid.grid import assemble
 from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
@@ -207,8 +207,7 @@ def _channel(values: NDArray[Any], band: int | None) -> NDArray[Any]:
     count = values.shape[3]
     if band is None and count > 1:
         raise InputError(f"This TIFF has {count} channels. Say which holds the map, as in --band 1 (band=1).")
-    if band is not None and as_count(band, "band", 1) > count:
-        raise InputError(f"band must be from 1 to {count}; got {brief(band)}.")
+    check_band(band, count)
     return np.ascontiguousarray(values[..., (band or 1) - 1], values.dtype.newbyteorder("="))
 
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.coordinates import frame_of, grid_mapping_name, is_axis, spacing_of
 from gridwave.formats.files import Source, need
-from gridwave.formats.rasters import Raster, array_raster, raster_grid, raster_moves
+from gridwave.formats.rasters import Raster, array_raster, check_band, raster_grid, raster_moves
 from gridwave.grid import Frame, Grid
-from gridwave.grid.arrays import as_count, check_sides
+from gridwave.grid.arrays import check_sides
 from gridwave.grid.data_arrays import is_georeferenced
 from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
 from gridwave.runtime import memory
@@ -202,9 +202,7 @@ def _other_axes(array: Any, kept: tuple[Any, ...], band: int | None, holds: str)
     if long and band is None:
         hint = " To read them as a volume, pass --stack (stack=True)." * (holds == "costs" and len(kept) == 2)
         raise InputError(f"This array has {described}. Say which holds the {holds}, as in --band 1 (band=1).{hint}")
-    count = max(long.values(), default=1)
-    if band is not None and as_count(band, "band", 1) > count:
-        raise InputError(f"band must be from 1 to {count}; got {brief(band)}.")
+    check_band(band, max(long.values(), default=1))
     return {dim: (band or 1) - 1 if dim in long else 0 for dim in others}
 
 
