@@ -55,7 +55,8 @@ def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -
     if walls is None:
         priced = {str(tile) for tile in costs} if isinstance(costs, dict) else set()
         walls = [tile for tile in _WALLS if tile not in priced]
-        for tile in set(tiles.legend) - {*_OPEN, *_WALLS, *priced}:
+        if strangers := set(tiles.legend) - {*_OPEN, *_WALLS, *priced}:
+            tile = min(map(str, strangers))
             number = rows[tiles.find_all(tile)[0, 0]][0]
             raise InputError(f"line {number}: {brief(tile)} isn't Moving AI terrain. Pass walls to say what blocks.")
     return of_tiles(tiles, walls, costs, "octile")

@@ -60,10 +60,11 @@ def find_lattice(drawing: Drawing) -> Lattice:
     width, height = (0, 0) if is_boxed else (_even_posts(posts[[0, -1]]), _even_posts(posts.T[[0, -1]]))
     width = width or _spacing(posts | bars, last_dashes, first_dashes, ends_on_posts=True)
     height = height or _spacing(on_rows, last_bars, first_bars, ends_on_posts=True)
-    if strays := _strays(posts | bars, width, may_touch=is_boxed and height == 1 and _is_dense(posts | bars)):
-        raise drawn.broken(strays[0], "is out of line with the posts above and below it")
-    if strays := _strays(on_rows, height, may_touch=is_boxed):
-        raise drawn.broken(strays[0].T, "is on a row where the even spacing of the posts has no wall")
+    may_touch = is_boxed and height == 1 and _is_dense(posts | bars)
+    if (strays := _strays(posts | bars, width, may_touch=may_touch)) is not None:
+        raise drawn.broken(strays, "is out of line with the posts above and below it")
+    if (strays := _strays(on_rows, height, may_touch=is_boxed)) is not None:
+        raise drawn.broken(strays.T, "is on a row where the even spacing of the posts has no wall")
     lattice = drawn._replace(height=height, width=width)
     drawing.is_compact = height == 1
     if height == 1:
@@ -115,21 +116,21 @@ def _spacing(anchors: Mask, last: Mask, first: Mask, *, ends_on_posts: bool) -> 
     return next(exact, 0) or next(uniform, 0) or next(mixed, 1)
 
 
-def _strays(anchors: Mask, spacing: int, *, may_touch: bool) -> list[Mask]:
+def _strays(anchors: Mask, spacing: int, *, may_touch: bool) -> Mask | None:
     """The anchors, if any, that spoil an even spacing. One slip mustn't turn a maze into another of smaller cells."""
     counts, span = anchors.sum(axis=0), anchors.shape[1] - 1
     columns = np.arange(span + 1)
     if spacing == 1 and not may_touch:
         strays = anchors & (columns % _likeliest_spacing(counts) > 0)
-        return [strays if strays.any() else anchors | (columns == span)]
+        return strays if strays.any() else anchors | (columns == span)
     # A long wall is one piece of evidence, and a narrow maze has too few to tell a slip from a wall.
     counts = (anchors & ~np.pad(anchors, ((1, 0), (0, 0)))[:-1]).sum(axis=0)
     total = counts.sum()
     for wider in range(2 * spacing, min(span // 3, _WIDEST_GUESS) + 1, spacing):
         if span % wider == 0 and 0 < total - counts[::wider].sum() <= total / 20:
-            return [anchors & (columns % wider > 0)]
+            return anchors & (columns % wider > 0)
     strays = anchors & (columns % spacing > 0)
-    return [strays] if strays.any() else []
+    return strays if strays.any() else None
 
 
 def _likeliest_spacing(counts: NDArray[np.intp]) -> int:
@@ -198,8 +199,8 @@ def _of_underscores(chars: Chars, numbers: NDArray[np.intp]) -> Lattice:
         raise drawn.broken(foreign, "belongs to another style than |_|")
     floor, bars, blank = among(chars, "_"), among(chars, "|"), among(chars, " .,")
     width = _spacing(bars, *_ends(floor, blank), ends_on_posts=False)
-    if strays := _strays(bars, width, may_touch=False):
-        raise drawn.broken(strays[0], "is out of line with the walls above and below it")
+    if (strays := _strays(bars, width, may_touch=False)) is not None:
+        raise drawn.broken(strays, "is out of line with the walls above and below it")
     last_bars, first_bars = _ends(bars.T, ~bars.T)
     ends = np.flatnonzero(floor.any(axis=1) | last_bars.any(axis=0) | np.roll(first_bars.any(axis=0), -1))
     height = int(np.gcd.reduce(ends, initial=len(chars) - 1))
