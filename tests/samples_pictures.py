@@ -17,6 +17,8 @@ def maze(kind, **settings):
 
 
 FUZZED = {
+    "plain.gif": (maze("GIF"), {}),
+    "plain.bmp": (maze("BMP"), {}),
     "marked.jpg": (maze("JPEG"), {"markers": ["red"], "inside": True}),
     "marked.webp": (maze("WEBP", lossless=True), {"markers": ["red"]}),
     "scan.tif": (maze("TIFF", compression="packbits"), {"inside": True}),

@@ -21,9 +21,9 @@ from gridwave.formats.movingai import read_scenario
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
 
 
-def npy():
+def npy(dtype=np.int16):
     file = io.BytesIO()
-    np.save(file, np.eye(2, dtype=np.int16))
+    np.save(file, np.eye(2, dtype=np.int16).astype(dtype))
     return file.getvalue()
 
 
@@ -42,6 +42,7 @@ FILES = {
     "plan.png": (samples.png([[0, 255]]), {}),
     "plan.pgm": ("P2\n2 1\n255\n0 255\n", {}),
     "sites.geojson": (samples.GEOJSON, {}),
+    "words.npy": (npy("U2"), {"walls": "1"}),
     "mask.npy": (npy(), {"walls": [1]}),
     **samples_levels.FUZZED,
     **samples_pictures.FUZZED,
@@ -79,22 +80,30 @@ EDITS = st.lists(
 )
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("name", FILES)
-@settings(
+FUZZING = settings(
     max_examples=EXAMPLES or 120,
     derandomize=not EXAMPLES,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-@given(edits=EDITS)
-def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
-    content, options = FILES[name]
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def edited(content, edits):
     data = bytearray(content.encode() if isinstance(content, str) else content)
     for place, length, replacement in edits:
         start = int(place * len(data))
         data[start : start + length] = replacement
+    return data
+
+
+@pytest.mark.parametrize("name", FILES)
+@FUZZING
+@given(edits=EDITS)
+def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
+    content, options = FILES[name]
+    data = edited(content() if callable(content) else content, edits)
     for file, body in (("room.png", FILES["plan.png"][0]), ("yard.map", samples.MOVING_AI.encode()), (name, data)):
         (tmp_path / file).write_bytes(body)
     if name.endswith("3dscen"):
@@ -108,3 +117,20 @@ def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
             assert gw.load(tmp_path / "hill.asc").frame.rasterize(tmp_path / name).shape == (2, 3)
         else:
             assert min(gw.load(tmp_path / name, **options).shape) > 0
+
+
+@pytest.mark.parametrize(("version", "part"), [(3, "zarr.json"), (3, "c/0/0"), (2, ".zarray"), (2, "0.0")])
+def test_a_damaged_store_gives_a_grid_or_our_error(tmp_path, version, part):
+    zarr = pytest.importorskip("zarr")
+    store = tmp_path / "map.zarr"
+    zarr.create_array(store, data=np.ones((2, 3), np.uint8), chunks=(2, 2), zarr_format=version)
+    sound = (store / part).read_bytes()
+
+    @FUZZING
+    @given(edits=EDITS)
+    def read(edits):
+        (store / part).write_bytes(edited(sound, edits))
+        with contextlib.suppress(gw.GridwaveError):
+            assert min(gw.load(store, walls=[0]).shape) > 0
+
+    read()
