@@ -10,7 +10,8 @@ import samples
 import samples_rasters
 
 import gridwave as gw
-from gridwave.formats import files, tiled_tilesets
+from gridwave.formats import files
+from gridwave.formats.tiled import tilesets
 from gridwave.runtime import memory
 
 
@@ -126,7 +127,7 @@ def test_an_xml_default(tmp_path):
 
 
 def test_classes_that_multiply(tmp_path, monkeypatch):
-    monkeypatch.setattr(tiled_tilesets, "MOST_INHERITED", 1000)
+    monkeypatch.setattr(tilesets, "MOST_INHERITED", 1000)
     kinds = [
         {"name": f"c{n}", "members": [{"name": name, "type": "class", "propertyType": f"c{n + 1}"} for name in "ab"]}
         for n in range(12)

@@ -13,7 +13,7 @@ from skimage.graph import MCP_Geometric
 import gridwave as gw
 from gridwave.formats.files import Source
 from gridwave.formats.movingai import read_scenario
-from gridwave.formats.pixels import Pixels
+from gridwave.formats.pictures.pixels import Pixels
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*grey 205")
 NEED_OPTIONS = {"raster/float_nan.tif": "negative", "raster/nlcd.tif": "classes"}

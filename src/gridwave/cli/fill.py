@@ -15,7 +15,7 @@ from gridwave.cli.places import given_cell
 from gridwave.errors import InputError
 from gridwave.formats.files import Source, extension, naming
 from gridwave.formats.loading import read
-from gridwave.formats.pixels import Pixels
+from gridwave.formats.pictures.pixels import Pixels
 from gridwave.formats.replacing import replacing
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell

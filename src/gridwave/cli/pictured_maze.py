@@ -16,7 +16,7 @@ from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.grid import data_of
 
 if TYPE_CHECKING:
-    from gridwave.formats.outer_wall import OuterWall
+    from gridwave.formats.pictures.outer_wall import OuterWall
 
 _LARGEST_CHECKED = 9_000_000  # pixels; finding the outer wall takes far more time and memory than a search
 
@@ -31,7 +31,7 @@ class PicturedMaze:
 
     @cached_property
     def _wall(self) -> "OuterWall | None":
-        from gridwave.formats.outer_wall import find_outer_wall
+        from gridwave.formats.pictures.outer_wall import find_outer_wall
 
         return find_outer_wall(self._grid)
 
@@ -78,14 +78,14 @@ class PicturedMaze:
 
     def other_colours(self) -> list[str]:
         """The picture's strong colours that aren't marks."""
-        from gridwave.formats.markers import colours_seen
-        from gridwave.formats.pixels import Pixels
+        from gridwave.formats.pictures.markers import colours_seen
+        from gridwave.formats.pictures.pixels import Pixels
 
         return [name for name in colours_seen(Pixels(self._source)) if name not in self._grid.marks]
 
     def colour_at(self, cell: Cell) -> str | None:
-        from gridwave.formats.markers import colour_names
-        from gridwave.formats.pixels import Pixels
+        from gridwave.formats.pictures.markers import colour_names
+        from gridwave.formats.pictures.pixels import Pixels
 
         row, col = cell
         return next(iter(colour_names(Pixels(self._source).on_white(slice(row, row + 1), slice(col, col + 1)))), None)

@@ -37,12 +37,12 @@ _READERS = {
     "xarray": ("xarrays.read_xarray", ""),
     "Moving AI": ("movingai.read_map", ""),
     "voxel map": ("voxels.read_voxels", ".3dmap"),
-    "picture": ("pictures.read_picture", ".png .pgm .pbm .ppm .pnm .bmp .gif .jpg .jpeg .webp"),
+    "picture": ("pictures.reading.read_picture", ".png .pgm .pbm .ppm .pnm .bmp .gif .jpg .jpeg .webp"),
     "ROS map": ("ros.read_ros", ".yaml .yml"),
     "ESRI ASCII grid": ("ascii_grid.read_ascii_grid", ".asc"),
     "GeoTIFF": ("geotiff.read_geotiff", ".tif .tiff"),
     "TIFF stack": ("tiff_stacks.read_stack", ""),
-    "Tiled": ("tiled.read_tiled", ".tmx .tmj"),
+    "Tiled": ("tiled.reading.read_tiled", ".tmx .tmj"),
     "LDtk": ("ldtk.read_ldtk", ".ldtk .ldtkl"),
 }
 _MAGIC = {
@@ -137,7 +137,7 @@ def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) ->
         return False
     if source.format == "picture" or given.keys() & _PICTURE_OPTIONS:
         return True
-    from gridwave.formats.markers import is_colour
+    from gridwave.formats.pictures.markers import is_colour
 
     return all(map(is_colour, names)) and not given.keys() - set(_SHARED_OPTIONS)
 
@@ -213,7 +213,7 @@ def _read_raster(source: Source, options: dict[str, Any]) -> Raster:
 
 def _call_reader(source: Source, name: str, options: dict[str, Any], shared: tuple[str, ...]) -> Any:
     """The `shared` options are allowed, and left to the caller."""
-    module, function = name.split(".")
+    module, function = name.rsplit(".", 1)
     reader = getattr(import_module(f"gridwave.formats.{module}"), function)
     accepted = list(inspect.signature(reader).parameters)[1:]
     own = {option: value for option, value in options.items() if option not in shared}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import Source, naming, reason, refusing_damage
-from gridwave.formats.pixels import Pixels, luma
+from gridwave.formats.pictures.pixels import Pixels, luma
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import of_tiles

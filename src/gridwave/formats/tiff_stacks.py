@@ -79,7 +79,7 @@ def _is_mask(values: NDArray[Any]) -> bool:
 
 
 def _picture_grid(source: Source, band: int | None, threshold: float, invert: bool) -> Grid:
-    from gridwave.formats.pixels import luma
+    from gridwave.formats.pictures.pixels import luma
 
     if as_amount(threshold, "threshold") > 255:
         raise InputError(f"threshold is a brightness, from 0 to 255; got {brief(threshold)}. {_BY_VALUE}")

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from gridwave.errors import FileError
 from gridwave.formats.files import Source
-from gridwave.formats.tiled_documents import ID_BITS, Node, class_of, is_true, read_beside
-from gridwave.formats.tiled_geometry import Isometric, point_of
-from gridwave.formats.tiled_layers import Layers
-from gridwave.formats.tiled_shapes import Shape, cells_of_shape, polygon, rounded
-from gridwave.formats.tiled_tilesets import Tileset, tilesets_of
+from gridwave.formats.tiled.documents import ID_BITS, Node, class_of, is_true, read_beside
+from gridwave.formats.tiled.geometry import Isometric, point_of
+from gridwave.formats.tiled.layers import Layers
+from gridwave.formats.tiled.shapes import Shape, cells_of_shape, polygon, rounded
+from gridwave.formats.tiled.tilesets import Tileset, tilesets_of
 from gridwave.grid.cells import CellArray
 from gridwave.runtime import memory
 

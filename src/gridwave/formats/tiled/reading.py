@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source
 from gridwave.formats.levels import layer_names, listed, refusing_malformed
-from gridwave.formats.tiled_documents import read_document
-from gridwave.formats.tiled_layers import Layers
-from gridwave.formats.tiled_objects import Objects
-from gridwave.formats.tiled_tilesets import TileProperties, tilesets_of
+from gridwave.formats.tiled.documents import read_document
+from gridwave.formats.tiled.layers import Layers
+from gridwave.formats.tiled.objects import Objects
+from gridwave.formats.tiled.tilesets import TileProperties, tilesets_of
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import assemble, with_marks

@@ -9,7 +9,7 @@ from typing import Any
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import Source
 from gridwave.formats.levels import listed
-from gridwave.formats.tiled_documents import ID_BITS, Node, class_of, is_true, read_beside
+from gridwave.formats.tiled.documents import ID_BITS, Node, class_of, is_true, read_beside
 from gridwave.grid.arrays import as_amount
 from gridwave.grid.tiles import as_number
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.files import Source
-from gridwave.formats.pixels import Pixels, luma
+from gridwave.formats.pictures.pixels import Pixels, luma
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import as_amount
 from gridwave.grid.grid import assemble, data_of, with_marks
@@ -36,7 +36,7 @@ def read_picture(
 
 
 def _with_markers(grid: Grid, pixels: Pixels, markers: str | Iterable[str]) -> Grid:
-    from gridwave.formats.markers import as_colours, colours_seen, find_markers
+    from gridwave.formats.pictures.markers import as_colours, colours_seen, find_markers
 
     if not (colours := as_colours(markers)):
         return grid
@@ -50,7 +50,7 @@ def _with_markers(grid: Grid, pixels: Pixels, markers: str | Iterable[str]) -> G
 
 
 def _inside(grid: Grid, source: Source) -> Grid:
-    from gridwave.formats.outer_wall import find_outer_wall
+    from gridwave.formats.pictures.outer_wall import find_outer_wall
 
     if (wall := find_outer_wall(grid)) is None:
         warnings.warn(f"{printable(source.path)}: no outer wall was found, so inside closes nothing.", stacklevel=6)

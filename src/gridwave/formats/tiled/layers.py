@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.tiled_documents import Node, is_true, tile_ids
-from gridwave.formats.tiled_geometry import Box, Lattice, lattice_of, point_of
+from gridwave.formats.tiled.documents import Node, is_true, tile_ids
+from gridwave.formats.tiled.geometry import Box, Lattice, lattice_of, point_of
 from gridwave.grid.arrays import check_sides
 
 

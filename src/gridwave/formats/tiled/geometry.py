@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridwave.errors import InputError
-from gridwave.formats.tiled_documents import Node
+from gridwave.formats.tiled.documents import Node
 
 
 class Box(NamedTuple):

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from PIL import ImageColor
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.outer_wall import usual_run
-from gridwave.formats.pixels import Pixels, luma
+from gridwave.formats.pictures.outer_wall import usual_run
+from gridwave.formats.pictures.pixels import Pixels, luma
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
 from gridwave.grid.planes import Mask

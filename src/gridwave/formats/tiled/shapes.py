@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.formats.tiled_geometry import Box, Lattice
+from gridwave.formats.tiled.geometry import Box, Lattice
 from gridwave.grid.cells import CellArray
 from gridwave.runtime.slices import bands
 
