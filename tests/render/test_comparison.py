@@ -11,7 +11,9 @@ from playwright.sync_api import expect
 from render.test_page import browser, show  # noqa: F401 - fixtures
 from render.test_traces import GRID, cells_in, prefix, traced
 
-from gridwave.render import colours, comparison, comparison_page
+from gridwave.render.images import comparison
+from gridwave.render.model import colours
+from gridwave.render.page import comparison_page
 from gridwave.render.scene import Scene
 
 # ruff: noqa: F811
@@ -105,5 +107,7 @@ def test_all_of_it_is_in_view(page, width, height):
 
 def test_a_title_stays_text_under_the_usual_policy(page):
     assert page.title() == page.inner_text("h1") == TITLE
-    usual = re.search('content="(default-src.*?)"', (files("gridwave.render") / "page.html").read_text("utf-8"))[1]
+    usual = re.search(
+        'content="(default-src.*?)"', (files("gridwave.render") / "page" / "map.html").read_text("utf-8")
+    )[1]
     assert page.get_attribute("meta[http-equiv]", "content") == usual

@@ -16,8 +16,8 @@ from render.test_page import browser  # noqa: F401 - a fixture
 from support import grid_of
 
 import gridwave as gw
-from gridwave.render import colours
-from gridwave.render import page as pages
+from gridwave.render.model import colours
+from gridwave.render.page import map_page as pages
 
 # ruff: noqa: F811
 

@@ -9,9 +9,9 @@ from PIL import Image, ImageSequence
 from support import grid_of
 
 import gridwave as gw
-from gridwave.render import colours
-from gridwave.render.layers import Layers
-from gridwave.render.legend import MARGIN
+from gridwave.render.images.legend import MARGIN
+from gridwave.render.model import colours
+from gridwave.render.model.layers import Layers
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from render.test_page import browser, place, show, view  # noqa: F401 - two are fixtures
 
 import gridwave as gw
-from gridwave.render import colours
-from gridwave.render.fleet import agent_colours
+from gridwave.render.model import colours
+from gridwave.render.model.fleet import agent_colours
 
 # ruff: noqa: F811
 

@@ -11,7 +11,7 @@ from support import grid_of
 import gridwave as gw
 from gridwave.cli import main
 from gridwave.grid.grid import with_marks
-from gridwave.render import page as pages
+from gridwave.render.page import map_page as pages
 
 GRID = grid_of("...#.../##.#.#./.....#.")
 FIELD = gw.distance_field(GRID, [(0, 0), (2, 6)])

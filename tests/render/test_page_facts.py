@@ -9,8 +9,9 @@ from render.test_page import browser, hover, show, view  # noqa: F401 - two are 
 
 import gridwave as gw
 from gridwave.cli import main
-from gridwave.render import colours, page_fields
-from gridwave.render import page as pages
+from gridwave.render.model import colours
+from gridwave.render.page import field_data
+from gridwave.render.page import map_page as pages
 
 # ruff: noqa: F811, RUF001
 
@@ -171,7 +172,7 @@ def test_twelve_catchments_are_told_apart(show):
 
 @pytest.mark.parametrize("moves", [4, gw.Moves("octile", wrap=True)])
 def test_distances_summed_along_routes_are_the_fields(show, monkeypatch, moves):
-    monkeypatch.setattr(page_fields, "MANY_VALUES", 0)
+    monkeypatch.setattr(field_data, "MANY_VALUES", 0)
     grid = gw.parse("..#...\n..#.#.\n....##", moves=moves)
     field = gw.distance_field(grid, [(0, 0), (0, 3)], initial=[0, 2])
     page = show(gw.draw(grid, field=field))

@@ -6,8 +6,9 @@ from PIL import Image, ImageSequence
 from support import grid_of, snake
 
 import gridwave as gw
-from gridwave.render import colours, images
-from gridwave.render.legend import MARGIN
+from gridwave.render.images import writers as images
+from gridwave.render.images.legend import MARGIN
+from gridwave.render.model import colours
 
 GRID = grid_of("S..#.../##.#.#./.....#G")
 PATH = gw.shortest_path(GRID, (0, 0), (2, 6))

@@ -9,12 +9,12 @@ from support import grid_of
 
 import gridwave as gw
 from gridwave.grid.grid import with_marks
-from gridwave.render import colours
-from gridwave.render.corridors import bold_width
-from gridwave.render.layers import Layers
-from gridwave.render.legend import MARGIN
+from gridwave.render.images.legend import MARGIN
+from gridwave.render.model import colours
+from gridwave.render.model.layers import Layers
+from gridwave.render.model.many_routes import traffic_of
+from gridwave.render.model.route_width import bold_width
 from gridwave.render.scene import Scene
-from gridwave.render.traffic import traffic_of
 
 ROOM = grid_of("...../...../.....")
 FRAME = gw.Frame((0.5, 0, 0, 0, -0.5, 0))

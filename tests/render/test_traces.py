@@ -9,9 +9,11 @@ from render.test_fleets import frames
 
 import gridwave as gw
 from gridwave.errors import BoundsError
-from gridwave.render import colours, images, legend
-from gridwave.render.canvas import Canvas
-from gridwave.render.layers import Layers
+from gridwave.render.images import legend
+from gridwave.render.images import writers as images
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.model import colours
+from gridwave.render.model.layers import Layers
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 

@@ -9,10 +9,10 @@ from PIL import Image
 
 import gridwave as gw
 from gridwave.grid.grid import with_marks
-from gridwave.render import colours
-from gridwave.render.blocks import Blocks
-from gridwave.render.legend import MARGIN
-from gridwave.render.panels import canvases_of
+from gridwave.render.images.legend import MARGIN
+from gridwave.render.images.panels import canvases_of
+from gridwave.render.model import colours
+from gridwave.render.model.blocks import Blocks
 from gridwave.render.text import as_text
 
 
@@ -154,8 +154,8 @@ def test_everything_is_drawn_in_every_kind_of_file(shape, tmp_path):
 
 @pytest.mark.parametrize("layers", [2, 25])
 def test_a_gif_plays_the_wave_and_the_route(layers, tmp_path, monkeypatch):
-    monkeypatch.setattr("gridwave.render.images.ROUTE_FRAMES", 2)
-    monkeypatch.setattr("gridwave.render.images.WAVE_FRAMES", 3)
+    monkeypatch.setattr("gridwave.render.images.writers.ROUTE_FRAMES", 2)
+    monkeypatch.setattr("gridwave.render.images.writers.WAVE_FRAMES", 3)
     volume = np.ones((layers, 2, 5), bool)
     gw.draw(volume, path=gw.shortest_path(volume, (0, 0, 0), (layers - 1, 1, 4))).save(tmp_path / "a.gif")
     assert Image.open(tmp_path / "a.gif").n_frames >= 4

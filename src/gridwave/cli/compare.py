@@ -67,7 +67,8 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
 
 
 def _save(out: str, scenes: list[Scene]) -> None:
-    from gridwave.render import comparison, comparison_page
+    from gridwave.render.images import comparison
+    from gridwave.render.page import comparison_page
 
     writers = {".png": comparison.write_png, ".gif": comparison.write_gif, ".html": comparison_page.write_page}
     with replacing(out) as scratch, open(scratch, "wb") as file:

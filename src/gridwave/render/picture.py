@@ -50,12 +50,15 @@ class Picture(Pickled, pickled_as="Picture"):
             self._write(extension(name), file)
 
     def _write(self, kind: str, file: BinaryIO) -> None:
-        from gridwave.render import images, page
+        from gridwave.render.images import writers
+        from gridwave.render.page import map_page
 
         if kind == ".txt":
             file.write(f"{self}\n".encode())
         else:
-            {".png": images.write_png, ".gif": images.write_gif, ".html": page.write_page}[kind](self._scene, file)
+            {".png": writers.write_png, ".gif": writers.write_gif, ".html": map_page.write_page}[kind](
+                self._scene, file
+            )
 
     def __str__(self) -> str:
         return as_text(self._scene)

@@ -15,7 +15,7 @@ from gridwave.grid.cells import Cell, CellArray, listed
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
-from gridwave.render.climbs import layer_by_layer
+from gridwave.render.model.layer_changes import layer_by_layer
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distance_field
 from gridwave.search.fields.result import Field

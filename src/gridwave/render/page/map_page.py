@@ -1,4 +1,4 @@
-"""A scene as one web page that works offline. page.html, page.css and the scripts are its parts."""
+"""A scene as one web page that works offline. map.html, map.css and the scripts are its parts."""
 
 import html
 import json
@@ -9,9 +9,9 @@ from importlib.resources import files
 from typing import Any, BinaryIO
 
 from gridwave.errors import printable
-from gridwave.render.blocks import Blocks
-from gridwave.render.contents import contents_of, size_of
-from gridwave.render.layers import Layers
+from gridwave.render.model.blocks import Blocks
+from gridwave.render.model.layers import Layers
+from gridwave.render.page.map_data import contents_of, size_of
 from gridwave.render.scene import Scene
 
 LONGEST_SIDE = 1500  # of a map that is never reduced
@@ -32,7 +32,7 @@ _SCRIPTS = (
     "probe.js",
     "facts.js",
     "header.js",
-    "page.js",
+    "controls.js",
 )  # joined, in this order
 
 
@@ -44,8 +44,8 @@ def write_page(scene: Scene, file: BinaryIO) -> None:
     # With "<" escaped, no text in the data can close its script element.
     data = json.dumps(contents, separators=(",", ":")).replace("<", "\\u003c")
     parts = {"title": html.escape(printable(scene.title or "gridwave")), "data": data}
-    parts |= {kind: (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css")}
-    parts["js"] = "\n".join((files(__package__) / name).read_text("utf-8") for name in _SCRIPTS)
+    parts |= {kind: (files(__package__) / f"map.{kind}").read_text("utf-8") for kind in ("html", "css")}
+    parts["js"] = "\n".join((files(__package__) / "scripts" / name).read_text("utf-8") for name in _SCRIPTS)
     file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
 
 

@@ -9,7 +9,7 @@ from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import wrapped_steps
-from gridwave.render import colours
+from gridwave.render.model import colours
 
 WALK, LINK, WRAP = range(3)  # the kinds of step; a wait is a walk that goes nowhere
 FEW_AGENTS = 10  # whose routes are bold, and who have a digit each in text

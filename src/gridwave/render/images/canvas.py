@@ -12,9 +12,10 @@ from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.grid.nearest import HEX_SPACING
-from gridwave.render import colours, strokes
-from gridwave.render.layers import Layers
-from gridwave.render.links import arcs_of
+from gridwave.render.images import strokes
+from gridwave.render.model import colours
+from gridwave.render.model.layers import Layers
+from gridwave.render.model.links import arcs_of
 from gridwave.render.scene import Scene
 
 LARGEST_CELL = 48

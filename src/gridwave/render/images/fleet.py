@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.render import colours
-from gridwave.render.canvas import Canvas
-from gridwave.render.fleet import FEW_AGENTS, LINK, MOST_ROUTES, WALK, WRAP, agent_colours, step_kinds
-from gridwave.render.links import along_arc, curve
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.model import colours
+from gridwave.render.model.fleet import FEW_AGENTS, LINK, MOST_ROUTES, WALK, WRAP, agent_colours, step_kinds
+from gridwave.render.model.links import along_arc, curve
 
 MOST_FRAMES = 240
 _FRAMES_PER_TICK = 6

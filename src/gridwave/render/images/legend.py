@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.render import colours
-from gridwave.render.canvas import Canvas
-from gridwave.render.layers import Layers
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.model import colours
+from gridwave.render.model.layers import Layers
+from gridwave.render.model.many_routes import Traffic
 from gridwave.render.scene import number
-from gridwave.render.traffic import Traffic
 
 MARGIN = 12
 _LEGEND_HEIGHT, _LEGEND_WIDTH = 44, 260

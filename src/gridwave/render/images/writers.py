@@ -7,18 +7,18 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.render import colours
-from gridwave.render.canvas import Canvas
-from gridwave.render.fleet import FEW_AGENTS, MOST_ROUTES
-from gridwave.render.fleet_images import FleetArtist, frame_times
-from gridwave.render.jump_points import draw_jump_points
-from gridwave.render.legend import MARGIN, framed
-from gridwave.render.lettering import write_cells
-from gridwave.render.panels import canvases_of, joined
-from gridwave.render.pins import pin_sheet
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.images.fleet import FleetArtist, frame_times
+from gridwave.render.images.jump_points import draw_jump_points
+from gridwave.render.images.legend import MARGIN, framed
+from gridwave.render.images.lettering import write_cells
+from gridwave.render.images.panels import canvases_of, joined
+from gridwave.render.images.pins import pin_sheet
+from gridwave.render.images.route_lines import draw_route, traffic_sheet
+from gridwave.render.model import colours
+from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES
+from gridwave.render.model.many_routes import Traffic, traffic_of
 from gridwave.render.scene import Scene
-from gridwave.render.traffic import Traffic, traffic_of
-from gridwave.render.trails import draw_route, traffic_sheet
 
 WAVE_FRAMES, ROUTE_FRAMES = 40, 16
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of, listed
-from gridwave.render.climbs import climbs
-from gridwave.render.fences import BOTH, LEAVING, each_fence_once
-from gridwave.render.links import Arcs
-from gridwave.render.places import Place
+from gridwave.render.model.fences import BOTH, LEAVING, each_fence_once
+from gridwave.render.model.layer_changes import climbs
+from gridwave.render.model.links import Arcs
+from gridwave.render.model.marks import Place
 from gridwave.render.scene import Scene, number
 from gridwave.search.paths.result import Path
 

@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import Cell, listed
 from gridwave.grid.grid import data_of
-from gridwave.render import colours
-from gridwave.render.canvas import Canvas
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.model import colours
 from gridwave.render.scene import Scene, number
 from gridwave.search.dtypes import reached_in
 

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from gridwave.grid.cells import CellArray, cells_of
-from gridwave.render import colours
-from gridwave.render.canvas import Canvas
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.model import colours
 
 _MOST_DISCS, _FEW_DISCS = 5000, 300
 _PLAIN_CELL = 12  # pixels across, and so large enough to need no disc

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from gridwave.grid import planes
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
-from gridwave.render.blocks import Blocks
-from gridwave.render.occupancy import UNKNOWN, occupancy_of
-from gridwave.render.places import Place, places_of
-from gridwave.render.relief import hillshade
+from gridwave.render.model.blocks import Blocks
+from gridwave.render.model.marks import Place, places_of
+from gridwave.render.model.relief import hillshade
+from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
 from gridwave.render.scene import Scene
 from gridwave.search.dtypes import reached_in
 

@@ -9,21 +9,22 @@ from gridwave.errors import printable
 from gridwave.grid.cells import cells_of
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
-from gridwave.render import colours
-from gridwave.render.climbs import MOST_TAGS
-from gridwave.render.corridors import bold_width
-from gridwave.render.fences import each_fence_once
-from gridwave.render.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
-from gridwave.render.layers import Layers
-from gridwave.render.links import BEND, MOST_ARCS, arcs_of
-from gridwave.render.obstacles import broken_walls, closures_of, limit_of, locks_of
-from gridwave.render.occupancy import OCCUPIED
-from gridwave.render.packing import packed
-from gridwave.render.page_fields import add_field
-from gridwave.render.routes import moves_of, query_of, seam_steps, waypoints_length
+from gridwave.render.model import colours
+from gridwave.render.model.fences import each_fence_once
+from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
+from gridwave.render.model.keys_and_walls import broken_walls, locks_of
+from gridwave.render.model.layer_changes import MOST_TAGS
+from gridwave.render.model.layers import Layers
+from gridwave.render.model.links import BEND, MOST_ARCS, arcs_of
+from gridwave.render.model.many_routes import traffic_of
+from gridwave.render.model.ros_maps import OCCUPIED
+from gridwave.render.model.route_width import bold_width
+from gridwave.render.model.seams import moves_of, query_of, seam_steps
+from gridwave.render.page.field_data import add_field
+from gridwave.render.page.packing import packed
+from gridwave.render.page.units import cost_unit, length_unit, waypoints_length, world_of
+from gridwave.render.page.unreached import closures_of, limit_of
 from gridwave.render.scene import line_of
-from gridwave.render.traffic import traffic_of
-from gridwave.render.units import cost_unit, length_unit, world_of
 from gridwave.runtime import memory
 
 _PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")

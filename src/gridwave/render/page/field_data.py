@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.render.layers import Layers
-from gridwave.render.packing import MANY_VALUES
-from gridwave.render.routes import parents_for_page
+from gridwave.errors import InputError, RangeError
+from gridwave.grid.cells import cells_of
+from gridwave.render.model.layers import Layers
+from gridwave.render.page.packing import MANY_VALUES
 from gridwave.runtime.slices import bands
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.result import Field
+from gridwave.search.states.predecessors import StatePredecessors
 
 _MOST_SOURCES = 200
 
@@ -27,7 +29,7 @@ def add_field(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> N
     data["hasNegatives"] = distance.dtype.kind == "f" and bool(((distance < 0) & (distance > -math.inf)).any())
     data["sources"] = blocks.of(field.sources).tolist() if len(field.sources) <= _MOST_SOURCES else []
     data["catchments"] = _catchments(layers, field)
-    data["offsets"], back = ([], None) if blocks.is_reduced else parents_for_page(field)
+    data["offsets"], back = ([], None) if blocks.is_reduced else _parents(field)
     arrays |= {"back": back, "nearest": layers.nearest}
     if field._labels is not None and not np.array_equal(field._labels, np.arange(len(field.sources))):
         arrays["sourceLabels"] = layers.source_labels
@@ -68,3 +70,33 @@ def _catchments(layers: Layers, field: Field) -> list[dict[str, Any]]:
         pin = cells[[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()]]
         catchments.append({"name": name, "pin": layers.blocks.of(pin)[0].tolist()})
     return catchments
+
+
+def _parents(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
+    """Some offsets, and for each cell, which of them leads to the one before it. None if no one offset does."""
+    try:
+        steps = field._predecessors.parent_offsets(field.distance)
+        if steps is not None:
+            return _coded(steps)
+        if isinstance(field._predecessors, StatePredecessors):  # a cell's parent may be in another state
+            field._predecessors.check_direction("step", outward=False)
+        cells = cells_of(np.ones(field.distance.shape, bool))
+        parents = cells.copy()
+        field._predecessors.move_to_parents(field.distance, parents)
+        offsets = (parents - cells).astype(np.int32)
+    except (InputError, RangeError):
+        return [], None
+    return _coded(offsets)
+
+
+def _coded(offsets: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
+    offsets = offsets.reshape(-1, offsets.shape[-1])
+    least = offsets.min(axis=0).astype(np.int64)
+    box = tuple(offsets.max(axis=0) - least + 1)
+    keys = np.concatenate(
+        [np.ravel_multi_index(tuple((offsets[part] - least).T), box) for part in bands(offsets.shape)]
+    )
+    numbers = np.unique(keys)
+    codes = numbers.searchsorted(keys)
+    distinct = np.column_stack(np.unravel_index(numbers, box)) + least
+    return distinct.tolist(), codes.astype(np.uint8 if len(distinct) <= 256 else np.int32)

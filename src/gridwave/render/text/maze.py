@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid import Grid
-from gridwave.render.fences import BOTH, ENTERING, LEAVING, stops_at
+from gridwave.render.model.fences import BOTH, ENTERING, LEAVING, stops_at
 
 _BESIDE = {0: " ", LEAVING: "<", ENTERING: ">", BOTH: "|"}  # on a cell's right
 _BELOW = {0: " ", LEAVING: "^", ENTERING: "v", BOTH: "-"}

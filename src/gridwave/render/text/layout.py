@@ -10,15 +10,24 @@ from numpy.typing import NDArray
 from gridwave.grid.cells import CellArray, listed
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger, wrapped_steps
-from gridwave.render import colours, maze
-from gridwave.render.blocks import Blocks, is_projected
-from gridwave.render.climbs import climbs, straight_line
-from gridwave.render.layers import Layers
-from gridwave.render.links import Arcs, arcs_of
-from gridwave.render.notes import climb_notes, fence_notes, link_notes, mark_notes, path_notes, plan_notes, wait_notes
-from gridwave.render.occupancy import UNKNOWN, occupancy_of
-from gridwave.render.places import places_of
+from gridwave.render.model import colours
+from gridwave.render.model.blocks import Blocks, is_projected
+from gridwave.render.model.layer_changes import climbs, straight_line
+from gridwave.render.model.layers import Layers
+from gridwave.render.model.links import Arcs, arcs_of
+from gridwave.render.model.marks import places_of
+from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
 from gridwave.render.scene import Scene, hops_of, line_of, number
+from gridwave.render.text import maze
+from gridwave.render.text.notes import (
+    climb_notes,
+    fence_notes,
+    link_notes,
+    mark_notes,
+    path_notes,
+    plan_notes,
+    wait_notes,
+)
 from gridwave.runtime import memory
 from gridwave.search.paths.result import Path
 
@@ -160,7 +169,7 @@ def _mark_trace(scene: Scene, table: NDArray[Any], cells: NDArray[Any], until: f
 
 def _mark_agents(plan: CellArray, cells: NDArray[Any], trail: str, tick: float) -> None:
     """A goal is G. A few agents are their numbers, and with no tick have their trails. Many are each an o."""
-    from gridwave.render.fleet import FEW_AGENTS
+    from gridwave.render.model.fleet import FEW_AGENTS
 
     count = plan.shape[1]
     if tick == math.inf and count <= FEW_AGENTS:
@@ -307,7 +316,7 @@ def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[s
     for route in _other_routes(scene) if until == math.inf else []:
         backs[tuple(layers.blocks.of(_crossed(scene, route)).T)] = colours.ROUTE
     if scene.plan is not None:
-        from gridwave.render.fleet import agent_colours
+        from gridwave.render.model.fleet import agent_colours
 
         inks = np.array(agent_colours(len(scene.plan.arrivals))).reshape(-1, 3)
         backs[tuple(layers.blocks.of(scene.plan.cells[-1]).T)] = (inks + 255) // 2

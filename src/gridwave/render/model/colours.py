@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.render.layers import Layers
+from gridwave.render.model.layers import Layers
 
 Colour: TypeAlias = tuple[int, int, int]
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from gridwave.grid.cells import CellArray
 from gridwave.grid.moves import wrapped_steps
-from gridwave.render import colours
-from gridwave.render.layers import Layers
-from gridwave.render.links import MOST_ARCS
+from gridwave.render.model import colours
+from gridwave.render.model.layers import Layers
+from gridwave.render.model.links import MOST_ARCS
 from gridwave.render.scene import hops_of, line_of
 
 _LEVELS = 6  # of weight

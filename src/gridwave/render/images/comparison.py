@@ -7,11 +7,11 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.render import colours
-from gridwave.render.images import Stage, frames_of, write_frames
-from gridwave.render.jump_points import turns_by_pixel
-from gridwave.render.legend import paste_map
-from gridwave.render.panels import canvases_of, joined
+from gridwave.render.images.jump_points import turns_by_pixel
+from gridwave.render.images.legend import paste_map
+from gridwave.render.images.panels import canvases_of, joined
+from gridwave.render.images.writers import Stage, frames_of, write_frames
+from gridwave.render.model import colours
 from gridwave.render.scene import Scene, expanded, number
 
 _FRAMES = 60

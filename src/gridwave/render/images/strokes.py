@@ -10,9 +10,9 @@ from PIL.ImageDraw import ImageDraw
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of
-from gridwave.render import colours
-from gridwave.render.fences import BOTH, ENTERING, each_fence_once
-from gridwave.render.links import MOST_ARCS, Arcs, curve
+from gridwave.render.model import colours
+from gridwave.render.model.fences import BOTH, ENTERING, each_fence_once
+from gridwave.render.model.links import MOST_ARCS, Arcs, curve
 
 Locate: TypeAlias = Callable[[CellArray], NDArray[np.complex128]]  # the centres of cells
 

@@ -8,12 +8,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
 from gridwave.grid.moves import wrapped_steps
-from gridwave.render import colours, strokes
-from gridwave.render.canvas import Canvas
-from gridwave.render.climbs import MOST_TAGS, climbs
-from gridwave.render.corridors import bold_width
+from gridwave.render.images import strokes
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.model import colours
+from gridwave.render.model.layer_changes import MOST_TAGS, climbs
+from gridwave.render.model.many_routes import Traffic
+from gridwave.render.model.route_width import bold_width
 from gridwave.render.scene import line_of
-from gridwave.render.traffic import Traffic
 
 
 def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) -> None:

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
-from gridwave.render import colours
-from gridwave.render.blocks import Blocks, is_projected
-from gridwave.render.canvas import LARGEST_CELL, Canvas
-from gridwave.render.layers import Layers
+from gridwave.render.images.canvas import LARGEST_CELL, Canvas
+from gridwave.render.model import colours
+from gridwave.render.model.blocks import Blocks, is_projected
+from gridwave.render.model.layers import Layers
 from gridwave.render.scene import Scene
 
 _AXES = ("layers", "rows", "columns")

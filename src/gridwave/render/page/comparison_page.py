@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image
 
 from gridwave.errors import printable
-from gridwave.render import colours
-from gridwave.render.comparison import Search, searches_of
+from gridwave.render.images.comparison import Search, searches_of
+from gridwave.render.model import colours
 from gridwave.render.scene import Scene, number, unit_of_work
 
 _SIZES = (600, 720), (440, 440), (320, 320)  # of a panel in pixels, usually and at most. The first that fits is taken.
@@ -27,7 +27,8 @@ def write_page(scenes: list[Scene], file: BinaryIO) -> None:
         data = json.dumps({"ramp": colours.RAMP, "searches": searches}, separators=(",", ":"))
         if len(data) <= _MOST_BYTES:
             break
-    parts = {kind: (files(__package__) / f"comparison.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
+    parts = {kind: (files(__package__) / f"comparison.{kind}").read_text("utf-8") for kind in ("html", "css")}
+    parts["js"] = (files(__package__) / "scripts" / "comparison.js").read_text("utf-8")
     parts["title"] = html.escape(printable(scenes[0].title or "gridwave"))
     parts["data"] = data.replace("<", "\\u003c")  # so that no text can close its script element
     file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import cells_of
-from gridwave.render import colours
-from gridwave.render.canvas import Canvas
+from gridwave.render.images.canvas import Canvas
+from gridwave.render.model import colours
 
 _MOST_NAMES = 500  # to try for room
 _NAME_SIZE, _PADDING = 13, 3

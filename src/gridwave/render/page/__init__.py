@@ -1,0 +1,1 @@
+"""Web pages that work offline. Python packs the data, and the scripts draw it."""
