@@ -107,7 +107,5 @@ def test_all_of_it_is_in_view(page, width, height):
 
 def test_a_title_stays_text_under_the_usual_policy(page):
     assert page.title() == page.inner_text("h1") == TITLE
-    usual = re.search(
-        'content="(default-src.*?)"', (files("gridwave.render") / "page" / "map.html").read_text("utf-8")
-    )[1]
+    usual = re.search('content="(default-src.*?)"', (files("gridwave.render.page") / "document.html").read_text())[1]
     assert page.get_attribute("meta[http-equiv]", "content") == usual

@@ -1,16 +1,12 @@
 """A scene as one web page that works offline. map.html, map.css and the scripts are its parts."""
 
-import html
-import json
 import math
-import re
 import warnings
-from importlib.resources import files
 from typing import Any, BinaryIO
 
-from gridwave.errors import printable
 from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.layers import Layers
+from gridwave.render.page.document import write_document
 from gridwave.render.page.map_data import contents_of, size_of
 from gridwave.render.scene import Scene
 
@@ -20,20 +16,8 @@ _LONGEST_CANVAS, _LARGEST_CANVAS = 16384, 4096**2  # the most that a phone's bro
 _MOST_CELLS = LONGEST_SIDE**2
 _MOST_BARE_CELLS = 10_000_000  # of a volume with no numbers, whose walls compress well
 _FEWEST_PANELS = 8
-_SCRIPTS = (
-    "data.js",
-    "colours.js",
-    "map.js",
-    "strokes.js",
-    "overlays.js",
-    "symbols.js",
-    "volume.js",
-    "fleet.js",
-    "probe.js",
-    "facts.js",
-    "header.js",
-    "controls.js",
-)  # joined, in this order
+_SCRIPTS: tuple[str, ...] = ("data", "colours", "map", "strokes", "overlays", "symbols", "volume", "fleet")
+_SCRIPTS += ("probe", "facts", "header", "controls")
 
 
 def write_page(scene: Scene, file: BinaryIO) -> None:
@@ -41,12 +25,7 @@ def write_page(scene: Scene, file: BinaryIO) -> None:
     if notice := _notice(blocks):
         warnings.warn(notice, stacklevel=3)
     contents |= {"notice": notice, "isWaveOfDistances": scene.field is None}
-    # With "<" escaped, no text in the data can close its script element.
-    data = json.dumps(contents, separators=(",", ":")).replace("<", "\\u003c")
-    parts = {"title": html.escape(printable(scene.title or "gridwave")), "data": data}
-    parts |= {kind: (files(__package__) / f"map.{kind}").read_text("utf-8") for kind in ("html", "css")}
-    parts["js"] = "\n".join((files(__package__) / "scripts" / name).read_text("utf-8") for name in _SCRIPTS)
-    file.write(re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], parts["html"]).encode())
+    write_document(file, name="map", scripts=_SCRIPTS, title=scene.title, data=contents)
 
 
 def _fitted(scene: Scene) -> tuple[Blocks, dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Arrays in few bytes, as data.js unpacks them."""
+"""Arrays in few bytes, as document.js unpacks them."""
 
 import base64
 import zlib

@@ -1,7 +1,6 @@
 // The colour of each cell on the page, before and after the wave reaches it.
 
 const mix = (one, other, share) => one.map((level, i) => Math.round(level + (other[i] - level) * share));
-const css = (colour) => `rgb(${colour})`;
 
 function along(ramp, share) {
   const place = share * (ramp.length - 1), stop = Math.min(Math.floor(place), ramp.length - 2);

@@ -1,11 +1,8 @@
 // Several searches on one slider. Each has a picture of all that it explored, and the turn at which each pixel appears.
 
-const element = (id) => document.getElementById(id);
-const data = JSON.parse(element("data").textContent);
 const main = element("searches"), slider = element("time"), button = element("play");
 const lastTurn = Math.max(...data.searches.map(({ count }) => count));
 const PLAY_MS = Math.min(8000, 150 * lastTurn), NARROWEST = 165, GAP = 14;
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 async function picture(address) {
   const image = new Image();
@@ -14,22 +11,12 @@ async function picture(address) {
   return image;
 }
 
-async function unpackTurns(text) {
-  const packed = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer()), turns = new Uint32Array(bytes.length / 4);
-  for (let byte = 0; byte < 4; byte++) {
-    for (let at = 0; at < turns.length; at++) turns[at] |= bytes[byte * turns.length + at] << (8 * byte);
-  }
-  return turns;
-}
-
 // Adds a search's panel, and returns a function that shows it after so many expansions.
 async function addPanel(search) {
   const figure = main.appendChild(element("search").content.firstElementChild.cloneNode(true));
   const part = (selector) => figure.querySelector(selector), canvas = part("canvas");
   const [bare, explored, route] = await Promise.all([search.bare, search.explored, search.route].map(picture));
-  const turns = await unpackTurns(search.turns), { width, height } = bare;
+  const turns = await unpack(search.turns), { width, height } = bare;
   const pen = Object.assign(canvas, { width, height }).getContext("2d", { willReadFrequently: true });
   const [before, after] = [bare, explored].map((image) => {
     pen.drawImage(image, 0, 0);
@@ -71,7 +58,7 @@ function layOut() {
 }
 
 const panels = await Promise.all(data.searches.map(addPanel));
-const clock = (turn) => `${turn.toLocaleString("en")} of ${counted(lastTurn, "expansion")}`;
+const clock = (turn) => `${grouped(turn)} of ${counted(lastTurn, "expansion")}`;
 let playing = null;
 
 function show(turn) {
@@ -108,7 +95,7 @@ addEventListener("keydown", (event) => {
   if (!event.repeat) toggle();
 });
 
-document.body.style.setProperty("--ramp", `linear-gradient(to right, ${data.ramp.map((colour) => `rgb(${colour})`)})`);
+document.body.style.setProperty("--ramp", gradient(data.ramp));
 slider.max = lastTurn;
 show(lastTurn);
 // The clock is now at its widest. If it shrank, the slider would move under the finger.

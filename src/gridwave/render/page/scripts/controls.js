@@ -197,7 +197,7 @@ element("help").textContent = helpWords(matchMedia("(pointer: coarse)").matches)
 element("time").ariaLabel = data.fleet ? "Tick" : data.trace ? "Cells expanded" : arrays.labels ? "Regions shown" : "Distance";
 Object.assign(element("time"), { min: clock.start, max: clock.last, step: isWhole || data.fleet ? 1 : "any" });
 const hasRamp = !data.fleet && !arrays.labels && data.part !== "nearest"; // so the slider is a key to the colours
-element("time").style.setProperty("--ramp", hasRamp ? `linear-gradient(to right, ${palette.ramp.map(css)})` : "#c9ccd4");
+element("time").style.setProperty("--ramp", hasRamp ? gradient(palette.ramp) : "#c9ccd4");
 element("time").oninput = ({ target }) => {
   const time = target.valueAsNumber, { start, last } = clock;
   setPlaying(false);

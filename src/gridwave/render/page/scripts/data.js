@@ -1,26 +1,11 @@
-// The page's data, unpacked. The scripts are joined into one, and this comes first.
+// A map's data, unpacked. The scripts are joined into one, so each uses the names of the others.
 
-const element = (id) => document.getElementById(id);
-const data = JSON.parse(element("data").textContent);
 // A volume's layers are held one below another, and a cell is a row and a column of that stack.
 const [rows, cols] = data.shape, isVolume = data.fullShape.length === 3;
 const panelOf = ([row]) => Math.floor(row / rows);
 const placeOf = (cell) => [panelOf(cell), cell[0] % rows, cell[1]].slice(isVolume ? 0 : 1);
 const nameOf = (cell) => `(${placeOf(cell).map((place, axis) => place * (isVolume && !axis ? data.every : data.factor)).join(", ")})`;
 const { palette } = data;
-
-async function unpack({ type, bytes }) {
-  const text = atob(bytes), packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const shuffled = new Uint8Array(await new Response(stream).arrayBuffer());
-  const Kind = window[`${type}Array`];
-  const size = Kind.BYTES_PER_ELEMENT, count = shuffled.length / size, plain = new Uint8Array(shuffled.length);
-  for (let byte = 0; byte < size; byte++) {
-    for (let i = 0; i < count; i++) plain[i * size + byte] = shuffled[byte * count + i];
-  }
-  return new Kind(plain.buffer);
-}
 
 const arrays = {};
 for (const [name, packed] of Object.entries(data.arrays)) arrays[name] = await unpack(packed);
@@ -53,8 +38,6 @@ const format = (value) => String((isWhole || !wave) && Number.isInteger(value) ?
 const withUnit = (text, unit) => (unit ? `${text} ${unit}` : `${text}`);
 const amount = (cost) => withUnit(format(cost), data.unit);
 const closureAt = (at) => data.closures[arrays.closures?.[at] - 1];
-const grouped = (count) => count.toLocaleString("en");
-const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function givenRoute() {
   const cells = [];

@@ -26,7 +26,6 @@ function addKey(name, background) {
   key.style.setProperty("--key", background);
 }
 
-const gradient = (colours) => `linear-gradient(to right, ${colours.map(css)})`;
 const disc = (fill, rim = fill) => `radial-gradient(closest-side, ${fill} 55%, ${rim} 62% 92%, transparent)`;
 const rounded = (value) => (Math.abs(value) >= 1000 ? grouped(Math.round(value)) : String(Number(value.toPrecision(3))));
 

@@ -1,4 +1,4 @@
-// Many routes, points and marks on the page. This shares one script with map.js, whose pen and view it uses.
+// Many routes, points and marks on the page.
 
 const routeEnds = inRows(arrays.ends, 5).map(([index, ...ends]) => ({ index, start: ends.slice(0, 2), goal: ends.slice(2) }));
 const points = inRows(arrays.pointCells, 2);

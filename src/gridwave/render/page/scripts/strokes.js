@@ -1,4 +1,4 @@
-// Fences and links on the page. This shares one script with map.js, whose pen and view it uses.
+// Fences and links on the page.
 
 function arrowhead([x, y], [right, down], size) {
   const [across, along] = [right, down].map((part) => (part / Math.hypot(right, down)) * size);

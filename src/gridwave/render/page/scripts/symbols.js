@@ -1,4 +1,4 @@
-// Catchments, keys, doors and broken walls on the page. This shares one script with map.js, whose pen and view it uses.
+// Catchments, keys, doors and broken walls on the page.
 
 const catchments = data.catchments ?? [];
 const locks = inRows(arrays.locks, 3).map(([row, col, kind]) => ({ cell: [row, col], ...data.locks[kind] }));
