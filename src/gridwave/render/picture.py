@@ -18,7 +18,6 @@ from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
 from gridwave.regions.regions import Regions
 from gridwave.render.scene import Scene
-from gridwave.render.text import as_text
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
@@ -50,17 +49,20 @@ class Picture(Pickled, pickled_as="Picture"):
             self._write(extension(name), file)
 
     def _write(self, kind: str, file: BinaryIO) -> None:
-        from gridwave.render.images import writers
-        from gridwave.render.page import map_page
-
         if kind == ".txt":
             file.write(f"{self}\n".encode())
+        elif kind == ".html":
+            from gridwave.render.page.map_page import write_page
+
+            write_page(self._scene, file)
         else:
-            {".png": writers.write_png, ".gif": writers.write_gif, ".html": map_page.write_page}[kind](
-                self._scene, file
-            )
+            from gridwave.render.images.writers import write_gif, write_png
+
+            (write_png if kind == ".png" else write_gif)(self._scene, file)
 
     def __str__(self) -> str:
+        from gridwave.render.text import as_text
+
         return as_text(self._scene)
 
     def __repr__(self) -> str:

@@ -4,7 +4,6 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of, listed
-from gridwave.render.model.fences import BOTH, LEAVING, each_fence_once
 from gridwave.render.model.layer_changes import climbs
 from gridwave.render.model.links import Arcs
 from gridwave.render.model.marks import Place
@@ -20,6 +19,8 @@ def link_notes(arcs: Arcs) -> list[str]:
 
 def fence_notes(grid: Grid) -> list[str]:
     """For hexes, whose sides have no place in text."""
+    from gridwave.render.model.fences import BOTH, LEAVING, each_fence_once
+
     tails, heads, kinds = [], [], []
     for side, stops in each_fence_once(grid, seams_twice=False):
         cells, kind = cells_of(stops > 0), stops[stops > 0]

@@ -1,0 +1,172 @@
+"""What each cell of a text picture says: its tile or its number, or a mark laid over that."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid.cells import CellArray, listed
+from gridwave.grid.grid import data_of
+from gridwave.render.model.blocks import Blocks, is_projected
+from gridwave.render.model.links import Arcs
+from gridwave.render.model.marks import places_of
+from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
+from gridwave.render.scene import Scene, number
+from gridwave.render.text.routes import mark_other_routes, mark_path
+
+if TYPE_CHECKING:
+    from gridwave.render.model.layers import Layers
+
+_ARROWS = "↑↗→↘↓↙←↖"
+EXPANDED = "░"
+
+
+def cell_texts(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
+    """Row by row, and in a volume, layer after layer."""
+    grid, tiles = scene.grid, data_of(scene.grid).tiles
+    if is_projected(grid.shape):
+        table = _projection(unreduced(scene), until)
+        # Every layer is the one table, so what is marked in any of them shows.
+        cells = np.broadcast_to(table, grid.shape)
+        cells.flags.writeable = True
+    else:
+        cells = _values(scene, until)
+        table = cells.reshape(-1, grid.shape[-1])
+    trail = "+" if (table == "*").any() else "*"
+    if scene.trace is not None:
+        _mark_trace(scene, table, cells, until)
+    if scene.path is not None and until == math.inf:
+        mark_path(
+            scene, cells, trail, keeps_tiles=bool(tiles and tiles.characters and not (scene.field or scene.regions))
+        )
+    elif until == math.inf:
+        mark_other_routes(scene, cells, trail)
+    if arcs:
+        _mark_links(scene, cells, arcs)
+    for place in places_of(grid):
+        if cells[place.pin] in (".", " ", EXPANDED) or (cells[place.pin] == ":" and is_projected(grid.shape)):
+            cells[place.pin] = "&"
+    if scene.points is not None:
+        points = tuple(scene.points.T)
+        cells[points] = "!" + cells[points] if scene.field or scene.regions else "!"
+    if scene.plan is not None:
+        _mark_agents(scene.plan.cells, cells, trail, until)
+    return list(table.tolist())
+
+
+def unreduced(scene: Scene) -> "Layers":
+    """The scene with a block for each cell, or each line of cells through a deep volume."""
+    from gridwave.render.model.layers import Layers
+
+    return Layers(scene, Blocks(scene.grid.shape, through=0 if is_projected(scene.grid.shape) else None))
+
+
+def shows_heights(scene: Scene) -> bool:
+    return data_of(scene.grid).heights is not None and not (scene.field or scene.regions)
+
+
+def _arrow(*move: int) -> str:
+    """A move to a later layer has a plus sign, and one to an earlier layer a minus."""
+    down, right = move[-2:]
+    sign = "" if len(move) == 2 or not move[0] else "+" if move[0] > 0 else "-"
+    return _ARROWS[round(math.atan2(right, -down) / (math.pi / 4)) % 8] + sign if down or right else sign or "o"
+
+
+def _values(scene: Scene, until: float) -> NDArray[Any]:
+    """Each cell's tile, or what was found there."""
+    grid, tiles = scene.grid, data_of(scene.grid).tiles
+    cells: NDArray[Any] = np.where(grid.passable, ".", "#").astype(object)
+    if tiles is not None and tiles.characters:
+        shown = np.array([str(tile) if str(tile).isprintable() else "?" for tile in tiles.legend], object)
+        codes = tiles.codes(slice(None))
+        # An edit leaves the tiles alone, so a tile is shown only where it is what most of its kind are.
+        share_open = np.bincount(codes.ravel(), grid.passable.ravel()) / np.bincount(codes.ravel())
+        blocks = (shown == "#") | (shown == "█") | ((share_open == 0) & (shown != ".") & (shown != " "))
+        keep = blocks[codes] != grid.passable
+        if scene.field or scene.regions:
+            keep &= ~grid.passable
+        cells[keep] = shown[codes[keep]]
+    if occupancy := occupancy_of(grid):
+        unknown = occupancy.values == UNKNOWN
+        cells[unknown] = np.where(grid.passable[unknown], ":", "?")
+    if shows_heights(scene):
+        cells[grid.passable] = np.minimum(unreduced(scene).altitude[grid.passable] * 10, 9).astype(int).astype(str)
+    if scene.regions is not None:
+        inside = scene.regions.labels > 0
+        cells[inside] = list(map(str, scene.regions.labels[inside].tolist()))
+    elif (field := scene.field) is not None:
+        inside = field.reached & (field.distance <= until)
+        if scene.part == "flow":
+            cells[inside] = [_arrow(*move) for move in field.flow[inside].tolist()]
+        else:
+            cells[inside] = list(map(number, getattr(field, scene.part)[inside].tolist()))
+    if scene.mask is not None:
+        marked = scene.mask.copy()
+        if scene.path is not None:
+            marked[tuple(scene.path.cells.T)] = False
+        cells[marked] = "%" + cells[marked] if scene.field or scene.regions else "%"
+    return cells
+
+
+def _projection(layers: "Layers", until: float) -> NDArray[Any]:
+    """A colon is a line of cells of which only some are walls."""
+    cells: NDArray[Any] = np.where(layers.open == 1, ".", np.where(layers.open > 0, ":", "#")).astype(object)
+    values, inside = layers.labels, None if layers.labels is None else layers.labels > 0
+    if (field := layers.scene.field) is not None and layers.distance is not None:
+        values = (
+            layers.blocks.reduce(field.nearest.__getitem__, np.maximum)
+            if layers.scene.part == "nearest"
+            else layers.distance
+        )
+        inside = layers.reached & (layers.distance <= until)
+    if values is not None:
+        cells[inside] = list(map(number, values[inside].tolist()))
+    if layers.mask is not None:
+        cells[layers.mask] = "%" if values is None else "%" + cells[layers.mask]
+    return cells
+
+
+def _mark_trace(scene: Scene, table: NDArray[Any], cells: NDArray[Any], until: float) -> None:
+    """Walls stay, and so do the letters that rules may read. While it plays, the ends are marked."""
+    layers, path = unreduced(scene), scene.path
+    assert layers.turns is not None
+    assert path is not None
+    is_shaded = (layers.turns > 0) & (layers.turns <= until) & (layers.open > 0)
+    if path.states is not None:
+        is_shaded &= ~np.char.isalpha(table.astype(str))
+    is_shaded &= table != "@"
+    table[is_shaded] = EXPANDED
+    for end, letter in ((path[-1], "G"), (path[0], "S")) if until < math.inf else ():
+        if not (cells[end].isalpha() or cells[end] == "@"):
+            cells[end] = letter
+
+
+def _mark_links(scene: Scene, cells: NDArray[Any], arcs: Arcs) -> None:
+    """An end is =, before its number if it has one. A tile such as a staircase stays, and so does a passing route."""
+    hopped = {cell for step in scene.path._links for cell in scene.path[step : step + 2]} if scene.path else set()
+    has_numbers = bool(scene.field or scene.regions)
+    for cell in {*listed(arcs.tails), *listed(arcs.heads)}:
+        text = cells[cell]
+        if (
+            text in (".", " ", "%", EXPANDED)
+            or (text in ("*", "+", "<", ">") and cell in hopped)
+            or (shows_heights(scene) and text.isdigit())
+        ):
+            cells[cell] = "="
+        elif has_numbers and text[-1].isdigit():
+            cells[cell] = "=" + text
+
+
+def _mark_agents(plan: CellArray, cells: NDArray[Any], trail: str, tick: float) -> None:
+    """A goal is G. A few agents are their numbers, and with no tick have their trails. Many are each an o."""
+    from gridwave.render.model.fleet import FEW_AGENTS
+
+    count = plan.shape[1]
+    if tick == math.inf and count <= FEW_AGENTS:
+        visited = tuple(plan.reshape(-1, plan.shape[2]).T)
+        cells[visited] = np.where(np.isin(cells[visited], ("=", "!", "&")), cells[visited], trail)
+    cells[tuple(plan[-1].T)] = "G"
+    cells[tuple(plan[0 if tick == math.inf else int(tick)].T)] = (
+        list(map(str, range(count))) if count <= FEW_AGENTS else "o"
+    )

@@ -1,0 +1,67 @@
+"""Marks routes among a text picture's cells."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid.cells import CellArray
+from gridwave.grid.grid import data_of
+from gridwave.grid.moves import wrapped_steps
+from gridwave.render.model.layer_changes import climbs, straight_line
+from gridwave.render.scene import Scene, hops_of, line_of
+from gridwave.search.paths.result import Path
+
+
+def mark_path(scene: Scene, cells: NDArray[Any], trail: str, keeps_tiles: bool) -> None:
+    """Letters on the route stay, so that keys and doors can be seen. A broken wall is an X."""
+    assert scene.path is not None
+    route = list(scene.path)
+    letters = {cell: cells[cell] for cell in route if keeps_tiles and cells[cell].isalpha()}
+    marker = cells[route[0]] if keeps_tiles and cells[route[0]] == "@" else "S"
+    for cell, is_open in zip(route, data_of(scene.grid).are_open(scene.path.cells), strict=True):
+        cells[cell] = "X" if not is_open else letters.get(cell, trail) if scene.path.states else trail
+    _mark_climbs(scene.path.cells, cells, trail)
+    for cell in map(tuple, [] if scene.waypoints is None else scene.waypoints.tolist()):
+        cells[cell] = "o"
+    cells[route[-1]] = "X" if cells[route[-1]] == "X" else letters.get(route[-1], "G")
+    cells[route[0]] = letters.get(route[0], marker)
+
+
+def mark_other_routes(scene: Scene, cells: NDArray[Any], trail: str) -> None:
+    """Trails go first, so that no route hides another's waypoints or ends."""
+    routes = other_routes(scene)
+    for route in routes:
+        crossed = cells_crossed(scene, route)
+        cells[tuple(crossed.T)] = np.where(data_of(scene.grid).are_open(crossed), trail, "X")
+    for route in routes:
+        _mark_climbs(line_of(scene.grid, route)[0], cells, trail)
+    for route in routes:
+        if not isinstance(route, Path):
+            cells[tuple(route.T)] = "o"
+    for end, letter in ((-1, "G"), (0, "S")):
+        for route in routes:
+            cells[tuple(route[end])] = letter
+
+
+def other_routes(scene: Scene) -> list[Path | CellArray]:
+    """All but a lone path: a list of them, or waypoints without the path that they came from."""
+    return [scene.waypoints] if scene.path is None and scene.waypoints is not None else list(scene.routes.values())
+
+
+def cells_crossed(scene: Scene, route: Path | CellArray) -> CellArray:
+    """A path's cells, or those on the straight lines between waypoints."""
+    if isinstance(route, Path):
+        return route.cells
+    leaps = wrapped_steps(scene.grid.moves, scene.grid.shape, route)
+    leaps[hops_of(scene.grid, route)] = True
+    legs = zip(route[:-1][~leaps], route[1:][~leaps], strict=True)
+    lines = [straight_line(tail, head) for tail, head in legs]
+    return np.concatenate([route, *lines])
+
+
+def _mark_climbs(route: CellArray, cells: NDArray[Any], trail: str) -> None:
+    """A route leaves for a later layer at >, and for an earlier one at <."""
+    for leaves, sign in ((climbs(route) > 0, ">"), (climbs(route) < 0, "<")):
+        tails = tuple(route[:-1][leaves].T)
+        cells[tails] = np.where(cells[tails] == trail, sign, cells[tails])
