@@ -12,6 +12,7 @@ import gridwave as gw
 from gridwave.render.images.legend import MARGIN
 from gridwave.render.model import colours
 from gridwave.render.model.layers import Layers
+from gridwave.render.model.lines import lone_line
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 
@@ -82,7 +83,7 @@ def test_a_route_hops_along_a_link(tmp_path):
     for image in (pixels(gw.draw(FLOORS, path=path)), *frames):
         assert not where(image, colours.ROUTE)[CELL + CELL // 2, 2 * CELL + 5 : 3 * CELL - 5].any()
     assert where(frames[-1], colours.ROUTE)[:, 2 * CELL : 3 * CELL].any()
-    assert Scene(FLOORS, path, waypoints=np.array([(0, 0), (1, 1), (1, 3), (2, 4)])).hops == [1]
+    assert lone_line(Scene(FLOORS, path, waypoints=np.array([(0, 0), (1, 1), (1, 3), (2, 4)]))).hops == [1]
 
 
 def test_links_show_their_ends_and_direction():

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,11 +10,10 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid import Grid
-from gridwave.grid.cells import Cell, CellArray, listed
+from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import line_shift
 from gridwave.regions.regions import Regions
-from gridwave.render.model.layer_changes import layer_by_layer
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distance_field
 from gridwave.search.fields.result import Field
@@ -76,18 +74,6 @@ class Scene:
         return f"{self.path.method}: {so_far}{expanded(self.path, len(self.trace))}"
 
     @property
-    def hops(self) -> list[int]:
-        """The steps of the route that take a link."""
-        if self.path is None:
-            return [] if self.waypoints is None else hops_of(self.grid, self.waypoints)
-        if not self.path._links:
-            return []
-        if self.waypoints is None:
-            return list(self.path._links)
-        taken = {tuple(self.path[step : step + 2]) for step in self.path._links}
-        return [step for step, ends in enumerate(pairwise(listed(self.waypoints))) if ends in taken]
-
-    @property
     def waits(self) -> list[tuple[Cell, int, int]]:
         """Where the path stands still, with the ticks at which each wait begins and ends."""
         if self.path is None:
@@ -95,13 +81,6 @@ class Scene:
         is_wait = ~np.diff(self.path.cells, axis=0).any(axis=1)
         edges = np.flatnonzero(np.diff(np.r_[False, is_wait, False])).reshape(-1, 2).tolist()
         return [(self.path[first], self.path.depart + first, self.path.depart + last) for first, last in edges]
-
-    @property
-    def line(self) -> tuple[CellArray | None, list[int]]:
-        """The cells that the route's line joins, and which of its steps take a link."""
-        if self.waypoints is None:
-            return self.route, self.hops
-        return layer_by_layer(self.grid, self.waypoints, self.hops)
 
     @property
     def proportions(self) -> NDArray[np.float64]:
@@ -130,20 +109,6 @@ class Scene:
         except InputError:  # the path is from another grid, whose moves this one refuses
             return self
         return replace(self, field=field) if _is_route_in(field, path) else self
-
-
-def hops_of(grid: Grid, route: Path | CellArray) -> list[int]:
-    """The steps that take a link. Waypoints don't say, but `smooth` keeps both ends of any link on a path."""
-    if isinstance(route, Path):
-        return list(route._links)
-    links = data_of(grid).links
-    return np.flatnonzero(links.join(route[:-1], route[1:])).tolist() if links and len(route) > 1 else []
-
-
-def line_of(grid: Grid, route: Path | CellArray) -> tuple[CellArray, list[int]]:
-    """As `Scene.line`, for one of many routes."""
-    hops = hops_of(grid, route)
-    return (route.cells, hops) if isinstance(route, Path) else layer_by_layer(grid, route, hops)
 
 
 def _is_route_in(field: Field, path: Path) -> bool:

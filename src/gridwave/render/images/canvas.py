@@ -103,8 +103,7 @@ class Canvas:
             owners = np.append(owners if shown is None else np.where(shown, owners, -1), -1)[self.cell_at]
             pixels[_changes(owners, among=owners >= 0)] = colours.PAPER
         image = Image.fromarray(pixels)
-        if self._fences_and_links:
-            image.paste(self._fences_and_links, mask=self._fences_and_links)
+        lay(image, self._fences_and_links)
         return image
 
     @property
@@ -151,6 +150,12 @@ class Canvas:
     @property
     def has_numbers(self) -> bool:
         return self.scale >= 22 and self.layers.factor == 1 and not self.layers.is_projection
+
+
+def lay(image: Image.Image, sheet: Image.Image | None) -> None:
+    """Lay a clear sheet, and what is drawn on it, over a picture."""
+    if sheet is not None:
+        image.paste(sheet, mask=sheet)
 
 
 def _changes(values: NDArray[Any], among: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.render.images.canvas import Canvas
+from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.model import colours
 from gridwave.render.model.fleet import FEW_AGENTS, LINK, MOST_ROUTES, WALK, WRAP, agent_colours, step_kinds
 from gridwave.render.model.links import along_arc, curve
@@ -48,8 +48,7 @@ class FleetArtist:
         for goal, ink in zip((self._points(self._cells[-1]) * fine).tolist(), self._inks, strict=True):
             box = goal.real - half, goal.imag - half, goal.real + half, goal.imag + half
             pen.rectangle(box, (*ink, 50), ink, max(fine, round(half / 7)))
-        sheet = sheet.reduce(fine)
-        image.paste(sheet, mask=sheet)
+        lay(image, sheet.reduce(fine))
 
     def draw_agents(self, image: Image.Image, time: float) -> None:
         points, sizes = self._places(time)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from gridwave.grid.cells import CellArray, cells_of
-from gridwave.render.images.canvas import Canvas
+from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.model import colours
 
 _MOST_DISCS, _FEW_DISCS = 5000, 300
@@ -22,8 +22,7 @@ def draw_jump_points(
     pen = ImageDraw.Draw(sheet)
     for centre, colour in zip(canvas.block_centres(blocks), cell_colours[tuple(blocks.T)].tolist(), strict=True):
         pen.circle(tuple(centre * fine), radius * fine, tuple(colour), colours.WALL, fine)
-    sheet = sheet.reduce(fine)
-    image.paste(sheet, mask=sheet)
+    lay(image, sheet.reduce(fine))
 
 
 def turns_by_pixel(canvas: Canvas) -> NDArray[np.int32]:

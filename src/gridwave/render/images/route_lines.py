@@ -1,88 +1,86 @@
 """Draws routes and their ends on a canvas."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
-from gridwave.grid.moves import wrapped_steps
 from gridwave.render.images import strokes
-from gridwave.render.images.canvas import Canvas
+from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.model import colours
-from gridwave.render.model.layer_changes import MOST_TAGS, climbs
+from gridwave.render.model.lines import MOST_TAGS, Line, climbs, line_of
 from gridwave.render.model.many_routes import Traffic
 from gridwave.render.model.route_width import bold_width
-from gridwave.render.scene import line_of
 
 
 def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) -> None:
     """The sources, and the route or its last `length` cells, with a ring at its start and a dot at its end."""
-    field, fine, waypoints = canvas.scene.field, canvas.fine, canvas.scene.waypoints
-    ends, hops = canvas.layers.line
-    skipped = 0 if ends is None or length is None else len(ends) - length
-    route = None if ends is None or length == 0 else ends[skipped:]
-    hops = [step - skipped for step in hops if step >= skipped]
-    sheet = canvas.sheet()
+    field, whole, sheet = canvas.scene.field, canvas.layers.line, canvas.sheet()
     pen, thickness = ImageDraw.Draw(sheet), _thickness(canvas)
-
-    def spot(centre: Any, radius: float, fill: colours.Colour, rim: colours.Colour) -> None:
-        pen.circle(tuple(centre * fine), radius, fill, rim, max(fine, round(radius / 3)))
-
     if field is not None and len(field.sources) <= 200 and not canvas.has_numbers:
-        for centre in canvas.centres(field.sources):
-            spot(centre, 1.7 * thickness, colours.WALL, colours.PAPER)
-    if route is not None and canvas.layers.blocks.has_panels:
-        _draw_shadows(canvas, pen, route, hops)
-    for step in hops:
-        assert route is not None
-        tail, head = (complex(*centre) for centre in canvas.centres(route[step : step + 2]) * fine)
-        strokes.draw_hop(pen, tail, head, thickness)
-    for colour, width in ((colours.PAPER, thickness + 2 * fine), (colours.ROUTE, thickness)):
-        for stretch in [] if route is None else _stretches(canvas, route, hops):
-            pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
-    if route is not None and waypoints is not None:
-        is_drawn = np.isin(
-            *(np.ravel_multi_index(tuple(cells.T), canvas.scene.grid.shape) for cells in (waypoints, route))
-        )
-        for centre in canvas.centres(waypoints[is_drawn]):
-            spot(centre, 1.4 * thickness, colours.PAPER, colours.WALL)
-    if route is not None and not skipped and (waits := [cell for cell, *_ in canvas.scene.waits]):
-        for centre in canvas.centres(np.array(waits)):
-            pen.circle(
-                tuple(centre * fine), max(3.2 * thickness, 0.44 * canvas.scale * fine), None, colours.ROUTE, 2 * fine
-            )
-    if ends is not None:
-        radius = max(2.2 * thickness, 0.3 * canvas.scale * fine)
-        spot(canvas.centres(ends)[0], radius, colours.PAPER, colours.ROUTE)
-        spot(canvas.centres(ends)[-1], radius, colours.ROUTE, colours.PAPER)
-    if route is not None:
-        _draw_climbs(canvas, pen, route, colours.ROUTE)
-    sheet = sheet.reduce(fine)
-    image.paste(sheet, mask=sheet)
+        _draw_spots(canvas, pen, field.sources, 1.7 * thickness, colours.WALL, colours.PAPER)
+    if whole is not None:
+        line = whole if length is None else whole.since(len(whole.cells) - length)
+        if len(line.cells):
+            _draw_line(canvas, pen, line, thickness)
+        if len(line.cells) == len(whole.cells):
+            _draw_waits(canvas, pen, thickness)
+        radius = max(2.2 * thickness, 0.3 * canvas.scale * canvas.fine)
+        _draw_spots(canvas, pen, whole.cells[:1], radius, colours.PAPER, colours.ROUTE)
+        _draw_spots(canvas, pen, whole.cells[-1:], radius, colours.ROUTE, colours.PAPER)
+        if len(line.cells):
+            _draw_climbs(canvas, pen, line.cells, colours.ROUTE)
+    lay(image, sheet.reduce(canvas.fine))
 
 
-def _stretches(canvas: Canvas, route: CellArray, hops: list[int]) -> list[NDArray[np.float64]]:
-    """The route's corners, split wherever it takes a link, goes around a wrapped edge or leaves a panel."""
-    grid = canvas.scene.grid
-    breaks = wrapped_steps(grid.moves, grid.shape, route)
-    breaks[hops] = True
+def _draw_line(canvas: Canvas, pen: ImageDraw.ImageDraw, line: Line, thickness: int) -> None:
+    fine, waypoints = canvas.fine, canvas.scene.waypoints
     if canvas.layers.blocks.has_panels:
-        breaks |= climbs(route) != 0
+        _draw_shadows(canvas, pen, line)
+    for step in line.hops:
+        tail, head = (complex(*centre) for centre in canvas.centres(line.cells[step : step + 2]) * fine)
+        strokes.draw_hop(pen, tail, head, thickness)
+    stretches = _stretches(canvas, line)
+    for colour, width in ((colours.PAPER, thickness + 2 * fine), (colours.ROUTE, thickness)):
+        for stretch in stretches:
+            pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
+    if waypoints is not None:
+        numbers = (np.ravel_multi_index(tuple(cells.T), canvas.scene.grid.shape) for cells in (waypoints, line.cells))
+        _draw_spots(canvas, pen, waypoints[np.isin(*numbers)], 1.4 * thickness, colours.PAPER, colours.WALL)
+
+
+def _draw_waits(canvas: Canvas, pen: ImageDraw.ImageDraw, thickness: int) -> None:
+    fine = canvas.fine
+    radius = max(3.2 * thickness, 0.44 * canvas.scale * fine)
+    for cell, *_ in canvas.scene.waits:
+        pen.circle(tuple(canvas.centres(np.array([cell]))[0] * fine), radius, None, colours.ROUTE, 2 * fine)
+
+
+def _draw_spots(
+    canvas: Canvas, pen: ImageDraw.ImageDraw, cells: CellArray, radius: float, fill: colours.Colour, rim: colours.Colour
+) -> None:
+    for centre in canvas.centres(cells) * canvas.fine:
+        pen.circle(tuple(centre), radius, fill, rim, max(canvas.fine, round(radius / 3)))
+
+
+def _stretches(canvas: Canvas, line: Line) -> list[NDArray[np.float64]]:
+    """The line's corners, split wherever it takes a link, goes around a wrapped edge or leaves a panel."""
+    breaks = ~line.is_straight
+    if canvas.layers.blocks.has_panels:
+        breaks |= climbs(line.cells) != 0
     stretches = []
-    for points in np.split(canvas.centres(route), np.flatnonzero(breaks) + 1):
+    for points in np.split(canvas.centres(line.cells), np.flatnonzero(breaks) + 1):
         turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > 1e-6
         stretches.append(np.vstack([points[:1], points[1:-1][turns], points[-1:]]))
     return stretches
 
 
-def _draw_shadows(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, hops: list[int]) -> None:
+def _draw_shadows(canvas: Canvas, pen: ImageDraw.ImageDraw, line: Line) -> None:
     """All of the route, faintly, in each layer that it visits, so that the eye can pick it up again."""
-    shadow = route.copy()
-    for layer in np.unique(route[:, 0]):
+    shadow = line.cells.copy()
+    for layer in np.unique(line.cells[:, 0]):
         shadow[:, 0] = layer
-        for stretch in _stretches(canvas, shadow, hops):
+        for stretch in _stretches(canvas, line._replace(cells=shadow)):
             pen.line((stretch * canvas.fine).ravel().tolist(), (*colours.ROUTE, 140), _thickness(canvas) * 2 // 5)
 
 
@@ -131,7 +129,7 @@ def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
         pen.circle(ends[:2], radius, colours.PAPER, ink, rim)
         pen.circle(ends[2:], radius, ink, colours.PAPER if is_few else ink, rim)
     for route, lines in zip(canvas.scene.routes.values(), traffic.lines, strict=True) if is_few else ():
-        _draw_climbs(canvas, pen, line_of(canvas.scene.grid, route)[0], lines.colour)
+        _draw_climbs(canvas, pen, line_of(canvas.scene, route, by_layers=True).cells, lines.colour)
     return sheet.reduce(fine)
 
 

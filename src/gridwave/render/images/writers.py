@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.render.images.canvas import Canvas
+from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.images.fleet import FleetArtist, frame_times
 from gridwave.render.images.jump_points import draw_jump_points
 from gridwave.render.images.legend import MARGIN, framed
@@ -46,11 +46,11 @@ def write_png(scene: Scene, file: BinaryIO) -> None:
 def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
     cells = colours.cell_colours(canvas.layers)
     image = canvas.paint(cells)
-    _lay(image, traffic_sheet(canvas, traffic) if traffic else None)
+    lay(image, traffic_sheet(canvas, traffic) if traffic else None)
     draw_route(canvas, image)
     draw_jump_points(canvas, image, cells, None)
     write_cells(canvas, image, cells, None)
-    _lay(image, pin_sheet(canvas))
+    lay(image, pin_sheet(canvas))
     return image
 
 
@@ -116,8 +116,9 @@ def _stages(canvases: list[Canvas]) -> list[Stage]:
         times = np.unique(np.concatenate([wave[wave >= 0] for wave in waves]))
         times = times if len(times) <= WAVE_FRAMES else np.linspace(0, 1, WAVE_FRAMES) * times[-1]
         stages = [Stage(time) for time in times]
-    if (route := canvases[0].layers.line[0]) is not None:
-        stages += [Stage(1, length) for length in np.unique(np.linspace(1, len(route), ROUTE_FRAMES).astype(int))]
+    if (line := canvases[0].layers.line) is not None:
+        lengths = np.unique(np.linspace(1, len(line.cells), ROUTE_FRAMES).astype(int))
+        stages += [Stage(1, length) for length in lengths]
     if scene.routes:  # many routes appear together, after the wave
         stages += [Stage(1, 1)]
     return stages or [Stage(1)]
@@ -133,14 +134,9 @@ def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> I
         if shown is not None:
             cells = np.where(shown[..., None], full, bare)
         image = canvas.paint(cells, shown)
-        _lay(image, routes if length else None)
+        lay(image, routes if length else None)
         draw_route(canvas, image, length)
         draw_jump_points(canvas, image, cells, shown)
         write_cells(canvas, image, cells, shown)
-        _lay(image, pins)
+        lay(image, pins)
         yield image
-
-
-def _lay(image: Image.Image, sheet: Image.Image | None) -> None:
-    if sheet is not None:
-        image.paste(sheet, mask=sheet)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid import planes
-from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.model.blocks import Blocks
+from gridwave.render.model.lines import Line, lone_line
 from gridwave.render.model.marks import Place, places_of
 from gridwave.render.model.relief import hillshade
 from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
@@ -153,10 +153,10 @@ class Layers:
         """Whether there are too many for a symbol each, so that they colour their cells."""
         return self.points is not None and int(self.points.sum()) > _MOST_POINTS
 
-    @property
-    def line(self) -> tuple[CellArray | None, list[int]]:
+    @cached_property
+    def line(self) -> Line | None:
         """The scene's line. It needs breaking into layers only where they are apart."""
-        return self.scene.line if self.blocks.has_panels else (self.scene.route, self.scene.hops)
+        return lone_line(self.scene, by_layers=self.blocks.has_panels)
 
     @cached_property
     def places(self) -> list[Place]:

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.cells import CellArray
-from gridwave.grid.moves import wrapped_steps
 from gridwave.render.model import colours
 from gridwave.render.model.layers import Layers
+from gridwave.render.model.lines import line_of
 from gridwave.render.model.links import MOST_ARCS
-from gridwave.render.scene import hops_of, line_of
 
 _LEVELS = 6  # of weight
 
@@ -35,20 +34,19 @@ class Traffic:
 
 
 def traffic_of(layers: Layers) -> Traffic | None:
-    grid, routes = layers.scene.grid, layers.scene.routes
+    routes = layers.scene.routes
     if not routes:
         return None
     steps, hops, ends = [], [], []
     for index, route in routes.items():
-        cells, taken = line_of(grid, route) if layers.blocks.has_panels else (np.asarray(route), hops_of(grid, route))
-        blocks = layers.blocks.of(cells)
+        line = line_of(layers.scene, route, by_layers=layers.blocks.has_panels)
+        blocks = layers.blocks.of(line.cells)
         pairs = np.hstack([blocks[:-1], blocks[1:]])
-        is_drawn = ~wrapped_steps(grid.moves, grid.shape, cells) & (blocks[:-1] != blocks[1:]).any(axis=1)
-        is_drawn[taken] = False
+        is_drawn = line.is_straight & (blocks[:-1] != blocks[1:]).any(axis=1)
         if layers.blocks.has_panels:
             is_drawn &= np.diff(blocks[:, 0] // layers.blocks.panel_shape[0]) == 0
         steps.append(pairs[is_drawn])
-        hops.append(pairs[taken])
+        hops.append(pairs[line.is_hop])
         ends.append([index, *blocks[0], *blocks[-1]])
     lines, busiest = (_in_lanes(steps), None) if len(steps) <= len(colours.ROUTES) else _by_weight(steps, layers)
     return Traffic(lines, np.unique(np.concatenate(hops), axis=0)[:MOST_ARCS], np.array(ends), busiest)

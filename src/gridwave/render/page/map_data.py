@@ -13,19 +13,18 @@ from gridwave.render.model import colours
 from gridwave.render.model.fences import each_fence_once
 from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
 from gridwave.render.model.keys_and_walls import broken_walls, locks_of
-from gridwave.render.model.layer_changes import MOST_TAGS
 from gridwave.render.model.layers import Layers
+from gridwave.render.model.lines import MOST_TAGS, Line, line_of, moves_of, query_of
 from gridwave.render.model.links import BEND, MOST_ARCS, arcs_of
 from gridwave.render.model.many_routes import traffic_of
 from gridwave.render.model.ros_maps import OCCUPIED
 from gridwave.render.model.route_width import bold_width
-from gridwave.render.model.seams import moves_of, query_of, seam_steps
 from gridwave.render.page.field_data import add_field
 from gridwave.render.page.packing import packed
 from gridwave.render.page.units import cost_unit, length_unit, waypoints_length, world_of
 from gridwave.render.page.unreached import closures_of, limit_of
-from gridwave.render.scene import line_of
 from gridwave.runtime import memory
+from gridwave.search.paths.result import Path
 
 _PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
 _PALETTE += ("ALTITUDE", "SHADOW", "GLARE", "ONE_WAY", "FENCE_SHARE", "LINKS")
@@ -48,7 +47,7 @@ def contents_of(layers: Layers, room: float) -> dict[str, Any]:
         "factor": layers.factor,
         "stagger": stagger(scene.grid.moves) if layers.factor == 1 else (False, False),
         "shifts": [scene.shift(0), scene.shift(1)],
-        "wrap": scene.grid.moves.wrap,
+        "wrap": moves_of(scene).wrap,
         "part": scene.part,
         "boldWidth": bold_width(scene) / layers.factor,
         "palette": {name.lower(): getattr(colours, name) for name in _PALETTE},
@@ -93,16 +92,22 @@ def _open_levels(layers: Layers) -> NDArray[np.uint8]:
 
 def _add_route(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
     scene, blocks = layers.scene, layers.blocks
-    route, data["hops"] = scene.line
-    if route is None:
+    if (line := layers.line) is None:
         return
-    arrays["route"] = np.diff(blocks.of(route), axis=0, prepend=0).astype(np.int32)
+    data["hops"] = line.hops
+    arrays["route"] = np.diff(blocks.of(line.cells), axis=0, prepend=0).astype(np.int32)
     if waits := scene.waits:
         arrays["waits"] = blocks.of(np.array([cell for cell, *_ in waits]))
     if scene.waypoints is not None:
         arrays["waypoints"] = blocks.of(scene.waypoints)
         data["line"] = {"length": waypoints_length(scene), "unit": length_unit(scene.grid)}
-        arrays["shortcuts"] = np.hstack([blocks.of(route[:-1]), blocks.of(route[1:])])[~seam_steps(scene, route)]
+        arrays["shortcuts"] = _shortcuts(layers, line)
+
+
+def _shortcuts(layers: Layers, line: Line) -> NDArray[np.int64]:
+    """The pairs of blocks that a line joins without wrapping, however far apart they are."""
+    blocks = layers.blocks.of(line.cells)
+    return np.hstack([blocks[:-1], blocks[1:]])[~line.is_seam]
 
 
 def _add_obstacles(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
@@ -140,7 +145,10 @@ def _add_traffic(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -
         arrays |= {"ends": traffic.ends, "trafficHops": traffic.hops}
         if layers.blocks.has_panels and traffic.busiest is None:
             for at, route in enumerate(layers.scene.routes.values()):
-                arrays[f"route{at}"] = layers.blocks.of(line_of(layers.scene.grid, route)[0])
+                line = line_of(layers.scene, route, by_layers=True)
+                arrays[f"route{at}"] = layers.blocks.of(line.cells)
+                if not isinstance(route, Path):
+                    arrays[f"shortcuts{at}"] = _shortcuts(layers, line)
 
 
 def _add_fleet(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:

@@ -11,8 +11,8 @@ from gridwave.grid.frame import Spacing, is_geographic, metres_per_unit
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import goes_by_length, stagger
 from gridwave.grid.nearest import spans
+from gridwave.render.model.lines import lone_line, moves_of, query_of
 from gridwave.render.model.ros_maps import FREE, OCCUPIED, UNKNOWN, occupancy_of
-from gridwave.render.model.seams import moves_of, query_of, seam_steps
 from gridwave.render.scene import Scene
 from gridwave.rules.terrain import Keys, WallBreaks
 
@@ -51,14 +51,14 @@ def length_unit(grid: Grid) -> str:
 
 def waypoints_length(scene: Scene) -> float:
     """How long the straight lines between the waypoints are. A link adds nothing."""
-    line, shape, moves = scene.waypoints, np.array(scene.grid.shape), moves_of(scene)
+    line, shape, moves = lone_line(scene), np.array(scene.grid.shape), moves_of(scene)
     assert line is not None
-    steps, is_seam = np.diff(line, axis=0), seam_steps(scene, line)
-    offsets = steps - np.rint(steps / shape) * shape * moves.wrap * is_seam[:, None]
-    shifts = np.array([scene.shift(0), scene.shift(1)])[line[:, :2] % 2] * stagger(moves)
+    steps = np.diff(line.cells, axis=0)
+    offsets = steps - np.rint(steps / shape) * shape * moves.wrap * line.is_seam[:, None]
+    shifts = np.array([scene.shift(0), scene.shift(1)])[line.cells[:, :2] % 2] * stagger(moves)
     offsets[:, :2] += np.diff(shifts, axis=0)[:, ::-1]  # a hex's row shifts it across, and its column down
-    offsets[scene.hops] = 0
-    return float(spans(data_of(scene.grid).frame, moves, line[:-1], offsets).sum()) if len(offsets) else 0.0
+    offsets[line.is_hop] = 0
+    return float(spans(data_of(scene.grid).frame, moves, line.cells[:-1], offsets).sum()) if len(offsets) else 0.0
 
 
 def cost_unit(scene: Scene, moves: Moves) -> str:

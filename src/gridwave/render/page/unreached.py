@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gridwave.grid.grid import data_of, from_data
 from gridwave.grid.planes import Mask
 from gridwave.render.model.layers import Layers
-from gridwave.render.model.seams import query_of
+from gridwave.render.model.lines import query_of
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distance_field
 

@@ -6,6 +6,7 @@ import re
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render.model.blocks import is_projected
+from gridwave.render.model.lines import lone_line
 from gridwave.render.model.links import arcs_of
 from gridwave.render.model.marks import places_of
 from gridwave.render.scene import Scene, number
@@ -42,8 +43,8 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, widt
     has_fences, is_hex = data_of(grid).fences is not None, any(stagger(grid.moves))
     if has_fences and is_hex:
         notes += fence_notes(grid)
-    if (route := scene.line[0]) is not None:
-        notes += climb_notes(route)
+    if (line := lone_line(scene, by_layers=True)) is not None:
+        notes += climb_notes(line.cells)
     notes += wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + mark_notes(places_of(grid))
     if scene.trace is not None:
         notes.insert(0, f"{EXPANDED} {scene.caption(until)}")

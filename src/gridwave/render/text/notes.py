@@ -4,7 +4,7 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of, listed
-from gridwave.render.model.layer_changes import climbs
+from gridwave.render.model.lines import climbs
 from gridwave.render.model.links import Arcs
 from gridwave.render.model.marks import Place
 from gridwave.render.scene import Scene, number

@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import wrapped_steps
-from gridwave.render.model.layer_changes import climbs, straight_line
-from gridwave.render.scene import Scene, hops_of, line_of
+from gridwave.render.model.lines import cells_between, climbs, line_of
+from gridwave.render.scene import Scene
 from gridwave.search.paths.result import Path
 
 
@@ -35,7 +34,7 @@ def mark_other_routes(scene: Scene, cells: NDArray[Any], trail: str) -> None:
         crossed = cells_crossed(scene, route)
         cells[tuple(crossed.T)] = np.where(data_of(scene.grid).are_open(crossed), trail, "X")
     for route in routes:
-        _mark_climbs(line_of(scene.grid, route)[0], cells, trail)
+        _mark_climbs(line_of(scene, route, by_layers=True).cells, cells, trail)
     for route in routes:
         if not isinstance(route, Path):
             cells[tuple(route.T)] = "o"
@@ -53,10 +52,9 @@ def cells_crossed(scene: Scene, route: Path | CellArray) -> CellArray:
     """A path's cells, or those on the straight lines between waypoints."""
     if isinstance(route, Path):
         return route.cells
-    leaps = wrapped_steps(scene.grid.moves, scene.grid.shape, route)
-    leaps[hops_of(scene.grid, route)] = True
-    legs = zip(route[:-1][~leaps], route[1:][~leaps], strict=True)
-    lines = [straight_line(tail, head) for tail, head in legs]
+    is_straight = line_of(scene, route).is_straight
+    legs = zip(route[:-1][is_straight], route[1:][is_straight], strict=True)
+    lines = [cells_between(tail, head) for tail, head in legs]
     return np.concatenate([route, *lines])
 
 

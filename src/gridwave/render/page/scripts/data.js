@@ -51,7 +51,8 @@ const inRows = (array = [], width) =>
   Array.from({ length: array.length / width }, (_, i) => [...array.subarray(width * i, width * (i + 1))]);
 const waypoints = inRows(arrays.waypoints, 2), waits = inRows(arrays.waits, 2);
 // A straight line between waypoints may be longer than half the map, and yet not go around its edge.
-const shortcuts = new Set(inRows(arrays.shortcuts, 4).map(String));
+const shortcutNames = Object.keys(arrays).filter((name) => name.startsWith("shortcuts"));
+const shortcuts = new Set(shortcutNames.flatMap((name) => inRows(arrays[name], 4).map(String)));
 const isShortcut = (from, to) => shortcuts.has(`${from},${to}`);
 
 const links = Array.from({ length: (arrays.links?.length ?? 0) / 5 }, (_, i) => {
