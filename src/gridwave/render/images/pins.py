@@ -16,13 +16,11 @@ _NAME_SIZE, _PADDING = 13, 3
 def pin_sheet(canvas: Canvas) -> Image.Image | None:
     """A clear sheet with these on it, or None if there are none."""
     layers, fine = canvas.layers, canvas.fine
-    if layers.points is None and not layers.places:
+    if layers.points is None and not layers.marks:
         return None
     sheet = canvas.sheet()
     pen = ImageDraw.Draw(sheet)
-    pins = canvas.centres(
-        np.array([place.pin for place in layers.places], np.int64).reshape(-1, len(layers.blocks.cells))
-    )
+    pins = canvas.centres(np.array([mark.pin for mark in layers.marks], np.int64).reshape(-1, len(layers.blocks.cells)))
     for centre in pins * fine:
         pen.circle(tuple(centre), 4 * fine, colours.MARK, colours.PAPER, fine)
     if layers.points is not None and not layers.has_crowded_points:
@@ -33,7 +31,7 @@ def pin_sheet(canvas: Canvas) -> Image.Image | None:
             pen.polygon(corners, colours.POINT)
             pen.line([*corners, *corners[:2]], colours.WALL, max(fine, round(radius / 6)), "curve")
     sheet = sheet.reduce(fine)
-    _write_names(sheet, [place.label for place in layers.places[:_MOST_NAMES]], pins.tolist(), canvas.scale)
+    _write_names(sheet, [mark.label for mark in layers.marks[:_MOST_NAMES]], pins.tolist(), canvas.scale)
     return sheet
 
 

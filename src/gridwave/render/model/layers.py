@@ -12,7 +12,7 @@ from gridwave.grid import planes
 from gridwave.grid.grid import data_of
 from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.lines import Line, lone_line
-from gridwave.render.model.marks import Place, places_of
+from gridwave.render.model.marks import Mark, marks_of
 from gridwave.render.model.relief import hillshade
 from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
 from gridwave.render.scene import Scene
@@ -46,13 +46,19 @@ class Layers:
         """Unreached is less than any distance: -1 among integers, and -inf among floats, which may be negative."""
         if self.scene.field is None:
             return None
+        if self.is_projection:
+            return self.least_distance
         values = self.scene.field.distance
-        unreached = -1 if values.dtype.kind == "i" else -math.inf
-        if not self.is_projection:
-            return self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], unreached))
+        return self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], _unreached(values)))
+
+    @cached_property
+    def least_distance(self) -> NDArray[Any]:
+        """When the wave first enters each block, so that a source's reads 0."""
+        assert self.scene.field is not None
+        values = self.scene.field.distance
         never = np.iinfo(values.dtype).max if values.dtype.kind == "i" else math.inf
         least = self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], never), np.minimum)
-        return np.where(least == never, unreached, least)
+        return np.where(least == never, _unreached(values), least)
 
     @cached_property
     def turns(self) -> NDArray[np.int32] | None:
@@ -159,17 +165,17 @@ class Layers:
         return lone_line(self.scene, by_layers=self.blocks.has_panels)
 
     @cached_property
-    def places(self) -> list[Place]:
-        return places_of(self.scene.grid)
+    def marks(self) -> list[Mark]:
+        return marks_of(self.scene.grid)
 
     @cached_property
     def mark_rims(self) -> NDArray[np.bool_] | None:
         """The blocks at the edge of a mark. Its inside is left clear, as it may be most of the map."""
-        if not self.places:
+        if not self.marks:
             return None
         rims, cols = np.zeros(self.shape, bool), self.shape[1]
-        for place in self.places:
-            blocks = self.blocks.numbers_of(place.cells)
+        for mark in self.marks:
+            blocks = self.blocks.numbers_of(mark.cells)
             is_inside = np.isin(blocks[:, None] + (-cols, -1, 1, cols), blocks).all(axis=1)
             rims.flat[blocks[~is_inside]] = True
         return rims
@@ -209,3 +215,7 @@ class Layers:
 
     def _reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum) -> NDArray[Any]:
         return self.blocks.reduce(band_of, combine)
+
+
+def _unreached(distance: NDArray[Any]) -> float:
+    return -1 if distance.dtype.kind == "i" else -math.inf

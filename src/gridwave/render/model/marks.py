@@ -12,7 +12,7 @@ _LONGEST_LABEL = 32
 
 
 @dataclass(frozen=True)
-class Place:
+class Mark:
     name: str  # with nothing that a terminal would obey
     cells: CellArray
     pin: Cell  # the cell nearest its middle
@@ -22,9 +22,10 @@ class Place:
         return self.name if len(self.name) <= _LONGEST_LABEL else self.name[: _LONGEST_LABEL - 3] + "..."
 
 
-def places_of(grid: Grid) -> list[Place]:
-    places = []
-    for name, cells in grid.marks.items():
-        pin = cells[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()].tolist()
-        places.append(Place(printable(name), cells, tuple(pin)))
-    return places
+def marks_of(grid: Grid) -> list[Mark]:
+    return [Mark(printable(name), cells, middle_of(cells)) for name, cells in grid.marks.items()]
+
+
+def middle_of(cells: CellArray) -> Cell:
+    """The one among these cells that is nearest their mean."""
+    return tuple(cells[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()].tolist())

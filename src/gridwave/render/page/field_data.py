@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.cells import cells_of
 from gridwave.render.model.layers import Layers
+from gridwave.render.model.marks import middle_of
 from gridwave.render.page.packing import MANY_VALUES
 from gridwave.runtime.slices import bands
-from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.result import Field
 from gridwave.search.states.predecessors import StatePredecessors
 
@@ -24,7 +24,7 @@ def add_field(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> N
         return
     if layers.scene.part == "flow":
         field.flow  # noqa: B018 - it refuses a field that runs the wrong way
-    distance = layers.distance if layers.factor == 1 else _least_distances(layers, field)
+    distance = layers.distance if layers.factor == 1 else layers.least_distance
     assert distance is not None
     data["hasNegatives"] = distance.dtype.kind == "f" and bool(((distance < 0) & (distance > -math.inf)).any())
     data["sources"] = blocks.of(field.sources).tolist() if len(field.sources) <= _MOST_SOURCES else []
@@ -38,14 +38,6 @@ def add_field(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> N
         arrays["distance"] = distance.astype(np.int32) if distance.itemsize == 1 else distance
     else:
         arrays["rises"] = _rises(distance, np.array(data["offsets"]), back.reshape(distance.shape))
-
-
-def _least_distances(layers: Layers, field: Field) -> NDArray[Any]:
-    """When the wave first enters each block, so that a source's reads 0. Unreached is as in `Layers.distance`."""
-    values = field.distance
-    never, unreached = (np.iinfo(values.dtype).max, -1) if values.dtype.kind == "i" else (math.inf, -math.inf)
-    least = layers.blocks.reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], never), np.minimum)
-    return np.where(least == never, unreached, least)
 
 
 def _rises(distance: NDArray[Any], offsets: NDArray[Any], back: NDArray[Any]) -> NDArray[Any]:
@@ -66,8 +58,7 @@ def _catchments(layers: Layers, field: Field) -> list[dict[str, Any]]:
         return []
     owners, catchments = names if field._labels is None else field._labels, []
     for name in names.tolist():
-        cells = field.sources[owners == name]
-        pin = cells[[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()]]
+        pin = np.array([middle_of(field.sources[owners == name])])
         catchments.append({"name": name, "pin": layers.blocks.of(pin)[0].tolist()})
     return catchments
 

@@ -168,11 +168,11 @@ def _add_points_and_marks(layers: Layers, data: dict[str, Any], arrays: dict[str
         arrays["points"] = layers.points.astype(np.uint8)
         arrays["pointCells"] = None if layers.has_crowded_points else cells_of(layers.points)
     data["marks"] = [
-        {"name": place.name, "label": place.label, "pin": layers.blocks.of(np.array([place.pin]))[0].tolist()}
-        for place in layers.places
+        {"name": mark.name, "label": mark.label, "pin": layers.blocks.of(np.array([mark.pin]))[0].tolist()}
+        for mark in layers.marks
     ]
     if layers.mark_rims is not None:
-        blocks = [layers.blocks.numbers_of(place.cells) for place in layers.places]
+        blocks = [layers.blocks.numbers_of(mark.cells) for mark in layers.marks]
         arrays["markRims"], arrays["markBlocks"] = layers.mark_rims.astype(np.uint8), np.concatenate(blocks)
         arrays["markOwners"] = np.repeat(np.arange(len(blocks)), [len(own) for own in blocks])
 

@@ -10,7 +10,7 @@ from gridwave.grid.cells import CellArray, listed
 from gridwave.grid.grid import data_of
 from gridwave.render.model.blocks import Blocks, is_projected
 from gridwave.render.model.links import Arcs
-from gridwave.render.model.marks import places_of
+from gridwave.render.model.marks import marks_of
 from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
 from gridwave.render.scene import Scene, number
 from gridwave.render.text.routes import mark_other_routes, mark_path
@@ -44,9 +44,9 @@ def cell_texts(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]
         mark_other_routes(scene, cells, trail)
     if arcs:
         _mark_links(scene, cells, arcs)
-    for place in places_of(grid):
-        if cells[place.pin] in (".", " ", EXPANDED) or (cells[place.pin] == ":" and is_projected(grid.shape)):
-            cells[place.pin] = "&"
+    for mark in marks_of(grid):
+        if cells[mark.pin] in (".", " ", EXPANDED) or (cells[mark.pin] == ":" and is_projected(grid.shape)):
+            cells[mark.pin] = "&"
     if scene.points is not None:
         points = tuple(scene.points.T)
         cells[points] = "!" + cells[points] if scene.field or scene.regions else "!"

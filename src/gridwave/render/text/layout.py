@@ -8,7 +8,7 @@ from gridwave.grid.moves import stagger
 from gridwave.render.model.blocks import is_projected
 from gridwave.render.model.lines import lone_line
 from gridwave.render.model.links import arcs_of
-from gridwave.render.model.marks import places_of
+from gridwave.render.model.marks import marks_of
 from gridwave.render.scene import Scene, number
 from gridwave.render.text.cells import EXPANDED, cell_texts, shows_heights, unreduced
 from gridwave.render.text.notes import (
@@ -45,7 +45,7 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, widt
         notes += fence_notes(grid)
     if (line := lone_line(scene, by_layers=True)) is not None:
         notes += climb_notes(line.cells)
-    notes += wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + mark_notes(places_of(grid))
+    notes += wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + mark_notes(marks_of(grid))
     if scene.trace is not None:
         notes.insert(0, f"{EXPANDED} {scene.caption(until)}")
     elif until < math.inf and scene.caption():

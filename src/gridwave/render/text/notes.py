@@ -6,7 +6,7 @@ from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of, listed
 from gridwave.render.model.lines import climbs
 from gridwave.render.model.links import Arcs
-from gridwave.render.model.marks import Place
+from gridwave.render.model.marks import Mark
 from gridwave.render.scene import Scene, number
 from gridwave.search.paths.result import Path
 
@@ -32,12 +32,12 @@ def fence_notes(grid: Grid) -> list[str]:
     return _pairs("Fence", fences, "{} | {}", "{} > {}, open that way only")
 
 
-def mark_notes(places: list[Place]) -> list[str]:
+def mark_notes(marks: list[Mark]) -> list[str]:
     lines = []
-    for place in places[:_MOST_LISTED]:
-        extent = f", among its {len(place.cells):,} cells" * (len(place.cells) > 1)
-        lines.append(f"Mark {place.label} at {place.pin}{extent}")
-    return lines + _rest(len(places))
+    for mark in marks[:_MOST_LISTED]:
+        extent = f", among its {len(mark.cells):,} cells" * (len(mark.cells) > 1)
+        lines.append(f"Mark {mark.label} at {mark.pin}{extent}")
+    return lines + _rest(len(marks))
 
 
 def path_notes(scene: Scene) -> list[str]:
