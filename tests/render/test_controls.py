@@ -174,14 +174,14 @@ def test_a_phone_is_mostly_map_and_every_control_is_in_reach(visit, picture, siz
 def test_the_slider_plays_the_trace(visit):
     trace = [(0, 0), (2, 4), (1, 1), (2, 4), (0, 5), (1, 3), (0, 5)]  # no wave's order, and with repeats
     tab = visit(traced(trace))
-    assert tab.text("now") == "A*: 7 of 7 expanded"
+    assert tab.text("now") == "astar: 7 of 7 cells expanded"
     scale, x, y = tab.view()
     corners = np.ix_((y + (np.arange(3) + 0.1) * scale).astype(int), (x + (np.arange(6) + 0.1) * scale).astype(int))
     for count in range(len(trace) + 1):
         tab.slide(count)
         shaded = np.argwhere((tab.pixels()[corners] != colours.FLOOR).any(axis=2))
         assert set(map(tuple, shaded.tolist())) == set(trace[:count])
-        assert tab.text("now") == f"A*: {count} of 7 expanded"
+        assert tab.text("now") == f"astar: {count} of 7 cells expanded"
         assert inks_across(tab, 0, 2) == ({"path"} if count == len(trace) else set())
 
 

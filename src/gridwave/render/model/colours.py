@@ -17,6 +17,7 @@ ONE_WAY: Colour = (250, 170, 0)
 LINKS: list[Colour] = [(136, 34, 136), (0, 102, 85), (51, 34, 170), (153, 102, 0), (187, 34, 102), (0, 119, 170)]
 FENCE_SHARE = 0.7  # of the colour of a cell that is fenced all round, and too small for lines
 SHADOW, GLARE = 0.55, 0.3  # how far relief darkens and lightens a colour
+SOURCE_PALENESS = 0.3  # of a catchment's colour at its source
 MASK: Colour = (170, 68, 204)
 MASK_SHARE = 0.45  # of a masked cell's colour, so that what lies under it still shows
 UNKNOWN: Colour = (150, 162, 172)
@@ -44,6 +45,12 @@ ALTITUDE: list[Colour] = [(150, 186, 150), (200, 212, 164), (232, 218, 172), (21
 # Paul Tol's light scheme, with Okabe and Ito's blue and green.
 AREAS: list[Colour] = [(119, 170, 221), (238, 221, 136), (68, 187, 153), (255, 170, 187), (153, 221, 255)]
 AREAS += [(187, 204, 51), (238, 136, 102), (0, 114, 178), (170, 170, 0), (0, 158, 115), (204, 153, 221)]
+# They come round again darker, and then paler.
+AREAS += [
+    ((red + tint[0]) // 2, (green + tint[1]) // 2, (blue + tint[2]) // 2)
+    for tint in ((70, 20, 110), PAPER)
+    for red, green, blue in AREAS
+]
 
 
 def along(ramp: list[Colour], shares: NDArray[Any]) -> NDArray[np.uint8]:
@@ -83,7 +90,7 @@ def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | N
     if layers.scene.part == "nearest":
         owners = np.zeros(layers.shape, int) if layers.nearest is None else layers.nearest
         tint = np.array(AREAS, np.float32)[owners % len(AREAS)]
-        colours = (tint + (255 - tint) * (0.55 * (1 - shares[..., None].clip(0)) ** 2)).astype(np.uint8)
+        colours = (tint + (255 - tint) * (SOURCE_PALENESS * (1 - shares[..., None].clip(0)) ** 2)).astype(np.uint8)
     if layers.cost is not None:
         colours = (colours * (1 - 0.3 * terrain_shares(layers.cost, layers.cost_span))[..., None]).astype(np.uint8)
     return _lit(layers, colours), shares

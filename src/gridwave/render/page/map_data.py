@@ -23,13 +23,14 @@ from gridwave.render.page.field_data import add_field
 from gridwave.render.page.packing import packed
 from gridwave.render.page.units import cost_unit, length_unit, waypoints_length, world_of
 from gridwave.render.page.unreached import closures_of, limit_of
+from gridwave.render.scene import unit_of_work
 from gridwave.runtime import memory
 from gridwave.search.paths.result import Path
 
 _PALETTE: tuple[str, ...] = ("WALL", "ROUTE", "MASK", "MASK_SHARE", "RAMP", "TERRAIN", "AREAS")
 _PALETTE += ("ALTITUDE", "SHADOW", "GLARE", "ONE_WAY", "FENCE_SHARE", "LINKS")
 _PALETTE += ("UNKNOWN", "UNKNOWN_SHARE", "POINT", "MARK", "MARK_SHARE", "TRAFFIC")
-_PALETTE += ("BROKEN", "CLOSED", "AGENTS")
+_PALETTE += ("BROKEN", "CLOSED", "SOURCE_PALENESS")
 
 
 def contents_of(layers: Layers, room: float) -> dict[str, Any]:
@@ -57,7 +58,7 @@ def contents_of(layers: Layers, room: float) -> dict[str, Any]:
     }
     if scene.path is not None and scene.trace is not None:
         arrays["turns"], data["trace"] = layers.turns, {"method": scene.path.method, "count": len(scene.trace)}
-        data["trace"]["noun"] = "cell" if scene.path.states is None else "state"  # a cell may have several
+        data["trace"]["noun"] = unit_of_work(scene.path)
     _add_route(layers, data, arrays)
     add_field(layers, data, arrays)
     _add_obstacles(layers, data, arrays)

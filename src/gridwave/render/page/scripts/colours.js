@@ -14,18 +14,13 @@ const tinted = (colour, tint, share) => (share ? mix(colour, tint, share) : colo
 const shaded = (colour, terrainLevel) => tinted(colour, [0, 0, 0], (0.3 * terrainLevel) / 31);
 const breached = (colour) => mix(palette.wall, colour, 0.35);
 const shut = (colour) => mix(colour, palette.closed, 0.6);
-
-// Past the end of the palette it comes round again, darker and then paler.
-function areaColour(owner) {
-  const colour = palette.areas[owner % palette.areas.length], lap = Math.floor(owner / palette.areas.length) % 3;
-  return lap ? mix(colour, lap === 1 ? [70, 20, 110] : [255, 255, 255], 0.5) : colour;
-}
+const areaColour = (owner) => palette.areas[owner % palette.areas.length];
 
 function resultColour(at) {
-  if (arrays.labels) return palette.areas[(wave[at] - 1) % palette.areas.length];
+  if (arrays.labels) return areaColour(wave[at] - 1);
   const share = (wave[at] - start) / (last - start || 1);
   if (data.part !== "nearest") return shaded(ramp[Math.round(255 * share)], arrays.terrain?.[at]);
-  return shaded(mix(areaColour(arrays.nearest?.[at] ?? 0), [255, 255, 255], 0.3 * (1 - share) ** 2), arrays.terrain?.[at]);
+  return shaded(mix(areaColour(arrays.nearest?.[at] ?? 0), [255, 255, 255], palette.source_paleness * (1 - share) ** 2), arrays.terrain?.[at]);
 }
 
 function groundColour(at) {

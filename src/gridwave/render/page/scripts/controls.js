@@ -5,11 +5,7 @@ const squareNoun = data.factor > 1 ? "square" : "cell";
 // What the slider has counted, given how many of the squares in view are coloured.
 function timeWords(count) {
   const squares = counted(count, squareNoun) + (data.panels > 1 ? " of this layer" : "");
-  if (data.trace) {
-    const { method } = data.trace;
-    const names = { astar: "A*", bfs: "BFS", zero_one: "0-1 BFS", dijkstra: "Dijkstra", bidirectional: "Bidirectional", jps: "Jump points" };
-    return `${names[method] ?? method}: ${grouped(view.time)} of ${grouped(last)} expanded`;
-  }
+  if (data.trace) return `${data.trace.method}: ${grouped(view.time)} of ${counted(last, data.trace.noun)} expanded`;
   if (arrays.labels) return `${grouped(view.time)} of ${counted(last, "region")}: ${squares}`;
   return `Wave of distances: ${squares} within ${amount(view.time)}`;
 }
@@ -193,11 +189,24 @@ function helpWords(isTouch) {
   return `${pointing} Drag to pan; scroll to zoom. Keys: ${keys.filter(Boolean).join(", ")}.`;
 }
 
+// The slider is a key to the colours: regions follow one another, and catchments all deepen together.
+function sliderTrack() {
+  const stripes = (way, count) => {
+    const colours = palette.areas.slice(0, count);
+    return `linear-gradient(to ${way}, ${colours.map((colour, at) => `${css(colour)} 0 ${(100 * (at + 1)) / colours.length}%`)})`;
+  };
+  if (data.fleet) return "#c9ccd4";
+  if (arrays.labels) return stripes("right", last);
+  if (data.part !== "nearest") return gradient(palette.ramp);
+  const paleness = gradient([palette.source_paleness, 0].map((opacity) => [255, 255, 255, opacity]));
+  return `${paleness}, ${stripes("bottom", arrays.nearest ? Math.min(catchments.length || 5, 5) : 1)}`;
+}
+
 element("help").textContent = helpWords(matchMedia("(pointer: coarse)").matches);
-element("time").ariaLabel = data.fleet ? "Tick" : data.trace ? "Cells expanded" : arrays.labels ? "Regions shown" : "Distance";
+element("now").classList.toggle("verbatim", Boolean(data.trace)); // it starts with the method, as it is typed
+element("time").ariaLabel = data.fleet ? "Tick" : data.trace ? "Expansions so far" : arrays.labels ? "Regions shown" : "Distance";
 Object.assign(element("time"), { min: clock.start, max: clock.last, step: isWhole || data.fleet ? 1 : "any" });
-const hasRamp = !data.fleet && !arrays.labels && data.part !== "nearest"; // so the slider is a key to the colours
-element("time").style.setProperty("--ramp", hasRamp ? gradient(palette.ramp) : "#c9ccd4");
+element("time").style.setProperty("--ramp", sliderTrack());
 element("time").oninput = ({ target }) => {
   const time = target.valueAsNumber, { start, last } = clock;
   setPlaying(false);
