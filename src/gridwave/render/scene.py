@@ -12,7 +12,7 @@ from gridwave.errors import InputError
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import line_shift
+from gridwave.grid.moves import line_shift, stagger
 from gridwave.regions.regions import Regions
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distance_field
@@ -84,9 +84,9 @@ class Scene:
 
     @property
     def proportions(self) -> NDArray[np.float64]:
-        """How long a cell is drawn along each axis, the shortest being 1. Only a volume's spacing stretches it."""
+        """How long a cell is drawn along each axis, the shortest being 1. A spacing stretches any cell but a hex."""
         sizes = np.ones(len(self.grid.shape))
-        if len(sizes) == 3 and self.grid.spacing is not None:
+        if self.grid.spacing is not None and not any(stagger(self.grid.moves)):
             sizes = np.array(self.grid.spacing, float)
         return np.asarray((sizes / sizes.min()).clip(1, _MOST_STRETCH))
 

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw
 
 from gridwave.grid.cells import CellArray
@@ -14,28 +14,36 @@ from gridwave.grid.moves import stagger
 from gridwave.grid.nearest import HEX_SPACING
 from gridwave.render.images import strokes
 from gridwave.render.model import colours
+from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.layers import Layers
 from gridwave.render.model.links import arcs_of
 from gridwave.render.scene import Scene
 
 LARGEST_CELL = 48
+_THINNEST = 16  # a map, in pixels, so that a strip of one row has room for its route
 _FINE = 3  # lines are drawn this much larger and then shrunk, to smooth them
 
 
 class Canvas:
-    """About `size` pixels across, or up to `most` where that keeps a pixel for each cell."""
+    """About `size` pixels across, or up to `most` where that keeps a pixel for each cell.
+
+    The shortest side of a cell is `scale` pixels.
+    """
 
     _by_rows = _by_cols = False  # whether the cells are hexes
 
     def __init__(self, scene: Scene, size: int, most: int) -> None:
-        self.scene, self.layers = scene, Layers(scene, most)
-        self._origin, (rows, cols) = self._window()
-        self.scale = max(1, min(LARGEST_CELL, round(size / max(rows, cols))))
+        shape, proportions = scene.grid.shape, scene.proportions
+        self.scene, self.layers = scene, Layers(scene, Blocks(shape, math.ceil(max(proportions * shape) / most)))
+        self._origin, window = self._window()
+        self.scale = max(1, min(LARGEST_CELL, round(size / max(proportions * window))))
         self._by_rows, self._by_cols = stagger(scene.grid.moves) if self.scale >= 4 else (False, False)
+        is_hex, (rows, cols) = self._by_rows or self._by_cols, window
+        self._cell = proportions * self.scale if is_hex else cell_size(proportions * self.scale, window)
         across = cols * HEX_SPACING + 0.3 if self._by_cols else cols + self._by_rows / 2
         down = rows * HEX_SPACING + 0.3 if self._by_rows else rows + self._by_cols / 2
-        self.width, self.height = math.ceil(across * self.scale), math.ceil(down * self.scale)
-        self.cell_at = self._hexes() if self._by_rows or self._by_cols else self._squares()
+        self.height, self.width = np.ceil(self._cell * (down, across)).astype(int).tolist()
+        self.cell_at = self._hexes() if is_hex else self._squares()
 
     def _window(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The corner and size of what is drawn: all, unless a large map is mostly margin, as a robot's often is."""
@@ -66,12 +74,12 @@ class Canvas:
             down, right = down * HEX_SPACING + 0.08, right + shifts[:, 0]
         elif self._by_cols:
             down, right = down + shifts[:, 1], right * HEX_SPACING + 0.08
-        return np.asarray((np.stack([right, down], axis=1) + 0.5) * self.scale)
+        return np.asarray((np.stack([right, down], axis=1) + 0.5) * self._cell[::-1])
 
     def _squares(self) -> NDArray[Any]:
         down, right = np.ogrid[: self.height, : self.width]
-        row, col = down // self.scale + self._origin[0], right // self.scale + self._origin[1]
-        return np.asarray(row * self.layers.shape[1] + col, np.int32)
+        row, col = down // self._cell[0] + self._origin[0], right // self._cell[1] + self._origin[1]
+        return row.astype(np.int32) * np.int32(self.layers.shape[1]) + col.astype(np.int32)
 
     def _hexes(self) -> NDArray[Any]:
         """A hex is the pixels nearest its centre. Those nearest a centre off the map get -1."""
@@ -150,6 +158,11 @@ class Canvas:
     @property
     def has_numbers(self) -> bool:
         return self.scale >= 22 and self.layers.factor == 1 and not self.layers.is_projection
+
+
+def cell_size(true_size: NDArray[np.float64], shape: ArrayLike) -> NDArray[np.float64]:
+    """A block's height and width in pixels, stretched if a table of this shape would be too thin to see."""
+    return np.asarray(np.maximum(true_size, np.ceil(_THINNEST / np.asarray(shape))))
 
 
 def lay(image: Image.Image, sheet: Image.Image | None) -> None:

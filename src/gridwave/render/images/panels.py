@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
-from gridwave.render.images.canvas import LARGEST_CELL, Canvas
+from gridwave.render.images.canvas import LARGEST_CELL, Canvas, cell_size
 from gridwave.render.model import colours
 from gridwave.render.model.blocks import Blocks, is_projected
 from gridwave.render.model.layers import Layers
@@ -19,11 +19,11 @@ _WIDER = 1.5  # than the picture of a map, as there is more to show
 
 
 class Panels(Canvas):
-    """Each panel of the blocks under a heading, `across` to a row. The shortest side of a cell is `scale` pixels."""
+    """Each panel of the blocks under a heading, `across` to a row."""
 
     def __init__(self, scene: Scene, blocks: Blocks, scale: int, across: int = 1) -> None:
         self.scene, self.layers, self.scale = scene, Layers(scene, blocks), scale
-        self._cell = scene.proportions[blocks.axes] * scale
+        self._cell = cell_size(scene.proportions[blocks.axes] * scale, blocks.panel_shape)
         self._panel = np.ceil(self._cell * blocks.panel_shape).astype(int)
         self._headings = _headings(blocks)
         heading = _LINE * (self._headings[0].count("\n") + 1) + 6

@@ -23,14 +23,15 @@ def draw_fences(pen: ImageDraw, grid: Grid, locate: Locate, cell: int, width: in
         cells = cells_of(stops > 0)
         centres = locate(cells)
         outward = locate(cells + side) - centres
-        middles, halves = centres + outward / 2, outward * (0.5j / math.sqrt(3) if is_hex else 0.5j)
+        middles = centres + outward / 2
+        halves = outward * 0.5j / math.sqrt(3) if is_hex else (locate(cells + side[::-1]) - centres) / 2
         halves *= 1 + (0.5 if is_hex else 1) * (width - 1) / 2 / np.abs(halves)  # so that corners close
         for middle, half, way, kind in zip(
             middles.tolist(), halves.tolist(), outward.tolist(), stops[stops > 0].tolist(), strict=True
         ):
             pen.line(_xy([middle - half, middle + half]), colours.WALL if kind == BOTH else colours.ONE_WAY, width)
             if kind != BOTH and cell >= 4 * width:
-                way *= 1 if kind == ENTERING else -1
+                way *= cell / abs(way) * (1 if kind == ENTERING else -1)
                 _arrowhead(pen, middle + 0.24 * way, way, 0.26 * cell, colours.ONE_WAY, rim=width // 5)
 
 

@@ -2,13 +2,18 @@
 
 // Geometry, in cells
 
-const [byRows, byCols] = data.stagger, spacing = Math.sqrt(3) / 2;
+const [byRows, byCols] = data.stagger, isHex = byRows || byCols, spacing = Math.sqrt(3) / 2;
 const [tall, wide] = [byRows ? spacing : data.proportions[0], byCols ? spacing : data.proportions[1]];
 const extent = [cols * wide + (byCols ? 0.3 : byRows / 2), rows * tall + (byRows ? 0.3 : byCols / 2)];
 
 function centre([row, col]) {
   if (byRows) return [col + 0.5 + data.shifts[row & 1], row * spacing + 0.58];
   return byCols ? [col * spacing + 0.58, row + 0.5 + data.shifts[col & 1]] : [(col + 0.5) * wide, ((isVolume ? row % rows : row) + 0.5) * tall];
+}
+
+// Half of the side that parts two cells, given the way from one's centre to the other's.
+function halfSide(dx, dy) {
+  return isHex ? [dy, -dx].map((part) => part / (2 * Math.sqrt(3))) : [(dy * wide) / tall / 2, (-dx * tall) / wide / 2];
 }
 
 function cellAt(x, y) {
@@ -33,7 +38,7 @@ const colourOf = ([row, col], at = (row % rows) * cols + col) => picture.data.sl
 const onScreen = (cell) => [centre(cell)[0] * view.scale + view.x, centre(cell)[1] * view.scale + view.y];
 
 function outline(cell) {
-  const [x, y] = onScreen(cell), isHex = byRows || byCols, sides = isHex ? 6 : 4;
+  const [x, y] = onScreen(cell), sides = isHex ? 6 : 4;
   const radius = view.scale / (isHex ? Math.sqrt(3) : Math.SQRT2);
   pen.beginPath();
   for (let side = 0; side < sides; side++) {
@@ -54,10 +59,10 @@ function* visibleCells() {
 }
 
 function drawCells() {
-  const isHex = (byRows || byCols) && view.scale >= 8;
+  const showsHexes = isHex && view.scale >= 8;
   [pen.imageSmoothingEnabled, pen.imageSmoothingQuality] = [view.scale < 1, "high"]; // or a large maze shimmers
-  if (!isHex) pen.drawImage(sheet, view.x, view.y, extent[0] * view.scale, extent[1] * view.scale);
-  for (const cell of isHex || view.scale >= 24 ? visibleCells() : []) {
+  if (!showsHexes) pen.drawImage(sheet, view.x, view.y, extent[0] * view.scale, extent[1] * view.scale);
+  for (const cell of showsHexes || view.scale >= 24 ? visibleCells() : []) {
     outline(cell);
     [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [css(colourOf(cell)), "#0002", 1];
     pen.fill();

@@ -22,10 +22,9 @@ function tintFences() {
 }
 
 function drawFences() {
-  const isHex = byRows || byCols;
   if (!data.sides.length || view.scale < (isHex ? 8 : 4)) return tintFences();
-  const [plain, oneWay, half] = [new Path2D(), new Path2D(), isHex ? 0.5 / Math.sqrt(3) : 0.5];
-  const [right, bottom] = [view.x + cols * view.scale, view.y + rows * view.scale];
+  const [plain, oneWay] = [new Path2D(), new Path2D()];
+  const [right, bottom] = [view.x + extent[0] * view.scale, view.y + extent[1] * view.scale];
   const edges = [
     [[view.x, view.y, right, view.y], [view.x, bottom, right, bottom]],
     [[view.x, view.y, view.x, bottom], [right, view.y, right, bottom]],
@@ -43,9 +42,10 @@ function drawFences() {
       const [from, to] = [onScreen(cell), onScreen([cell[0] + down, cell[1] + right])];
       const [x, y, dx, dy] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2, to[0] - from[0], to[1] - from[1]];
       const [lines, sign] = [stops === 3 ? plain : oneWay, stops === 2 ? 1 : -1];
-      lines.moveTo(x - dy * half, y + dx * half);
-      lines.lineTo(x + dy * half, y - dx * half);
-      if (stops !== 3) arrowhead([x + 0.24 * sign * dx, y + 0.24 * sign * dy], [sign * dx, sign * dy], 0.26 * view.scale);
+      const [across, along] = halfSide(dx, dy), reach = (0.24 * sign * view.scale) / Math.hypot(dx, dy);
+      lines.moveTo(x - across, y - along);
+      lines.lineTo(x + across, y + along);
+      if (stops !== 3) arrowhead([x + reach * dx, y + reach * dy], [sign * dx, sign * dy], 0.26 * view.scale);
     });
   }
   pen.save();

@@ -7,8 +7,7 @@ const lockColour = ({ pair }) => palette.agents[1 + (pair % (palette.agents.leng
 
 // The sides that part two catchments in a panel, each with the time at which the wave has come to both.
 function bordersOf(panel) {
-  const isHex = byRows || byCols, half = isHex ? 0.5 / Math.sqrt(3) : 0.5, sides = [];
-  const [across, along] = isHex ? [1, 1] : [wide / tall, tall / wide];
+  const sides = [];
   for (const [down, right] of isHex ? [[0, 1], [1, -1], [1, 0], [1, 1]] : [[0, 1], [1, 0]]) {
     for (let row = panel * rows; row < (panel + 1) * rows - down; row++) {
       for (let col = Math.max(0, -right); col < cols - Math.max(0, right); col++) {
@@ -17,7 +16,7 @@ function bordersOf(panel) {
         const [from, to] = [centre([row, col]), centre([row + down, col + right])];
         const [x, y, dx, dy] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2, to[0] - from[0], to[1] - from[1]];
         if (isHex && Math.hypot(dx, dy) > 1.1) continue;
-        sides.push({ x, y, dx: dy * half * across, dy: -dx * half * along, time: Math.max(wave[at], wave[beside]) });
+        sides.push({ x, y, half: halfSide(dx, dy), time: Math.max(wave[at], wave[beside]) });
       }
     }
   }
@@ -30,7 +29,7 @@ function drawBorders() {
   if (!catchments.length) return;
   if (borders.panel !== view.panel || borders.time !== view.time) {
     Object.assign(borders, { panel: view.panel, time: view.time, shape: new Path2D() });
-    for (const { x, y, dx, dy, time } of (borders.sides[view.panel] ??= bordersOf(view.panel))) {
+    for (const { x, y, half: [dx, dy], time } of (borders.sides[view.panel] ??= bordersOf(view.panel))) {
       if (time > view.time) continue;
       borders.shape.moveTo(x - dx, y - dy);
       borders.shape.lineTo(x + dx, y + dy);
