@@ -165,10 +165,10 @@ def cell_size(true_size: NDArray[np.float64], shape: ArrayLike) -> NDArray[np.fl
     return np.asarray(np.maximum(true_size, np.ceil(_THINNEST / np.asarray(shape))))
 
 
-def lay(image: Image.Image, sheet: Image.Image | None) -> None:
+def lay(image: Image.Image, sheet: Image.Image | None, corner: tuple[int, int] = (0, 0)) -> None:
     """Lay a clear sheet, and what is drawn on it, over a picture."""
     if sheet is not None:
-        image.paste(sheet, mask=sheet)
+        image.paste(sheet, corner, sheet)
 
 
 def _changes(values: NDArray[Any], among: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from gridwave.render.images.badges import badges_in
 from gridwave.render.images.jump_points import turns_by_pixel
 from gridwave.render.images.legend import paste_map
 from gridwave.render.images.panels import canvases_of, joined
@@ -30,6 +31,7 @@ class Search:
         assert scene.trace is not None
         self.path, self.count = scene.path, len(scene.trace)
         canvases = canvases_of(scene, size, most)
+        self.badges = badges_in(canvases[0].layers)
         wall, stages = canvases[0].outer_wall, [Stage(-1), Stage(1), Stage(1, None)]
 
         def in_its_wall(*images: Image.Image) -> Image.Image:
@@ -56,6 +58,12 @@ def searches_of(scenes: list[Scene], size: int, most: int) -> list[Search]:
     return [Search(replace(scene, longest_trace=longest), size, most) for scene in scenes]
 
 
+def badge_note(searches: list[Search]) -> str:
+    """What the badges on the maps mean, if there are any."""
+    shapes = {"key": "Disc", "door": "Square", "broken wall": "Cross"}
+    return "  ".join(f"{shapes[name]}: {name}." for name in shapes if any(name in each.badges for each in searches))
+
+
 def write_png(scenes: list[Scene], file: BinaryIO) -> None:
     sheet = _Sheet(searches_of(scenes, 600, 800))
     sheet.after(sheet.last_turn).save(file, "PNG", optimize=True)
@@ -75,6 +83,8 @@ class _Sheet:
 
     def __init__(self, searches: list[Search]) -> None:
         self.searches, self.last_turn = searches, max(search.count for search in searches)
+        self._note = badge_note(searches)
+        self._foot = _FOOT + _LINE * bool(self._note)
         self._width = max(_NARROWEST, *(search.bare.width for search in searches))
         self._pitch = self._width + _GAP, max(search.bare.height for search in searches) + _HEADING + _GAP
         self._across = min(range(1, len(searches) + 1), key=self._screen_width)
@@ -82,7 +92,8 @@ class _Sheet:
         self._large, self._small = ImageFont.load_default(21 * _FINE), ImageFont.load_default(15 * _FINE)
 
     def _size(self, across: int) -> tuple[int, int]:
-        return across * self._pitch[0] + _GAP, math.ceil(len(self.searches) / across) * self._pitch[1] + _GAP + _FOOT
+        down = math.ceil(len(self.searches) / across)
+        return across * self._pitch[0] + _GAP, down * self._pitch[1] + _GAP + self._foot
 
     def _screen_width(self, across: int) -> float:
         """That of the smallest slide that holds the sheet."""
@@ -98,6 +109,8 @@ class _Sheet:
             paper.paste(search.after(turn), (left, top + _HEADING))
         note = f"Colour is the order of expansion, from 1 to {self.last_turn:,}."
         paper.paste(self._line(note=note), (_GAP, paper.height - _LINE - _BAR))
+        if self._note:
+            paper.paste(self._line(note=self._note), (_GAP, paper.height - 2 * _LINE - _BAR))
         return paper
 
     def _head(self, paper: Image.Image, search: Search, turn: int, left: int, top: int) -> None:

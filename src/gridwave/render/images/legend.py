@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.render.images.canvas import Canvas
+from gridwave.render.images.badges import Badge, badges_in
+from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.model import colours
 from gridwave.render.model.layers import Layers
 from gridwave.render.model.many_routes import Traffic
@@ -14,7 +15,7 @@ from gridwave.render.scene import number
 
 MARGIN = 12
 _LEGEND_HEIGHT, _LEGEND_WIDTH = 44, 260
-_KEY_HEIGHT, _KEYS_ACROSS = 22, 2
+_LINE_HEIGHT, _SWATCHES_ACROSS = 22, 2
 
 
 def framed(
@@ -23,8 +24,8 @@ def framed(
     """The picture on white paper, over its caption and legends. There is room for a caption as long as `room`."""
     font = ImageFont.load_default(14)
     ramps = [ramp for ramp in (_legend(canvas.layers), _traffic_legend(traffic)) if ramp]
-    keys = _keys(canvas.layers, traffic)
-    below = _LEGEND_HEIGHT * len(ramps) + _KEY_HEIGHT * (math.ceil(len(keys) / _KEYS_ACROSS) + bool(caption))
+    swatches = _swatches(canvas.layers, traffic)
+    below = _LEGEND_HEIGHT * len(ramps) + _LINE_HEIGHT * (math.ceil(len(swatches) / _SWATCHES_ACROSS) + bool(caption))
     width = max(image.width, _LEGEND_WIDTH, math.ceil(font.getlength(room or caption)))
     size = (width, image.height + below) if below else image.size
     paper = Image.new("RGB", (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN), colours.PAPER)
@@ -32,15 +33,19 @@ def framed(
     paste_map(paper, image, canvas, MARGIN)
     if caption:
         pen.text((MARGIN, top + 6), caption, colours.WALL, font, "lm")
-        top += _KEY_HEIGHT
+        top += _LINE_HEIGHT
     for ramp, texts in ramps:
         paper.paste(Image.fromarray(np.tile(ramp, (12, 1, 1))), (MARGIN, top))
         for share, anchor, text in zip((0, 0.5, 1), ("la", "ma", "ra"), texts, strict=True):
             pen.text((MARGIN + share * _LEGEND_WIDTH, top + 15), text, colours.WALL, font, anchor)
         top += _LEGEND_HEIGHT
-    for at, (name, colour) in enumerate(keys):
-        x, y = MARGIN + at % _KEYS_ACROSS * _LEGEND_WIDTH // _KEYS_ACROSS, top + at // _KEYS_ACROSS * _KEY_HEIGHT
-        pen.rectangle((x, y, x + 11, y + 11), colour)
+    for at, (name, swatch) in enumerate(swatches):
+        row, col = divmod(at, _SWATCHES_ACROSS)
+        x, y = MARGIN + col * _LEGEND_WIDTH // _SWATCHES_ACROSS, top + row * _LINE_HEIGHT
+        if isinstance(swatch, Badge):
+            lay(paper, swatch.image(7), (x - 1, y - 1))
+        else:
+            pen.rectangle((x, y, x + 11, y + 11), swatch)
         pen.text((x + 16, y + 6), name, colours.WALL, font, "lm")
     return paper
 
@@ -53,18 +58,18 @@ def paste_map(paper: Image.Image, image: Image.Image, canvas: Canvas, margin: in
     paper.paste(image, (margin, margin))
 
 
-def _keys(layers: Layers, traffic: Traffic | None) -> list[tuple[str, colours.Colour]]:
-    keys = []
+def _swatches(layers: Layers, traffic: Traffic | None) -> list[tuple[str, colours.Colour | Badge]]:
+    swatches: list[tuple[str, colours.Colour | Badge]] = [*badges_in(layers).items()]
     if traffic and traffic.busiest is None:
-        keys += [(f"path {index}", ink) for index, ink in zip(traffic.ends[:, 0], colours.ROUTES, strict=False)]
+        swatches += [(f"path {index}", ink) for index, ink in zip(traffic.ends[:, 0], colours.ROUTES, strict=False)]
     if layers.unknown is not None:
-        keys.append(("occupied", colours.WALL))
+        swatches.append(("occupied", colours.WALL))
         if layers.unknown[0].any():
-            keys.append(("unknown", colours.UNKNOWN))
+            swatches.append(("unknown", colours.UNKNOWN))
         if layers.unknown[1].any():
             pale = colours.along([colours.FLOOR, colours.UNKNOWN], np.array(colours.UNKNOWN_SHARE))
-            keys.append(("unknown, open", tuple(pale.tolist())))
-    return keys
+            swatches.append(("unknown, open", tuple(pale.tolist())))
+    return swatches
 
 
 def _traffic_legend(traffic: Traffic | None) -> tuple[NDArray[np.uint8], tuple[str, str, str]] | None:

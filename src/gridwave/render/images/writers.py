@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from gridwave.render.images.badges import draw_broken_walls, draw_locks
 from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.images.fleet import FleetArtist, frame_times
 from gridwave.render.images.jump_points import draw_jump_points
@@ -50,6 +51,8 @@ def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
     draw_route(canvas, image)
     draw_jump_points(canvas, image, cells, None)
     write_cells(canvas, image, cells, None)
+    draw_broken_walls(canvas, image)
+    draw_locks(canvas, image)
     lay(image, pin_sheet(canvas))
     return image
 
@@ -129,7 +132,7 @@ def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> I
     cells = bare = colours.walled(layers, colours.ground(layers))
     wave, full, pins = colours.overlay(layers), colours.cell_colours(layers), pin_sheet(canvas)
     routes = traffic_sheet(canvas, traffic) if traffic else None
-    for time, length, _ in stages:
+    for count, (time, length, _) in enumerate(stages, 1):
         shown = None if wave is None else (wave[1] >= 0) & (wave[1] <= time)
         if shown is not None:
             cells = np.where(shown[..., None], full, bare)
@@ -138,5 +141,8 @@ def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> I
         draw_route(canvas, image, length)
         draw_jump_points(canvas, image, cells, shown)
         write_cells(canvas, image, cells, shown)
+        if count == len(stages):
+            draw_broken_walls(canvas, image)
+        draw_locks(canvas, image)
         lay(image, pins)
         yield image

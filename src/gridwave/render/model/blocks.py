@@ -102,3 +102,8 @@ class Blocks:
 
 def is_projected(shape: Shape) -> bool:
     return len(shape) == 3 and shape[0] > MOST_PANELS
+
+
+def whole_blocks(shape: Shape) -> Blocks:
+    """A block for each cell, or in a deep volume, for each line of cells through its layers."""
+    return Blocks(shape, through=0 if is_projected(shape) else None)

@@ -134,6 +134,10 @@ def cell_colours(layers: Layers) -> NDArray[np.uint8]:
     return cells
 
 
+def key_colour(pair: int) -> Colour:
+    return AGENTS[1 + pair % (len(AGENTS) - 1)]  # the first is the route's
+
+
 def ink_on(colour: Any) -> Colour:
     return WALL if np.dot(colour, (0.299, 0.587, 0.114)) > 135 else PAPER
 

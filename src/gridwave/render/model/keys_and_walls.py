@@ -1,46 +1,58 @@
-"""Where the keys and doors of a search under rules lie, and the walls that its path breaks."""
+"""Where the keys and doors of a search under rules lie, and the walls that its paths break."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridwave.errors import printable
-from gridwave.grid.cells import CellArray, cells_of
+from gridwave.grid import Grid
+from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
-from gridwave.render.model.layers import Layers
+from gridwave.grid.planes import Mask
 from gridwave.render.scene import Scene
 from gridwave.rules.terrain import Keys, Locks
+from gridwave.search.paths.result import Path
+
+
+@dataclass(frozen=True)
+class LockTile:
+    """A kind of key, or of door."""
+
+    grid: Grid
+    tile: str
+    key: str  # the tile itself, or the one that opens it
+    is_door: bool
+    has_key: bool  # whether that key is on the map
+    pair: int  # a number that a door shares with its key
+
+    @property
+    def name(self) -> str:
+        return printable(self.tile)
+
+    def band(self, rows: slice) -> Mask:
+        """The open cells of some rows that have this tile."""
+        data = data_of(self.grid)
+        assert data.tiles is not None
+        return data.tiles.mask([self.tile], rows) & data.open_band(rows)
+
+
+def lock_tiles(scene: Scene) -> list[LockTile]:
+    """There are none unless the scene knows its rules."""
+    rule = next((rule for rule in scene.rules if isinstance(rule, Keys)), None)
+    if rule is None or data_of(scene.grid).tiles is None:
+        return []
+    locks = replace(rule, collect_all=True).for_grid(scene.grid)  # for the keys that open nothing too
+    assert isinstance(locks, Locks)
+    keys, tiles = sorted(locks.named_keys), []
+    for tile in sorted(locks.keys.union(locks.doors)):
+        key = locks.doors.get(tile, tile)
+        is_door, has_key = tile in locks.doors, key in locks.keys
+        tiles.append(LockTile(scene.grid, tile, key, is_door, has_key, pair=keys.index(key)))
+    return tiles
 
 
 def broken_walls(scene: Scene) -> CellArray:
-    """The walls that the path goes through, if it was found under rules."""
-    if scene.path is None or scene.path.states is None:
-        return np.empty((0, len(scene.grid.shape)), np.int64)
-    return scene.path.cells[~data_of(scene.searched or scene.grid).are_open(scene.path.cells)]
-
-
-def locks_of(layers: Layers) -> tuple[list[dict[str, Any]], NDArray[np.int64] | None]:
-    """The kinds of key and door on the map, and for each that lies there, its block and its kind."""
-    grid = layers.scene.grid
-    rule = next((rule for rule in layers.scene.rules if isinstance(rule, Keys)), None)
-    tiles = data_of(grid).tiles
-    if rule is None or tiles is None:
-        return [], None
-    locks = replace(rule, collect_all=True).for_grid(grid)  # for the keys that open nothing too
-    assert isinstance(locks, Locks)
-
-    def blocks_with(tile: str) -> CellArray:
-        is_open = data_of(grid).open_band
-        return cells_of(layers.blocks.reduce(lambda rows: tiles.mask([tile], rows) & is_open(rows), np.maximum))
-
-    kinds: list[dict[str, Any]] = []
-    keys, rows = sorted(locks.named_keys), [np.empty((0, 3), np.int64)]
-    for tile in sorted(locks.keys.union(locks.doors)):
-        key = locks.doors.get(tile, tile)
-        blocks = blocks_with(tile)
-        rows.append(np.column_stack([blocks, np.full(len(blocks), len(kinds))]))
-        kind = {"tile": printable(tile), "key": printable(key), "pair": keys.index(key)}
-        kinds.append(kind | {"isDoor": tile in locks.doors, "hasKey": key in locks.keys})
-    return kinds, np.concatenate(rows)
+    """The walls that the scene's paths go through, if they were found under rules."""
+    ruled = [path.cells for path in (scene.path, *scene.paths) if isinstance(path, Path) and path.states is not None]
+    cells = np.concatenate([np.empty((0, len(scene.grid.shape)), np.int64), *ruled])
+    return np.unique(cells[~data_of(scene.searched or scene.grid).are_open(cells)], axis=0)

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid import planes
+from gridwave.grid.cells import CellArray, cells_of
 from gridwave.grid.grid import data_of
 from gridwave.render.model.blocks import Blocks
+from gridwave.render.model.keys_and_walls import LockTile, broken_walls, lock_tiles
 from gridwave.render.model.lines import Line, lone_line
 from gridwave.render.model.marks import Mark, marks_of
 from gridwave.render.model.relief import hillshade
@@ -167,6 +169,16 @@ class Layers:
     @cached_property
     def marks(self) -> list[Mark]:
         return marks_of(self.scene.grid)
+
+    @cached_property
+    def locks(self) -> list[tuple[LockTile, CellArray]]:
+        """Each kind of key or door that is on the map, and its blocks."""
+        found = ((lock, cells_of(self._reduce(lock.band))) for lock in lock_tiles(self.scene))
+        return [(lock, blocks) for lock, blocks in found if len(blocks)]
+
+    @cached_property
+    def broken_walls(self) -> CellArray:
+        return self.blocks.of(broken_walls(self.scene))
 
     @cached_property
     def mark_rims(self) -> NDArray[np.bool_] | None:

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from PIL import Image
 
-from gridwave.render.images.comparison import Search, searches_of
+from gridwave.render.images.comparison import Search, badge_note, searches_of
 from gridwave.render.model import colours
 from gridwave.render.page.document import as_json, write_document
 from gridwave.render.page.packing import packed
@@ -19,8 +19,8 @@ _MOST_BYTES = 4_900_000
 
 def write_page(scenes: list[Scene], file: BinaryIO) -> None:
     for size, most in _SIZES:
-        searches = list(map(_data, searches_of(scenes, size, most)))
-        data = {"ramp": colours.RAMP, "searches": searches}
+        searches = searches_of(scenes, size, most)
+        data = {"ramp": colours.RAMP, "searches": list(map(_data, searches)), "note": badge_note(searches)}
         if len(as_json(data)) <= _MOST_BYTES:
             break
     write_document(file, name="comparison", scripts=("comparison",), title=scenes[0].title, data=data)

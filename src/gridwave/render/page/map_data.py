@@ -12,7 +12,6 @@ from gridwave.grid.moves import stagger
 from gridwave.render.model import colours
 from gridwave.render.model.fences import each_fence_once
 from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
-from gridwave.render.model.keys_and_walls import broken_walls, locks_of
 from gridwave.render.model.layers import Layers
 from gridwave.render.model.lines import MOST_TAGS, Line, line_of, moves_of, query_of
 from gridwave.render.model.links import BEND, MOST_ARCS, arcs_of
@@ -61,7 +60,8 @@ def contents_of(layers: Layers, room: float) -> dict[str, Any]:
         data["trace"]["noun"] = unit_of_work(scene.path)
     _add_route(layers, data, arrays)
     add_field(layers, data, arrays)
-    _add_obstacles(layers, data, arrays)
+    _add_unreached(layers, data, arrays)
+    _add_keys_and_broken_walls(layers, data, arrays)
     _add_heights_fences_and_links(layers, data, arrays)
     _add_traffic(layers, data, arrays)
     _add_fleet(layers, data, arrays)
@@ -111,13 +111,20 @@ def _shortcuts(layers: Layers, line: Line) -> NDArray[np.int64]:
     return np.hstack([blocks[:-1], blocks[1:]])[~line.is_seam]
 
 
-def _add_obstacles(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+def _add_unreached(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
     field = layers.scene.field
     data["isUnderRules"] = field is not None and query_of(field) is None
     data["closures"], arrays["closures"] = closures_of(layers)
     data["maxCost"], arrays["reachable"] = limit_of(layers)
-    data["locks"], arrays["locks"] = locks_of(layers)
-    arrays["broken"] = layers.blocks.of(broken_walls(layers.scene))
+
+
+def _add_keys_and_broken_walls(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+    data["locks"] = []
+    for at, (lock, blocks) in enumerate(layers.locks):
+        names = {"tile": lock.name, "key": printable(lock.key), "colour": colours.key_colour(lock.pair)}
+        data["locks"].append(names | {"isDoor": lock.is_door, "hasKey": lock.has_key})
+        arrays[f"lock{at}"] = blocks
+    arrays["broken"] = layers.broken_walls
 
 
 def _add_heights_fences_and_links(layers: Layers, data: dict[str, Any], arrays: dict[str, Any]) -> None:

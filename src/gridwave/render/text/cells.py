@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridwave.grid.cells import CellArray, listed
 from gridwave.grid.grid import data_of
-from gridwave.render.model.blocks import Blocks, is_projected
+from gridwave.render.model.blocks import is_projected, whole_blocks
 from gridwave.render.model.links import Arcs
 from gridwave.render.model.marks import marks_of
 from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
@@ -56,10 +56,9 @@ def cell_texts(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]
 
 
 def unreduced(scene: Scene) -> "Layers":
-    """The scene with a block for each cell, or each line of cells through a deep volume."""
     from gridwave.render.model.layers import Layers
 
-    return Layers(scene, Blocks(scene.grid.shape, through=0 if is_projected(scene.grid.shape) else None))
+    return Layers(scene, whole_blocks(scene.grid.shape))
 
 
 def shows_heights(scene: Scene) -> bool:

@@ -5,7 +5,7 @@ import re
 
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
-from gridwave.render.model.blocks import is_projected
+from gridwave.render.model.blocks import is_projected, whole_blocks
 from gridwave.render.model.lines import lone_line
 from gridwave.render.model.links import arcs_of
 from gridwave.render.model.marks import marks_of
@@ -15,6 +15,7 @@ from gridwave.render.text.notes import (
     climb_notes,
     fence_notes,
     link_notes,
+    lock_notes,
     mark_notes,
     path_notes,
     plan_notes,
@@ -33,8 +34,7 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, widt
     For a plan, `until` is the tick to show, and for a trace, the number of expansions.
     A volume has as many layers side by side as fit in `width` columns.
     """
-    shape = scene.grid.shape
-    count = math.prod(shape[1:] if is_projected(shape) else shape)
+    count = math.prod(whole_blocks(scene.grid.shape).shape)
     memory.require(120 * count, "This map as text", "Save it as a .png instead.")
     grid, arcs = scene.grid, arcs_of(scene.grid)
     cells, notes = cell_texts(scene, arcs, until), link_notes(arcs) if arcs else []
@@ -45,6 +45,7 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, widt
         notes += fence_notes(grid)
     if (line := lone_line(scene, by_layers=True)) is not None:
         notes += climb_notes(line.cells)
+    notes += lock_notes(scene, cells)
     notes += wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + mark_notes(marks_of(grid))
     if scene.trace is not None:
         notes.insert(0, f"{EXPANDED} {scene.caption(until)}")

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from gridwave.errors import printable
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of, listed
+from gridwave.render.model.blocks import whole_blocks
 from gridwave.render.model.lines import climbs
 from gridwave.render.model.links import Arcs
 from gridwave.render.model.marks import Mark
@@ -38,6 +40,24 @@ def mark_notes(marks: list[Mark]) -> list[str]:
         extent = f", among its {len(mark.cells):,} cells" * (len(mark.cells) > 1)
         lines.append(f"Mark {mark.label} at {mark.pin}{extent}")
     return lines + _rest(len(marks))
+
+
+def lock_notes(scene: Scene, texts: list[list[str]]) -> list[str]:
+    """For the keys and doors whose cells don't show their tiles, as under a field's numbers."""
+    if not scene.rules:
+        return []
+    from gridwave.render.model.keys_and_walls import lock_tiles
+
+    lines, count, blocks = [], 0, whole_blocks(scene.grid.shape)
+    shown = np.array(texts, object)
+    for lock in lock_tiles(scene):
+        cells = cells_of(lock.band(slice(0, scene.grid.shape[0])))
+        hidden = cells[shown[tuple(blocks.of(cells).T)] != lock.name]
+        opener = f", opened by key {printable(lock.key)}" if lock.has_key else ", whose key isn't on the map"
+        for cell in listed(hidden[:_MOST_LISTED]):
+            lines.append(f"Door {lock.name} at {cell}{opener}" if lock.is_door else f"Key {lock.name} at {cell}")
+        count += len(hidden)
+    return lines[:_MOST_LISTED] + _rest(count)
 
 
 def path_notes(scene: Scene) -> list[str]:

@@ -18,7 +18,8 @@ def mark_path(scene: Scene, cells: NDArray[Any], trail: str, keeps_tiles: bool) 
     route = list(scene.path)
     letters = {cell: cells[cell] for cell in route if keeps_tiles and cells[cell].isalpha()}
     marker = cells[route[0]] if keeps_tiles and cells[route[0]] == "@" else "S"
-    for cell, is_open in zip(route, data_of(scene.grid).are_open(scene.path.cells), strict=True):
+    are_open = data_of(scene.searched or scene.grid).are_open(scene.path.cells)
+    for cell, is_open in zip(route, are_open, strict=True):
         cells[cell] = "X" if not is_open else letters.get(cell, trail) if scene.path.states else trail
     _mark_climbs(scene.path.cells, cells, trail)
     for cell in map(tuple, [] if scene.waypoints is None else scene.waypoints.tolist()):

@@ -96,6 +96,7 @@ addEventListener("keydown", (event) => {
 });
 
 document.body.style.setProperty("--ramp", gradient(data.ramp));
+element("note").textContent = data.note;
 slider.max = lastTurn;
 show(lastTurn);
 // The clock is now at its widest. If it shrank, the slider would move under the finger.

@@ -43,7 +43,7 @@ function addResultKeys() {
 
 function addObstacleKeys() {
   for (const isDoor of [false, true]) {
-    const lock = locks.find((each) => each.isDoor === isDoor), ink = lock && css(lockColour(lock));
+    const lock = locks.find((each) => each.isDoor === isDoor), ink = lock && css(lock.colour);
     if (lock) addKey(isDoor ? "door, in its key's colour" : "key", isDoor ? ink : disc(ink));
   }
   const hasBreaches = !arrays.labels && wave?.some((value, at) => value >= first && !arrays.open[at]);

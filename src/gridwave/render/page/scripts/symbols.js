@@ -1,9 +1,8 @@
 // Catchments, keys, doors and broken walls on the page.
 
 const catchments = data.catchments ?? [];
-const locks = inRows(arrays.locks, 3).map(([row, col, kind]) => ({ cell: [row, col], ...data.locks[kind] }));
+const locks = data.locks.flatMap((kind, at) => inRows(arrays[`lock${at}`], 2).map((cell) => ({ cell, ...kind })));
 const brokenWalls = inRows(arrays.broken, 2);
-const lockColour = ({ pair }) => palette.agents[1 + (pair % (palette.agents.length - 1))]; // the first is the route's
 
 // The sides that part two catchments in a panel, each with the time at which the wave has come to both.
 function bordersOf(panel) {
@@ -61,7 +60,7 @@ function badge(cell, text, colour, radius, isSquare = false) {
 function drawSymbols() {
   const radius = (count, share, least) => Math.max(share * view.scale, count <= 60 ? least : least * 0.6);
   for (const cell of view.time >= last ? brokenWalls : []) badge(cell, "×", palette.broken, radius(brokenWalls.length, 0.36, 8), true);
-  for (const lock of locks) badge(lock.cell, lock.tile, lockColour(lock), radius(locks.length, lock.isDoor ? 0.44 : 0.36, 7), lock.isDoor);
+  for (const lock of locks) badge(lock.cell, lock.tile, lock.colour, radius(locks.length, lock.isDoor ? 0.44 : 0.36, 7), lock.isDoor);
   if (data.part !== "nearest" && view.scale >= 24) return; // each cell then shows its distance
   for (const { name, pin } of catchments) badge(pin, String(name), palette.wall, radius(catchments.length, 0.38, 10));
 }
