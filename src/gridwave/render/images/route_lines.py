@@ -6,15 +6,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from gridwave.grid.cells import CellArray
 from gridwave.render.images import strokes
-from gridwave.render.images.canvas import Canvas, lay
+from gridwave.render.images.canvas import Canvas
 from gridwave.render.model import colours
 from gridwave.render.model.lines import MOST_TAGS, Line, climbs, line_of
 from gridwave.render.model.many_routes import Traffic
 from gridwave.render.model.route_width import bold_width
 
 
-def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) -> None:
-    """The sources, and the route or its last `length` cells, with a ring at its start and a dot at its end."""
+def route_sheet(canvas: Canvas, length: int | None = None) -> Image.Image:
+    """A clear sheet with the sources, and the route or its last `length` cells, from a ring to a dot."""
     field, whole, sheet = canvas.scene.field, canvas.layers.line, canvas.sheet()
     pen, thickness = ImageDraw.Draw(sheet), _thickness(canvas)
     if field is not None and len(field.sources) <= 200 and not canvas.has_numbers:
@@ -30,7 +30,7 @@ def draw_route(canvas: Canvas, image: Image.Image, length: int | None = None) ->
         _draw_spots(canvas, pen, whole.cells[-1:], radius, colours.ROUTE, colours.PAPER)
         if len(line.cells):
             _draw_climbs(canvas, pen, line.cells, colours.ROUTE)
-    lay(image, sheet.reduce(canvas.fine))
+    return sheet.reduce(canvas.fine)
 
 
 def _draw_line(canvas: Canvas, pen: ImageDraw.ImageDraw, line: Line, thickness: int) -> None:

@@ -15,7 +15,7 @@ from gridwave.render.images.legend import MARGIN, framed
 from gridwave.render.images.lettering import write_cells
 from gridwave.render.images.panels import canvases_of, joined
 from gridwave.render.images.pins import pin_sheet
-from gridwave.render.images.route_lines import draw_route, traffic_sheet
+from gridwave.render.images.route_lines import route_sheet, traffic_sheet
 from gridwave.render.model import colours
 from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES
 from gridwave.render.model.many_routes import Traffic, traffic_of
@@ -48,7 +48,7 @@ def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
     cells = colours.cell_colours(canvas.layers)
     image = canvas.paint(cells)
     lay(image, traffic_sheet(canvas, traffic) if traffic else None)
-    draw_route(canvas, image)
+    lay(image, route_sheet(canvas))
     draw_jump_points(canvas, image, cells, None)
     write_cells(canvas, image, cells, None)
     draw_broken_walls(canvas, image)
@@ -132,13 +132,14 @@ def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> I
     cells = bare = colours.walled(layers, colours.ground(layers))
     wave, full, pins = colours.overlay(layers), colours.cell_colours(layers), pin_sheet(canvas)
     routes = traffic_sheet(canvas, traffic) if traffic else None
+    ends = route_sheet(canvas, 0)  # which are the same in every frame of the search
     for count, (time, length, _) in enumerate(stages, 1):
         shown = None if wave is None else (wave[1] >= 0) & (wave[1] <= time)
         if shown is not None:
             cells = np.where(shown[..., None], full, bare)
         image = canvas.paint(cells, shown)
         lay(image, routes if length else None)
-        draw_route(canvas, image, length)
+        lay(image, ends if length == 0 else route_sheet(canvas, length))
         draw_jump_points(canvas, image, cells, shown)
         write_cells(canvas, image, cells, shown)
         if count == len(stages):
