@@ -216,3 +216,19 @@ def test_a_search_under_rules_counts_states(show):
     grid = gw.parse("S#.#G")
     path = gw.shortest_path(grid, (0, 0), (0, 4), rules=[gw.rules.WallBreaks(2)], trace=True)
     expect(show(gw.draw(grid, path=path)).locator("#summary")).to_contain_text(f"expanded {len(path.trace)} states")
+
+
+def test_the_header_and_the_slider_count_jump_points_as_the_captions_do(show):
+    grid = gw.Grid(np.ones((6, 9), bool), moves="octile")
+    path = gw.shortest_path(grid, (0, 0), (5, 8), method="jps", trace=True)
+    page, count = show(gw.draw(grid, path=path)), len(path.trace)
+    expect(page.locator("#summary")).to_contain_text(f"jps expanded {count} jump points")
+    assert page.inner_text("#now") == f"jps: {count} of {count} jump points expanded"
+
+
+def test_the_slider_has_the_colours_of_catchments_and_regions(show):
+    grid = gw.parse("..#..")
+    field = gw.distance_field(grid, [(0, 0), (0, 4)])
+    for picture in (gw.draw(grid, field=field, part="nearest"), gw.draw(grid, regions=gw.label(grid))):
+        track = show(picture).evaluate("getComputedStyle(document.getElementById('time')).backgroundImage")
+        assert [f"rgb{colour}" in track for colour in colours.AREAS[:3]] == [True, True, False]
