@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid.cells import CellArray, listed
+from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.model.blocks import is_projected, whole_blocks
-from gridwave.render.model.links import Arcs
-from gridwave.render.model.marks import marks_of
 from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
 from gridwave.render.scene import Scene, number
 from gridwave.render.text.routes import mark_other_routes, mark_path
@@ -22,7 +20,7 @@ _ARROWS = "↑↗→↘↓↙←↖"
 EXPANDED = "░"
 
 
-def cell_texts(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]:
+def cell_texts(scene: Scene, until: float) -> list[list[str]]:
     """Row by row, and in a volume, layer after layer."""
     grid, tiles = scene.grid, data_of(scene.grid).tiles
     if is_projected(grid.shape):
@@ -42,11 +40,10 @@ def cell_texts(scene: Scene, arcs: Arcs | None, until: float) -> list[list[str]]
         )
     elif until == math.inf:
         mark_other_routes(scene, cells, trail)
-    if arcs:
-        _mark_links(scene, cells, arcs)
-    for mark in marks_of(grid):
-        if cells[mark.pin] in (".", " ", EXPANDED) or (cells[mark.pin] == ":" and is_projected(grid.shape)):
-            cells[mark.pin] = "&"
+    if data_of(grid).links or grid.marks:
+        from gridwave.render.text.features import mark_features
+
+        mark_features(scene, cells)
     if scene.points is not None:
         points = tuple(scene.points.T)
         cells[points] = "!" + cells[points] if scene.field or scene.regions else "!"
@@ -139,22 +136,6 @@ def _mark_trace(scene: Scene, table: NDArray[Any], cells: NDArray[Any], until: f
     for end, letter in ((path[-1], "G"), (path[0], "S")) if until < math.inf else ():
         if not (cells[end].isalpha() or cells[end] == "@"):
             cells[end] = letter
-
-
-def _mark_links(scene: Scene, cells: NDArray[Any], arcs: Arcs) -> None:
-    """An end is =, before its number if it has one. A tile such as a staircase stays, and so does a passing route."""
-    hopped = {cell for step in scene.path._links for cell in scene.path[step : step + 2]} if scene.path else set()
-    has_numbers = bool(scene.field or scene.regions)
-    for cell in {*listed(arcs.tails), *listed(arcs.heads)}:
-        text = cells[cell]
-        if (
-            text in (".", " ", "%", EXPANDED)
-            or (text in ("*", "+", "<", ">") and cell in hopped)
-            or (shows_heights(scene) and text.isdigit())
-        ):
-            cells[cell] = "="
-        elif has_numbers and text[-1].isdigit():
-            cells[cell] = "=" + text
 
 
 def _mark_agents(plan: CellArray, cells: NDArray[Any], trail: str, tick: float) -> None:

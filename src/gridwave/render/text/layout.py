@@ -7,16 +7,11 @@ from gridwave.grid.grid import data_of
 from gridwave.grid.moves import stagger
 from gridwave.render.model.blocks import is_projected, whole_blocks
 from gridwave.render.model.lines import lone_line
-from gridwave.render.model.links import arcs_of
-from gridwave.render.model.marks import marks_of
 from gridwave.render.scene import Scene, number
 from gridwave.render.text.cells import EXPANDED, cell_texts, shows_heights, unreduced
 from gridwave.render.text.notes import (
     climb_notes,
-    fence_notes,
-    link_notes,
     lock_notes,
-    mark_notes,
     path_notes,
     plan_notes,
     wait_notes,
@@ -36,27 +31,36 @@ def as_text(scene: Scene, *, colour: bool = False, until: float = math.inf, widt
     """
     count = math.prod(whole_blocks(scene.grid.shape).shape)
     memory.require(120 * count, "This map as text", "Save it as a .png instead.")
-    grid, arcs = scene.grid, arcs_of(scene.grid)
-    cells, notes = cell_texts(scene, arcs, until), link_notes(arcs) if arcs else []
-    if shows_heights(scene):
-        notes.append("Heights run from {} (0) to {} (9)".format(*map(number, unreduced(scene).height_span)))
-    has_fences, is_hex = data_of(grid).fences is not None, any(stagger(grid.moves))
-    if has_fences and is_hex:
-        notes += fence_notes(grid)
-    if (line := lone_line(scene, by_layers=True)) is not None:
-        notes += climb_notes(line.cells)
-    notes += lock_notes(scene, cells)
-    notes += wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + mark_notes(marks_of(grid))
-    if scene.trace is not None:
-        notes.insert(0, f"{EXPANDED} {scene.caption(until)}")
-    elif until < math.inf and scene.caption():
-        notes.insert(0, scene.caption())
-    lines = (_maze if has_fences and not is_hex else _rows)(scene, cells, colour, until)
+    grid, cells = scene.grid, cell_texts(scene, until)
+    is_maze = data_of(grid).fences is not None and not any(stagger(grid.moves))
+    lines = (_maze if is_maze else _rows)(scene, cells, colour, until)
     if is_projected(grid.shape):
         lines.insert(0, f"Through all {grid.shape[0]:,} layers")
     elif len(grid.shape) == 3:
         lines = _side_by_side(lines, grid.shape[1], width)
-    return "\n".join(lines + notes)
+    return "\n".join(lines + _notes(scene, cells, until))
+
+
+def _notes(scene: Scene, cells: list[list[str]], until: float) -> list[str]:
+    grid, data = scene.grid, data_of(scene.grid)
+    links, fences, marks = [], [], []
+    if data.links or data.fences is not None or grid.marks:
+        from gridwave.render.text.features import fence_notes, link_notes, mark_notes
+
+        links, marks = link_notes(grid), mark_notes(grid)
+        fences = fence_notes(grid) if data.fences is not None and any(stagger(grid.moves)) else []
+    notes = []
+    if scene.trace is not None:
+        notes.append(f"{EXPANDED} {scene.caption(until)}")
+    elif until < math.inf and scene.caption():
+        notes.append(scene.caption())
+    notes += links
+    if shows_heights(scene):
+        notes.append("Heights run from {} (0) to {} (9)".format(*map(number, unreduced(scene).height_span)))
+    notes += fences
+    if (line := lone_line(scene, by_layers=True)) is not None:
+        notes += climb_notes(line.cells)
+    return notes + lock_notes(scene, cells) + wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + marks
 
 
 def _side_by_side(lines: list[str], rows: int, width: int) -> list[str]:
