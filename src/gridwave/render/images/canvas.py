@@ -79,7 +79,7 @@ class Canvas:
     def _squares(self) -> NDArray[Any]:
         down, right = np.ogrid[: self.height, : self.width]
         row, col = down // self._cell[0] + self._origin[0], right // self._cell[1] + self._origin[1]
-        return row.astype(np.int32) * np.int32(self.layers.shape[1]) + col.astype(np.int32)
+        return np.asarray(row.astype(np.int32) * np.int32(self.layers.shape[1]) + col.astype(np.int32))
 
     def _hexes(self) -> NDArray[Any]:
         """A hex is the pixels nearest its centre. Those nearest a centre off the map get -1."""

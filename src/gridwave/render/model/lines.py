@@ -98,8 +98,9 @@ def _moves_around(scene: Scene, waypoints: CellArray) -> NDArray[np.bool_]:
     moves, shape = moves_of(scene), scene.grid.shape
     is_seam = wrapped_steps(moves, shape, waypoints)
     if is_seam.any():
-        offsets = set(listed(np.concatenate(offsets_by_line(moves)).astype(np.int64) % shape))
-        is_seam[is_seam] = [step in offsets for step in listed(np.diff(waypoints, axis=0)[is_seam] % shape)]
+        offsets = set(listed(np.concatenate(offsets_by_line(moves)).astype(np.int64) % np.array(shape, np.int64)))
+        steps: CellArray = np.diff(waypoints, axis=0)[is_seam] % np.array(shape, np.int64)
+        is_seam[is_seam] = [step in offsets for step in listed(steps)]
     return is_seam
 
 
