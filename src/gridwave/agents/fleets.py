@@ -7,7 +7,7 @@ from gridwave.agents.ticks import tick_graph
 from gridwave.errors import InputError
 from gridwave.grid.arrays import as_count
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
-from gridwave.grid.grid import GridLike
+from gridwave.grid.grid import GridLike, grid_and_moves
 from gridwave.grid.moves import MovesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search.graph import SearchGraph
@@ -34,7 +34,7 @@ def plan_agents(
     ([[0, 2], [0, 0]], 4)
     """
     clock, seed = Clock(time_limit, progress), as_count(seed, "seed")
-    graph = tick_graph(grid, moves, "plan_agents")
+    graph = tick_graph(*grid_and_moves(grid, moves), "plan_agents")
     starts, goals = _as_ends(starts, goals, graph)
     if not (graph.data.are_open(starts).all() and graph.data.are_open(goals).all()):
         return None

@@ -12,10 +12,10 @@ from gridwave._kernels.core import links_taken, open_among
 from gridwave.agents.obstacles import Masks, as_tick, places_of, stays_of
 from gridwave.agents.plan import Plan
 from gridwave.agents.ticks import tick_graph
-from gridwave.grid import Grid, Moves
+from gridwave.grid import Moves
 from gridwave.grid.cells import CellsLike, as_cells, listed, stacked
-from gridwave.grid.grid import GridLike
-from gridwave.grid.moves import MovesLike, as_moves
+from gridwave.grid.grid import GridLike, grid_and_moves
+from gridwave.grid.moves import MovesLike
 from gridwave.runtime import memory
 from gridwave.runtime.slices import Progress, Reporter, run
 from gridwave.search.graph import SearchGraph, as_limit
@@ -61,8 +61,7 @@ def timed_path(
     >>> list(timed_path(grid, (0, 0), (0, 2), others=[[(0, 2), (0, 1), (1, 1)]]))
     [(0, 0), (0, 0), (0, 1), (0, 2)]
     """
-    if not isinstance(grid, Grid):
-        grid, moves = Grid(grid, moves=moves), None
+    grid, moves = grid_and_moves(grid, moves)
     graph = tick_graph(grid, moves, "timed_path")
     depart = as_tick(depart, "depart")
     trip = Trip(
@@ -86,8 +85,7 @@ def timed_path(
     run(search, graph.cells * max(len(trip.masks), 1) + len(trip.stays), progress)
     if not search.found:
         return None
-    own_moves = grid.moves if moves is None else as_moves(moves)
-    return _path(graph, own_moves, search.arrivals(), "bfs" if is_wave else "astar", search.explored)
+    return _path(graph, moves, search.arrivals(), "bfs" if is_wave else "astar", search.explored)
 
 
 def _open_places(graph: SearchGraph, cells: CellsLike, name: str) -> NDArray[np.int64]:
