@@ -37,12 +37,17 @@ static void gw_turn_square_portable(const double *from, double *to) {
 }
 
 #ifdef GW_X86
+/* This is _mm256_loadu2_m128d, which GCC lacks before version 10. */
+GW_AVX2 GW_INLINE __m256d gw_load_pairs(const double *high, const double *low) {
+    return _mm256_insertf128_pd(_mm256_castpd128_pd256(_mm_loadu_pd(low)), _mm_loadu_pd(high), 1);
+}
+
 /* Rows i and i + 2 share a register, so that one round of shuffles turns four rows of two columns. */
 GW_AVX2 static void gw_turn_square_avx2(const double *from, double *to) {
     for (int i = 0; i < GW_SIDE; i += 4) {
         for (int j = 0; j < GW_SIDE; j += 2) {
-            __m256d even = _mm256_loadu2_m128d(from + (i + 2) * GW_PITCH + j, from + i * GW_PITCH + j);
-            __m256d odd = _mm256_loadu2_m128d(from + (i + 3) * GW_PITCH + j, from + (i + 1) * GW_PITCH + j);
+            __m256d even = gw_load_pairs(from + (i + 2) * GW_PITCH + j, from + i * GW_PITCH + j);
+            __m256d odd = gw_load_pairs(from + (i + 3) * GW_PITCH + j, from + (i + 1) * GW_PITCH + j);
             _mm256_storeu_pd(to + j * GW_PITCH + i, _mm256_unpacklo_pd(even, odd));
             _mm256_storeu_pd(to + (j + 1) * GW_PITCH + i, _mm256_unpackhi_pd(even, odd));
         }
