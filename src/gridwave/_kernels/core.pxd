@@ -1,5 +1,6 @@
 include "core/arrays.pxd"
 include "core/cpu.pxd"
+include "core/signals.pxd"
 include "core/buffer.pxd"
 include "core/bits.pxd"
 include "core/graph.pxd"

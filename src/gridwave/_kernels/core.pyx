@@ -5,7 +5,9 @@ cimport numpy as cnp
 cnp.import_array()
 
 include "core/cpu.pxi"
+include "core/signals.pxi"
 include "core/buffer.pxi"
+include "core/hash_table.pxi"
 include "core/kernel.pxi"
 include "core/bits.pxi"
 include "core/graph.pxi"

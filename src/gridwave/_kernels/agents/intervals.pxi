@@ -7,13 +7,13 @@
 cimport cython
 cimport numpy as cnp
 from libc.math cimport ceil
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
     Arena, Cell, Entry, Frontier, Graph, Kernel, Pages, Table, Terrain, borrow_cell_pages, close_frontier, data_of,
-    free_arena, insert, length_of, neighbours, new_cells, open_frontier, open_table, place_in_page, pop, probe, push,
-    return_pages, take, touch_page,
+    free_arena, heed_signals, insert, length_of, neighbours, new_cells, open_frontier, open_table, place_in_page, pop,
+    probe, push, return_pages, take, touch_page,
 )
 
 
@@ -75,7 +75,6 @@ cdef class SafeIntervals(Kernel):
         self, Graph graph, cnp.ndarray starts, cnp.ndarray goals, cnp.ndarray masks, bint repeat,
         int64_t depart, int64_t deadline, cnp.ndarray ever_shut, cnp.ndarray stays, bint stay, tuple prices,
     ):
-        cdef Cell cell
         cdef int64_t i
         self.use(graph)
         self.owners = masks, ever_shut, stays
@@ -87,13 +86,9 @@ cdef class SafeIntervals(Kernel):
         open_others(&self.others, self.terrain, stays)
         open_frontier(&self.queue, 0, 1, False)
         open_table(&self.best, 6)
-        goal_cells = []
-        for i in range(length_of(goals)):
-            cell = cell_at(self.terrain, (<int64_t*>data_of(goals))[i])
-            self.page_of(cell).is_goal[place_in_page(cell.row, cell.col)] = True
-            goal_cells.append((cell.row, cell.col))
-        set_bound(&self.bound, self.terrain, prices, goal_cells)
+        self.aim_at(goals, prices)
         for i in range(length_of(starts)):
+            heed_signals(i)
             self.enter(NULL, cell_at(self.terrain, (<int64_t*>data_of(starts))[i]), depart)
 
     def __dealloc__(self):
@@ -102,6 +97,19 @@ cdef class SafeIntervals(Kernel):
         close_frontier(&self.queue)
         free(self.best.slots)
         free_arena(&self.visits)
+
+    cdef int aim_at(self, cnp.ndarray goals, tuple prices) except -1:
+        """Mark the goals. The bound goes by their box, so two of its corners can stand for them all."""
+        cdef Box box = Box(INT32_MAX, 0, INT32_MAX, 0, INT32_MAX, 0)
+        cdef int64_t i, rows = self.terrain.layer_rows
+        cdef Cell cell
+        for i in range(length_of(goals)):
+            heed_signals(i)
+            cell = cell_at(self.terrain, (<int64_t*>data_of(goals))[i])
+            self.page_of(cell).is_goal[place_in_page(cell.row, cell.col)] = True
+            take_in(&box, self.terrain, cell.row, cell.col)
+        corners = [(box.front * rows + box.top, box.left), (box.back * rows + box.bottom, box.right)]
+        return set_bound(&self.bound, self.terrain, prices, corners)
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Entry entry

@@ -6,7 +6,7 @@ cimport numpy as cnp
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
 
-from gridwave._kernels.core cimport Cell, Table, Terrain, data_of, insert, length_of, open_table, probe
+from gridwave._kernels.core cimport Cell, Table, Terrain, data_of, heed_signals, insert, length_of, open_table, probe
 
 
 cdef int64_t FOR_EVER = <int64_t>1 << 62
@@ -72,6 +72,7 @@ cdef int open_others(Others* others, const Terrain* terrain, cnp.ndarray stays) 
     open_table(&others.by_place, 4)
     open_table(&others.crossings, 4)
     while stay != others.end:
+        heed_signals(stay - first)
         if stay != first and (stay - 1).place == stay.place:
             stay.last = max(stay.last, (stay - 1).last)
         else:

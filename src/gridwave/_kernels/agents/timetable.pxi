@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove, memset
 
-from gridwave._kernels.core cimport Arena, Buffer, allocate, append, free_arena, reserve, take
+from gridwave._kernels.core cimport Arena, Buffer, allocate, append, free_arena, heed_signals, reserve, take
 
 
 cdef struct Booking:
@@ -77,6 +77,7 @@ cdef class Timetable:
         cdef int64_t place, count = <int64_t>self.roads.vertices + self.roads.crossings
         self.places = <Bookings*>allocate(count * (sizeof(Bookings) + sizeof(Booking)), False)
         for place in range(count):
+            heed_signals(place)
             self.places[place] = Bookings(<Booking*>(self.places + count) + place, 1, 1)
             self.places[place].items[0] = Booking(ENDLESS + 1, ENDLESS + 1, NOBODY, NOBODY, 0, 0)
 
@@ -142,6 +143,7 @@ cdef class Timetable:
             if number == NOBODY:
                 self.lowest += 1
                 continue
+            heed_signals(number)  # each arrival is taken once
             arrival = <Arrival*>self.arrivals.head + number
             buckets[self.lowest] = arrival.below
             if self.places + arrival.hop.vertex == at_goal and arrival.gap == at_goal.count - 1:

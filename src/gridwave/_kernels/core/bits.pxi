@@ -44,7 +44,13 @@ def unpack_rows(cnp.ndarray words, int64_t top, cnp.ndarray band):
 def open_among(cnp.ndarray words, tuple shape, list cells):
     """Those of some cells on the map whose bits are set."""
     cdef Plane plane = plane_of(words)
-    return [cell for cell, (row, col) in zip(cells, in_stack(cells, shape[1])) if is_set(plane, row, col)]
+    cdef int64_t i
+    found = []
+    for i, (row, col) in enumerate(in_stack(cells, shape[1])):
+        heed_signals(i)
+        if is_set(plane, row, col):
+            found.append(cells[i])
+    return found
 
 
 def is_open_cell(cnp.ndarray words, tuple shape, cell):

@@ -1,7 +1,6 @@
 # A hash table from a pair of words to a pointer. It is kept sparse, so that the first probe nearly always hits.
 
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport free
 
 
 cdef struct Slot:
@@ -13,6 +12,9 @@ cdef struct Table:
     Slot* slots
     int64_t count, size
     int shift
+
+
+cdef int grow_table(Table* table) except -1 nogil
 
 
 cdef inline int open_table(Table* table, int bits) except -1 nogil:
@@ -30,14 +32,8 @@ cdef inline Slot* probe(Table* table, uint64_t first, uint64_t second) noexcept 
 
 
 cdef inline int insert(Table* table, uint64_t first, uint64_t second, void* value) except -1 nogil:
-    cdef Table old = table[0]
-    cdef int64_t i
     if 3 * table.count >= table.size:
-        open_table(table, 65 - table.shift)
-        for i in range(old.size):
-            if old.slots[i].value != NULL:
-                probe(table, old.slots[i].first, old.slots[i].second)[0] = old.slots[i]
-        free(old.slots)
+        grow_table(table)
     probe(table, first, second)[0] = Slot(first, second, value)
     table.count += 1
     return 0

@@ -61,6 +61,7 @@ cdef cnp.ndarray walk_back(Trail trail, int64_t row, int64_t col, bint outward):
     cdef int64_t[2] cell = [row, col]
     try:
         while True:
+            heed_signals((cells.tail - cells.head) // sizeof(cell))
             memcpy(append(&cells, sizeof(cell)), cell, sizeof(cell))
             if not step_back(&trail, cell):
                 return cells_in(&cells, outward)

@@ -34,7 +34,12 @@ cdef list in_stack(list cells, int64_t layer_rows):
     """Cells as (row, col) in the stack."""
     if not cells or len(cells[0]) == 2:
         return cells
-    return [(layer * layer_rows + row, col) for layer, row, col in cells]
+    cdef int64_t i
+    stacked = []
+    for i, (layer, row, col) in enumerate(cells):
+        heed_signals(i)
+        stacked.append((layer * layer_rows + row, col))
+    return stacked
 
 
 def out_of_stack(cells, int64_t layer_rows):

@@ -9,7 +9,8 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Edge, Graph, Plane, Terrain, allocate, data_of, flip, is_set, length_of, plane_of, prefetch, successors,
+    Edge, Graph, HEED_EVERY, Plane, Terrain, allocate, data_of, flip, heed_signals, is_set, length_of, plane_of,
+    prefetch, run_signal_handlers, successors,
 )
 
 
@@ -28,7 +29,7 @@ cdef inline uint64_t rank_of(const Distances* field, int64_t row, int64_t col) n
     return ~bits if distance < 0 else bits | 1ULL << 63
 
 
-cdef Turn* in_order(Turn* turns, Turn* spare, int64_t count) noexcept nogil:
+cdef Turn* in_order(Turn* turns, Turn* spare, int64_t count) except NULL nogil:
     """A stable radix sort, by only those bytes in which the ranks differ. It returns the array that it ended in."""
     cdef int64_t[257] starts
     cdef uint64_t differing = 0
@@ -39,6 +40,8 @@ cdef Turn* in_order(Turn* turns, Turn* spare, int64_t count) noexcept nogil:
     for low_bit in range(0, 64, 8):
         if not differing >> low_bit & 255:
             continue
+        if count >= HEED_EVERY:
+            run_signal_handlers()
         memset(starts, 0, sizeof(starts))
         for i in range(count):
             starts[1 + (turns[i].rank >> low_bit & 255)] += 1
@@ -88,23 +91,27 @@ def step_crowd(
     cdef const int64_t* froms = <int64_t*>data_of(cells)
     cdef int64_t* tos = <int64_t*>data_of(wanted)
     cdef Turn* turns = <Turn*>data_of(scratch)
-    cdef Edge* edges = <Edge*>allocate(graph.terrain.most_edges * sizeof(Edge), False)
     cdef int64_t i, movers = 0, count = length_of(cells)
     cdef const int64_t* cell
     cdef int64_t* to
-    with nogil:
-        for i in range(count):
-            cell, to = froms + 2 * i, tos + 2 * i
-            if i + CELLS_AHEAD < count:
-                prefetch(address_of(&distances, cell[2 * CELLS_AHEAD], cell[2 * CELLS_AHEAD + 1]))
-            if (cell[0] ^ to[0]) | (cell[1] ^ to[1]):
-                turns[movers] = Turn(rank_of(&distances, cell[0], cell[1]), i)
-                movers += 1
-        turns = in_order(turns, turns + count, movers)
-        for i in range(movers):
-            cell, to = froms + 2 * turns[i].unit, tos + 2 * turns[i].unit
-            if is_set(plane, to[0], to[1]):
-                sidestep(&graph.terrain, &distances, plane, cell, to, edges)
-            flip(plane, cell[0], cell[1])
-            flip(plane, to[0], to[1])
-    free(edges)
+    cdef Edge* edges = <Edge*>allocate(graph.terrain.most_edges * sizeof(Edge), False)
+    try:
+        with nogil:
+            for i in range(count):
+                heed_signals(i)
+                cell, to = froms + 2 * i, tos + 2 * i
+                if i + CELLS_AHEAD < count:
+                    prefetch(address_of(&distances, cell[2 * CELLS_AHEAD], cell[2 * CELLS_AHEAD + 1]))
+                if (cell[0] ^ to[0]) | (cell[1] ^ to[1]):
+                    turns[movers] = Turn(rank_of(&distances, cell[0], cell[1]), i)
+                    movers += 1
+            turns = in_order(turns, turns + count, movers)
+            for i in range(movers):
+                heed_signals(i)
+                cell, to = froms + 2 * turns[i].unit, tos + 2 * turns[i].unit
+                if is_set(plane, to[0], to[1]):
+                    sidestep(&graph.terrain, &distances, plane, cell, to, edges)
+                flip(plane, cell[0], cell[1])
+                flip(plane, to[0], to[1])
+    finally:
+        free(edges)

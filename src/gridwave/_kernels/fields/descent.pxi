@@ -9,7 +9,8 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, Graph, Table, allocate, append, cells_in, data_of, in_stack, insert, open_table, probe, successors,
+    Buffer, Edge, Graph, Table, allocate, append, cells_in, data_of, heed_signals, in_stack, insert, open_table, probe,
+    successors,
 )
 
 
@@ -28,12 +29,15 @@ cdef class Descent:
     cdef Buffer trail, queue
 
     def __init__(self, Graph reverse, cnp.ndarray field, list starts):
+        cdef int64_t i, row, col
         self.reverse, self.field = reverse, <double*>data_of(field)
         self.edges = <Edge*>allocate(reverse.terrain.most_edges * sizeof(Edge), False)
         open_table(&self.starts, 2)
         open_table(&self.seen, 2)
-        for row, col in set(in_stack(starts, reverse.terrain.layer_rows)):
-            insert(&self.starts, row, col, self.edges)
+        for i, (row, col) in enumerate(in_stack(starts, reverse.terrain.layer_rows)):
+            heed_signals(i)
+            if probe(&self.starts, row, col).value == NULL:
+                insert(&self.starts, row, col, self.edges)
 
     def __dealloc__(self):
         free(self.edges)

@@ -11,8 +11,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, int8_t, uint8_t
 from libc.stdlib cimport llabs
 
 from gridwave._kernels.core cimport (
-    Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Terrain, UNSEEN, data_of, in_stack, layer_of, length_of, parity,
-    prefetch, successors, trail_of, walk_back,
+    Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Terrain, UNSEEN, data_of, heed_signals, in_stack, layer_of, length_of,
+    parity, prefetch, successors, trail_of, walk_back,
 )
 
 
@@ -143,6 +143,7 @@ cdef class Downhill:
         cdef const Edge* edge
         with nogil:
             for i in range(count):
+                heed_signals(i)
                 if i + CELLS_AHEAD < count:
                     row, col = cell[2 * CELLS_AHEAD], cell[2 * CELLS_AHEAD + 1]
                     prefetch(address_of(&hill.field, max(row - 1, 0), col))

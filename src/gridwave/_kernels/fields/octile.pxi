@@ -10,8 +10,8 @@ from libc.stdint cimport int64_t, uint32_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Cell, Graph, Kernel, Moves, Plane, Terrain, append, around, cell_cost, data_of, length_of, lowest_bit,
-    plane_of, prefetch, reserve, step_cost,
+    Buffer, Cell, Graph, Kernel, Moves, Plane, Terrain, append, around, cell_cost, data_of, heed_signals, length_of,
+    lowest_bit, plane_of, prefetch, reserve, step_cost,
 )
 
 
@@ -43,6 +43,7 @@ cdef class OctileField(Kernel):
             self.steps[i] = step_cost(terrain, 0, i, cost, cost)
             self.width = min(self.width, self.steps[i] * (1 - 1e-5))  # a hair less, to allow for rounding
         for i in range(length_of(sources)):
+            heed_signals(i)
             self.field[source[2 * i] * terrain.cols + source[2 * i + 1]] = 0
             (<Cell*>append(&self.rings[1], sizeof(Cell)))[0] = Cell(source[2 * i], source[2 * i + 1])
 

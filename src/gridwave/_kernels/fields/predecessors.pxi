@@ -11,8 +11,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, LINK, LinkTrail, ROOT, Terrain, Trail, append, data_of, in_stack,
-    length_of, step_back, successors, trail_of, walk_back,
+    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, LINK, LinkTrail, ROOT, Terrain, Trail, append, data_of,
+    heed_signals, in_stack, length_of, step_back, successors, trail_of, walk_back,
 )
 
 
@@ -111,4 +111,5 @@ def step_cells(Graph graph, cnp.ndarray parents, LinkTrail links, cnp.ndarray ce
     cdef Trail trail = trail_of(&graph.terrain, parent_mark, &tree, links)
     cdef int64_t i
     for i in range(length_of(cells)):
+        heed_signals(i)
         step_back(&trail, <int64_t*>data_of(cells) + 2 * i)

@@ -5,7 +5,13 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs
 
-from gridwave._kernels.core cimport Graph, Terrain, cell_cost, data_of, in_c_order, is_fenced, is_set, length_of
+from gridwave._kernels.core cimport (
+    Graph, Terrain, cell_cost, data_of, in_c_order, is_fenced, is_set, length_of, run_signal_handlers,
+)
+
+
+cdef enum:
+    LINES_PER_LOOK = 1 << 14  # for Ctrl-C
 
 
 cdef double mean_cost(const Terrain* terrain, int64_t row, int64_t col, int64_t to_row, int64_t to_col) noexcept nogil:
@@ -91,6 +97,8 @@ def mean_costs(Graph graph, int64_t rows, starts, ends, cnp.ndarray out):
     cdef int64_t i, count = length_of(out), axes = cnp.PyArray_DIM(ends, 1)
     with nogil:
         for i in range(count):
+            if (i + 1) & (LINES_PER_LOOK - 1) == 0:
+                run_signal_handlers()
             if axes == 3:
                 means[i] = mean_cost_in_volume(&graph.terrain, rows, start + 3 * i, end + 3 * i)
             else:

@@ -10,8 +10,8 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Edge, Graph, Plane, allocate, count_bits, data_of, in_c_order, in_stack, is_set, length_of, lowest_bit, neighbours,
-    plane_of, row_words, vectors_enabled, wrapped,
+    Edge, Graph, Plane, allocate, count_bits, data_of, heed_signals, in_c_order, in_stack, is_set, length_of,
+    lowest_bit, neighbours, plane_of, row_words, vectors_enabled, wrapped,
 )
 
 
@@ -247,20 +247,26 @@ cdef class Runs:
 
     def joins(self, list starts, list goals):
         """Whether any of some set cells shares its label with any of these others."""
-        cdef int64_t row, col
+        cdef int64_t i, row, col
         cdef uint32_t label
         starts, goals = in_stack(starts, self.layer_rows), in_stack(goals, self.layer_rows)
         if len(starts) > 1:
             return not self.labels_of(starts).isdisjoint(self.labels_of(goals))
         row, col = starts[0]
         label = self.parents[self.run_at(row, col)]
-        for row, col in goals:
+        for i, (row, col) in enumerate(goals):
+            heed_signals(i)
             if self.parents[self.run_at(row, col)] == label:
                 return True
         return False
 
     cdef set labels_of(self, list cells):
-        return {self.parents[self.run_at(row, col)] for row, col in cells}
+        cdef int64_t i
+        labels = set()
+        for i, (row, col) in enumerate(cells):
+            heed_signals(i)
+            labels.add(self.parents[self.run_at(row, col)])
+        return labels
 
     def join_pairs(self, cnp.ndarray firsts, cnp.ndarray seconds):
         """Join set cells, pair by pair. The arrays are C-ordered, of int64."""
