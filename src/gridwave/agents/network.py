@@ -53,21 +53,25 @@ def network_of(graph: SearchGraph) -> Network:
         heads.append(arcs[:, 0].astype(np.int32))
         crossed.append(arcs[:, 1].copy())
     most_arcs = int(first_arc.max())
-    numbers, crossings = _numbered(np.concatenate(crossed))
+    numbers, crossings = _numbered(crossed)
     np.cumsum(first_arc, out=first_arc)
     return Network(
         graph.shape, places, first_arc, np.concatenate(heads), numbers, crossings, most_arcs, graph.is_symmetric
     )
 
 
-def _numbered(crossed: NDArray[np.int64]) -> tuple[NDArray[np.int32] | None, int]:
-    """Crossings numbered from 0, and how many there are. -1 stays -1."""
-    if crossed.max(initial=-1) < 0:
+def _numbered(parts: list[NDArray[np.int64]]) -> tuple[NDArray[np.int32] | None, int]:
+    """The crossings of each band of arcs, joined and numbered from 0, and how many there are. -1 stays -1."""
+    highest = max(int(crossed.max(initial=-1)) for crossed in parts)
+    if highest < 0:
         return None, 0
-    is_used = allocate((int(crossed.max()) + 2,), bool, "The crossings of this map", 0)
-    is_used[crossed] = True
-    is_used[-1] = False
-    memory.require(4 * (is_used.size + crossed.size), "The crossings of this map")
-    numbers = is_used.cumsum(dtype=np.int32)
-    numbers[-1] = 0
-    return numbers[crossed] - np.int32(1), int(numbers[-2])
+    memory.require(4 * (highest + 2) + 8 * sum(map(len, parts)), "The crossings of this map")
+    numbers = np.zeros(highest + 2, np.int32)  # the last is what -1 looks up
+    for crossed in parts:
+        numbers[crossed] = 1
+    count = 0
+    for band in bands((highest + 1,)):
+        numbers[band] = numbers[band].cumsum() + (count - 1)
+        count = int(numbers[band.stop - 1]) + 1
+    numbers[-1] = -1
+    return np.concatenate([numbers[crossed] for crossed in parts]), count

@@ -33,6 +33,23 @@ def places_of(cells: CellArray, shape: Shape) -> NDArray[np.int64]:
     return np.asarray(np.ravel_multi_index(tuple(cells.T), shape), np.int64)
 
 
+def sorted_rows(table: NDArray[np.int64], by: list[int]) -> NDArray[np.int64]:
+    """In order of some columns, which hold nothing negative. The first named counts most.
+
+    NumPy's sort of millions of rows is deaf to Ctrl-C for seconds, so this takes 16 bits at a time, the lowest first.
+    """
+    order = np.arange(len(table))
+    for column in reversed(by):
+        keys = table[:, column]
+        for shift in range(0, int(keys.max(initial=0)).bit_length(), 16):
+            digits = (keys >> shift).astype(np.uint16)[order]
+            order = order[digits.argsort(kind="stable")]
+    rows = np.empty(table.shape, np.int64)
+    for part in bands(table.shape):
+        rows[part] = table.take(order[part], axis=0)
+    return rows
+
+
 class Masks:
     """The cells shut at each tick: a bit for each place, and a row of words for each mask."""
 
@@ -95,15 +112,14 @@ def stays_of(others: Any, shape: Shape, depart: int) -> NDArray[np.int64]:
         others = [others]
     elif isinstance(others, Plan):
         others = others.cells.swapaxes(0, 1)
-    if not isinstance(others, Iterable) or isinstance(others, str | Mapping):
+    if not isinstance(others, Iterable) or isinstance(others, str | Mapping) or getattr(others, "ndim", 1) == 0:
         raise InputError(f"others must be a list of paths; got {brief(others)}.")
     parts = [_stays_on(path, shape, f"others[{index}]") for index, path in enumerate(others)]
     if not parts:
         return np.empty((0, 4), np.int64)
     memory.require(_BYTES_PER_STAY * sum(map(len, parts)), "The table of the others' moves", "Pass fewer others.")
     stays = np.concatenate(parts)
-    stays = stays[stays[:, 2] >= depart]
-    return stays[np.lexsort((stays[:, 1], stays[:, 0]))]
+    return sorted_rows(stays.compress(stays[:, 2] >= depart, axis=0), by=[0, 1])
 
 
 def _stays_on(path: Any, shape: Shape, name: str) -> NDArray[np.int64]:

@@ -1,5 +1,7 @@
 """The stages of planning for a fleet: tables of distances, a first plan, and better ones."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -44,8 +46,8 @@ class Planner:
             return None
         # To prove that a few agents are stuck is quick, but not among all the moves of others elsewhere.
         regions, counts = np.unique(self._regions, return_counts=True)
-        apart = [self._regions == regions[index] for index in np.argsort(counts)[:-1] if counts[index] > 1]
-        groups: list[NDArray[np.bool_] | slice] = [*apart, slice(None)]
+        apart = (self._regions == regions[index] for index in np.argsort(counts)[:-1] if counts[index] > 1)
+        groups: Iterable[NDArray[np.bool_] | slice] = chain(apart, [slice(None)])
         for agents in groups:
             search = self._search(agents, self._clock.limit)
             if search is None:

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave._kernels.agents import FOREVER, SafeIntervals, TimedWave
-from gridwave._kernels.core import links_taken, open_among
-from gridwave.agents.obstacles import Masks, as_tick, places_of, stays_of
+from gridwave._kernels.core import links_taken
+from gridwave.agents.obstacles import Masks, as_tick, places_of, sorted_rows, stays_of
 from gridwave.agents.plan import Plan
 from gridwave.agents.ticks import tick_graph
 from gridwave.grid import Moves
-from gridwave.grid.cells import CellsLike, as_cells, listed, stacked
+from gridwave.grid.cells import CellsLike, as_cells, stacked
 from gridwave.grid.grid import GridLike, grid_and_moves
 from gridwave.grid.moves import MovesLike
 from gridwave.runtime import memory
-from gridwave.runtime.slices import Progress, Reporter, run
+from gridwave.runtime.slices import Progress, Reporter, bands, run
 from gridwave.search.graph import SearchGraph, as_limit
 from gridwave.search.paths.result import Path
 
@@ -89,15 +89,17 @@ def timed_path(
 
 
 def _open_places(graph: SearchGraph, cells: CellsLike, name: str) -> NDArray[np.int64]:
-    shape = graph.shape
-    open_cells = open_among(graph.data.plane, shape, listed(as_cells(cells, shape, name)))
-    return places_of(np.array(open_cells, np.int64).reshape(-1, len(shape)), shape)
+    checked = as_cells(cells, graph.shape, name)
+    return places_of(checked, graph.shape)[graph.data.are_open(checked)]
 
 
 def _lasting_goals(trip: Trip) -> NDArray[np.int64]:
     """The goals that are free for ever, sooner or later. A search for any other would have to try everything."""
     places, _, lasts, _ = trip.stays.T
-    is_lasting = (trip.masks.open_from(trip.goals) < FOREVER) & ~np.isin(trip.goals, places[lasts == FOREVER])
+    parked = np.append(places[lasts == FOREVER], trip.graph.cells)  # in order, up to one that is beyond every place
+    is_lasting = trip.masks.open_from(trip.goals) < FOREVER
+    for part in bands(trip.goals.shape):
+        is_lasting[part] &= parked[parked.searchsorted(trip.goals[part])] != trip.goals[part]
     goals: NDArray[np.int64] = trip.goals[is_lasting]
     return goals
 
@@ -105,7 +107,7 @@ def _lasting_goals(trip: Trip) -> NDArray[np.int64]:
 def _wave(trip: Trip) -> TimedWave:
     masks = trip.masks
     counts_from = masks.open_from(trip.goals) if trip.stay else np.zeros_like(trip.goals)
-    goals = np.column_stack([trip.goals, counts_from])[counts_from.argsort()]
+    goals = sorted_rows(np.column_stack([trip.goals, counts_from]), by=[1])
     return TimedWave(trip.graph.forward, trip.starts, goals, masks.words, masks.repeat, trip.depart, trip.deadline)
 
 
