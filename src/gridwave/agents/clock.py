@@ -8,6 +8,7 @@ from gridwave.grid.arrays import as_amount
 from gridwave.runtime.slices import Kernel, Progress, Reporter
 
 _SLICE = 1 << 14  # a few milliseconds
+_MOST_MILLISECONDS = 2**62  # a larger limit could overflow a float
 
 
 class Clock:
@@ -16,7 +17,8 @@ class Clock:
     def __init__(self, time_limit: float | None, progress: Progress | None) -> None:
         self.limit = math.inf if time_limit is None else as_amount(time_limit, "time_limit", finite=True)
         self._began = perf_counter()
-        self._reporter = Reporter(progress, 1000 if time_limit is None else math.ceil(1000 * self.limit) + 1)
+        total = 1000 if time_limit is None else math.ceil(min(1000 * self.limit, _MOST_MILLISECONDS)) + 1
+        self._reporter = Reporter(progress, total)
 
     @property
     def used(self) -> float:

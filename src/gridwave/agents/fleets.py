@@ -1,12 +1,16 @@
 """Routes for a whole fleet, with no collision."""
 
+import math
+
+from gridwave._kernels.fields import occupy
 from gridwave.agents.clock import Clock
 from gridwave.agents.plan import Plan
 from gridwave.agents.planner import Planner
 from gridwave.agents.ticks import tick_graph
 from gridwave.errors import InputError
+from gridwave.grid import planes
 from gridwave.grid.arrays import as_count
-from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
+from gridwave.grid.cells import CellArray, CellsLike, as_cells, stacked
 from gridwave.grid.grid import GridLike, grid_and_moves
 from gridwave.grid.moves import MovesLike
 from gridwave.runtime.slices import Progress
@@ -35,16 +39,20 @@ def plan_agents(
     """
     clock, seed = Clock(time_limit, progress), as_count(seed, "seed")
     graph = tick_graph(*grid_and_moves(grid, moves), "plan_agents")
-    starts, goals = _as_ends(starts, goals, graph)
+    plan = _plan(graph, *_as_ends(starts, goals, graph), seed, clock)
+    clock.finish()
+    return plan
+
+
+def _plan(graph: SearchGraph, starts: CellArray, goals: CellArray, seed: int, clock: Clock) -> Plan | None:
     if not (graph.data.are_open(starts).all() and graph.data.are_open(goals).all()):
         return None
     if (starts == goals).all():
         return Plan(starts[None], 0, graph.data.frame)
     planner = Planner(graph, starts, goals, seed, clock)
     vertices = planner.first_plan()
-    if vertices is not None and time_limit is not None:
+    if vertices is not None and math.isfinite(clock.limit):
         vertices = planner.improved(vertices)
-    clock.finish()
     return None if vertices is None else Plan(planner.network.cells_of(vertices), planner.lower_bound, graph.data.frame)
 
 
@@ -54,8 +62,7 @@ def _as_ends(starts: CellsLike, goals: CellsLike, graph: SearchGraph) -> tuple[C
         counts = f"{len(ends['start'])} starts and {len(ends['goal'])} goals"
         raise InputError(f"Each agent needs a start and a goal, but there are {counts}.")
     for name, cells in ends.items():
-        owners: dict[object, int] = {}
-        for agent, cell in enumerate(listed(cells)):
-            if owners.setdefault(cell, agent) != agent:
-                raise InputError(f"Agents {owners[cell]} and {agent} share the {name} {cell}. Each needs its own.")
+        if (repeat := occupy(planes.empty_plane(graph.shape), stacked(cells, graph.shape))) >= 0:
+            first, cell = (cells == cells[repeat]).all(axis=1).argmax(), tuple(cells[repeat].tolist())
+            raise InputError(f"Agents {first} and {repeat} share the {name} {cell}. Each needs its own.")
     return ends["start"], ends["goal"]
