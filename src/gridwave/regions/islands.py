@@ -1,8 +1,8 @@
 """Land that arrives a cell at a time."""
 
 import math
-from functools import cached_property
 from operator import mul
+from threading import Lock
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +17,7 @@ from gridwave.runtime.slices import bands
 
 
 class Islands(Pickled, pickled_as="Islands"):
-    """Counts islands as land is added to a map, or a volume, that starts as all water.
+    """Counts islands as land is added to a map, or a volume, that starts as all water. Threads may share it.
 
     >>> islands = Islands((3, 3))
     >>> islands.add_many([(0, 0), (0, 2), (0, 1)])
@@ -28,10 +28,20 @@ class Islands(Pickled, pickled_as="Islands"):
 
     def __init__(self, shape: Shape, *, connectivity: int | None = None) -> None:
         self._shape = as_shape(shape)
+        self._set_up()
         size = math.prod(side + 2 for side in self._shape)  # with a border of water
         self._links = allocate((size,), np.int32 if size < 2**31 else np.int64, "Islands of this shape", 0)
         self._offsets = np.array(joining(connectivity, len(self._shape)).offsets, np.int64) @ self._strides
         self._count = np.zeros(1, np.int64)  # the kernel keeps it, so Ctrl-C can't leave it behind
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The oldest pickles hold attributes, not parts."""
+        vars(self).update(state)
+        self._set_up()
+
+    def _set_up(self) -> None:
+        self._strides = [math.prod(side + 2 for side in self._shape[axis + 1 :]) for axis in range(len(self._shape))]
+        self._lock = Lock()  # even a question shortens the paths to roots, and the kernel lets go of the GIL
 
     @property
     def count(self) -> int:
@@ -39,9 +49,10 @@ class Islands(Pickled, pickled_as="Islands"):
 
     def add(self, cell: CellLike) -> int:
         """Turn a cell into land, and return the number of islands. Adding it again changes nothing."""
-        counts = np.empty(1, np.int64)
-        add_cells(self._links, np.array([self._index(cell)]), self._offsets, self._count, counts)
-        return self.count
+        indices, counts = np.array([self._index(cell)]), np.empty(1, np.int64)
+        with self._lock:
+            add_cells(self._links, indices, self._offsets, self._count, counts)
+        return int(counts[0])
 
     def add_many(self, cells: CellsLike) -> NDArray[np.int64]:
         """Add cells in order, and return the number of islands after each."""
@@ -51,22 +62,22 @@ class Islands(Pickled, pickled_as="Islands"):
             indices = checked[part, -1] + sum(self._strides)
             for axis, stride in enumerate(self._strides[:-1]):
                 indices += checked[part, axis] * stride
-            add_cells(self._links, indices, self._offsets, self._count, counts[part])
+            with self._lock:
+                add_cells(self._links, indices, self._offsets, self._count, counts[part])
         return counts
 
     def connected(self, a: CellLike, b: CellLike) -> bool:
         """Whether two cells are land on one island."""
-        root = find_root(self._links, self._index(a))
-        return root == find_root(self._links, self._index(b)) and bool(self._links[root])
+        first, second = self._index(a), self._index(b)
+        with self._lock:
+            root = find_root(self._links, first)
+            return root == find_root(self._links, second) and bool(self._links[root])
 
     def size(self, cell: CellLike) -> int:
         """The number of cells in this cell's island, or 0 for water."""
-        return -int(self._links[find_root(self._links, self._index(cell))])
-
-    @cached_property
-    def _strides(self) -> list[int]:
-        """Worked out from the shape on first use, since the oldest pickles set the attributes and lack this one."""
-        return [math.prod(side + 2 for side in self._shape[axis + 1 :]) for axis in range(len(self._shape))]
+        index = self._index(cell)
+        with self._lock:
+            return -int(self._links[find_root(self._links, index)])
 
     def _index(self, cell: CellLike) -> int:
         index: int = sum(map(mul, as_cell(cell, self._shape), self._strides), sum(self._strides))
