@@ -11,7 +11,7 @@ from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.grid import GridLike
 from gridwave.regions.images import Image, read_image
 from gridwave.regions.regions import Regions
-from gridwave.runtime.slices import Progress, bands
+from gridwave.runtime.slices import Progress, Reporter, bands
 
 
 def label(
@@ -39,6 +39,7 @@ def label(
     """
     read, threads = read_image(image, connectivity, by_value, background, wrap), as_workers(workers)
     if read.is_empty:
+        Reporter(progress, 1).finish()
         return Regions(np.zeros(read.data.shape, np.int32), 0, read.data.moves.wrap, None)
     components = read.components(threads, progress)
     return Regions(components.paint(), components.count, read.data.moves.wrap, read.data.frame)
@@ -62,7 +63,7 @@ def fill_holes(mask: GridLike, *, connectivity: int | None = None, progress: Pro
     image = read_image(mask, connectivity)
     # These say how open cells join, and nothing of the walls, which are the background here.
     image.data.refuse("fill_holes", "fences", "links", "heights", "move_costs")
-    filled = _enclosed(image.inverted(), progress) if not image.is_empty else np.zeros(image.data.shape, bool)
+    filled = _enclosed(image if image.is_empty else image.inverted(), progress)
     for rows in bands(image.data.shape):
         filled[rows] |= image.data.open_band(rows)
     return filled
@@ -70,6 +71,7 @@ def fill_holes(mask: GridLike, *, connectivity: int | None = None, progress: Pro
 
 def _enclosed(image: Image, progress: Progress | None) -> planes.Mask:
     if image.is_empty:
+        Reporter(progress, 1).finish()
         return np.zeros(image.data.shape, bool)
     components = image.components(progress=progress)
     labels = [components.labels_at(cells) for cells in _border(image.data.shape, image.data.moves.wrap)]
