@@ -1,4 +1,6 @@
 # Two travellers collide if they share a cell, swap cells, or pass through one point on different diagonals.
+#
+# That point is numbered by the least corner of its square or cube, and by the axes that the diagonals change.
 
 from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs

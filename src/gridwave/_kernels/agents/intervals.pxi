@@ -3,6 +3,9 @@
 #
 # Intervals are cut from the obstacles as they are reached, and are known by their last tick. Once the others stand
 # still, repeating masks bring the same intervals round again, so these are known by their phase, and the search ends.
+#
+# timetable.pxi has the same idea for a fleet, over tables of the whole map. This one runs once, so it pays only for the
+# cells that it explores. It also takes what a fleet never has: masks, others that overlap, and ticks beyond 32 bits.
 
 cimport cython
 cimport numpy as cnp

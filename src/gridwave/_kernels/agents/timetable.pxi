@@ -1,5 +1,8 @@
 # Who is where, and when: for each vertex and each crossing, its bookings in order. One more agent is routed through the
 # gaps between them, by A* over safe intervals (SIPP; Phillips and Likhachev, 2011).
+#
+# intervals.pxi has the same idea for one trip. This one runs thousands of times a second on bookings that change in
+# between, so it pays once for a table over the whole map, and keeps its marks in the bookings themselves.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
@@ -60,7 +63,7 @@ cdef inline int32_t agent_at(const Bookings* bookings, int32_t tick) noexcept no
 @cython.final
 @cython.internal
 cdef class Timetable:
-    """A route is a Buffer of Hops, from a start at tick 0 to a goal where the agent bookings."""
+    """A route is a Buffer of Hops, from a start at tick 0 to a goal where the agent stays."""
 
     cdef Roads roads
     cdef Bookings* places  # the vertices, and then the crossings

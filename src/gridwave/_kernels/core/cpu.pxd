@@ -1,3 +1,5 @@
+# Cython's names for what cpu.h defines.
+
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 

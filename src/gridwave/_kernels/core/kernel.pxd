@@ -1,3 +1,5 @@
+# The base of every kernel that works in slices (kernel.pxi).
+
 from libc.stdint cimport int64_t
 
 

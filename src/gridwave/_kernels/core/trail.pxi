@@ -1,4 +1,5 @@
-# Turns the marks of a search into a path.
+# Turns the marks of a search into a path, by undoing each cell's move until one has none. A link can't be undone
+# from its mark, so its tail is kept in a hash table.
 
 cimport numpy as cnp
 from libc.stdint cimport UINT32_MAX, int64_t, uint64_t, uintptr_t

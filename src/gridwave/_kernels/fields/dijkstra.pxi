@@ -1,4 +1,7 @@
 # Dijkstra's field, for any moves and any costs.
+#
+# The field itself holds the costs so far. A cell that gains is queued again, and its older entry is skipped when its
+# turn comes. Seeds join the queue as it nears their cost, and corridors are filled without it (core/corridor.pxd).
 
 cimport cython
 cimport numpy as cnp

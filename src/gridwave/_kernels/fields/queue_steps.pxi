@@ -1,4 +1,7 @@
 # The unit-step field by the plain queue: for any moves, and for mazes, whose front is too thin for blocks.
+#
+# A cell's bit in `unseen` is cleared as it is queued, so none is queued twice, and one look at the 3 x 3 bits about a
+# cell tells which moves are worth taking. Seeds join the queue when the wave comes to their distance.
 
 cimport cython
 cimport numpy as cnp

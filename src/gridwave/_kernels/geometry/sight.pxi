@@ -1,4 +1,7 @@
 # Follows the straight line between two cells' centres.
+#
+# It goes from one crossing of a grid line to the next. Lengths are scaled so that every crossing falls on a whole
+# number, so whether the line passes through a corner is decided exactly.
 
 cimport numpy as cnp
 from libc.math cimport INFINITY

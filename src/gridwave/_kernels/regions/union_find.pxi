@@ -1,4 +1,7 @@
-# Union-find over cells that arrive one at a time.
+# Union-find over cells that arrive one at a time. The smaller island joins the larger, and each search for a root
+# halves its path. So even a question writes, and the caller must let in one thread at a time.
+#
+# `parents` has a border of water. An entry is 0 for water, minus the size for a root, or else the parent's index.
 
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
@@ -9,8 +12,6 @@ from gridwave._kernels.core cimport data_of, length_of, prefetch
 ctypedef fused Parent:
     int32_t
     int64_t
-
-# `parents` has a border of water. An entry is 0 for water, minus the size for a root, or else the parent's index.
 
 
 cdef inline int64_t island_of(Parent* parents, int64_t at) noexcept nogil:
