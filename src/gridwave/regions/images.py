@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
 from gridwave.grid import Grid, Moves, planes
-from gridwave.grid.arrays import as_map, describe, is_masked
+from gridwave.grid.arrays import as_map, is_masked
 from gridwave.grid.cells import is_integer, stack_shape
 from gridwave.grid.costs import equals
 from gridwave.grid.data import GridData
@@ -56,7 +56,7 @@ def read_image(
     if background is None and not by_value:
         raise InputError("background=None labels every cell, which needs by_value=True.")
     if isinstance(background, np.ndarray) and background.ndim:
-        raise InputError(f"background must be one value, a number or a character; got {describe(background)}.")
+        raise InputError(f"background must be one value, a number or a character; got {brief(background)}.")
     if isinstance(image, Grid):
         data = data_of(image)
         moves = joining(connectivity, len(data.shape), wrap, data.moves)

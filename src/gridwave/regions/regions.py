@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave._kernels.regions import LAYER_TALLY_FIELDS, TALLY_FIELDS, count_edges, tally_rows
-from gridwave.errors import InputError
+from gridwave.errors import InputError, brief
 from gridwave.grid import Frame
-from gridwave.grid.arrays import allocate, as_numbers, describe, frozen, shape_text
+from gridwave.grid.arrays import allocate, as_numbers, frozen, shape_text
 from gridwave.grid.cells import stack_shape
 from gridwave.grid.data_arrays import to_data_array
 from gridwave.pickling import Pickled
@@ -95,7 +95,7 @@ class Regions(Pickled, pickled_as="Regions"):
             is_chosen[given.astype(np.intp)] = True
         else:
             raise InputError(
-                f"Choose regions by label, or by a boolean for each of the {self._count}; got {describe(chosen)}."
+                f"Choose regions by label, or by a boolean for each of the {self._count}; got {brief(chosen)}."
             )
         mask = allocate(self._labels.shape, bool, "A mask of these regions")
         for rows in bands(mask.shape):
