@@ -33,19 +33,19 @@ def places_of(cells: CellArray, shape: Shape) -> NDArray[np.int64]:
     return np.asarray(np.ravel_multi_index(tuple(cells.T), shape), np.int64)
 
 
-def sorted_rows(table: NDArray[np.int64], by: list[int]) -> NDArray[np.int64]:
-    """In order of some columns, which hold nothing negative. The first named counts most.
+def sorted_rows(table: NDArray[np.int64], by: list[int], kept: NDArray[np.bool_] | None = None) -> NDArray[np.int64]:
+    """The rows, or those `kept`, in order of some columns that hold nothing negative. The first named counts most.
 
     NumPy's sort of millions of rows is deaf to Ctrl-C for seconds, so this takes 16 bits at a time, the lowest first.
     """
-    order = np.arange(len(table))
+    order = np.arange(len(table)) if kept is None else np.flatnonzero(kept)
     for column in reversed(by):
         keys = table[:, column]
         for shift in range(0, int(keys.max(initial=0)).bit_length(), 16):
-            digits = (keys >> shift).astype(np.uint16)[order]
-            order = order[digits.argsort(kind="stable")]
-    rows = np.empty(table.shape, np.int64)
-    for part in bands(table.shape):
+            digits = (keys >> shift).astype(np.uint16).take(order)
+            order = order.take(digits.argsort(kind="stable"))
+    rows = np.empty((len(order), table.shape[1]), np.int64)
+    for part in bands(rows.shape):
         rows[part] = table.take(order[part], axis=0)
     return rows
 
@@ -119,7 +119,7 @@ def stays_of(others: Any, shape: Shape, depart: int) -> NDArray[np.int64]:
         return np.empty((0, 4), np.int64)
     memory.require(_BYTES_PER_STAY * sum(map(len, parts)), "The table of the others' moves", "Pass fewer others.")
     stays = np.concatenate(parts)
-    return sorted_rows(stays.compress(stays[:, 2] >= depart, axis=0), by=[0, 1])
+    return sorted_rows(stays, by=[0, 1], kept=stays[:, 2] >= depart)
 
 
 def _stays_on(path: Any, shape: Shape, name: str) -> NDArray[np.int64]:
