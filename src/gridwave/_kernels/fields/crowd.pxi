@@ -9,8 +9,8 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Edge, Graph, HEED_EVERY, Plane, Terrain, allocate, data_of, flip, heed_signals, is_set, length_of, plane_of,
-    prefetch, run_signal_handlers, successors,
+    Edge, Graph, HEED_EVERY, Plane, Terrain, allocate, data_of, flip, is_set, length_of, plane_of, prefetch,
+    run_signal_handlers, successors,
 )
 
 
@@ -70,6 +70,13 @@ cdef void sidestep(
                 to[0], to[1] = edges[i].row, edges[i].col
 
 
+cdef inline int64_t begin_lot(int64_t lot, int64_t count) except -1 nogil:
+    """Heed signals between lots of units, which costs their loop nothing. Return where this lot ends."""
+    if lot:
+        run_signal_handlers()
+    return min((lot + 1) * HEED_EVERY, count)
+
+
 def occupy(cnp.ndarray taken, cnp.ndarray cells):
     """Set the cells' bits in an empty plane. Return the index of the first that is a repeat, or -1."""
     cdef Plane plane = plane_of(taken)
@@ -91,27 +98,27 @@ def step_crowd(
     cdef const int64_t* froms = <int64_t*>data_of(cells)
     cdef int64_t* tos = <int64_t*>data_of(wanted)
     cdef Turn* turns = <Turn*>data_of(scratch)
-    cdef int64_t i, movers = 0, count = length_of(cells)
+    cdef int64_t lot, i, movers = 0, count = length_of(cells)
     cdef const int64_t* cell
     cdef int64_t* to
     cdef Edge* edges = <Edge*>allocate(graph.terrain.most_edges * sizeof(Edge), False)
     try:
         with nogil:
-            for i in range(count):
-                heed_signals(i)
-                cell, to = froms + 2 * i, tos + 2 * i
-                if i + CELLS_AHEAD < count:
-                    prefetch(address_of(&distances, cell[2 * CELLS_AHEAD], cell[2 * CELLS_AHEAD + 1]))
-                if (cell[0] ^ to[0]) | (cell[1] ^ to[1]):
-                    turns[movers] = Turn(rank_of(&distances, cell[0], cell[1]), i)
-                    movers += 1
+            for lot in range(count // HEED_EVERY + 1):
+                for i in range(lot * HEED_EVERY, begin_lot(lot, count)):
+                    cell, to = froms + 2 * i, tos + 2 * i
+                    if i + CELLS_AHEAD < count:
+                        prefetch(address_of(&distances, cell[2 * CELLS_AHEAD], cell[2 * CELLS_AHEAD + 1]))
+                    if (cell[0] ^ to[0]) | (cell[1] ^ to[1]):
+                        turns[movers] = Turn(rank_of(&distances, cell[0], cell[1]), i)
+                        movers += 1
             turns = in_order(turns, turns + count, movers)
-            for i in range(movers):
-                heed_signals(i)
-                cell, to = froms + 2 * turns[i].unit, tos + 2 * turns[i].unit
-                if is_set(plane, to[0], to[1]):
-                    sidestep(&graph.terrain, &distances, plane, cell, to, edges)
-                flip(plane, cell[0], cell[1])
-                flip(plane, to[0], to[1])
+            for lot in range(movers // HEED_EVERY + 1):
+                for i in range(lot * HEED_EVERY, begin_lot(lot, movers)):
+                    cell, to = froms + 2 * turns[i].unit, tos + 2 * turns[i].unit
+                    if is_set(plane, to[0], to[1]):
+                        sidestep(&graph.terrain, &distances, plane, cell, to, edges)
+                    flip(plane, cell[0], cell[1])
+                    flip(plane, to[0], to[1])
     finally:
         free(edges)

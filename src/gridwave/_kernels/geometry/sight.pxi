@@ -97,12 +97,14 @@ def mean_costs(Graph graph, int64_t rows, starts, ends, cnp.ndarray out):
     cdef const int64_t* start = <int64_t*>data_of(starts)
     cdef const int64_t* end = <int64_t*>data_of(ends)
     cdef double* means = <double*>data_of(out)
-    cdef int64_t i, count = length_of(out), axes = cnp.PyArray_DIM(ends, 1)
-    with nogil:
-        for i in range(count):
-            if (i + 1) & (LINES_PER_LOOK - 1) == 0:
-                run_signal_handlers()
-            if axes == 3:
-                means[i] = mean_cost_in_volume(&graph.terrain, rows, start + 3 * i, end + 3 * i)
-            else:
-                means[i] = mean_cost(&graph.terrain, start[2 * i], start[2 * i + 1], end[2 * i], end[2 * i + 1])
+    cdef int64_t lot, first, i, count = length_of(out), axes = cnp.PyArray_DIM(ends, 1)
+    for lot in range(count // LINES_PER_LOOK + 1):
+        first = lot * LINES_PER_LOOK
+        if first:
+            run_signal_handlers()
+        with nogil:
+            for i in range(first, min(first + LINES_PER_LOOK, count)):
+                if axes == 3:
+                    means[i] = mean_cost_in_volume(&graph.terrain, rows, start + 3 * i, end + 3 * i)
+                else:
+                    means[i] = mean_cost(&graph.terrain, start[2 * i], start[2 * i + 1], end[2 * i], end[2 * i + 1])
