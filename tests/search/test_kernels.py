@@ -13,7 +13,7 @@ from gridwave.search.features import Feature
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import as_limit, graph_of
 from gridwave.search.labels.solvers import LabelQuery
-from gridwave.search.paths.solvers import PathQuery
+from gridwave.search.paths.query import PathQuery
 from gridwave.search.plan import Job
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of

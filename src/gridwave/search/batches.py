@@ -21,9 +21,10 @@ from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.distance import distances
 from gridwave.search.fields.targets import NearTargets
 from gridwave.search.graph import SearchGraph, as_avoided, as_limit, graph_of
+from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.shortest import components_of, find_path
-from gridwave.search.paths.solvers import Pair, PathQuery
+from gridwave.search.paths.solvers import Pair
 from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_table_of
 
 _LARGEST_LOT = 64

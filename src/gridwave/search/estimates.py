@@ -20,7 +20,7 @@ from gridwave.search.fields.query import FieldQuery, float_kernel_dtype
 from gridwave.search.footprints import Part, Sizes, exactly
 from gridwave.search.graph import SearchGraph, graph_of
 from gridwave.search.labels.solvers import LabelQuery
-from gridwave.search.paths.solvers import PathQuery
+from gridwave.search.paths.query import PathQuery
 from gridwave.search.plan import Job
 
 JOBS = ("path", "field", "reachable", "label")

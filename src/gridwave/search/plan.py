@@ -11,12 +11,13 @@ from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from gridwave._kernels.fields import has_no_wall
-from gridwave.errors import InputError, brief
 from gridwave.grid.moves import sides_needed
 from gridwave.search import footprints
 from gridwave.search.features import STEP_KINDS, Feature, Features
 from gridwave.search.fields import solvers as fields
 from gridwave.search.labels import solvers as labels
+from gridwave.search.methods import METHODS as METHODS
+from gridwave.search.methods import InexactError, check_method
 from gridwave.search.paths import solvers as paths
 from gridwave.search.states import bfs as state_bfs
 from gridwave.search.states import dijkstra as state_dijkstra
@@ -303,7 +304,6 @@ _STATES = [
 ]
 
 KERNELS = [*_PATHS, *_FIELDS, *_LABELS, *_STATES]
-METHODS = ("bfs", "zero_one", "dijkstra", "astar", "bidirectional", "jps")
 
 
 @lru_cache(maxsize=256)
@@ -331,13 +331,15 @@ def choose(job: Job, query: Query, method: str = "auto") -> Kernel:
             return kernel
     named = [kernel for kernel in KERNELS if kernel.method == method]
     lacking = sorted(query.features - (named[-1].supports or query.features))
-    raise paths.InexactError.of(method, f"{named[-1].needs}, and this search has {' and '.join(lacking)}")
+    raise InexactError.of(method, f"{named[-1].needs}, and this search has {' and '.join(lacking)}")
 
 
 def traced(kernel: Kernel) -> Kernel:
     """The textbook search that a kernel for paths is a quick form of."""
+    from gridwave.search.paths.textbook import textbook
+
     method = kernel.method or ("astar" if kernel.name.endswith("astar") else "dijkstra")
-    return replace(kernel, solve=partial(paths.textbook, method=method))
+    return replace(kernel, solve=partial(textbook, method=method))
 
 
 def solve(job: Job, query: Query) -> Any:
@@ -349,8 +351,3 @@ def solve(job: Job, query: Query) -> Any:
             except state_bfs.GaveWayError:
                 continue
     raise AssertionError("A general kernel takes every problem.")
-
-
-def check_method(method: str) -> None:
-    if not isinstance(method, str) or (method not in METHODS and method != "auto"):
-        raise InputError(f"method must be 'auto' or one of {', '.join(METHODS)}; got {brief(method)}.")

@@ -17,9 +17,10 @@ from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.labels.components import Components
 from gridwave.search.labels.solvers import LabelQuery
+from gridwave.search.methods import METHODS, InexactError, check_method
 from gridwave.search.move_geometry import MoveGeometry
+from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.solvers import InexactError, PathQuery
 from gridwave.search.plan import Job
 from gridwave.search.states.dijkstra import traced_path
 from gridwave.search.states.query import StateQuery
@@ -78,7 +79,7 @@ def fitting_methods(grid: GridLike, start: CellsLike, goal: CellsLike | None, *,
     if as_rule_list(rules):
         return list(_METHODS_UNDER_RULES)
     named = {kernel.method for kernel in plan.eligible(_PATH, PathQuery(graph, starts, goals or []))}
-    return [method for method in plan.METHODS if method in named]
+    return [method for method in METHODS if method in named]
 
 
 def with_ends(
@@ -109,7 +110,7 @@ def find_path(
         raise InputError("goal may be None only under a rule that says when to stop, such as Keys(collect_all=True).")
     if rule_table or goals is None:
         assert rule_table
-        plan.check_method(method)
+        check_method(method)
         if method not in ("auto", *_METHODS_UNDER_RULES):
             raise InexactError.of(method, "a search without rules")
         if not starts or goals == []:

@@ -17,53 +17,21 @@ from gridwave._kernels.paths import (
     StepAStar,
     StepSearch,
     Textbook,
-    TextbookJumps,
 )
-from gridwave.errors import InputError
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Cell, CellArray, unstacked
-from gridwave.runtime.slices import FIRST_BUDGET, Progress, run
+from gridwave.runtime.slices import FIRST_BUDGET, run
 from gridwave.search import footprints
 from gridwave.search.dtypes import too_many_steps
-from gridwave.search.features import Feature, Features
 from gridwave.search.fields import solvers as fields
 from gridwave.search.fields.query import FieldQuery
-from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
+from gridwave.search.graph import HEAP, Queue
+from gridwave.search.methods import InexactError as InexactError
+from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
 
 _ANY_MEMORY = 2**62
 _MOST_FREE_CELLS = 1 << 19  # that a path looks through on its way back, with no pause for Ctrl-C
 _CELLS_PER_BITBOARD_EFFORT = 16
-_OCTILE_BOUND = (0, 1, math.sqrt(2) - 1), (0, math.sqrt(2) - 1, 1)
-
-
-class PathQuery:
-    """From the cheapest of some open starts to the cheapest of some open goals."""
-
-    __slots__ = ("goals", "graph", "limit", "progress", "starts")
-
-    def __init__(
-        self,
-        graph: SearchGraph,
-        starts: list[Cell],
-        goals: list[Cell],
-        limit: float = NO_LIMIT,
-        progress: Progress | None = None,
-    ) -> None:
-        self.graph = graph
-        self.starts = starts
-        self.goals = goals
-        self.limit = limit
-        self.progress = progress
-
-    @property
-    def features(self) -> Features:
-        features = self.graph.features
-        if len(self.starts) > 1:
-            features |= {Feature.MANY_STARTS}
-        if len(self.goals) > 1:
-            features |= {Feature.MANY_GOALS}
-        return features
 
 
 class Pair(NamedTuple):
@@ -72,14 +40,6 @@ class Pair(NamedTuple):
     search: PairSearch
     method: str
     cells_per_effort: int  # how many of the cells that it explores take as long as one in a plain search
-
-
-class InexactError(InputError):
-    """The method that was named doesn't fit the problem."""
-
-    @staticmethod
-    def of(method: str, need: str) -> "InexactError":
-        return InexactError(f"method='{method}' can't be exact here: it needs {need}. Use method='auto' or 'dijkstra'.")
 
 
 def bitboard_pair(query: PathQuery) -> Pair:
@@ -97,7 +57,7 @@ def bitboard_astar(query: PathQuery) -> Path | None:
         search = BitboardAStar(graph.forward, query.starts, query.goals[0], steps, False)
     else:
         search = BitboardAStar(graph.forward, query.goals, query.starts[0], steps, True)
-    return _finish(search, "astar", query, _CELLS_PER_BITBOARD_EFFORT)
+    return finish(search, "astar", query, _CELLS_PER_BITBOARD_EFFORT)
 
 
 def brick_pair(query: PathQuery) -> Pair:
@@ -106,19 +66,19 @@ def brick_pair(query: PathQuery) -> Pair:
 
 
 def brick_astar(query: PathQuery) -> Path | None:
-    return _finish(brick_pair(query).search, "astar", query, _CELLS_PER_BITBOARD_EFFORT)
+    return finish(brick_pair(query).search, "astar", query, _CELLS_PER_BITBOARD_EFFORT)
 
 
 def bfs(query: PathQuery) -> Path | None:
     steps = query.graph.steps_within(query.limit)
-    return _finish(BreadthFirst(query.graph.forward, query.starts, query.goals, steps), "bfs", query)
+    return finish(BreadthFirst(query.graph.forward, query.starts, query.goals, steps), "bfs", query)
 
 
 def step_astar(query: PathQuery) -> Path | None:
     graph, steps = query.graph, query.graph.steps_within(query.limit)
     bound = graph.geometry.step_bound
     search = StepAStar(graph.forward, query.starts, query.goals, steps, bound, footprints.ASTAR_BYTES)
-    path = _finish(search, "astar", query)
+    path = finish(search, "astar", query)
     if not search.gave_way:
         return path
     del search
@@ -127,14 +87,14 @@ def step_astar(query: PathQuery) -> Path | None:
 
 def astar(query: PathQuery) -> Path | None:
     graph = query.graph
-    limit = _limit_and_queue(query)[0]
+    limit = limit_and_queue(query)[0]
     search = BestFirst(graph.forward, query.starts, query.goals, limit, HEAP, graph.bound, _ANY_MEMORY)
-    return _finish(search, "astar", query)
+    return finish(search, "astar", query)
 
 
 def dijkstra(query: PathQuery, method: str = "dijkstra") -> Path | None:
-    search = BestFirst(query.graph.forward, query.starts, query.goals, *_limit_and_queue(query), None, _ANY_MEMORY)
-    return _finish(search, method, query)
+    search = BestFirst(query.graph.forward, query.starts, query.goals, *limit_and_queue(query), None, _ANY_MEMORY)
+    return finish(search, method, query)
 
 
 def zero_one(query: PathQuery) -> Path | None:
@@ -144,9 +104,9 @@ def zero_one(query: PathQuery) -> Path | None:
 
 def bidirectional(query: PathQuery) -> Path | None:
     graph = query.graph
-    limit, queue = _limit_and_queue(query)
+    limit, queue = limit_and_queue(query)
     search = Bidirectional(graph.forward, graph.backward, query.starts, query.goals, limit, queue, not graph.least_edge)
-    return _finish(search, "bidirectional", query)
+    return finish(search, "bidirectional", query)
 
 
 def block_costs(query: PathQuery) -> Path | None:
@@ -167,7 +127,7 @@ def _by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
     # A large volume's field is so large that the search goes on until it holds a quarter as much.
     most_bytes = 2 * graph.cells if graph.geometry.is_volume and graph.cells > 1 << 24 else graph.cells // 4 + 8192
     nearby = BestFirst(graph.forward, query.starts, [goal], query.limit, graph.queue, None, most_bytes)
-    path = _finish(nearby, "dijkstra", query)
+    path = finish(nearby, "dijkstra", query)
     if not nearby.gave_way:
         return path
     del nearby
@@ -186,7 +146,7 @@ def jump_pair(query: PathQuery) -> Pair:
 
 
 def jump_points(query: PathQuery) -> Path | None:
-    return _finish(_jump_search(query), "jps", query)
+    return finish(_jump_search(query), "jps", query)
 
 
 def _jump_search(query: PathQuery) -> JumpSearch:
@@ -195,39 +155,12 @@ def _jump_search(query: PathQuery) -> JumpSearch:
     return JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, limit)
 
 
-def textbook(query: PathQuery, method: str) -> Path | None:
-    """The method with no shortcut, and so with a trace worth teaching from. It must fit the problem."""
-    graph = query.graph
-    if method == "jps":
-        search: Textbook = TextbookJumps(graph.forward, query.starts, query.goals, query.limit / graph.least_step)
-        search.use_bound(_OCTILE_BOUND)
-    else:
-        search = Textbook(graph.forward, query.starts, query.goals, _limit_and_queue(query)[0])
-    if method in ("bfs", "zero_one"):
-        search.use_deque()
-    elif method == "astar":
-        search.use_bound(graph.bound)
-    elif method == "bidirectional":
-        search.use_both_ends(graph.backward)
-    search.begin()
-    if path := _finish(search, method, query):
-        path.cells = _with_cells_between(path.cells) if method == "jps" else path.cells
-        path.trace = unstacked(search.trace(), graph.shape)
-    return path
-
-
-def _with_cells_between(jump_points: CellArray) -> CellArray:
-    jumps = np.diff(jump_points, axis=0)
-    steps = np.repeat(np.sign(jumps), np.abs(jumps).max(axis=1), axis=0)
-    return np.cumsum(np.vstack([jump_points[:1], steps]), axis=0)
-
-
-def _limit_and_queue(query: PathQuery) -> tuple[float, Queue]:
+def limit_and_queue(query: PathQuery) -> tuple[float, Queue]:
     graph = query.graph
     return (graph.steps_within(query.limit), graph.step_queue) if graph.counts_steps else (query.limit, graph.queue)
 
 
-def _finish(
+def finish(
     search: PairSearch | StepSearch | BestFirst | Bidirectional | Textbook,
     method: str,
     query: PathQuery,

@@ -15,8 +15,8 @@ from gridwave.grid.cells import stack_shape
 from gridwave.grid.planes import Mask
 from gridwave.runtime.slices import bands, run
 from gridwave.search.graph import NO_LIMIT
+from gridwave.search.methods import InexactError
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.solvers import InexactError
 from gridwave.search.states import bound
 from gridwave.search.states.query import StateField, StateQuery
 from gridwave.search.states.rule_table import RuleTable
