@@ -19,6 +19,7 @@ from gridwave.search.dtypes import as_dtype
 from gridwave.search.fields.query import FieldQuery, float_kernel_dtype
 from gridwave.search.footprints import Part, Sizes, exactly
 from gridwave.search.graph import SearchGraph, graph_of
+from gridwave.search.kernel_table import Kernel
 from gridwave.search.labels.solvers import LabelQuery
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.plan import Job
@@ -122,7 +123,7 @@ def _small_graph_with(moves: Moves, costs: bool, has_prices: bool, fences: bool,
     return graph_of(grid.with_links((0,) * axes, (9,) * axes) if links else grid, None)
 
 
-def _kernel_for(job: str, field: FieldQuery, states: int) -> plan.Kernel:
+def _kernel_for(job: str, field: FieldQuery, states: int) -> Kernel:
     if states > 1:
         return plan.general(Job.STATE_PATH if job == "path" else Job.STATE_FIELD)  # which a rule can always call for
     if job == "path":

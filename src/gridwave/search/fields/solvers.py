@@ -1,4 +1,4 @@
-"""Runs each kernel that fills a field. The table in plan.py says which may take what.
+"""Runs each kernel that fills a field. The table of kernels says which may take what.
 
 A field comes back as its kernel had it: in steps if they were counted, and cut off at the top of its type.
 """

@@ -15,6 +15,7 @@ from gridwave.runtime.slices import Progress
 from gridwave.search import plan
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
+from gridwave.search.kernel_table import Kernel
 from gridwave.search.labels.components import Components
 from gridwave.search.labels.solvers import LabelQuery
 from gridwave.search.methods import METHODS, InexactError, check_method
@@ -123,7 +124,7 @@ def find_path(
     return _search(query, plan.traced(kernel) if trace else kernel) if starts and query.goals else None
 
 
-def _search(query: PathQuery, kernel: plan.Kernel) -> Path | None:
+def _search(query: PathQuery, kernel: Kernel) -> Path | None:
     graph = query.graph
     components = graph.components if graph.effort < graph.effort_to_label else components_of(graph)
     # All goals stay unless all go: dropping some could change which of equal paths is found.

@@ -1,4 +1,4 @@
-"""Runs each kernel that finds one path. The table in plan.py says which may take what."""
+"""Runs each kernel that finds one path. The table of kernels says which may take what."""
 
 import math
 from typing import NamedTuple
