@@ -44,6 +44,7 @@ class Kernel:
     fits: Callable[[Any], bool] | None = None  # if it has limits of size or range
     pays: Callable[[Any], bool] | None = None  # if it isn't always the best of those that follow
     method: str | None = None  # what a user calls it
+    traced_as: str = "dijkstra"  # if it has no such name, the textbook search that it is a quick form of
     needs: str = ""  # for the message when that method is refused
     for_batches: Callable[[Any], paths.Pair] | None = None  # for a batch, if it can search without the GIL in between
 
@@ -101,6 +102,7 @@ _PATHS = [
         footprints.bitboard_path,
         supports=_SQUARES | _MANY_ENDS | {F.EVEN_STEPS},
         fits=lambda query: len(query.starts) <= 1 or len(query.goals) <= 1,  # it aims at one cell
+        traced_as="astar",
         for_batches=paths.bitboard_pair,
     ),
     Kernel(
@@ -110,6 +112,7 @@ _PATHS = [
         footprints.brick_path,
         supports=_CUBES | {F.EVEN_STEPS},
         fits=lambda query: query.graph.geometry.neighbours == 6,
+        traced_as="astar",
         for_batches=paths.brick_pair,
     ),
     Kernel(

@@ -47,8 +47,7 @@ def traced(kernel: Kernel) -> Kernel:
     """The textbook search that a kernel for paths is a quick form of."""
     from gridwave.search.paths.textbook import textbook
 
-    method = kernel.method or ("astar" if kernel.name.endswith("astar") else "dijkstra")
-    return replace(kernel, solve=partial(textbook, method=method))
+    return replace(kernel, solve=partial(textbook, method=kernel.method or kernel.traced_as))
 
 
 def solve(job: Job, query: Query) -> Any:
