@@ -111,7 +111,7 @@ def _batched_paths(
         pair = begin(PathQuery(graph, listed(starts[indices[:1]]), listed(goals[indices[:1]]), limit))
         batch = PathBatch(pair.search, ends[indices])
         run(batch, graph.cells)
-        graph.effort += batch.explored // pair.cells_per_effort
+        graph.history.effort += batch.explored // pair.cells_per_effort
         for index, found in zip(indices.tolist(), batch.paths(), strict=True):
             if found:
                 cells, cost, explored = found

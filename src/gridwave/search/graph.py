@@ -22,6 +22,7 @@ from gridwave.grid.planes import Plane
 from gridwave.search.exits import exits_of, roominess_of
 from gridwave.search.features import Feature
 from gridwave.search.move_geometry import Bound, geometry_of
+from gridwave.search.paths.history import History
 from gridwave.search.paths.result import Path
 from gridwave.search.step_prices import StepPrices, step_prices
 
@@ -42,12 +43,6 @@ HEAP = Queue(0.0, 1, False)
 
 
 class SearchGraph:
-    # What paths/shortest.py remembers between queries
-    effort = 0  # spent on paths, toward the point where finding the components pays
-    effort_to_label = 0.0
-    components: Any = None
-    usual_kernel: Any = None  # for one goal, by "auto"
-
     prices: StepPrices | None = None  # on heights or move costs
 
     def __init__(self, data: GridData, moves: Moves) -> None:
@@ -58,6 +53,7 @@ class SearchGraph:
         unit = metres_per_unit(data.frame) if data.heights and isinstance(data.heights.pace, str) else 1.0
         self.geometry = geometry = geometry_of(moves, data.frame, shape[0] if data.frame else 1, unit)
         self.layout = moves, shape
+        self.history = History()
         self.step_kind = geometry.step_kind
         self.least_cost = 1.0  # of a cell
         self.least_step = geometry.shortest  # links aside
@@ -135,7 +131,8 @@ class SearchGraph:
         vars(graph).pop("backward", None)  # the one cached view that holds the walls
         graph.data = self.data.avoiding(cells, exempt)
         graph.forward = graph.compiled(counting=self.counts_steps)
-        graph.effort_to_label = math.inf  # it won't last, and the components that it has still keep cells apart
+        # It won't last long enough to label, and the components that are known still keep cells apart.
+        graph.history = History(self.history.components, effort_to_label=math.inf)
         return graph
 
     def compiled(self, *, counting: bool, reverse: bool = False) -> Graph:

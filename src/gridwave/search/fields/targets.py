@@ -44,7 +44,7 @@ class NearTargets:
         run(search, most_cells)
         if search.gave_way:
             self._credit -= 1
-            graph.effort += graph.cells // 16  # as for a path that isn't found: a target may be cut off
+            graph.history.effort += graph.cells // 16  # as for a path that isn't found: a target may be cut off
             return None
         self._credit += 1
         costs = np.full(len(self._targets), math.inf)

@@ -65,10 +65,10 @@ def shortest_path(
     # The usual call is so quick that the full checks would be a good part of it.
     if rules is avoid is None and not trace and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
         query = PathQuery(graph, [start], [goal], limit, progress)  # type: ignore[list-item]
-        kernel = graph.usual_kernel
+        kernel = graph.history.usual_kernel
         if kernel is None or type(method) is not str or method != "auto":
             kernel = plan.choose(_PATH, query, method)
-            graph.usual_kernel = kernel if method == "auto" else None
+            graph.history.usual_kernel = kernel if method == "auto" else None
         return _search(query, kernel)
     graph, starts, goals = with_ends(graph, start, goal, avoid)
     return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, progress, trace=bool(trace))
@@ -126,13 +126,14 @@ def find_path(
 
 def _search(query: PathQuery, kernel: Kernel) -> Path | None:
     graph = query.graph
-    components = graph.components if graph.effort < graph.effort_to_label else components_of(graph)
+    history = graph.history
+    components = history.components if history.effort < history.effort_to_label else components_of(graph)
     # All goals stay unless all go: dropping some could change which of equal paths is found.
     if components and not components.joins(query.starts, query.goals):
         return None
     path: Path | None = kernel.solve(query)
     if path is None:
-        graph.effort += graph.cells // 16
+        history.effort += graph.cells // 16
     if graph.may_overflow and query.limit == NO_LIMIT:
         _check_overflow(query, path)
     return path
@@ -140,14 +141,15 @@ def _search(query: PathQuery, kernel: Kernel) -> Path | None:
 
 def components_of(graph: SearchGraph) -> Components | None:
     """The grid's regions refuse an unreachable goal at once. They are found once searches have cost as much."""
-    if graph.effort >= graph.effort_to_label:
+    history = graph.history
+    if history.effort >= history.effort_to_label:
         known = graph.data.cache.value(_COMPONENTS, dict)
         due = graph.cells / 16 if 1024 < graph.cells <= _MOST_CELLS_TO_LABEL else math.inf
-        if graph.effort >= due:
+        if history.effort >= due:
             known[graph.geometry], due = plan.solve(Job.LABEL, LabelQuery(graph)), math.inf
-        graph.components = known.get(graph.geometry)  # which may be those from before an edit
-        graph.effort_to_label = due
-    components: Components | None = graph.components
+        history.components = known.get(graph.geometry)  # which may be those from before an edit
+        history.effort_to_label = due
+    components: Components | None = history.components
     return components
 
 

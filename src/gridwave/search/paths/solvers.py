@@ -134,7 +134,7 @@ def _by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
     field = allocate(graph.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
     search = maker(Schedule(False), FieldQuery(graph, np.array(query.starts), limit=query.limit), field, goal)()
     run(search, graph.cells, query.progress)
-    graph.effort += search.explored
+    graph.history.effort += search.explored
     if field[goal] == math.inf:
         return None
     cells = descend(graph.backward, field, query.starts, goal, _MOST_FREE_CELLS)
@@ -170,7 +170,7 @@ def finish(
     if query.progress is not None or not search.advance(FIRST_BUDGET):  # most searches are over at once
         run(search, graph.cells, query.progress)
     explored = search.explored
-    graph.effort += explored // cells_per_effort
+    graph.history.effort += explored // cells_per_effort
     if not search.found:
         return None
     cells = search.cells()
