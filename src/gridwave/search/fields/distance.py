@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_values, as_workers
+from gridwave.grid.arrays import as_values
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
@@ -21,7 +21,7 @@ from gridwave.search.fields.filling import fill
 from gridwave.search.fields.predecessors import CellPredecessors
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
-from gridwave.search.fields.solvers import CELLS_PER_WORKER
+from gridwave.search.fields.solvers import workers_for
 from gridwave.search.fields.sources import packed_sources
 from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.states.predecessors import fill_under_rules
@@ -56,7 +56,7 @@ def distance_field(
            [ 1, -1,  3]], dtype=int32)
     """
     graph, limit, wanted = graph_of(grid, moves), as_limit(max_cost), as_dtype(dtype)
-    threads = 1 if workers is None and graph.cells < 2 * CELLS_PER_WORKER else as_workers(workers)
+    threads = workers_for(graph, workers)
     if initial is labels is avoid is rules is None and (packed := packed_sources(sources, graph.data)):
         query = FieldQuery(
             graph, packed, limit=limit, toward=bool(toward), dtype=wanted, workers=threads, progress=progress

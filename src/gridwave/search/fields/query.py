@@ -25,7 +25,7 @@ def float_kernel_dtype(dtype: np.dtype[Any], cells: int) -> np.dtype[Any]:
 class FieldQuery:
     """Travel from (or `toward`) sources on open cells, each with a starting cost, up to a limit.
 
-    Where it can, a kernel counts steps, and `scale` turns those into distances.
+    Where it can, a kernel counts steps, and `scale` turns those into distances. `workers` is from `workers_for`.
     """
 
     def __init__(

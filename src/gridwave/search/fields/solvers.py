@@ -27,14 +27,14 @@ from gridwave._kernels.fields import (
     Schedule,
 )
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate
+from gridwave.grid.arrays import allocate, as_workers
 from gridwave.grid.cells import Cell
 from gridwave.runtime.slices import bands, run
 from gridwave.runtime.threads import in_threads, run_together
 from gridwave.search.dtypes import FIELD_REMEDY, greatest_in, reached_in
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.sources import PackedSources
-from gridwave.search.graph import NO_LIMIT
+from gridwave.search.graph import NO_LIMIT, SearchGraph
 
 # Sets a kernel up to fill a field of costs, or only as much as it takes to settle a goal.
 BlockMaker: TypeAlias = Callable[[Schedule, FieldQuery, NDArray[np.float64], Cell | None], Callable[[], BlockKernel]]
@@ -42,12 +42,18 @@ BlockMaker: TypeAlias = Callable[[Schedule, FieldQuery, NDArray[np.float64], Cel
 CELLS_PER_WORKER = 1 << 20
 
 
+def workers_for(graph: SearchGraph, workers: int | None) -> int:
+    """How many threads share a field: no more than the user's `workers`, or the CPUs, and than it has work for."""
+    most = 1 if graph.data.links else max(1, graph.cells // CELLS_PER_WORKER)
+    return 1 if workers is None and most == 1 else min(as_workers(workers), most)
+
+
 def block_steps(query: FieldQuery) -> NDArray[Any]:
-    field, limit, workers = _new_field(query, None), _step_limit(query), _workers(query)
+    field, limit = _new_field(query, None), _step_limit(query)
     seeds = query.seeds(np.int64, limit) if query.has_initial else np.ascontiguousarray(query.sources)
     make = partial(BlockSteps, _schedule(query), query.compiled, seeds, limit, field, query.graph.exits(query.toward))
     leader = make(None)
-    run_together([leader, *(make(leader) for _ in range(workers - 1))], query.graph.cells, query.progress)
+    run_together([leader, *(make(leader) for _ in range(query.workers - 1))], query.graph.cells, query.progress)
     return field
 
 
@@ -119,22 +125,18 @@ def cube_costs(query: FieldQuery) -> NDArray[Any]:
 
 
 def _by_blocks(query: FieldQuery, maker: BlockMaker) -> NDArray[Any]:
-    field, workers = _new_field(query, None), _workers(query)
+    field = _new_field(query, None)
     parts = list(bands(field.shape))
-    in_threads(lambda index: field[parts[index]].fill(math.inf), len(parts), workers)
+    in_threads(lambda index: field[parts[index]].fill(math.inf), len(parts), query.workers)
     make = maker(_schedule(query), query, field, None)
-    run_together([make() for _ in range(workers)], query.graph.cells, query.progress)
+    run_together([make() for _ in range(query.workers)], query.graph.cells, query.progress)
     return field
 
 
 def _schedule(query: FieldQuery) -> Schedule:
     """Districts help one thread on a large flat map too, by keeping its work in the cache."""
     graph = query.graph
-    return Schedule(_workers(query) > 1 or (graph.cells > 2 * CELLS_PER_WORKER and not graph.geometry.is_volume))
-
-
-def _workers(query: FieldQuery) -> int:
-    return 1 if query.graph.data.links else max(1, min(query.workers, query.graph.cells // CELLS_PER_WORKER))
+    return Schedule(query.workers > 1 or (graph.cells > 2 * CELLS_PER_WORKER and not graph.geometry.is_volume))
 
 
 def octile(query: FieldQuery) -> NDArray[Any]:
