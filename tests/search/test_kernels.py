@@ -47,7 +47,7 @@ def field_query(rng, grid):
 
 def reach_query(rng, grid):
     graph = graph_of(grid, None)
-    limit = as_limit(pick(rng, [None, 11 * graph.least_step]) if graph.counts_steps else None)
+    limit = as_limit(pick(rng, [None, 11 * graph.least_step]))
     return FieldQuery(graph, np.array(open_cells(rng, grid, 2)), limit=limit)
 
 

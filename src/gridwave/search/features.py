@@ -34,6 +34,7 @@ class Feature(StrEnum):
     INT16 = "16-bit distances"
     FLOAT32 = "float32 distances"
     STEP_LIMIT = "a limit on steps"
+    COST_LIMIT = "a limit on cost"
     TOWARD = "rules, toward its sources"
     AVOID = "rules, and cells to avoid"
     BY_VALUE = "values to keep apart"

@@ -239,7 +239,7 @@ _FIELDS = [
         Job.FIELD,
         fields.octile,
         footprints.cost_field,
-        supports=frozenset({F.EIGHT_MOVES, F.OCTILE_STEPS}),
+        supports=frozenset({F.EIGHT_MOVES, F.OCTILE_STEPS, F.COST_LIMIT}),
         fits=lambda query: 1e-290 < query.graph.least_step < 1e290,
         pays=_suits_rings,
     ),
@@ -248,7 +248,7 @@ _FIELDS = [
         Job.FIELD,
         fields.block_costs,
         footprints.cost_field,
-        supports=_BLOCK_COSTS | {F.INITIAL},  # not float32, which it would round at every seam
+        supports=_BLOCK_COSTS | {F.INITIAL, F.COST_LIMIT},  # not float32, which it would round at every seam
         pays=_has_room_for_blocks,
     ),
     Kernel(
@@ -256,7 +256,7 @@ _FIELDS = [
         Job.FIELD,
         fields.block_tables,
         footprints.cost_field,
-        supports=_BLOCK_TABLES | {F.INITIAL},
+        supports=_BLOCK_TABLES | {F.INITIAL, F.COST_LIMIT},
         fits=_has_exits_if_fenced,
         pays=_has_room_for_blocks,
     ),
@@ -265,7 +265,7 @@ _FIELDS = [
         Job.FIELD,
         fields.cube_costs,
         footprints.cost_field,
-        supports=_CUBE_COSTS | {F.INITIAL},
+        supports=_CUBE_COSTS | {F.INITIAL, F.COST_LIMIT},
         pays=_has_room_for_cubes,
     ),
     Kernel("dijkstra_field", Job.FIELD, fields.dijkstra, footprints.cost_field, None),
@@ -278,7 +278,7 @@ _FIELDS = [
         supports=_ANY_MOVES | _ANY_PRICES | _ANY_LINKS | {F.STEP_LIMIT},
         fits=lambda query: not (F.STEP_LIMIT in query.features and query.features & {F.FREE_LINKS, F.PRICED_LINKS}),
     ),
-    Kernel("reach_by_dijkstra", Job.REACH, fields.reach_by_dijkstra, footprints.cost_field, None),
+    Kernel("reach_by_field", Job.REACH, fields.reach_by_field, footprints.cost_field, None),
 ]
 
 _LABELS = [

@@ -23,7 +23,7 @@ from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
 from gridwave.search.fields.solvers import workers_for
 from gridwave.search.fields.sources import packed_sources
-from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
+from gridwave.search.graph import SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.states.predecessors import fill_under_rules
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable, rule_table_of
@@ -105,8 +105,7 @@ def reached_from(
     graph: SearchGraph, rule_table: RuleTable | None, sources: CellArray, limit: float, progress: Progress | None
 ) -> planes.Mask:
     """As `reachable`, for open sources."""
-    has_step_limit = graph.counts_steps and not graph.features & {Feature.FREE_LINKS, Feature.PRICED_LINKS}
-    if rule_table or not (limit == NO_LIMIT or has_step_limit):
+    if rule_table:
         return reached_in(distances(graph, rule_table, sources, limit, progress=progress))
     reached: planes.Mask = plan.solve(plan.Job.REACH, FieldQuery(graph, sources, limit=limit, progress=progress))
     return reached

@@ -83,8 +83,8 @@ class FieldQuery:
             features.add(Feature.INITIAL)
         if self.kernel_dtype != self.exact_dtype:
             features.add(Feature.INT16 if self.counts_steps else Feature.FLOAT32)
-        if self.counts_steps and self.limit != NO_LIMIT:
-            features.add(Feature.STEP_LIMIT)
+        if self.limit != NO_LIMIT:
+            features.add(Feature.STEP_LIMIT if self.counts_steps else Feature.COST_LIMIT)
         return frozenset(features)
 
     @property

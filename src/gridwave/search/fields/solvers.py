@@ -169,8 +169,10 @@ def reach_by_queue(query: FieldQuery) -> planes.Mask:
     return planes.unpack(reached_plane(query), query.graph.shape)
 
 
-def reach_by_dijkstra(query: FieldQuery) -> planes.Mask:
-    return reached_in(dijkstra(query))
+def reach_by_field(query: FieldQuery) -> planes.Mask:
+    from gridwave.search.fields.distance import distances  # which chooses from the table that lists this
+
+    return reached_in(distances(query.graph, None, query.sources, query.limit, progress=query.progress))
 
 
 def _new_field(query: FieldQuery, fill: float | None) -> NDArray[Any]:
