@@ -203,7 +203,7 @@ def test_a_much_queried_grid_refuses_an_unreachable_goal_without_searching(monke
     for _ in range(3):
         assert gw.shortest_path(grid, (0, 0), (0, 199)) is None
     assert gw.shortest_path(grid.without_walls((0, 150)), (0, 0), (0, 199)).cost == 199
-    monkeypatch.setattr(solvers, "_finish", lambda *_, **__: pytest.fail("it searched"))
+    monkeypatch.setattr(solvers, "finish", lambda *_, **__: pytest.fail("it searched"))
     assert gw.shortest_path(grid, (5, 5), (9, 160)) is None
     assert gw.shortest_path(grid.with_walls((3, 3)), (5, 5), (9, 160)) is None
 
