@@ -6,6 +6,8 @@ cnp.import_array()
 
 include "states/answers.pxi"
 include "states/locks.pxi"
+include "states/nodes.pxi"
+include "states/lanes.pxi"
 include "states/dijkstra.pxi"
 include "states/bfs.pxi"
 include "states/backward.pxi"

@@ -3,17 +3,14 @@
 # A question is put to the `rule_table` once, and its answer kept in a table. Memory follows what is reached: a
 # node for each (cell, state), found through 8 x 8 pages that are made when first touched.
 #
-# Each of the first few step costs to turn up gets a plain first-in, first-out lane, which stays sorted by
-# itself; other costs share a heap. So unit steps run as BFS, and free and unit steps as 0-1 BFS.
-#
 # Given a bound on the cost to come it is A*: the same search, with each step's cost less what it gains on the bound.
-# A traced search has one heap in place of the lanes, in which ties go as in its twin.
+# A traced search has one heap in place of the lanes (lanes.pxi), in which ties go as in its twin.
 
 cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyBuffer_FillInfo
 from libc.math cimport INFINITY, fabs, floor
-from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
+from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -27,54 +24,18 @@ from gridwave.errors import TooLargeError
 
 
 cdef enum:
-    LANES = 8
     # The kinds of page, in the top bits of a key: each cell's best node in a state, the last node
     # expanded there in a group of comparable states, and the goals.
     BEST = 0
-    FRONT = 1 << 29
+    FRONT = MOST_HOLDINGS
     GOALS = 1 << 30
 
-cdef double TIE = 1e-11  # far above rounding, and far enough below 1e-9 for a path's ties to add up
 cdef double ROUNDING = 1e-13  # by which two sums of the same steps may differ
-
-
-cdef struct Node:
-    double cost, tiebreak
-    int32_t row, col
-    uint32_t state, parent, source
-    uint32_t earlier  # the node expanded before it at this cell, in its group
-
-
-NODE_FIELDS = [
-    ("cost", "f8"), ("tiebreak", "f8"), ("row", "i4"), ("col", "i4"), ("state", "u4"), ("parent", "u4"),
-    ("source", "u4"), ("earlier", "u4"),
-]
 
 
 cdef struct Traits:
     int32_t group  # -1 if no rule compares states
     bint done, are_known
-
-
-cdef struct Transition:
-    double cost
-    uint32_t source, target
-
-
-cdef inline int64_t numbered(Table* table, uint64_t first, uint64_t second) except -1 nogil:
-    """The number of a pair of words, in the order in which they turned up."""
-    cdef uintptr_t found = <uintptr_t>probe(table, first, second).value
-    if not found:
-        found = table.count + 1
-        insert(table, first, second, <void*>found)
-    return found - 1
-
-
-cdef inline bint beats(const Node* node, const Node* other) noexcept nogil:
-    if node.tiebreak == other.tiebreak:
-        return node.cost < other.cost or node.cost == other.cost and node.source < other.source
-    cdef double tie = fabs(other.cost) * TIE
-    return node.cost <= other.cost + tie if node.tiebreak < other.tiebreak else node.cost < other.cost - tie
 
 
 @cython.final
@@ -90,8 +51,7 @@ cdef class StateDijkstra(Kernel):
     cdef uint64_t tiles_read  # a mask: all or nothing
     cdef const Lock* locks  # by tile. If there are any, a node's state is its place in `holdings`.
     cdef uint64_t keys_wanted
-    cdef Buffer holdings
-    cdef Table holding_places, holding_groups
+    cdef Holdings holdings
     cdef const int32_t* steps_to_come
     cdef const double* costs_to_come
     cdef double bound_scale, rounding
@@ -108,13 +68,10 @@ cdef class StateDijkstra(Kernel):
     cdef Table pages, answers, verdicts
     cdef Arena arena
     cdef Buffer marks  # for each node, a byte: how it was reached, as in core/trail.pxd
-    cdef Buffer nodes, traits, heap, transitions
+    cdef Buffer nodes, traits, transitions
     cdef bint is_traced
     cdef Buffer ranked, expanded  # if so, the frontier, and the numbers of the nodes taken from it
-    cdef Buffer lanes[LANES]
-    cdef double lane_steps[LANES]
-    cdef int lane_count
-    cdef Buffer* last_queue  # the one popped last
+    cdef Lanes frontier
     cdef readonly bint fractional, overflowed
     cdef readonly uint32_t end
 
@@ -132,8 +89,7 @@ cdef class StateDijkstra(Kernel):
         self.tiles_read = ~0ULL if rule_table.reads_tiles else 0
         if rule_table.keyring is not None:
             self.locks, self.keys_wanted = <Lock*>data_of(rule_table.keyring.locks), rule_table.keyring.wanted
-            open_table(&self.holding_places, 8)
-            open_table(&self.holding_groups, 4)
+            open_holdings(&self.holdings)
         open_table(&self.pages, 8)
         open_table(&self.answers, 10)
         open_table(&self.verdicts, 8)
@@ -141,20 +97,15 @@ cdef class StateDijkstra(Kernel):
         (<uint8_t*>append(&self.marks, 1))[0] = UNSEEN
 
     def __dealloc__(self):
-        cdef int lane
-        for lane in range(LANES):
-            free(self.lanes[lane].start)
+        close_lanes(&self.frontier)
         free(self.nodes.start)
         free(self.marks.start)
         free(self.traits.start)
-        free(self.heap.start)
         free(self.transitions.start)
         free(self.level.start)
         free(self.ranked.start)
         free(self.expanded.start)
-        free(self.holdings.start)
-        free(self.holding_places.slots)
-        free(self.holding_groups.slots)
+        close_holdings(&self.holdings)
         free(self.pages.slots)
         free(self.answers.slots)
         free(self.verdicts.slots)
@@ -171,7 +122,7 @@ cdef class StateDijkstra(Kernel):
         return self.marks.head[: self.marks.tail - self.marks.head]
 
     def holding_bytes(self):
-        return self.holdings.head[: self.holdings.tail - self.holdings.head]
+        return self.holdings.items.head[: self.holdings.items.tail - self.holdings.items.head]
 
     def start_tracing(self):
         """Before any source."""
@@ -207,7 +158,7 @@ cdef class StateDijkstra(Kernel):
     @property
     def step_costs(self):
         """The different costs that steps have had, or the first few of them."""
-        return [self.lane_steps[lane] for lane in range(self.lane_count)]
+        return [self.frontier.steps[lane] for lane in range(self.frontier.count)]
 
     cdef inline Node* node(self, uint32_t number) noexcept nogil:
         return <Node*>self.nodes.start + number
@@ -233,19 +184,11 @@ cdef class StateDijkstra(Kernel):
 
     cdef inline Holding held(self, uint32_t state) noexcept nogil:
         if self.locks != NULL:
-            return (<Holding*>self.holdings.start)[state]
+            return (<Holding*>self.holdings.items.start)[state]
         return Holding(0, state, (<Traits*>self.traits.start)[state].group)
 
     cdef int64_t holding(self, int32_t number, uint64_t keys) except -1 nogil:
-        cdef int64_t place = numbered(&self.holding_places, number, keys)
-        cdef int32_t group = (<Traits*>self.traits.start)[number].group
-        if place == <Holding*>self.holdings.tail - <Holding*>self.holdings.start:
-            if place == FRONT:
-                with gil:
-                    raise TooLargeError("That is as many as a search can number.")
-            group = group if group < 0 else numbered(&self.holding_groups, group, keys)
-            (<Holding*>append(&self.holdings, sizeof(Holding)))[0] = Holding(keys, number, group)
-        return place
+        return place_of(&self.holdings, Holding(keys, number, (<Traits*>self.traits.start)[number].group))
 
     cdef int learn(self, int64_t state) except -1:
         while <Traits*>self.traits.tail - <Traits*>self.traits.start <= state:
@@ -303,7 +246,6 @@ cdef class StateDijkstra(Kernel):
         """Queue a node unless one as good is known. A source has no `step`, and gives -1."""
         cdef uint32_t* known = self.slot(BEST | node.state, node.row, node.col)
         cdef const Node* other = self.node(known[0])
-        cdef int lane = 0
         if known[0]:
             if not beats(&node, other):
                 return 0
@@ -324,32 +266,9 @@ cdef class StateDijkstra(Kernel):
         if self.is_traced:
             return push_rank(&self.ranked, Rank(rounded(entry.key), node.tiebreak, bound, known[0]))
         if step < 0:
-            return heap_push(&self.heap, entry)
+            return heap_push(&self.frontier.heap, entry)
         self.has_free_steps |= entry.key <= self.floor * (1 + self.rounding)
-        step += bound - bound_before
-        while lane < self.lane_count and self.lane_steps[lane] != step:
-            lane += 1
-        if lane == LANES:
-            return heap_push(&self.heap, entry)
-        self.lane_steps[lane], self.lane_count = step, max(self.lane_count, lane + 1)
-        (<Entry*>append(&self.lanes[lane], sizeof(Entry)))[0] = entry
-        return 0
-
-    cdef inline Buffer* first_queue(self) noexcept nogil:
-        cdef Buffer* first = &self.heap if self.heap.head != self.heap.tail else NULL
-        cdef Buffer* lane
-        cdef int i
-        for i in range(self.lane_count):
-            lane = &self.lanes[i]
-            if lane.head != lane.tail and (first == NULL or (<Entry*>lane.head).key < (<Entry*>first.head).key):
-                first = lane
-        return first
-
-    cdef inline uint32_t pop(self, Buffer* queue) noexcept nogil:
-        if queue == &self.heap:
-            return heap_pop(queue).row
-        queue.head += sizeof(Entry)
-        return (<Entry*>queue.head - 1).row
+        return join_lane(&self.frontier, entry, step + (bound - bound_before))
 
     cdef uint32_t next_ranked(self) noexcept nogil:
         if self.ranked.head == self.ranked.tail:
@@ -359,20 +278,20 @@ cdef class StateDijkstra(Kernel):
         return first.item
 
     cdef inline int64_t next_node(self) except -1 nogil:
-        cdef Buffer* first = self.last_queue
+        cdef Buffer* first = self.frontier.last
         cdef uint32_t number
         if first == NULL or first.head == first.tail or (<Entry*>first.head).key != self.floor:
-            first = self.last_queue = self.first_queue()
+            first = self.frontier.last = first_queue(&self.frontier)
         if self.level.head == self.level.tail:
             if first == NULL:
                 return 0
             self.floor = (<Entry*>first.head).key
             if not (self.has_free_steps and self.has_tiebreaks):
-                return self.pop(first)
+                return pop_queue(&self.frontier, first)
         while first != NULL and (<Entry*>first.head).key <= self.floor + fabs(self.floor) * self.rounding:
-            number = self.pop(first)
+            number = pop_queue(&self.frontier, first)
             heap_push(&self.level, Entry(self.node(number).tiebreak, number, 0))
-            first = self.first_queue()
+            first = first_queue(&self.frontier)
         return <uint32_t>heap_pop(&self.level).row
 
     cdef inline int expand(self, uint32_t number, bint listing) except -1 nogil:
@@ -479,13 +398,3 @@ cdef class StateDijkstra(Kernel):
                     ends.append(number)
                 self.expand(number, True)
         return ends
-
-
-def lineage(cnp.ndarray table, uint32_t number):
-    """The numbers of the nodes from a source to this one."""
-    cdef const Node* nodes = <Node*>data_of(table)
-    numbers = []
-    while number:
-        numbers.append(number)
-        number = nodes[number].parent
-    return numbers[::-1]
