@@ -1,10 +1,12 @@
-from typing import final
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from gridwave._kernels.core import Graph, Kernel
+
+_Ends: TypeAlias = list[tuple[int, ...]] | NDArray[np.int64]
 
 @disjoint_base
 class StepSearch(Kernel):
@@ -16,17 +18,15 @@ class StepSearch(Kernel):
 
 @final
 class BreadthFirst(StepSearch):
-    def __init__(
-        self, graph: Graph, starts: list[tuple[int, ...]], goals: list[tuple[int, ...]], limit: int
-    ) -> None: ...
+    def __init__(self, graph: Graph, starts: _Ends, goals: _Ends, limit: int) -> None: ...
 
 @final
 class StepAStar(StepSearch):
     def __init__(
         self,
         graph: Graph,
-        starts: list[tuple[int, ...]],
-        goals: list[tuple[int, ...]],
+        starts: _Ends,
+        goals: _Ends,
         limit: int,
         prices: tuple[tuple[float, ...], ...],
         most_bytes: int,
@@ -37,8 +37,8 @@ class BestFirst(Kernel):
     def __init__(
         self,
         graph: Graph,
-        starts: list[tuple[int, ...]],
-        goals: list[tuple[int, ...]],
+        starts: _Ends,
+        goals: _Ends,
         limit: float,
         queue: tuple[float, int, bool],
         prices: tuple[tuple[float, ...], ...] | None,
@@ -56,8 +56,8 @@ class Bidirectional(Kernel):
         self,
         graph: Graph,
         reverse: Graph,
-        starts: list[tuple[int, ...]],
-        goals: list[tuple[int, ...]],
+        starts: _Ends,
+        goals: _Ends,
         limit: float,
         queue: tuple[float, int, bool],
         free_steps: bool,
@@ -83,9 +83,7 @@ class PathBatch(Kernel):
 
 @final
 class BitboardAStar(PairSearch):
-    def __init__(
-        self, graph: Graph, sources: list[tuple[int, ...]], target: tuple[int, ...], limit: int, reversed: bool
-    ) -> None: ...
+    def __init__(self, graph: Graph, sources: _Ends, target: tuple[int, ...], limit: int, reversed: bool) -> None: ...
 
 @final
 class BrickAStar(PairSearch):
@@ -97,16 +95,15 @@ class JumpSearch(PairSearch):
         self,
         graph: Graph,
         transposed: NDArray[np.uint64],
-        starts: list[tuple[int, ...]],
-        goals: list[tuple[int, ...]],
+        starts: _Ends,
+        goals: _Ends,
+        lines: tuple[NDArray[np.int64], NDArray[np.int64]] | None,
         limit: float,
     ) -> None: ...
 
 @disjoint_base
 class Textbook(Kernel):
-    def __init__(
-        self, graph: Graph, starts: list[tuple[int, ...]], goals: list[tuple[int, ...]], limit: float
-    ) -> None: ...
+    def __init__(self, graph: Graph, starts: _Ends, goals: _Ends, limit: float) -> None: ...
     def use_deque(self) -> None: ...
     def use_bound(self, prices: tuple[tuple[float, ...], ...]) -> None: ...
     def use_both_ends(self, reverse: Graph) -> None: ...
@@ -124,7 +121,7 @@ class TextbookJumps(Textbook): ...
 def fill_cost_to_come(
     graph: Graph,
     prices: tuple[tuple[float, ...], ...],
-    goals: list[tuple[int, ...]],
+    goals: _Ends,
     values: NDArray[np.float64],
     top: int,
     bottom: int,

@@ -4,6 +4,7 @@ cimport numpy as cnp
 
 cnp.import_array()
 
+include "paths/ends.pxi"
 include "states/answers.pxi"
 include "states/locks.pxi"
 include "states/nodes.pxi"

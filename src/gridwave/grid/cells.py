@@ -1,6 +1,6 @@
 """Checks on the cells that users pass in, and the numbering of a volume's cells that kernels use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -18,6 +18,7 @@ CellLike: TypeAlias = Sequence[int] | NDArray[Any]
 CellsLike: TypeAlias = CellLike | Iterable[CellLike]
 
 AXIS_NAMES = ("layers", "rows", "columns")  # a flat map has the last two
+_CELLS_AT_ONCE = 1 << 16  # to or from tuples, between looks for Ctrl-C
 _CELL_FORMS = {2: "(row, col)", 3: "(layer, row, col)"}
 
 
@@ -69,7 +70,10 @@ def listed(cells: CellArray) -> list[Cell]:
     if len(cells) == 1:
         return [tuple(cells.tolist()[0])]
     memory.require(70 * cells.size, f"A list of {len(cells):,} cells")
-    return list(zip(*cells.T.tolist(), strict=True))
+    tuples: list[Cell] = []
+    for first in range(0, len(cells), _CELLS_AT_ONCE):
+        tuples += zip(*cells[first : first + _CELLS_AT_ONCE].T.tolist(), strict=True)
+    return tuples
 
 
 def no_cells(shape: Shape) -> CellArray:
@@ -163,6 +167,13 @@ def _as_array(cells: Any, name: str, axes: int) -> NDArray[Any]:
             "Pass np.argwhere(mask), the mask itself, or a list of cells."
         )
     try:
-        return np.asarray(cells if hasattr(cells, "__array__") else list(cells))
+        return np.asarray(cells) if hasattr(cells, "__array__") else _in_pieces(iter(cells))
     except (TypeError, ValueError):
         raise InputError(f"{name} must be a {_CELL_FORMS[axes]} cell or a list of cells; got {brief(cells)}.") from None
+
+
+def _in_pieces(cells: Iterator[Any]) -> NDArray[Any]:
+    pieces = [np.asarray(list(islice(cells, _CELLS_AT_ONCE)))]
+    while len(pieces[-1]) == _CELLS_AT_ONCE and (piece := list(islice(cells, _CELLS_AT_ONCE))):
+        pieces.append(np.asarray(piece))
+    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import open_among
+from gridwave._kernels.core import get_bits, open_among
 from gridwave._kernels.paths import PathBatch
 from gridwave.errors import InputError
+from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_workers
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed, stacked
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
-from gridwave.runtime.slices import Progress, Reporter, run
+from gridwave.runtime.slices import Progress, Reporter, bands, run
 from gridwave.runtime.threads import in_threads
 from gridwave.search import plan
 from gridwave.search.dtypes import reached_in
@@ -153,10 +155,9 @@ def distance_matrix(
     seeds, ends, lines = (tos, froms, matrix.T) if toward else (froms, tos, matrix)
     used = np.flatnonzero(graph.data.are_open(seeds)) if matrix.size else np.empty(0, np.intp)
     # An avoided end is open to its own pair alone, which no field can say.
-    avoided: list[int] = []
+    avoided = np.empty(0, np.intp)
     if batch.avoided is not None:
-        places = [np.ravel_multi_index(tuple(cells.T), graph.shape) for cells in (ends, batch.avoided)]
-        avoided = np.flatnonzero(np.isin(places[0], places[1])).tolist()
+        avoided = np.flatnonzero(get_bits(planes.of_cells(graph.shape, batch.avoided), stacked(ends, graph.shape)))
     near = NearTargets(ends, batch.limit, toward=toward)
 
     def fill(index: int) -> None:
@@ -165,11 +166,18 @@ def distance_matrix(
             opened, rule_table = batch.open_to(seed)
             found = None if rule_table else near.costs_from(opened, seed)
             if found is None:
-                found = distances(opened, rule_table, seed, batch.limit, toward=toward)[tuple(ends.T)]
-            line[:] = np.where(reached_in(found), found, math.inf)
+                _read_off(distances(opened, rule_table, seed, batch.limit, toward=toward), ends, line)
+            else:
+                line[:] = found
         for place in avoided:
             path = batch.path(np.array([ends[place], seed[0]] if toward else [seed[0], ends[place]]))
             line[place] = path.cost if path else math.inf
 
     in_threads(fill, len(used), as_workers(workers), progress)
     return matrix
+
+
+def _read_off(field: NDArray[Any], cells: CellArray, costs: NDArray[np.float64]) -> None:
+    for part in bands(cells.shape):
+        found = field[tuple(cells[part].T)]
+        costs[part] = np.where(reached_in(found), found, math.inf)

@@ -74,6 +74,10 @@ def _has_exits_if_fenced(query: Query) -> bool:
     return not {F.FENCES, F.SIXTEEN_MOVES} <= query.features  # only one-cell moves have planes of exits
 
 
+def _can_descend(query: Any) -> bool:
+    return len(query.starts) <= 1 << 17  # the way back down a field makes a set of them, with no pause for Ctrl-C
+
+
 def _has_sources_all_over(query: Any) -> bool:
     """Whether there are several, which within their limit could reach most of the map."""
     count = len(query.given_sources)
@@ -169,6 +173,7 @@ _PATHS = [
         paths.block_costs,
         footprints.cost_path,
         supports=_BLOCK_COSTS | {F.MANY_STARTS},
+        fits=_can_descend,
         pays=_has_room_for_blocks,
     ),
     Kernel(
@@ -177,7 +182,7 @@ _PATHS = [
         paths.block_tables,
         footprints.cost_path,
         supports=_BLOCK_TABLES | {F.MANY_STARTS},
-        fits=_has_exits_if_fenced,
+        fits=lambda query: _can_descend(query) and _has_exits_if_fenced(query),
         pays=_has_room_for_blocks,
     ),
     Kernel(
@@ -186,6 +191,7 @@ _PATHS = [
         paths.cube_costs,
         footprints.cost_path,
         supports=_CUBE_COSTS | {F.MANY_STARTS},
+        fits=_can_descend,
         pays=_has_room_for_cubes,
     ),
     Kernel("bidirectional", Job.PATH, paths.bidirectional, footprints.cost_path, None, method="bidirectional"),

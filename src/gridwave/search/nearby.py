@@ -9,7 +9,7 @@ from gridwave.errors import InputError
 from gridwave.geometry.clearance import cell_sizes, clearance
 from gridwave.grid import Frame, Grid, Moves
 from gridwave.grid.arrays import TOLERANCE, allocate, as_amount
-from gridwave.grid.cells import Cell, CellArray, CellsLike, cells_of, listed
+from gridwave.grid.cells import CellArray, CellsLike, cells_of
 from gridwave.grid.grid import GridLike, data_of
 from gridwave.grid.moves import MovesLike, line_shift, stagger
 from gridwave.grid.nearest import HEX_SPACING
@@ -17,6 +17,7 @@ from gridwave.grid.planes import Mask
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress, bands
 from gridwave.search.dtypes import reached_in
+from gridwave.search.ends import as_ends, open_ends
 from gridwave.search.fields.distance import distances, reached_from
 from gridwave.search.graph import as_limit, graph_of
 from gridwave.search.paths.result import Path
@@ -50,23 +51,25 @@ def approach(
     graph, starts, goals = with_ends(graph_of(grid, moves), start, goal, avoid)
     rule_table = rule_table_of(graph, rules)
     path = find_path(graph, rule_table, starts, goals, limit, progress=progress)
-    if path or not goals or not starts:
+    if path or goals is None or not len(goals) or not len(starts):
         return path
-    reached = reached_from(graph, rule_table, np.array(starts), limit, progress)
-    nearest = _nearest_open(Grid(reached, moves=graph.geometry.moves, frame=graph.data.frame), goals, progress)
-    return find_path(graph, rule_table, starts, listed(nearest), limit, progress=progress)
+    reached = reached_from(graph, rule_table, np.asarray(starts), limit, progress)
+    nearest = _nearest_open(
+        Grid(reached, moves=graph.geometry.moves, frame=graph.data.frame), np.asarray(goals), progress
+    )
+    return find_path(graph, rule_table, starts, as_ends(nearest), limit, progress=progress)
 
 
-def _nearest_open(grid: Grid, goals: list[Cell], progress: Progress | None) -> CellArray:
+def _nearest_open(grid: Grid, goals: CellArray, progress: Progress | None) -> CellArray:
     """The open cells that come nearest to any of the goals."""
     from gridwave.grid.nearest_many import nearest_to_any
 
     if len(goals) > _FEW_GOALS:
         with contextlib.suppress(InputError):  # it takes no frame that is sheared, or in degrees
-            gaps = _gaps_to(np.array(goals), grid, progress)
+            gaps = _gaps_to(goals, grid, progress)
             least = gaps.min(where=grid.passable, initial=np.inf)
             return cells_of(grid.passable & (gaps <= least * (1 + TOLERANCE)))
-    return nearest_to_any(data_of(grid), np.array(goals), progress)
+    return nearest_to_any(data_of(grid), goals, progress)
 
 
 def _gaps_to(goals: CellArray, grid: Grid, progress: Progress | None) -> NDArray[np.float64]:
@@ -124,9 +127,10 @@ def corridor(
     if rule_table:
         mark_corridor(StateQuery(rule_table, starts, goals=goals, limit=limit, progress=progress), mask)
         return mask
-    ends = np.array(goals, np.int64)
-    outward = distances(graph, None, np.array(starts), limit, progress=progress)
-    inward = distances(graph, None, ends[graph.data.are_open(ends)], limit, toward=True, progress=progress)
+    assert goals is not None
+    ends = np.asarray(open_ends(graph.data, goals), np.int64)
+    outward = distances(graph, None, np.asarray(starts), limit, progress=progress)
+    inward = distances(graph, None, ends, limit, toward=True, progress=progress)
     for rows in bands(graph.shape):
         through = np.add(outward[rows], inward[rows], dtype=np.float64)
         mask[rows] = reached_in(outward[rows]) & reached_in(inward[rows]) & (through <= limit)

@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from gridwave._kernels.core cimport (
     BY_LINK, Buffer, Cell, Edge, Entry, FIRST_MOVE, Frontier, Graph, Kernel, LINK, LONGEST_RUN, LinkTrail, Moves, Pages,
-    ROOT, Terrain, Trail, UNSEEN, Walker, add_page, append, borrow_cell_pages, close_frontier, data_of, in_stack,
+    ROOT, Terrain, Trail, UNSEEN, Walker, add_page, append, borrow_cell_pages, close_frontier, data_of,
     new_cells, open_frontier, place_in_page, pop, push, return_pages, step_back, step_on, successors, trail_of,
 )
 
@@ -70,12 +70,12 @@ cdef void close_side(Side* side) noexcept:
     close_frontier(&side.queue)
 
 
-cdef int plant(Side* side, int32_t row, int32_t col) except -1:
-    cdef double key = key_of(side, 0, row, col)
-    cdef int64_t spot = spot_of(side, row, col)
+cdef int plant(Side* side, Cell root) except -1:
+    cdef double key = key_of(side, 0, root.row, root.col)
+    cdef int64_t spot = spot_of(side, root.row, root.col)
     touch(side, spot).mark[spot & 255] = ROOT
     if key <= side.limit:
-        push(&side.queue, key, row, col)
+        push(&side.queue, key, root.row, root.col)
     return 0
 
 
@@ -195,19 +195,22 @@ cdef class BestFirst(Kernel):
     cdef readonly double cost
 
     def __init__(self, Graph graph, starts, goals, double limit, queue, tuple prices, int64_t most_bytes):
-        cdef int32_t y, x
-        starts, goals = in_stack(starts, graph.terrain.layer_rows), in_stack(goals, graph.terrain.layer_rows)
+        cdef Py_ssize_t i
+        cdef int64_t spot
+        cdef Cell goal
         self.use(graph)
         self.most_bytes = most_bytes
         open_side(&self.side, self, graph, self.link_trail, limit, queue)
-        for y, x in goals:
-            touch(&self.side, spot_of(&self.side, y, x)).goal[spot_of(&self.side, y, x) & 255] = True
+        for i in range(len(goals)):
+            goal = end_at(goals, i, &graph.terrain)
+            spot = spot_of(&self.side, goal.row, goal.col)
+            touch(&self.side, spot).goal[spot & 255] = True
         if prices is not None:
             set_bound(&self.side.bound, &graph.terrain, prices, goals)
             self.side.is_bounded = True
             self.side.queue.slop = 1 + 1e-13  # sums of the same steps in another order still tie
-        for y, x in starts:
-            plant(&self.side, y, x)
+        for i in range(len(starts)):
+            plant(&self.side, end_at(starts, i, &graph.terrain))
 
     def __dealloc__(self):
         close_side(&self.side)
@@ -262,8 +265,7 @@ cdef class Bidirectional(Kernel):
     cdef readonly double cost
 
     def __init__(self, Graph graph, Graph reverse, starts, goals, double limit, queue, bint free_steps):
-        cdef int32_t y, x
-        starts, goals = in_stack(starts, graph.terrain.layer_rows), in_stack(goals, graph.terrain.layer_rows)
+        cdef Py_ssize_t i
         self.use(graph)
         self.reverse = reverse
         self.reverse_trail = LinkTrail() if graph.terrain.links.count else None
@@ -272,12 +274,12 @@ cdef class Bidirectional(Kernel):
         open_side(&self.sides[0], self, graph, self.link_trail, limit, queue)
         open_side(&self.sides[1], self, reverse, self.reverse_trail, limit, queue)
         self.sides[0].other, self.sides[1].other = &self.sides[1], &self.sides[0]
-        for y, x in goals:
-            plant(&self.sides[1], y, x)
-            self.goal = Cell(y, x)
-        for y, x in starts:
-            plant(&self.sides[0], y, x)
-            self.start = Cell(y, x)
+        for i in range(len(goals)):
+            self.goal = end_at(goals, i, &graph.terrain)
+            plant(&self.sides[1], self.goal)
+        for i in range(len(starts)):
+            self.start = end_at(starts, i, &graph.terrain)
+            plant(&self.sides[0], self.start)
             self.meet(self.start)
 
     def __dealloc__(self):

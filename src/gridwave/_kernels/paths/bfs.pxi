@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
-    Buffer, Edge, FIRST_MOVE, Graph, Kernel, LINK, MAX_MOVES, Pages, ROOT, Trail, UNSEEN, append, borrow_cell_pages,
-    in_stack, neighbours, place_in_page, return_pages, touch_page, trail_of, walk_back,
+    Buffer, Cell, Edge, FIRST_MOVE, Graph, Kernel, LINK, MAX_MOVES, Pages, ROOT, Trail, UNSEEN, append,
+    borrow_cell_pages, neighbours, place_in_page, return_pages, touch_page, trail_of, walk_back,
 )
 
 
@@ -45,15 +45,17 @@ cdef class StepSearch(Kernel):
     cdef Reached end
     cdef readonly bint found
 
-    cdef int prepare(self, Graph graph, list goals, int64_t limit) except -1:
-        cdef int32_t row, col
+    cdef int prepare(self, Graph graph, goals, int64_t limit) except -1:
+        cdef Py_ssize_t i
+        cdef Cell goal
         self.use(graph)
         self.limit = limit
         self.marks.halves = FIRST_MOVE + graph.terrain.moves.count <= 15
         self.marks.goal = 15 if self.marks.halves else 255
         self.marks.pages = borrow_cell_pages(&graph.terrain, 8 >> self.marks.halves)
-        for row, col in goals:
-            toggle(self.marks, row, col, self.marks.goal ^ mark_at(self.marks, row, col))
+        for i in range(len(goals)):
+            goal = end_at(goals, i, &graph.terrain)
+            toggle(self.marks, goal.row, goal.col, self.marks.goal ^ mark_at(self.marks, goal.row, goal.col))
         return 0
 
     def __dealloc__(self):
@@ -74,10 +76,13 @@ cdef class BreadthFirst(StepSearch):
 
     cdef Buffer queue
 
-    def __init__(self, Graph graph, list starts, list goals, int64_t limit):
-        self.prepare(graph, in_stack(goals, graph.terrain.layer_rows), limit)
-        for row, col in in_stack(starts, graph.terrain.layer_rows):
-            self.visit(row, col, ROOT, 0)
+    def __init__(self, Graph graph, starts, goals, int64_t limit):
+        cdef Py_ssize_t i
+        cdef Cell start
+        self.prepare(graph, goals, limit)
+        for i in range(len(starts)):
+            start = end_at(starts, i, &graph.terrain)
+            self.visit(start.row, start.col, ROOT, 0)
 
     def __dealloc__(self):
         free(self.queue.start)
@@ -123,14 +128,12 @@ cdef class StepAStar(StepSearch):
     cdef Buffer stacks[3]  # for the current key and the next two
     cdef int64_t key, most_bytes
 
-    def __init__(self, Graph graph, list starts, list goals, int64_t limit, tuple prices, int64_t most_bytes):
-        cdef int32_t row, col
-        ((row, col),) = in_stack(starts, graph.terrain.layer_rows)
-        goals = in_stack(goals, graph.terrain.layer_rows)
+    def __init__(self, Graph graph, starts, goals, int64_t limit, tuple prices, int64_t most_bytes):
+        cdef Cell start = end_at(starts, 0, &graph.terrain)
         self.prepare(graph, goals, limit)
         set_bound(&self.bound, &graph.terrain, prices, goals)
-        self.key, self.most_bytes = self.steps_to_come(row, col), most_bytes
-        (<Reached*>append(&self.stacks[0], sizeof(Reached)))[0] = Reached(row, col, ROOT)
+        self.key, self.most_bytes = self.steps_to_come(start.row, start.col), most_bytes
+        (<Reached*>append(&self.stacks[0], sizeof(Reached)))[0] = Reached(start.row, start.col, ROOT)
 
     def __dealloc__(self):
         cdef int i

@@ -12,7 +12,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free, llabs
 
 from gridwave._kernels.core cimport (
-    Buffer, Entry, Graph, Pages, Plane, Terrain, around, clear_pages, count_bits, heap_pop, heap_push, is_set,
+    Buffer, Cell, Entry, Graph, Pages, Plane, Terrain, around, clear_pages, count_bits, heap_pop, heap_push, is_set,
     lowest_bit, reserve, return_pages, vectors_enabled,
 )
 
@@ -45,7 +45,9 @@ cdef class BitboardAStar(PairSearch):
     cdef bint is_direct  # the path is the two legs, from the target
     cdef Leg legs[2]
 
-    def __init__(self, Graph graph, list sources, tuple target, int64_t limit, bint reversed):
+    def __init__(self, Graph graph, sources, tuple target, int64_t limit, bint reversed):
+        cdef Py_ssize_t i
+        cdef Cell source
         self.graph = graph
         self.terrain = &graph.terrain
         self.diagonals = graph.terrain.moves.count == 8
@@ -54,8 +56,9 @@ cdef class BitboardAStar(PairSearch):
         self.vectors = vectors_enabled()
         self.pages = borrow_bitboards(self.terrain)
         self.aim(target[0], target[1])
-        for row, col in sources:
-            self.add_source(row, col)
+        for i in range(len(sources)):
+            source = end_at(sources, i, self.terrain)
+            self.add_source(source.row, source.col)
 
     def __dealloc__(self):
         cdef int slot

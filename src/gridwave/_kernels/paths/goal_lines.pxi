@@ -2,21 +2,16 @@
 
 from libc.stdint cimport int64_t
 
-from gridwave._kernels.core cimport Buffer, append
+
+cdef struct GoalLines:
+    const int64_t* places  # each is a line << 32 | a place along it, in order
+    int64_t count
 
 
-cdef int list_by_line(Buffer* goals, list places) except -1:
-    """`places` are pairs of a line and a place along it."""
-    cdef int64_t line, at
-    for line, at in sorted(places):
-        (<int64_t*>append(goals, sizeof(int64_t)))[0] = line << 32 | at
-    return 0
-
-
-cdef int64_t steps_to_goal(const Buffer* goals, int64_t line, int64_t at, int sign) noexcept nogil:
+cdef int64_t steps_to_goal(const GoalLines* goals, int64_t line, int64_t at, int sign) noexcept nogil:
     """The steps to the first goal at or beyond a place, going the way of `sign`; -1 if the line has none."""
-    cdef const int64_t* places = <int64_t*>goals.head
-    cdef int64_t middle, low = 0, count = <int64_t*>goals.tail - places, high = count, place = line << 32 | at
+    cdef const int64_t* places = goals.places
+    cdef int64_t middle, low = 0, count = goals.count, high = count, place = line << 32 | at
     while low < high:
         middle = (low + high) >> 1
         if places[middle] < place + (sign < 0):

@@ -5,7 +5,9 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, int64_t
 
-from gridwave._kernels.core cimport Links, Moves, Terrain, layer_of
+from gridwave._kernels.core cimport Cell, Links, Moves, Terrain, layer_of
+
+include "ends.pxi"
 
 
 cdef enum:
@@ -25,18 +27,20 @@ cdef struct Bound:
     double beyond_links  # inf if there are none
 
 
-cdef int set_bound(Bound* bound, const Terrain* terrain, tuple prices, list goals) except -1:
-    """Each of `prices` is the least cost of a layer, of a row and of a column. `goals` are in the stack."""
+cdef int set_bound(Bound* bound, const Terrain* terrain, tuple prices, goals) except -1:
+    """Each of `prices` is the least cost of a layer, of a row and of a column."""
     cdef const Links* links = &terrain.links
-    cdef int64_t i, link, row, col
+    cdef int64_t i, link
+    cdef Cell goal
     cdef double onward
     bound.sums = len(prices)
     for i in range(bound.sums):
         bound.per_layer[i], bound.per_row[i], bound.per_col[i] = prices[i]
     bound.goals = bound.links = Box(INT32_MAX, 0, INT32_MAX, 0, INT32_MAX, 0)
     bound.beyond_links = INFINITY
-    for row, col in goals:
-        take_in(&bound.goals, terrain, row, col)
+    for i in range(len(goals)):
+        goal = end_at(goals, i, terrain)
+        take_in(&bound.goals, terrain, goal.row, goal.col)
     for link in range(links.count):
         take_in(&bound.links, terrain, links.places[link] // terrain.cols, links.places[link] % terrain.cols)
         onward = cost_to(&bound.goals, bound, terrain, links.heads[2 * link], links.heads[2 * link + 1])

@@ -13,14 +13,15 @@
 
 cimport cython
 cimport numpy as cnp
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport sqrt
 from libc.stdint cimport INT64_MAX, UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free, llabs
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Buffer, Entry, Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, heap_pop, heap_push, lowest_bit,
-    place_in_page, plane_of, return_pages, touch_page,
+    Buffer, Cell, Entry, Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, data_of, heap_pop,
+    heap_push, length_of, lowest_bit, place_in_page, plane_of, return_pages, touch_page,
 )
 
 from gridwave.errors import TooLargeError
@@ -57,7 +58,10 @@ cdef struct Point:
 
 @cython.final
 cdef class JumpSearch(PairSearch):
-    """Searches from open cells to the nearest open goal, within `limit` cells. `transposed` is the plane's twin."""
+    """Searches from open cells to the nearest open goal, within `limit` cells. `transposed` is the plane's twin.
+
+    If there are several goals, `lines` holds the arrays of their `GoalLines`: by columns, and by rows.
+    """
 
     cdef tuple owners
     cdef Plane by_rows, by_cols
@@ -67,7 +71,7 @@ cdef class JumpSearch(PairSearch):
     cdef int64_t corner[2]  # of the goals' box: its first column, and row
     cdef int64_t extent[2]  # from there to its last
     cdef bint has_many_goals
-    cdef Buffer goals[2]  # if so: by columns, and by rows
+    cdef GoalLines goals[2]  # if so: by columns, and by rows
     cdef Buffer starts  # a heap, by bucket, of those that aren't yet due
     cdef int64_t next_start  # the bucket of the first
     cdef int64_t repeats  # points that were outdone after they had been expanded
@@ -84,27 +88,45 @@ cdef class JumpSearch(PairSearch):
     cdef uint32_t ring[BUCKETS]
     cdef double limit
 
-    def __init__(self, Graph graph, cnp.ndarray transposed, list starts, list goals, double limit):
-        self.owners, self.by_rows, self.by_cols = (graph, transposed), graph.terrain.open, plane_of(transposed)
+    def __init__(self, Graph graph, cnp.ndarray transposed, starts, goals, tuple lines, double limit):
+        cdef Cell start, goal = end_at(goals, 0, &graph.terrain)
+        cdef int64_t i, bucket
+        self.owners = graph, transposed, lines
+        self.by_rows, self.by_cols = graph.terrain.open, plane_of(transposed)
         self.onward = &ONWARD[graph.terrain.moves.sides_needed][0][0]
         self.cut = graph.terrain.moves.sides_needed < 2
         self.pages = borrow_cell_pages(&graph.terrain, 32)
         self.limit = limit
+        self.aim(goal.row, goal.col)
+        if lines is not None:
+            self.aim_at_many(lines)
         if len(starts) == len(goals) == 1:
-            self.begin(starts[0][0], starts[0][1], goals[0][0], goals[0][1])
+            start = end_at(starts, 0, &graph.terrain)
+            self.set_out(start.row, start.col)
             return
-        rows, cols = zip(*goals)
-        self.aim(min(rows), min(cols))
-        self.extent[0], self.extent[1] = max(cols) - min(cols), max(rows) - min(rows)
-        self.has_many_goals = len(goals) > 1
-        list_by_line(&self.goals[0], list(zip(cols, rows)))
-        list_by_line(&self.goals[1], goals)
-        for row, col in starts:
-            heap_push(&self.starts, Entry(self.length_to_come(row, col) >> BUCKET_SHIFT, row, col))
+        for i in range(len(starts)):
+            start = end_at(starts, i, &graph.terrain)
+            bucket = self.length_to_come(start.row, start.col) >> BUCKET_SHIFT
+            heap_push(&self.starts, Entry(bucket, start.row, start.col))
         self.bucket = self.next_start = <int64_t>(<Entry*>self.starts.head).key
+        while self.bucket == self.next_start:  # all those in the goals' box, which may be millions
+            PyErr_CheckSignals()
+            self.take_start()
+
+    cdef int aim_at_many(self, tuple lines) except -1:
+        cdef int axis
+        self.has_many_goals = True
+        for axis in range(2):
+            self.goals[axis] = GoalLines(<int64_t*>data_of(lines[axis]), length_of(lines[axis]))
+            self.corner[axis] = self.goals[axis].places[0] >> 32
+            self.extent[axis] = (self.goals[axis].places[self.goals[axis].count - 1] >> 32) - self.corner[axis]
+        return 0
 
     cdef int begin(self, int64_t row, int64_t col, int64_t goal_row, int64_t goal_col) except -1 nogil:
         self.aim(goal_row, goal_col)
+        return self.set_out(row, col)
+
+    cdef int set_out(self, int64_t row, int64_t col) except -1 nogil:
         self.bucket = self.length_to_come(row, col) >> BUCKET_SHIFT
         return self.offer(row, col, 0, 0, ANY_WAY)
 
@@ -123,8 +145,6 @@ cdef class JumpSearch(PairSearch):
 
     def __dealloc__(self):
         return_pages(self.pages)
-        free(self.goals[0].start)
-        free(self.goals[1].start)
         free(self.starts.start)
         free(self.ordered.start)
 
@@ -304,7 +324,6 @@ cdef class JumpSearch(PairSearch):
 
     cdef inline int refill(self) except -1 nogil:
         """Bring the next point to the head of the current bucket, and say whether there is one."""
-        cdef Entry start
         while not self.ring[self.bucket & (BUCKETS - 1)] and self.ordered.tail == self.ordered.head:
             if not self.waiting:
                 if self.next_start > self.best >> BUCKET_SHIFT:
@@ -313,14 +332,15 @@ cdef class JumpSearch(PairSearch):
             while self.bucket < self.next_start and not self.ring[self.bucket & (BUCKETS - 1)]:
                 self.bucket += 1
             while self.bucket == self.next_start:
-                start = heap_pop(&self.starts)
-                self.offer(start.row, start.col, 0, 0, ANY_WAY)
-                self.next_start = INT64_MAX
-                if self.starts.tail != self.starts.head:
-                    self.next_start = <int64_t>(<Entry*>self.starts.head).key
+                self.take_start()
         if self.is_crowded:
             self.leave_least()
         return True
+
+    cdef int take_start(self) except -1 nogil:
+        cdef Entry start = heap_pop(&self.starts)
+        self.next_start = <int64_t>(<Entry*>self.starts.head).key if self.starts.tail != self.starts.head else INT64_MAX
+        return self.offer(start.row, start.col, 0, 0, ANY_WAY)
 
     cdef int leave_least(self) except -1 nogil:
         """Move the current bucket's points to the heap, and the least of all back."""

@@ -8,7 +8,7 @@ from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport (
     Buffer, Cell, Edge, Graph, Kernel, Pages, Rank, Terrain, append, borrow_cell_pages, cells_in, data_of, in_c_order,
-    in_stack, outranks, place_in_page, pop_rank, push_rank, return_pages, rounded, successors, touch_page,
+    outranks, place_in_page, pop_rank, push_rank, return_pages, rounded, successors, touch_page,
 )
 
 
@@ -35,7 +35,7 @@ cdef class Textbook(Kernel):
 
     cdef Front fronts[2]
     cdef Graph reverse
-    cdef list starts, goals
+    cdef object starts, goals
     cdef Bound bound
     cdef bint is_bounded, has_deque
     cdef int64_t front_of_deque, back_of_deque
@@ -48,7 +48,7 @@ cdef class Textbook(Kernel):
 
     def __init__(self, Graph graph, starts, goals, double limit):
         self.use(graph)
-        self.starts, self.goals = in_stack(starts, graph.terrain.layer_rows), in_stack(goals, graph.terrain.layer_rows)
+        self.starts, self.goals = starts, goals
         self.limit, self.cost = limit, INFINITY
         self.fronts[0].terrain = &graph.terrain
         self.fronts[0].notes = borrow_cell_pages(&graph.terrain, 8 * sizeof(Note))
@@ -74,14 +74,17 @@ cdef class Textbook(Kernel):
         self.fronts[1].notes = borrow_cell_pages(&reverse.terrain, 8 * sizeof(Note))
 
     def begin(self):
-        cdef int32_t row, col
-        for row, col in self.goals:
+        cdef Py_ssize_t i
+        cdef Cell end
+        for i in range(len(self.goals)):
+            end = end_at(self.goals, i, &self.graph.terrain)
             if self.reverse is None:
-                note_of(&self.fronts[0], Cell(row, col)).is_goal = True
+                note_of(&self.fronts[0], end).is_goal = True
             else:
-                self.reach(1, Cell(row, col), Cell(row, col), 0, False)
-        for row, col in self.starts:
-            self.reach(0, Cell(row, col), Cell(row, col), 0, False)
+                self.reach(1, end, end, 0, False)
+        for i in range(len(self.starts)):
+            end = end_at(self.starts, i, &self.graph.terrain)
+            self.reach(0, end, end, 0, False)
 
     cdef int list_successors(self, int side, Cell cell) except -1 nogil:
         return successors(self.fronts[side].terrain, cell.row, cell.col, self.edges)
@@ -170,7 +173,7 @@ def fill_cost_to_come(Graph graph, tuple prices, goals, cnp.ndarray values, int6
     cdef Bound bound
     cdef double* to_come = <double*>data_of(values)
     cdef int64_t row, col
-    set_bound(&bound, &graph.terrain, prices, in_stack(goals, graph.terrain.layer_rows))
+    set_bound(&bound, &graph.terrain, prices, goals)
     for row in range(top, bottom):
         for col in range(graph.terrain.cols):
             to_come[row * graph.terrain.cols + col] = cost_to_come(&bound, &graph.terrain, row, col)

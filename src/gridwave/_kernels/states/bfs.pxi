@@ -11,8 +11,8 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from gridwave._kernels.core cimport (
-    Arena, Buffer, Graph, Kernel, Table, allocate, append, data_of, free_arena, insert, open_table, probe, reserve,
-    take,
+    Arena, Buffer, Cell, Graph, Kernel, Table, allocate, append, data_of, free_arena, insert, open_table, probe,
+    reserve, take,
 )
 
 
@@ -74,6 +74,7 @@ cdef class StateBfs(Kernel):
     def __init__(self, Graph graph, cnp.ndarray classes, list codes, rule_table, int64_t limit, cnp.ndarray field):
         cdef int i
         self.owners, self.rule_table, self.codes, self.shared = (classes, field), rule_table, codes, rule_table.answers
+        self.graph = graph
         self.classes, self.size = <uint8_t*>data_of(classes), cnp.PyArray_SIZE(classes)
         self.limit, self.end, self.steps, self.kinds = limit, -1, -1, 2 * len(codes)
         self.count, self.sides_needed = graph.terrain.moves.count, graph.terrain.moves.sides_needed
@@ -115,9 +116,12 @@ cdef class StateBfs(Kernel):
             (<Visit*>append(&self.nodes, sizeof(Visit)))[0] = Visit(at, state.index, 0)
 
     def set_goals(self, goals):
-        cdef int64_t at
+        cdef int64_t i, at
+        cdef Cell goal
         self.goals = <uint8_t*>allocate(self.size // 8 + 1, True)
-        for at in goals:
+        for i in range(len(goals)):
+            goal = end_at(goals, i, &self.graph.terrain)
+            at = (goal.row + 1) * (self.graph.terrain.cols + 2) + goal.col + 1
             self.goals[at >> 3] |= 1 << (at & 7)
 
     cdef State* state_of(self, int32_t number) except NULL:

@@ -15,8 +15,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    Arena, Buffer, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Rank, Table, Terrain, UNSEEN, append,
-    around, data_of, free_arena, heap_pop, heap_push, in_stack, insert, is_compact_at, is_set, list_edges, open_table,
+    Arena, Buffer, Cell, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Rank, Table, Terrain, UNSEEN,
+    append, around, data_of, free_arena, heap_pop, heap_push, insert, is_compact_at, is_set, list_edges, open_table,
     parity, pop_rank, probe, push_rank, rounded, successors, take,
 )
 
@@ -144,16 +144,19 @@ cdef class StateDijkstra(Kernel):
             self.costs_to_come = <double*>data_of(to_come)
 
     def add_source(self, cell, uint32_t state, double cost, uint32_t source):
-        ((row, col),) = in_stack([cell], self.terrain.layer_rows)
+        cdef Cell at = end_at([cell], 0, &self.terrain)
         self.learn(state)
         if self.locks != NULL:
-            state = self.holding(state, self.locks[self.code(row, col)].gives)
-        self.offer(Node(cost, 0, row, col, state, 0, source, 0), -1, 0, ROOT)
+            state = self.holding(state, self.locks[self.code(at.row, at.col)].gives)
+        self.offer(Node(cost, 0, at.row, at.col, state, 0, source, 0), -1, 0, ROOT)
 
     def set_goals(self, goals):
+        cdef Py_ssize_t i
+        cdef Cell goal
         self.has_goals = True
-        for row, col in in_stack(goals, self.terrain.layer_rows):
-            self.slot(GOALS, row, col)[0] = True
+        for i in range(len(goals)):
+            goal = end_at(goals, i, &self.terrain)
+            self.slot(GOALS, goal.row, goal.col)[0] = True
 
     @property
     def step_costs(self):

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from gridwave.errors import InputError, RangeError
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_values
-from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed
+from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search import plan
 from gridwave.search.dtypes import as_dtype, greatest_in, reached_in, too_narrow
+from gridwave.search.ends import as_ends
 from gridwave.search.features import Feature
 from gridwave.search.fields.filling import fill
 from gridwave.search.fields.predecessors import CellPredecessors
@@ -67,12 +68,12 @@ def distance_field(
     numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))
     graph = graph.avoiding(as_avoided(avoid, graph), cells)
     used = open_sources(cells, graph.data.are_open(cells))
-    seeds = cells if len(used) == len(cells) else cells[used]
+    seeds = cells if len(used) == len(cells) else cells.take(used, axis=0)
     options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": progress}
     options["initial"] = None if starts is None else starts[used]
     if rule_table := rule_table_of(graph, rules):
         distance, predecessors = fill_under_rules(
-            StateQuery(rule_table, listed(seeds), indices=used, **options), wanted
+            StateQuery(rule_table, as_ends(seeds), indices=used, **options), wanted
         )
         return Field(distance, cells, predecessors, graph.data.frame, numbers)
     query = FieldQuery(graph, seeds, dtype=wanted, workers=threads, **options)
@@ -97,7 +98,7 @@ def reachable(
     graph, limit = graph_of(grid, moves), as_limit(max_cost)
     cells = as_cells(sources, graph.shape, "source")
     graph = graph.avoiding(as_avoided(avoid, graph), cells)
-    seeds = cells[open_sources(cells, graph.data.are_open(cells))]
+    seeds = cells.take(open_sources(cells, graph.data.are_open(cells)), axis=0)
     return reached_from(graph, rule_table_of(graph, rules), seeds, limit, progress)
 
 
@@ -122,7 +123,7 @@ def distances(
 ) -> NDArray[Any]:
     """A field's distances alone, for open sources."""
     if rule_table:
-        query = StateQuery(rule_table, listed(sources), limit=limit, progress=progress)
+        query = StateQuery(rule_table, as_ends(sources), limit=limit, progress=progress)
         return fill_under_rules(query, np.dtype(float))[0]
     dtype = np.dtype(float) if Feature.PRICED_LINKS in graph.features else None  # a dear link can overflow int32
     return fill(FieldQuery(graph, sources, limit=limit, toward=toward, dtype=dtype, progress=progress))

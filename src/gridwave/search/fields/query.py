@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gridwave._kernels.core import Graph
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, stacked
-from gridwave.runtime.slices import Progress
+from gridwave.runtime.slices import Progress, bands
 from gridwave.search.features import Feature, Features
 from gridwave.search.fields.sources import PackedSources, source_cells
 from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
@@ -103,9 +103,14 @@ class FieldQuery:
         """(row, col, starting cost) in the stack, cheapest first."""
         if self.initial is None or not self.has_initial:
             return self.seeds_at_zero(dtype)
-        order = np.argsort(self.initial, kind="stable")
-        order = order[self.initial[order] <= limit]
-        return np.column_stack([stacked(self.sources[order], self.graph.shape), self.initial[order]]).astype(dtype)
+        from gridwave.search.sorting import stable_order
+
+        order = stable_order(self.initial)[: np.count_nonzero(self.initial <= limit)]
+        seeds = allocate((len(order), 3), dtype, "That many sources")
+        for part in bands(seeds.shape):
+            seeds[part, :2] = stacked(self.sources.take(order[part], axis=0), self.graph.shape)
+            seeds[part, 2] = self.initial[order[part]]
+        return seeds
 
     def seeds_at_zero(self, dtype: type) -> NDArray[Any]:
         seeds = allocate((len(self.sources), 3), dtype, "That many sources", 0)

@@ -123,10 +123,12 @@ class Field(Pickled, pickled_as="Field"):
         return self._layers()
 
     def _layers(self) -> Iterator[CellArray]:
-        memory.require(32 * int(np.count_nonzero(self.reached)), "Sorting this field into layers")
+        from gridwave.search.sorting import stable_order
+
+        memory.require(33 * int(np.count_nonzero(self.reached)), "Sorting this field into layers")
         flat = np.flatnonzero(self.reached)
         distances = self._distance.ravel()[flat]
-        order = np.argsort(distances, kind="stable")
+        order = stable_order(distances)
         flat, distances, start = flat[order], distances[order], 0
         for distance in range(int(distances.max(initial=-1)) + 1):
             end = int(distances.searchsorted(distances.dtype.type(distance), "right"))

@@ -15,6 +15,7 @@ from gridwave.search.paths.shortest import components_of
 # About how many cells of a whole field are filled in the time that this search settles one
 _CELLS_OF_STEPS, _CELLS_OF_COSTS = 32, 6
 _ALWAYS_WORTH_SETTLING = 256
+_MOST_TARGETS = 1 << 21  # that are looked over with no pause for Ctrl-C
 
 
 class NearTargets:
@@ -28,7 +29,7 @@ class NearTargets:
 
     def costs_from(self, graph: SearchGraph, seed: CellArray) -> NDArray[np.float64] | None:
         """For an array of one open cell. None if it gives way."""
-        if graph.may_overflow or self._credit < 0:
+        if graph.may_overflow or self._credit < 0 or len(self._targets) > _MOST_TARGETS:
             return None
         is_sought = graph.data.are_open(self._targets)
         if components := components_of(graph):

@@ -1,7 +1,7 @@
 """Connected components, held as labelled runs: 4 bytes a run, until someone asks for an array."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gridwave._kernels.regions import Runs
 from gridwave.errors import RangeError
@@ -49,6 +49,12 @@ class Components:
         labels = np.empty(len(cells), np.uint32)
         self.runs.labels_at(stacked(cells, self.shape), labels)
         return labels
+
+    def joins_many(self, starts: ArrayLike, goals: ArrayLike) -> bool:
+        """As `joins`, which takes only lists: whether any of some set cells shares a label with any of the others."""
+        has_start = np.zeros(self.count + 1, bool)
+        has_start[self.labels_at(np.asarray(starts, np.int64))] = True
+        return bool(has_start[self.labels_at(np.asarray(goals, np.int64))].any())
 
     def paint(self) -> NDArray[np.int32]:
         labels = allocate(self.stack, np.int32, "The labels", remedy="Crop the map, or use gridwave.distributed.")

@@ -1,7 +1,7 @@
 """A path to be found."""
 
-from gridwave.grid.cells import Cell
 from gridwave.runtime.slices import Progress
+from gridwave.search.ends import Ends
 from gridwave.search.features import Feature, Features
 from gridwave.search.graph import NO_LIMIT, SearchGraph
 
@@ -14,8 +14,8 @@ class PathQuery:
     def __init__(
         self,
         graph: SearchGraph,
-        starts: list[Cell],
-        goals: list[Cell],
+        starts: Ends,
+        goals: Ends,
         limit: float = NO_LIMIT,
         progress: Progress | None = None,
     ) -> None:

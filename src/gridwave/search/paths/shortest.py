@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
-from gridwave._kernels.core import is_open_cell, open_among
+from gridwave._kernels.core import is_open_cell
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.cache import Cached
-from gridwave.grid.cells import Cell, CellsLike, as_cells, listed
+from gridwave.grid.cells import CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search import plan
+from gridwave.search.ends import Ends, as_ends, open_ends
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import NO_LIMIT, SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.kernel_table import Kernel
@@ -79,27 +80,27 @@ def fitting_methods(grid: GridLike, start: CellsLike, goal: CellsLike | None, *,
     graph, starts, goals = with_ends(graph_of(grid, None), start, goal, None)
     if as_rule_list(rules):
         return list(_METHODS_UNDER_RULES)
-    named = {kernel.method for kernel in plan.eligible(_PATH, PathQuery(graph, starts, goals or []))}
+    named = {kernel.method for kernel in plan.eligible(_PATH, PathQuery(graph, starts, [] if goals is None else goals))}
     return [method for method in METHODS if method in named]
 
 
 def with_ends(
     graph: SearchGraph, start: CellsLike, goal: CellsLike | None, avoid: CellsLike | None
-) -> tuple[SearchGraph, list[Cell], list[Cell] | None]:
+) -> tuple[SearchGraph, Ends, Ends | None]:
     """The graph without the cells to avoid, its open starts, and its goals."""
     starts = as_cells(start, graph.shape, "start")
     goals = starts[:0] if goal is None else as_cells(goal, graph.shape, "goal")
     if avoid is not None:
         graph = graph.avoiding(as_avoided(avoid, graph), np.concatenate([starts, goals]))
-    open_starts = open_among(graph.data.plane, graph.shape, listed(starts))
-    return graph, open_starts, None if goal is None else listed(goals)
+    open_starts = open_ends(graph.data, as_ends(starts))
+    return graph, open_starts, None if goal is None else as_ends(goals)
 
 
 def find_path(
     graph: SearchGraph,
     rule_table: RuleTable | None,
-    starts: list[Cell],
-    goals: list[Cell] | None,
+    starts: Ends,
+    goals: Ends | None,
     limit: float,
     method: str = "auto",
     progress: Progress | None = None,
@@ -114,23 +115,24 @@ def find_path(
         check_method(method)
         if method not in ("auto", *_METHODS_UNDER_RULES):
             raise InexactError.of(method, "a search without rules")
-        if not starts or goals == []:
+        if not len(starts) or (goals is not None and not len(goals)):
             return None
         states = StateQuery(rule_table, starts, goals=goals, limit=limit, method=method, progress=progress)
         path: Path | None = plan.solve(Job.STATE_PATH, states)
         return traced_path(states, path.method if method == "auto" else method) if trace and path else path
-    query = PathQuery(graph, starts, open_among(graph.data.plane, graph.shape, goals), limit, progress)
+    query = PathQuery(graph, starts, open_ends(graph.data, goals), limit, progress)
     kernel = plan.choose(_PATH, query, method)
-    return _search(query, plan.traced(kernel) if trace else kernel) if starts and query.goals else None
+    return _search(query, plan.traced(kernel) if trace else kernel) if len(starts) and len(query.goals) else None
 
 
 def _search(query: PathQuery, kernel: Kernel) -> Path | None:
     graph = query.graph
     history = graph.history
     components = history.components if history.effort < history.effort_to_label else components_of(graph)
-    # All goals stay unless all go: dropping some could change which of equal paths is found.
-    if components and not components.joins(query.starts, query.goals):
-        return None
+    if components:  # all goals stay unless all go: dropping some could change which of equal paths is found
+        joins = components.joins if type(query.starts) is type(query.goals) is list else components.joins_many
+        if not joins(query.starts, query.goals):
+            return None
     path: Path | None = kernel.solve(query)
     if path is None:
         history.effort += graph.cells // 16
@@ -155,8 +157,8 @@ def components_of(graph: SearchGraph) -> Components | None:
 
 def _check_overflow(query: PathQuery, path: Path | None) -> None:
     if path is None:  # either there is none, or its cost passed every limit
-        reached = plan.solve(Job.REACH, FieldQuery(query.graph, np.array(query.starts)))
-        overflowed = any(reached[goal] for goal in query.goals)
+        reached = plan.solve(Job.REACH, FieldQuery(query.graph, np.asarray(query.starts)))
+        overflowed = reached[tuple(np.transpose(query.goals))].any()
     else:
         overflowed = path.cost > NO_LIMIT
     if overflowed:

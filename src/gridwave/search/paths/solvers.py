@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwave._kernels.fields import Schedule, descend
 from gridwave._kernels.paths import (
@@ -19,9 +20,11 @@ from gridwave._kernels.paths import (
     Textbook,
 )
 from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import CellArray
 from gridwave.runtime.slices import FIRST_BUDGET, run
 from gridwave.search import footprints
 from gridwave.search.dtypes import too_many_steps
+from gridwave.search.ends import each_cell
 from gridwave.search.fields import solvers as fields
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import HEAP, Queue
@@ -132,12 +135,12 @@ def _by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
         return path
     del nearby
     field = allocate(graph.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
-    search = maker(Schedule(False), FieldQuery(graph, np.array(query.starts), limit=query.limit), field, goal)()
+    search = maker(Schedule(False), FieldQuery(graph, np.asarray(query.starts), limit=query.limit), field, goal)()
     run(search, graph.cells, query.progress)
     graph.history.effort += search.explored
     if field[goal] == math.inf:
         return None
-    cells = descend(graph.backward, field, query.starts, goal, _MOST_FREE_CELLS)
+    cells = descend(graph.backward, field, list(each_cell(query.starts)), goal, _MOST_FREE_CELLS)
     return bidirectional(query) if cells is None else graph.path(cells, field.item(goal), "field", search.explored)
 
 
@@ -152,7 +155,17 @@ def jump_points(query: PathQuery) -> Path | None:
 def _jump_search(query: PathQuery) -> JumpSearch:
     graph = query.graph
     limit = query.limit / graph.least_step
-    return JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, limit)
+    lines = _goal_lines(np.asarray(query.goals, np.int64)) if len(query.goals) > 1 else None
+    return JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, lines, limit)
+
+
+def _goal_lines(goals: CellArray) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """By columns and by rows, as _kernels/paths/goal_lines.pxi has them."""
+    from gridwave.search.sorting import stable_order
+
+    rows, cols = goals.T
+    by_cols, by_rows = cols << 32 | rows, rows << 32 | cols
+    return by_cols[stable_order(by_cols)], by_rows[stable_order(by_rows)]
 
 
 def limit_and_queue(query: PathQuery) -> tuple[float, Queue]:

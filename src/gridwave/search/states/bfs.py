@@ -10,6 +10,7 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cache import Cached, dropped
 from gridwave.grid.planes import unpack_band
 from gridwave.runtime.slices import bands
+from gridwave.search.ends import each_cell
 from gridwave.search.paths.result import Path
 from gridwave.search.states.query import StateField, StateQuery
 from gridwave.search.states.rule_table import RuleTable
@@ -58,8 +59,8 @@ def _spread(query: StateQuery, steps: NDArray[np.int32] | None) -> StateBfs:
     search = StateBfs(graph.forward, classes, codes, table, graph.steps_within(query.limit), steps)
     stride = classes.shape[1]
     if query.goals is not None:
-        search.set_goals([(row + 1) * stride + col + 1 for row, col in query.goals])
-    for row, col in query.sources:
+        search.set_goals(query.goals)
+    for row, col in each_cell(query.sources):
         search.add_source((row + 1) * stride + col + 1, table.start((row, col)))
     table.run(search, query.progress)
     if search.gave_way:

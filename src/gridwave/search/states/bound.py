@@ -15,6 +15,7 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import stack_shape
 from gridwave.grid.moves import stagger
 from gridwave.runtime.slices import bands
+from gridwave.search.ends import each_cell
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.states.query import StateQuery
 
@@ -36,8 +37,8 @@ def cost_to_come(query: StateQuery) -> tuple[NDArray[Any], float] | None:
     """A field toward the goals and what to multiply it by, or None if there is no such bound."""
     from gridwave.search import plan  # which lists this search among its kernels
 
-    graph, goals = query.rule_table.graph, np.array(query.goals, np.int64)
-    goals = goals[graph.data.are_open(goals)]
+    graph, goals = query.rule_table.graph, np.asarray(query.goals, np.int64)
+    goals = goals.compress(graph.data.are_open(goals), axis=0)
     if graph.may_overflow or not len(goals) or not (least := _least_scale(query, 512 + graph.cells // 64)):
         return None
     if least.breaks_walls:
@@ -52,7 +53,7 @@ def cost_to_come(query: StateQuery) -> tuple[NDArray[Any], float] | None:
 def cost_across_open_ground(query: StateQuery) -> tuple[NDArray[Any], float] | None:
     """As `cost_to_come`, but the textbook's bound, which is blind to walls."""
     graph = query.rule_table.graph
-    if graph.may_overflow or not query.goals or not (least := _least_scale(query, _MOST_QUESTIONS)):
+    if graph.may_overflow or query.goals is None or not (least := _least_scale(query, _MOST_QUESTIONS)):
         return None
     scale = least.scale * (graph.least_step if graph.counts_steps else 1)
     if least.breaks_walls:
@@ -73,7 +74,7 @@ def _least_scale(query: StateQuery, most_questions: int) -> _Least | None:
     moves = range(_LINK if graph.data.links else 0, len(graph.geometry.offsets[0]))
     questions = 2 * len(codes) ** 2 * len(lines) * len(moves)  # in each state
     most_states = min(most_questions, _MOST_QUESTIONS) // questions
-    states = list(dict.fromkeys(map(table.start, query.sources)))
+    states = list(dict.fromkeys(map(table.start, each_cell(query.sources))))
     least, seen = _Least(1.0, False), set(states)
     for state in states:  # which grows
         if len(states) > most_states:

@@ -1,8 +1,9 @@
 """The general search under rules (_kernels/states/dijkstra.pxi): paths, fields and corridors."""
 
+import itertools
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import stack_shape
 from gridwave.grid.planes import Mask
 from gridwave.runtime.slices import bands, run
+from gridwave.search.ends import each_cell
 from gridwave.search.graph import NO_LIMIT
 from gridwave.search.methods import InexactError
 from gridwave.search.paths.result import Path
@@ -137,9 +139,9 @@ def _begin(
         search.set_bound(*to_come)
     if query.goals is not None:
         search.set_goals(query.goals)
-    costs = [0] * count if query.initial is None else query.initial.tolist()
-    indices = range(count) if query.indices is None else query.indices.tolist()
-    for source, cost, index in zip(query.sources, costs, indices, strict=True):
+    costs: Iterable[float] = itertools.repeat(0, count) if query.initial is None else query.initial
+    indices: Iterable[int] = range(count) if query.indices is None else query.indices
+    for source, cost, index in zip(each_cell(query.sources), costs, indices, strict=True):
         search.add_source(source, table.start(source), cost, index)
     return search
 

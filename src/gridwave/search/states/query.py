@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from gridwave.grid.cells import Cell
 from gridwave.runtime.slices import Progress
+from gridwave.search.ends import Ends
 from gridwave.search.features import Feature, Features
 from gridwave.search.graph import NO_LIMIT
 from gridwave.search.states.rule_table import RuleTable
@@ -18,11 +18,11 @@ class StateQuery:
     """From open sources. With no `goals`, a path ends wherever the rules are done."""
 
     rule_table: RuleTable
-    sources: list[Cell]
+    sources: Ends
     _: KW_ONLY
     initial: NDArray[Any] | None = None
     indices: NDArray[Any] | None = None  # what `nearest` calls each source
-    goals: list[Cell] | None = None
+    goals: Ends | None = None
     limit: float = NO_LIMIT
     toward: bool = False
     method: str = "auto"
