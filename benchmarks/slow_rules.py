@@ -202,4 +202,31 @@ def free_ground():
     growth(call_at)
 
 
-ROWS = [many_keys, turns, many_breaks, short_paths, many_tiles, free_ground]
+class Counter(gw.rules.Rule):
+    def start(self, tile):
+        return 0
+
+    def step(self, state, move):
+        return gw.rules.Step(state + 1)
+
+
+class UnrankedCounter(Counter):
+    def dominates(self, a, b):
+        return False
+
+
+def endless_states():
+    """A rule whose state counts for ever, on 4 × 4"""
+
+    def refuse(rule):
+        try:
+            gw.distance_field(np.ones((4, 4), bool), (0, 0), rules=rule)
+        except MemoryError:
+            return
+        raise AssertionError("An endless search ended.")
+
+    for name, rule in (("the error", Counter()), ("with a dominates that never holds", UnrankedCounter())):
+        judge(name, *race(partial(refuse, rule), rounds=2), most=3, unit=" s")
+
+
+ROWS = [many_keys, turns, many_breaks, short_paths, many_tiles, free_ground, endless_states]

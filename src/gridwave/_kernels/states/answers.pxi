@@ -103,9 +103,13 @@ cdef class Answers:
                 after = list(before) if after is None else after
                 after[i] = state
         if not blocked:
-            answer.state = asked >> 32 if after is None else rule_table.number(tuple(after))
+            answer.state = asked >> 32 if after is None else self.number(rule_table, tuple(after))
             answer.fractional = answer.scale != floor(answer.scale) or answer.extra != floor(answer.extra)
         return 0
+
+    cdef int32_t number(self, rule_table, tuple parts) except -1:
+        number = (<dict>rule_table.numbers).get(parts)
+        return rule_table.add_state(parts) if number is None else number
 
     cdef object move(self, uint64_t asked, uint64_t tiles):
         """A Move, made without its __init__, which is slower than most rules. Unless kept, it is reused."""

@@ -29,6 +29,10 @@ cdef enum:
     BEST = 0
     FRONT = MOST_HOLDINGS
     GOALS = 1 << 30
+    # Where `dominates` never holds, each node would look at all before it. So after this many looks in vain, a
+    # search takes only one look for each node, on average, until one succeeds. That can't change a cost.
+    MOST_PATIENCE = 1 << 22
+    LOOKS_PER_QUESTION = 64  # what it costs to ask the rules
 
 cdef double ROUNDING = 1e-13  # by which two sums of the same steps may differ
 
@@ -64,6 +68,7 @@ cdef class StateDijkstra(Kernel):
     cdef const uint32_t* codes32
     cdef uint32_t* best
     cdef double limit
+    cdef int64_t patience  # for looking at rivals that turn out not to dominate
     cdef bint prunes, has_goals, stops
     cdef Table pages, answers, verdicts
     cdef Arena arena
@@ -85,7 +90,7 @@ cdef class StateDijkstra(Kernel):
             self.codes32 = <uint32_t*>data_of(codes)
         if best is not None:
             self.best = <uint32_t*>data_of(best)
-        self.shared, self.most_explored = rule_table.answers, INT64_MAX
+        self.shared, self.most_explored, self.patience = rule_table.answers, INT64_MAX, MOST_PATIENCE
         self.tiles_read = ~0ULL if rule_table.reads_tiles else 0
         if rule_table.keyring is not None:
             self.locks, self.keys_wanted = <Lock*>data_of(rule_table.keyring.locks), rule_table.keyring.wanted
@@ -235,13 +240,20 @@ cdef class StateDijkstra(Kernel):
         cdef Node* other = self.node(front[0])
         cdef void* verdict
         cdef uint32_t rival
-        while other != self.node(0):
+        cdef int64_t looks = 0
+        cdef bint may_look = self.patience >= 0
+        while may_look and other != self.node(0):
+            looks += 1
             if not beats(node, other):
                 rival = self.held(other.state).number
                 verdict = probe(&self.verdicts, rival, held.number).value
-                if (verdict if verdict != NULL else self.judge(rival, held.number)) == <void*>&self.verdicts:
+                if verdict == NULL:
+                    verdict, looks = self.judge(rival, held.number), looks + LOOKS_PER_QUESTION
+                if verdict == <void*>&self.verdicts:
+                    self.patience = MOST_PATIENCE
                     return True
             other = self.node(other.earlier)
+        self.patience += 1 - looks
         node.earlier, front[0] = front[0], number
         return False
 

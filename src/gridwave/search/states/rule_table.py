@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Iterable
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,7 @@ class RuleTable:
         self.has_own_end = any(map(_has_own_end, rules))
         self.parts: list[tuple[Any, ...]] = []  # what each number stands for
         self.replies: dict[tuple[Any, ...], Any] = {}
-        self._numbers: dict[tuple[Any, ...], int] = {}
+        self.numbers: dict[tuple[Any, ...], int] = {}
         self._groups: dict[tuple[Any, ...], int] = {}
         self._lock = threading.RLock()
         self._has_one_state = False
@@ -68,8 +69,11 @@ class RuleTable:
                 del rules[place]
                 break
         self.reads_tiles = any_reads_tiles(rules)
-        self._compares = [type(rule).dominates is not Rule.dominates for rule in rules]
-        self.compares = any(self._compares)
+        self._is_fixed = [type(rule).dominates is Rule.dominates for rule in rules]  # within a group
+        self.compares = not all(self._is_fixed)
+        self._with_own_done = [
+            index for index, rule in enumerate(rules) if getattr(rule.done, "__func__", None) is not Rule.done
+        ]
         offsets = [[*line, (0,) * len(line[0])] for line in geometry.offsets]
         by_line = [headings(geometry.moves, line) for line in (0, 1)]
         self.answers = Answers(rules, self._legend, offsets, by_line, self._lock, Move, Step)
@@ -108,7 +112,8 @@ class RuleTable:
     def _start_on(self, tile: Any) -> int:
         with self._lock:
             states = [self._ask(index, "start", tile) for index in range(len(self._rules))]
-            return self.number(tuple(map(_hashable, self._rules, states)))
+            parts = tuple(map(_hashable, self._rules, states))
+            return self.numbers[parts] if parts in self.numbers else self.add_state(parts)
 
     def keep_to_one_state(self) -> None:
         """For a search that runs backward, which can't know what state a traveller arrives in."""
@@ -119,12 +124,14 @@ class RuleTable:
 
     def traits(self, number: int) -> tuple[int, bool]:
         """The group within which a state can be dominated, or -1, and whether a path may end in it."""
-        parts = self.parts[number]
-        with self._lock:
-            # A list, since a generator would turn a rule's StopIteration into a RuntimeError.
-            done = False not in [bool(self._ask(index, "done", part)) for index, part in enumerate(parts)]
-            fixed = tuple(part for part, compares in zip(parts, self._compares, strict=True) if not compares)
-            return self._groups.setdefault(fixed, len(self._groups)) if self.compares else -1, done
+        parts, group, done = self.parts[number], -1, True
+        for index in self._with_own_done:
+            with self._lock:
+                done &= bool(self._ask(index, "done", parts[index]))
+        if self.compares:
+            with self._lock:
+                group = self._groups.setdefault(tuple(compress(parts, self._is_fixed)), len(self._groups))
+        return group, done
 
     def dominates(self, one: int, other: int) -> bool:
         with self._lock:
@@ -146,20 +153,20 @@ class RuleTable:
             memory.require((64 << 20) + 150 * len(self.replies), "Keeping the rules' answers")
         return reply
 
-    def number(self, parts: tuple[Any, ...]) -> int:
-        number = self._numbers.get(parts)
-        if number is None:
-            if self._has_one_state and self.parts:
-                raise InputError(
-                    "toward=True needs rules with only one state, since a move depends on the state before it. "
-                    f"These have {brief(self.state(0))} and {brief(parts[0] if len(parts) == 1 else parts)}."
-                )
-            if len(self.parts) == MOST_STATES:
-                raise TooLargeError(
-                    f"A search may have {MOST_STATES:,} states at most. If a rule's never end, set max_cost."
-                )
-            number = self._numbers[parts] = len(self.parts)
-            self.parts.append(parts)
+    def add_state(self, parts: tuple[Any, ...]) -> int:
+        """Number a state that is new."""
+        number = len(self.parts)
+        if self._has_one_state and number:
+            raise InputError(
+                "toward=True needs rules with only one state, since a move depends on the state before it. "
+                f"These have {brief(self.state(0))} and {brief(parts[0] if len(parts) == 1 else parts)}."
+            )
+        if number == MOST_STATES:
+            raise TooLargeError(
+                f"A search may have {MOST_STATES:,} states at most. If a rule's never end, set max_cost."
+            )
+        self.parts.append(parts)
+        self.numbers[parts] = number
         return number
 
     @staticmethod
