@@ -41,8 +41,7 @@ def path(query: StateQuery) -> Path | None:
     cells = np.stack(np.divmod(places, graph.shape[1] + 2), axis=1).astype(np.int64) - 1
     cost = search.steps if table.adds_integers else float(search.steps * graph.least_step)
     states = list(map(table.state, numbers, keys))
-    method = "bfs" if query.method == "auto" else query.method
-    return Path(cells, cost, method, search.explored, graph.data.frame, states, graph.layout)
+    return Path(cells, cost, "bfs", search.explored, graph.data.frame, states, graph.layout)
 
 
 def field(query: StateQuery) -> StateField:

@@ -45,20 +45,19 @@ class _States(Sequence[Any]):
 
 
 def path(query: StateQuery) -> Path | None:
-    method = query.method
-    if method in ("auto", "astar") and query.goals is not None:
+    """The path's method is the one that ran, whichever was asked for."""
+    if query.method in ("auto", "astar") and query.goals is not None:
         search, is_bounded = _explore_toward_goals(query)
-        method = "astar" if is_bounded else method
     else:
-        search = _explore(query, None)
+        search, is_bounded = _explore(query, None), False
     steps = search.step_costs
     fits = {"bfs": len(steps) <= 1, "zero_one": len(set(steps) - {0}) <= 1, "dijkstra": True}
-    if not fits.get(method, True):
-        raise InexactError.of(method, "steps of one cost" + " or none" * (method == "zero_one"))
+    if not fits.get(query.method, True):
+        raise InexactError.of(query.method, "steps of one cost" + " or none" * (query.method == "zero_one"))
     if not search.end:
         return None
-    name = next(name for name in fits if fits[name]) if method == "auto" else method
-    return _tree(query, search, None).path(search.end, name, search.explored)
+    method = "astar" if is_bounded else next(name for name in fits if fits[name])
+    return _tree(query, search, None).path(search.end, method, search.explored)
 
 
 def traced_path(query: StateQuery, method: str) -> Path:
