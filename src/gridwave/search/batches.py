@@ -121,7 +121,12 @@ def _batched_paths(
                 paths[index] = graph.path(cells, cost, pair.method, explored)
 
     reporter = Reporter(progress, len(paths))
-    in_threads(solve, lots, workers, progress and (lambda done, _: reporter.update(min(done * size, len(paths) - 1))))
+
+    def report(lots_done: int, _: int) -> None:
+        if lots_done < lots:
+            reporter.update(lots_done * size)
+
+    in_threads(solve, lots, workers, None if progress is None else report)
     reporter.finish()
     return paths
 

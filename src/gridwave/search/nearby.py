@@ -20,8 +20,10 @@ from gridwave.search.dtypes import reached_in
 from gridwave.search.ends import as_ends, open_ends
 from gridwave.search.fields.distance import distances, reached_from
 from gridwave.search.graph import as_limit, graph_of
+from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.shortest import find_path, with_ends
+from gridwave.search.progress import one_climb
 from gridwave.search.states.dijkstra import mark_corridor
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of
@@ -50,14 +52,14 @@ def approach(
         raise InputError("approach needs a goal to come near; got None.")
     graph, starts, goals = with_ends(graph_of(grid, moves), start, goal, avoid)
     rule_table = rule_table_of(graph, rules)
-    path = find_path(graph, rule_table, starts, goals, limit, progress=progress)
-    if path or goals is None or not len(goals) or not len(starts):
-        return path
-    reached = reached_from(graph, rule_table, np.asarray(starts), limit, progress)
-    nearest = _nearest_open(
-        Grid(reached, moves=graph.geometry.moves, frame=graph.data.frame), np.asarray(goals), progress
-    )
-    return find_path(graph, rule_table, starts, as_ends(nearest), limit, progress=progress)
+    with one_climb(progress, graph.cells) as climb:
+        path = find_path(graph, rule_table, starts, goals, limit, progress=climb)
+        if path or goals is None or not len(goals) or not len(starts):
+            return path
+        reached = reached_from(graph, rule_table, np.asarray(starts), limit, climb)
+        within_reach = Grid(reached, moves=graph.geometry.moves, frame=graph.data.frame)
+        nearest = _nearest_open(within_reach, np.asarray(goals), climb)
+        return find_path(graph, rule_table, starts, as_ends(nearest), limit, progress=climb)
 
 
 def _nearest_open(grid: Grid, goals: CellArray, progress: Progress | None) -> CellArray:
@@ -119,19 +121,22 @@ def corridor(
     slack = as_amount(slack, "slack")
     graph, starts, goals = with_ends(graph_of(grid, moves), start, goal, avoid)
     rule_table = rule_table_of(graph, rules)
-    best = find_path(graph, rule_table, starts, goals, as_limit(max_cost), progress=progress)
     mask: Mask = allocate(graph.shape, bool, "This corridor", 0)
-    if best is None:
-        return mask
-    limit = min(as_limit(best.cost + slack), as_limit(max_cost))
-    if rule_table:
-        mark_corridor(StateQuery(rule_table, starts, goals=goals, limit=limit, progress=progress), mask)
-        return mask
-    assert goals is not None
-    ends = np.asarray(open_ends(graph.data, goals), np.int64)
-    outward = distances(graph, None, np.asarray(starts), limit, progress=progress)
-    inward = distances(graph, None, ends, limit, toward=True, progress=progress)
+    with one_climb(progress, graph.cells, stages=3) as climb:
+        if best := find_path(graph, rule_table, starts, goals, as_limit(max_cost), progress=climb):
+            limit = min(as_limit(best.cost + slack), as_limit(max_cost))
+            if rule_table:
+                mark_corridor(StateQuery(rule_table, starts, goals=goals, limit=limit, progress=climb), mask)
+            elif goals is not None:
+                _mark_by_fields(PathQuery(graph, starts, open_ends(graph.data, goals), limit, climb), mask)
+    return mask
+
+
+def _mark_by_fields(query: PathQuery, mask: Mask) -> None:
+    """Set the cells whose cost so far and cost to come fit in the limit."""
+    graph, limit = query.graph, query.limit
+    outward = distances(graph, None, np.asarray(query.starts), limit, progress=query.progress)
+    inward = distances(graph, None, np.asarray(query.goals), limit, toward=True, progress=query.progress)
     for rows in bands(graph.shape):
         through = np.add(outward[rows], inward[rows], dtype=np.float64)
         mask[rows] = reached_in(outward[rows]) & reached_in(inward[rows]) & (through <= limit)
-    return mask

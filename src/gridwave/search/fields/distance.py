@@ -25,6 +25,7 @@ from gridwave.search.fields.result import Field
 from gridwave.search.fields.solvers import workers_for
 from gridwave.search.fields.sources import packed_sources
 from gridwave.search.graph import SearchGraph, as_avoided, as_limit, graph_of
+from gridwave.search.progress import one_climb
 from gridwave.search.states.predecessors import fill_under_rules
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable, rule_table_of
@@ -59,25 +60,26 @@ def distance_field(
     graph, limit, wanted = graph_of(grid, moves), as_limit(max_cost), as_dtype(dtype)
     threads = workers_for(graph, workers)
     if initial is labels is avoid is rules is None and (packed := packed_sources(sources, graph.data)):
-        query = FieldQuery(
-            graph, packed, limit=limit, toward=bool(toward), dtype=wanted, workers=threads, progress=progress
-        )
-        return Field(fill(query), packed, CellPredecessors(query), graph.data.frame)
+        with one_climb(progress, graph.cells) as climb:
+            query = FieldQuery(
+                graph, packed, limit=limit, toward=bool(toward), dtype=wanted, workers=threads, progress=climb
+            )
+            return Field(fill(query), packed, CellPredecessors(query), graph.data.frame)
     cells = as_cells(sources, graph.shape, "source")
     starts = None if initial is None else _as_initial(as_values(initial, cells, graph.shape, "initial"), wanted)
     numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))
     graph = graph.avoiding(as_avoided(avoid, graph), cells)
     used = open_sources(cells, graph.data.are_open(cells))
     seeds = cells if len(used) == len(cells) else cells.take(used, axis=0)
-    options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": progress}
-    options["initial"] = None if starts is None else starts[used]
-    if rule_table := rule_table_of(graph, rules):
-        distance, predecessors = fill_under_rules(
-            StateQuery(rule_table, as_ends(seeds), indices=used, **options), wanted
-        )
-        return Field(distance, cells, predecessors, graph.data.frame, numbers)
-    query = FieldQuery(graph, seeds, dtype=wanted, workers=threads, **options)
-    return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame, numbers)
+    with one_climb(progress, graph.cells) as climb:
+        options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": climb}
+        options["initial"] = None if starts is None else starts[used]
+        if rule_table := rule_table_of(graph, rules):
+            states = StateQuery(rule_table, as_ends(seeds), indices=used, **options)
+            distance, predecessors = fill_under_rules(states, wanted)
+            return Field(distance, cells, predecessors, graph.data.frame, numbers)
+        query = FieldQuery(graph, seeds, dtype=wanted, workers=threads, **options)
+        return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame, numbers)
 
 
 def reachable(
@@ -99,7 +101,8 @@ def reachable(
     cells = as_cells(sources, graph.shape, "source")
     graph = graph.avoiding(as_avoided(avoid, graph), cells)
     seeds = cells.take(open_sources(cells, graph.data.are_open(cells)), axis=0)
-    return reached_from(graph, rule_table_of(graph, rules), seeds, limit, progress)
+    with one_climb(progress, graph.cells) as climb:
+        return reached_from(graph, rule_table_of(graph, rules), seeds, limit, climb)
 
 
 def reached_from(

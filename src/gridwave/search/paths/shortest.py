@@ -24,6 +24,7 @@ from gridwave.search.move_geometry import MoveGeometry
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
 from gridwave.search.plan import Job
+from gridwave.search.progress import one_climb
 from gridwave.search.states.dijkstra import traced_path
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_table_of
@@ -64,15 +65,17 @@ def shortest_path(
     graph, limit = graph_of(grid, moves), as_limit(max_cost)
     plane, shape = graph.data.plane, graph.shape
     # The usual call is so quick that the full checks would be a good part of it.
-    if rules is avoid is None and not trace and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
-        query = PathQuery(graph, [start], [goal], limit, progress)  # type: ignore[list-item]
+    is_plain = rules is avoid is progress is None and not trace
+    if is_plain and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
+        query = PathQuery(graph, [start], [goal], limit)  # type: ignore[list-item]
         kernel = graph.history.usual_kernel
         if kernel is None or type(method) is not str or method != "auto":
             kernel = plan.choose(_PATH, query, method)
             graph.history.usual_kernel = kernel if method == "auto" else None
         return _search(query, kernel)
     graph, starts, goals = with_ends(graph, start, goal, avoid)
-    return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, progress, trace=bool(trace))
+    with one_climb(progress, graph.cells) as climb:
+        return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, climb, trace=bool(trace))
 
 
 def fitting_methods(grid: GridLike, start: CellsLike, goal: CellsLike | None, *, rules: RulesLike = None) -> list[str]:
