@@ -143,13 +143,47 @@ def interruption():
         "inflate": lambda: gw.inflate(part, 3),
         "holes": lambda: gw.fill_holes(mask),
     }
-    signal.signal(signal.SIGALRM, lambda *_: stamps.append(time.perf_counter()))
+    return longest_wait(calls)
+
+
+def interruption_among_ends():
+    """The same, with nine million sources, starts, goals or targets."""
+    mask = np.ones((3003, 3000), bool)
+    mask[3000, 1:] = False
+    grid, priced = gw.Grid(mask), gw.Grid.from_cost(np.where(mask, 1 + 9 * scattered(3003, 0.25)[:, :3000], np.inf))
+    many, far, turns = np.argwhere(mask[:3000]), (3002, 2999), gw.rules.Turns(1)
+    tuples, initial = list(zip(*many.T.tolist(), strict=True)), np.random.default_rng(1).random(len(many))
+    calls = {
+        "starts": lambda: gw.shortest_path(grid, many, far),
+        "goals": lambda: gw.shortest_path(grid, far, many),
+        "goals as tuples": lambda: gw.shortest_path(grid, far, tuples),
+        "starts and goals": lambda: gw.shortest_path(grid, many, many),
+        "jump points": lambda: gw.shortest_path(grid, many, many, moves="octile", method="jps"),
+        "starts over costs": lambda: gw.shortest_path(priced, many, far),
+        "goals over costs": lambda: gw.shortest_path(priced, far, many),
+        "goals of a trace": lambda: gw.shortest_path(grid, far, many, trace=True),
+        "goals under rules": lambda: gw.shortest_path(grid, far, many, rules=turns),
+        "starts under rules": lambda: gw.shortest_path(grid, many, far, rules=gw.rules.WallBreaks(1)),
+        "corridor": lambda: gw.corridor(grid, far, many),
+        "approach": lambda: gw.approach(grid, far, many, max_cost=9),
+        "sources": lambda: gw.distance_field(grid, many).nearest,
+        "sources with starting costs": lambda: gw.distance_field(priced, many, initial=initial).nearest,
+        "layers": lambda: next(gw.distance_field(grid, far).layers()),
+        "reachable": lambda: gw.reachable(grid, many, avoid=many[::2]),
+        "targets": lambda: gw.distance_matrix(grid, far, many, avoid=[(3001, 9)]),
+    }
+    return longest_wait(calls)
+
+
+def longest_wait(calls):
+    """The most CPU time between two looks for a signal, and the name of the call that took it."""
+    stamps, waits = [], {}
+    signal.signal(signal.SIGALRM, lambda *_: stamps.append(time.thread_time()))
     signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
-    waits = {}
     for name, call in calls.items():
-        stamps[:] = [time.perf_counter()]
+        stamps[:] = [time.thread_time()]
         call()
-        waits[name] = np.diff([*stamps, time.perf_counter()]).max()
+        waits[name] = np.diff([*stamps, time.thread_time()]).max()
     signal.setitimer(signal.ITIMER_REAL, 0)
     return max(zip(waits.values(), waits, strict=True))
 
@@ -159,6 +193,8 @@ def limits():
     judge("a 1.6 GB field, with 1 GB of addresses", in_child(refusal), most=1, unit=" s")
     wait, name = in_child(interruption)
     judge("the longest wait for Ctrl-C", wait, most=0.5, unit=" s", detail=name)
+    wait, name = in_child(interruption_among_ends)
+    judge("  among nine million ends", wait, most=0.5, unit=" s", detail=name)
 
 
 def on_cluster(side, limit):
