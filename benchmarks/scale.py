@@ -129,7 +129,7 @@ def refusal():
 
 def interruption():
     """The longest that any of these calls keeps Ctrl-C waiting: a timer's signal is handled just as that is."""
-    mask, stamps = scattered(SIDE, 0.25), []
+    mask = scattered(SIDE, 0.25)
     part = gw.Grid(mask[:6000, :6000])
     priced, corner = gw.Grid.from_cost(1 + 9 * mask[:6000, :6000]), (5999, 5999)
     calls = {name: (lambda job=job: job(mask)) for name, job in JOBS.items() if name != "octile path"} | {
