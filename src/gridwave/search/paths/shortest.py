@@ -1,6 +1,7 @@
 """The shortest path between two cells."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def shortest_path(
     graph, limit = graph_of(grid, moves), as_limit(max_cost)
     plane, shape = graph.data.plane, graph.shape
     # The usual call is so quick that the full checks would be a good part of it.
-    is_plain = rules is avoid is progress is None and not trace
+    is_plain = rules is avoid is None and progress is None and not trace
     if is_plain and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
         query = PathQuery(graph, [start], [goal], limit)  # type: ignore[list-item]
         kernel = graph.history.usual_kernel
@@ -133,7 +134,7 @@ def _search(query: PathQuery, kernel: Kernel) -> Path | None:
     history = graph.history
     components = history.components if history.effort < history.effort_to_label else components_of(graph)
     if components:  # all goals stay unless all go: dropping some could change which of equal paths is found
-        joins = components.joins if type(query.starts) is type(query.goals) is list else components.joins_many
+        joins: Any = components.joins if type(query.starts) is type(query.goals) is list else components.joins_many
         if not joins(query.starts, query.goals):
             return None
     path: Path | None = kernel.solve(query)

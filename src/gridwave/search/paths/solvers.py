@@ -145,18 +145,16 @@ def _by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
 
 
 def jump_pair(query: PathQuery) -> Pair:
-    return Pair(_jump_search(query), "jps", 1)
+    graph, limit = query.graph, query.limit / query.graph.least_step
+    search = JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, None, limit)
+    return Pair(search, "jps", 1)
 
 
 def jump_points(query: PathQuery) -> Path | None:
-    return finish(_jump_search(query), "jps", query)
-
-
-def _jump_search(query: PathQuery) -> JumpSearch:
-    graph = query.graph
-    limit = query.limit / graph.least_step
+    graph, limit = query.graph, query.limit / query.graph.least_step
     lines = _goal_lines(np.asarray(query.goals, np.int64)) if len(query.goals) > 1 else None
-    return JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, lines, limit)
+    search = JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, lines, limit)
+    return finish(search, "jps", query)
 
 
 def _goal_lines(goals: CellArray) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
