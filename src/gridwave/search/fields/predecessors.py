@@ -177,10 +177,17 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         if self._runs_downhill:
             kernel = DownhillTree(self._without_tree(distance) or self._downhill(self._exact(distance)), parents)
         else:
-            query, exact = self._query, self._exact(distance)
-            stands = exact[tuple(query.sources.T)] == (0 if query.initial is None else query.initial)
-            roots = np.column_stack([stacked(query.sources[stands], distance.shape), self._indices[stands]])
-            kernel = PathTree(query.compiled, exact, roots, parents, nearest)
+            exact = self._exact(distance)
+            kernel = PathTree(self._query.compiled, exact, self._roots(exact), parents, nearest)
         run(kernel, distance.size)
         self._tree = parents, kernel.link_trail
         return self._tree
+
+    def _roots(self, exact: NDArray[Any]) -> NDArray[np.int64]:
+        """(row, col, index) in the stack, of the sources that no other reaches more cheaply than they start."""
+        sources, initial, indices = self._query.sources, self._query.initial, self._indices
+        roots = [np.empty((0, 3), np.int64)]
+        for part in bands(sources.shape):
+            stands = exact[tuple(sources[part].T)] == (0 if initial is None else initial[part])
+            roots.append(np.column_stack([stacked(sources[part], exact.shape), indices[part]]).compress(stands, axis=0))
+        return np.concatenate(roots)
