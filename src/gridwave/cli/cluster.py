@@ -16,6 +16,7 @@ from gridwave.cli.options import Options
 from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, extension, naming, need
 from gridwave.formats.loading import MOVE_OPTIONS
+from gridwave.formats.replacing import scratch_folder
 from gridwave.formats.zarr_stores import check_variable_name, write_zarr
 from gridwave.grid import Frame
 from gridwave.grid.cells import Cell
@@ -133,10 +134,7 @@ def _client(address: str | None, out: str | None) -> Iterator[None]:
 
 def _check_shared(client: Any, out: str) -> None:
     """A worker with a disk of its own would write its chunks there, and they would read as empty here."""
-    import tempfile
-
-    folder = os.path.dirname(os.path.realpath(out))
-    with naming(out), tempfile.TemporaryDirectory(prefix=".gridwave-", dir=folder) as probe:
+    with naming(out), scratch_folder(os.path.realpath(out)) as probe:
         if not all(client.run(os.path.isdir, probe).values()):
             raise FileError("A worker can't see this folder. Choose one on a disk that all share.")
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.formats import tables
-from gridwave.formats.files import extension, need
+from gridwave.formats.files import extension
 from gridwave.formats.rasters import unused_nodata
 from gridwave.formats.replacing import replacing
 from gridwave.grid import Frame
@@ -37,7 +37,7 @@ def save_array(
     elif kind in (".tif", ".tiff"):
         needs_one = nodata is None and values.dtype.kind == "f"
         geotiff.write_geotiff(file, values, unused_nodata(values) if needs_one else nodata, frame)
-    elif variable is not None:
+    elif kind == ".zarr":
         from gridwave.formats.zarr_stores import write_zarr
 
         write_zarr(file, values, frame, variable, nodata)
@@ -48,9 +48,8 @@ def save_array(
             for rows in bands(values.shape):
                 tables.write_rows(out, values[rows], ",")
     else:
-        write = np.save if kind == ".npy" else need("zarr", "xarray", "A Zarr store").save_array
         with replacing(file) as scratch:
-            write(scratch, values)
+            np.save(scratch, values)
 
 
 def save_flow(file: str, field: Field) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import need
-from gridwave.formats.replacing import replacing
 from gridwave.grid import Frame
 from gridwave.grid.data_arrays import GRID_MAPPING, to_data_array
 
@@ -15,10 +14,13 @@ _TAKEN = ("x", "y", "xc", "yc", GRID_MAPPING, "zarr.json")
 
 def write_zarr(path: str, values: Any, frame: Frame | None, variable: str | None, nodata: float | None = None) -> None:
     """A bare array, or with `variable` a group that has the coordinates and CRS too. `values` may be a Dask array."""
-    zarr = need("zarr", "dask" if variable is None else "xarray", "A Zarr store")
+    is_chunked = hasattr(values, "to_zarr")
+    zarr = need("zarr", "dask" if is_chunked and variable is None else "xarray", "A Zarr store")
+    from gridwave.formats.zarr_scratch import replacing_store
+
     if variable is None:
-        with replacing(path) as scratch:
-            values.to_zarr(scratch) if hasattr(values, "to_zarr") else zarr.save_array(scratch, values)
+        with replacing_store(path) as store:
+            values.to_zarr(store) if is_chunked else zarr.save_array(store, values)
         return
     check_variable_name(variable)
     if variable == "z" and values.ndim == 3:
@@ -27,10 +29,10 @@ def write_zarr(path: str, values: Any, frame: Frame | None, variable: str | None
     if "grid_mapping" in array.encoding:
         # From the encoding, xarray would leave it out of the coordinates, where rioxarray looks for it.
         array.attrs["grid_mapping"] = array.encoding.pop("grid_mapping")
-    with replacing(path) as scratch, warnings.catch_warnings():
+    with replacing_store(path) as store, warnings.catch_warnings():
         # xarray warns on opening a store without this summary, and zarr on writing one with it.
         warnings.filterwarnings("ignore", "Consolidated metadata")
-        array.to_dataset().to_zarr(scratch, mode="w-")
+        array.to_dataset().to_zarr(store, mode="w-")
 
 
 def check_variable_name(variable: Any) -> None:
