@@ -1,8 +1,10 @@
-"""The command line. Exit status: 0 done; 1 no path, or a failed check; 2 bad input."""
+"""The command line. Exit status: 0 done; 1 no path, or a failed check; 2 bad input; 70 an internal error."""
 
 import gc
 import os
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,8 +13,11 @@ from typing import NoReturn
 import click
 
 import gridwave
+from gridwave.cli import streams
 from gridwave.errors import GridwaveError, printable
+from gridwave.formats.replacing import discard_unfinished
 
+_BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED = 2, 70, 130
 _COMMANDS = ["path", "compare", "field", "corridor", "matrix", "regions", "fill", "scen", "agents", "info", "estimate"]
 
 
@@ -36,36 +41,85 @@ def commands() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    if arguments is None:  # the process is ours, and sweeping all its modules for garbage would only delay its exit
-        gc.freeze()
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
-    with warnings.catch_warnings():
+    if arguments is None:  # the process is ours
+        gc.freeze()  # sweeping all its modules for garbage would only delay its exit
+        _handle_signals()
+    with streams.guarded(), warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
         warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
-        sys.exit(_run(arguments))
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+    sys.exit(status)
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _run(arguments: list[str]) -> int:
+    status = 0
     try:
-        status = commands.main(arguments, "gridwave", standalone_mode=False)
+        status = _invoke(arguments)
         sys.stdout.flush()
+    except streams.ReaderGoneError:
+        pass
+    except KeyboardInterrupt:
+        print(file=sys.stderr)  # to end the line of the terminal's ^C
+        return _INTERRUPTED
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-    except click.ClickException as error:
-        _complain("error", error.format_message())
-    except (click.Abort, KeyboardInterrupt):
-        return 130
-    except BrokenPipeError:  # the reader has had enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BAD_INPUT
+    except BaseException as error:  # even a library's SystemExit, whose status may be 1
+        return _report(error)
+    return status
+
+
+def _invoke(arguments: list[str]) -> int:
+    """In place of Click's `main`, which exits 1 on a broken pipe, and on Windows expands ~ and * in every value."""
+    if request := os.environ.get("_GRIDWAVE_COMPLETE"):
+        from click.shell_completion import shell_complete
+
+        return _BAD_INPUT if shell_complete(commands, {}, "gridwave", "_GRIDWAVE_COMPLETE", request) else 0
+    try:
+        with commands.make_context("gridwave", arguments) as context:
+            return int(commands.invoke(context) or 0)
+    except click.exceptions.Exit:  # after --help or --version
         return 0
-    except (GridwaveError, MemoryError, OSError) as error:
+
+
+def _report(error: BaseException) -> int:
+    """Returns the exit status."""
+    shows_traceback = os.environ.get("GRIDWAVE_TRACEBACK", "") not in ("", "0")
+    if shows_traceback:
+        import traceback
+
+        traceback.print_exception(error)
+    if isinstance(error, click.ClickException):
+        _complain("error", error.format_message())
+    elif isinstance(error, GridwaveError | OSError):
+        _complain("error", str(error) or type(error).__name__)
+    elif isinstance(error, MemoryError):
         _complain("error", str(error) or "Out of memory.")
     else:
-        return int(status or 0)
-    return 2
+        advice = "" if shows_traceback else " To see where, set GRIDWAVE_TRACEBACK=1."
+        _complain("internal error", f"{type(error).__name__}: {str(error)[:300].rstrip('.')}.{advice}")
+        return _INTERNAL_ERROR
+    return _BAD_INPUT
 
 
 def _complain(kind: str, message: object) -> None:
     print(f"gridwave: {kind}: {printable(' '.join(str(message).split()))}", file=sys.stderr)
+
+
+def _handle_signals() -> None:
+    if threading.current_thread() is not threading.main_thread():
+        return
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # and not ignored, as under nohup
+            signal.signal(number, _terminate)
+
+
+def _terminate(number: int, _: object) -> None:
+    """End as the signal would have ended us, but leave no half-written file."""
+    try:
+        discard_unfinished()
+    finally:
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+        os._exit(128 + number)  # a container's first process is spared signals that it doesn't handle

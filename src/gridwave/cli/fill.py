@@ -1,7 +1,6 @@
 """gridwave fill"""
 
 import re
-import sys
 import warnings
 from typing import Any
 
@@ -13,7 +12,7 @@ import gridwave as gw
 from gridwave.cli import options, output
 from gridwave.cli.places import given_cell
 from gridwave.errors import InputError
-from gridwave.formats.files import Source, extension, naming
+from gridwave.formats.files import Source, extension, naming, read_standard_input
 from gridwave.formats.loading import read
 from gridwave.formats.pictures.pixels import Pixels
 from gridwave.formats.replacing import replacing
@@ -93,9 +92,10 @@ def _fill_volume(file: str, seed: Cell, level: float, out: str, given: options.O
 def _fill_picture(image: str, seed: Cell, colour: tuple[int, ...], out: str, given: options.Options) -> int:
     if extension(image) in (".npy", ".zarr"):
         raise InputError(f"fill takes an array as a volume, where --at is LAYER,ROW,COL; got {output.typed(seed)}.")
-    source = Source(image, sys.stdin.buffer.read() if image == "-" else None)
+    with naming("standard input"):
+        source = Source(image, read_standard_input() if image == "-" else None)
     output.check_out(out, _FORMATS, source)
-    with naming(image):
+    with naming("standard input" if image == "-" else image):
         pixels, paint, unit = _with_room_for(Pixels(source), colour)
     area = gw.flood(pixels, seed, connectivity=given["connectivity"] or 4, tolerance=given["tolerance"] * unit)
     np.copyto(pixels, paint, where=area[..., None])
