@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import ends, options, output
+from gridwave.cli import ends, options, output, values
 from gridwave.cli.links import with_links
 from gridwave.cli.scen import check_fit
 from gridwave.errors import InputError, printable
@@ -26,7 +26,7 @@ _FORMATS = PLAN_FORMATS + PICTURE_FORMATS
 @click.option("--count", type=click.IntRange(1), metavar="N", required=True, help="The first N lines are the agents.")
 @click.option(
     "--time-limit",
-    type=options.SECONDS,
+    type=values.SECONDS,
     help="Improve the plan for this long, and give up if there is none by then. By default, take the first plan.",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", default=0, help="Another seed gives another plan.")

@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import options, output
+from gridwave.cli import options, output, values
 from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.formats.files import extension
@@ -22,7 +22,7 @@ _FORMATS = ARRAY_FORMATS + tuple(kind for kind in PICTURE_FORMATS if kind != ".g
 @options.STARTS
 @options.GOALS
 @options.SNAP
-@click.option("--slack", type=options.NUMBER, default=0, help="How much more than the best a route may cost.")
+@click.option("--slack", type=values.NUMBER, default=0, help="How much more than the best a route may cost.")
 @options.MAX_COST
 @options.ROOM
 @options.out(_FORMATS)

@@ -5,15 +5,15 @@ from typing import Any
 import click
 
 import gridwave as gw
-from gridwave.cli import options, output
+from gridwave.cli import options, output, values
 from gridwave.runtime import memory
 from gridwave.search.estimates import JOBS
 
 
 @click.command("estimate")
-@click.argument("shape", type=options.SHAPE)
+@click.argument("shape", type=values.SHAPE)
 @click.argument("job", type=click.Choice(JOBS))
-@click.option("--moves", type=options.MOVES, help="4, 8, octile, 16, knight or hex. In a volume: 6, 18 or 26.")
+@click.option("--moves", type=values.MOVES, help="4, 8, octile, 16, knight or hex. In a volume: 6, 18 or 26.")
 @click.option("--costs", is_flag=True, help="The cells have costs.")
 @click.option("--heights", is_flag=True, help="The cells have heights.")
 @click.option("--move-costs", is_flag=True, help="Each move from each cell has its own cost.")

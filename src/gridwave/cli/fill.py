@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 import gridwave as gw
-from gridwave.cli import options, output
+from gridwave.cli import options, output, values
 from gridwave.cli.places import given_cell
 from gridwave.errors import InputError
 from gridwave.formats.files import Source, extension, naming, read_standard_input
@@ -34,13 +34,13 @@ def _colour(text: str) -> tuple[int, ...]:
     return (*(levels * 3 if len(levels) == 1 else levels), 255)[:4]
 
 
-_COLOUR = options.Value("COLOR", "a colour such as red, '#ff8800', 255,136,0 or a grey level", _colour)
-_LEVEL = options.Value("N", "a number, since --at L,R,C or --stack means a volume", float)
+_COLOUR = values.Value("COLOR", "a colour such as red, '#ff8800', 255,136,0 or a grey level", _colour)
+_LEVEL = values.Value("N", "a number, since --at L,R,C or --stack means a volume", float)
 
 
 @click.command("fill")
 @click.argument("image", type=click.Path(allow_dash=True, readable=False))
-@click.option("--at", "seed", type=options.CELL, required=True, help="Where to pour.")
+@click.option("--at", "seed", type=values.CELL, required=True, help="Where to pour.")
 @click.option(
     "--color",
     "--colour",
@@ -49,9 +49,9 @@ _LEVEL = options.Value("N", "a number, since --at L,R,C or --stack means a volum
     required=True,
     help="red, '#ff8800' or 255,136,0. In a volume, a number.",
 )
-@click.option("--tolerance", type=options.NUMBER, default=0, help="How far each channel may differ, of 255.")
+@click.option("--tolerance", type=values.NUMBER, default=0, help="How far each channel may differ, of 255.")
 @click.option(
-    "--connectivity", type=options.CONNECTIVITY, help="8, or in a volume 18 or 26, also leaks through diagonals."
+    "--connectivity", type=values.CONNECTIVITY, help="8, or in a volume 18 or 26, also leaks through diagonals."
 )
 @click.option("--stack", is_flag=True, help="The pages of a TIFF are a volume. --at L,R,C says so too.")
 @click.option("--out", type=click.Path(readable=False), required=True, metavar="FILE", help="The filled picture.")
@@ -65,7 +65,7 @@ def command(image: str, seed: Cell, colour: str, out: str, as_json: bool, **give
     output.print_json({"filled": count}) if as_json else print(f"Filled {output.counted(count, noun)}")
 
 
-def _converted(kind: options.Value, colour: str) -> Any:
+def _converted(kind: values.Value, colour: str) -> Any:
     context = click.get_current_context()
     return kind.convert(colour, next(each for each in context.command.params if each.name == "colour"), context)
 
@@ -78,14 +78,14 @@ def _fill_volume(file: str, seed: Cell, level: float, out: str, given: options.O
     output.check_out(out, _VOLUME_FORMATS, source, axes=3)
     if grid.tiles is None or grid.tiles.dtype.kind not in "iuf":
         raise InputError("fill pours a number into a volume of numbers, and this one holds text.")
-    values = allocate(grid.shape, grid.tiles.dtype, "The filled volume")
-    values[...] = grid.tiles
-    whole = None if values.dtype.kind == "f" else np.iinfo(values.dtype)
+    volume = allocate(grid.shape, grid.tiles.dtype, "The filled volume")
+    volume[...] = grid.tiles
+    whole = None if volume.dtype.kind == "f" else np.iinfo(volume.dtype)
     if whole and not (level.is_integer() and whole.min <= level <= whole.max):
-        raise InputError(f"--color: this volume holds {values.dtype}, which can't be {level:g}.")
-    area = gw.flood(values, seed, connectivity=given["connectivity"] or 6, tolerance=given["tolerance"])
-    values[area] = level
-    gw.save(out, values, like=grid)
+        raise InputError(f"--color: this volume holds {volume.dtype}, which can't be {level:g}.")
+    area = gw.flood(volume, seed, connectivity=given["connectivity"] or 6, tolerance=given["tolerance"])
+    volume[area] = level
+    gw.save(out, volume, like=grid)
     return int(np.count_nonzero(area))
 
 

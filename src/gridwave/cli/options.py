@@ -1,7 +1,6 @@
-"""The options that several commands share, and the values that they take."""
+"""The options that several commands share, and the map and the rules that they ask for."""
 
 import math
-import re
 import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -9,7 +8,8 @@ from typing import Any, TypeVar
 import click
 
 from gridwave import rules
-from gridwave.cli.links import Link, with_links
+from gridwave.cli import values
+from gridwave.cli.links import with_links
 from gridwave.cli.places import is_shapes_file
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import Source, naming
@@ -21,121 +21,19 @@ from gridwave.grid.heights import PACES
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
-
-class Value(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """A kind of value, from a function that reads it or raises ValueError."""
-
-    def __init__(self, name: str, expected: str, reader: Callable[[str], Any]) -> None:
-        self.name, self._expected, self._reader = name, expected, reader
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        try:
-            return self._reader(value) if isinstance(value, str) else value
-        except (ValueError, KeyError):
-            self.fail(f"expected {self._expected}; got {brief(value)}.", param, ctx)
-
-
-def _by_axis(kind: Callable[[str], Any], between: str = ",", most: int = 3) -> Callable[[str], tuple[Any, ...]]:
-    """A reader of two numbers, or of three for a volume."""
-
-    def reader(text: str) -> tuple[Any, ...]:
-        parts = re.split(between, text.strip("()[] "))
-        if not 2 <= len(parts) <= most:
-            raise ValueError(text)
-        return tuple(map(kind, parts))
-
-    return reader
-
-
-def _number(text: str) -> float:
-    return int(text) if text.strip().isdecimal() else float(text)
-
-
-def _seconds(text: str) -> float:
-    if not 0 <= float(text) < math.inf:
-        raise ValueError(text)
-    return float(text)
-
-
-def _moves(text: str) -> Any:
-    return [_by_axis(int)(offset) for offset in re.split("[; ]+", text.strip())] if "," in text else text
-
-
-def _costs(text: str) -> Any:
-    if text == "values" or (len(text) > 1 and re.fullmatch(r"[^\W\d][^=,]*", text)):  # or the name of a property
-        return text
-    # A tile may itself be "=" or ",", so each entry is matched, not split.
-    entries = re.findall(r"(?s)(.[^=]*)=([^,=]+)(?:,|$)", text)
-    if ",".join(map("=".join, entries)) != text.removesuffix(",") or not entries:
-        raise ValueError(text)
-    return {tile.strip() or " ": math.inf if cost.strip() == "wall" else float(cost) for tile, cost in entries}
-
-
-def _runs(text: str) -> tuple[int, int | None]:
-    least, most = text.split(":")
-    return int(least or 1), int(most) if most else None
-
-
-def _link(text: str) -> Link:
-    ends = text.split(":")
-    cost = _number(ends.pop()) if len(ends) == 3 else 1
-    a, b = map(_by_axis(int), ends)
-    return Link(a, b, cost)
-
-
-def _place(text: str) -> tuple[int, ...] | str:
-    """Numbers with a comma are always a cell. Anything else is a name, to be looked for on the map."""
-    return _by_axis(int)(text) if re.fullmatch(r"[-+.\d\s,()\[\]]*\d[\s,]*,[-+.\d\s,()\[\]]*", text) else text
-
-
-def _spacing(text: str) -> float | tuple[float, ...]:
-    return _by_axis(float, "[,xX×]")(text) if re.search("[,xX×]", text) else float(text)
-
-
-def _wrap(text: str) -> bool | tuple[bool, ...]:
-    """Two flags, or three if the layers wrap. `wrap_for` fits them to a map."""
-    if text in ("both", "all"):
-        return True
-    named = {_AXES[name.strip()] for name in text.split(",")}
-    return tuple(axis in named for axis in range(0 if 0 in named else 1, 3))
-
-
-def wrap_for(wrap: bool | tuple[bool, ...] | None, axes: int) -> bool | tuple[bool, ...] | None:
-    if not isinstance(wrap, tuple):
-        return wrap
-    if len(wrap) > axes:
-        raise InputError("--wrap layers is for a volume, and this map is 2-D.")
-    return (False,) * (axes - len(wrap)) + wrap
-
-
-def _contours(text: str) -> float | list[float]:
-    return [_number(part) for part in text.rstrip(",").split(",")] if "," in text else _number(text)
-
-
-CELL = Value("[L,]R,C", "a cell as ROW,COL, or in a volume LAYER,ROW,COL", _by_axis(int))
-PLACE = Value("[L,]R,C|NAME", "a cell as ROW,COL, or in a volume LAYER,ROW,COL", _place)
-POINT = Value("X,Y", "a point as X,Y", _by_axis(float, most=2))
-SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000 or 50x200x300", _by_axis(int, "[,xX×]"))
-NUMBER = Value("N", "a number", _number)
-SECONDS = Value("SECONDS", "a number of seconds, 0 or more", _seconds)
-MOVES = Value("KIND", "a kind of moves, or offsets such as '0,1;1,0'", _moves)
-CONNECTIVITY = click.Choice([4, 8, 6, 18, 26])
-_AXES = {"layers": 0, "rows": 1, "cols": 2, "columns": 2}
-_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
-
 MAP = click.argument("map_file", metavar="MAP", type=click.Path(allow_dash=True, readable=False))
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-MAX_COST = click.option("--max-cost", type=NUMBER, help="Search no farther than this.")
+MAX_COST = click.option("--max-cost", type=values.NUMBER, help="Search no farther than this.")
 SNAP = click.option("--snap", is_flag=True, help="Move an end that is on a wall to the nearest open cell.")
 WORKERS = click.option("--workers", type=int, metavar="N", help="How many threads to use.")
 CONTOURS = click.option(
     "--contours",
-    type=Value("STEP|A,B,...", "an interval, or limits such as 600,1200,1800", _contours),
+    type=values.CONTOURS,
     help="For a .geojson: bands of distance, at this interval or up to each of these limits.",
 )
 OUT_CRS = click.option(
     "--out-crs",
-    type=Value("CRS", "", lambda text: int(text) if text.isdecimal() else text),
+    type=values.CRS,
     help="For a .geojson: the CRS to write, such as 4326.",
 )
 OUT_VARIABLE = click.option(
@@ -147,28 +45,26 @@ SCHEDULER = click.option(
 
 _READING = {
     "moves": {
-        "type": MOVES,
+        "type": values.MOVES,
         "help": "4, 8, octile, 16, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'. "
         "In a volume: 6, 18, 26, or '1,0,0;0,1,1'.",
     },
     "corners": {"type": click.Choice(["forbid", "one", "allow"]), "help": "When a diagonal may pass a wall."},
     "metric": {"type": click.Choice(["steps", "length"]), "help": "Count moves, or measure them."},
     "wrap": {
-        "type": Value(
-            "[both|rows|cols|layers]", "both, rows or cols; or in a volume all, or such as layers,cols", _wrap
-        ),
+        "type": values.WRAP,
         "is_flag": False,
         "flag_value": "both",
         "help": "Join opposite edges: all of them, or those of the axes named, as in layers,cols.",
     },
     "spacing": {
-        "type": Value("[L,]R,C", "a cell's size along each axis, such as 2,0.5,0.5", _spacing),
+        "type": values.SPACING,
         "help": "A cell's size along each axis, in place of the file's own frame or spacing.",
     },
     "stack": {"is_flag": True, "default": None, "help": "TIFFs and arrays: the pages, or three axes, are a volume."},
     "walls": {"metavar": "TILES", "help": "The tiles that block, such as '#T' or 1,54-83."},
     "costs": {
-        "type": Value("COSTS", "'~=5,T=2' or values", _costs),
+        "type": values.COSTS,
         "help": "Such as '~=5,T=2', values, or a property.",
     },
     "charge": {
@@ -181,16 +77,16 @@ _READING = {
         "metavar": "FILE",
         "help": "Heights: a raster that multiplies the time. --walls and --costs price its classes.",
     },
-    "max_slope": {"type": NUMBER, "help": "Heights: the steepest step, as rise over length."},
+    "max_slope": {"type": values.NUMBER, "help": "Heights: the steepest step, as rise over length."},
     "sep": {
-        "type": Value("SEP", "", lambda text: _SEPARATORS.get(text, text)),
+        "type": values.SEPARATOR,
         "help": "Text: a character, tab, space or none.",
     },
-    "threshold": {"type": NUMBER, "help": "Pictures: the least brightness that is open (128)."},
+    "threshold": {"type": values.NUMBER, "help": "Pictures: the least brightness that is open (128)."},
     "invert": {"is_flag": True, "default": None, "help": "Pictures: dark is open."},
     "inside": {"is_flag": True, "default": None, "help": "Pictures: close all that lies outside the maze."},
     "unknown": {"type": click.Choice(["wall", "free"]), "help": "ROS maps: what unknown cells are."},
-    "nodata": {"type": NUMBER, "help": "Rasters: another value that is a wall."},
+    "nodata": {"type": values.NUMBER, "help": "Rasters: another value that is a wall."},
     "band": {"type": int, "help": "GeoTIFF: the band to read, from 1."},
     "variable": {"metavar": "NAME", "help": "Zarr: the variable to read, with its coordinates and CRS."},
     "level": {"metavar": "NAME", "help": "LDtk: the level to read."},
@@ -199,16 +95,16 @@ _READING = {
 }
 _LINKS = {
     "link": {
-        "type": Value("R,C:R,C[:COST]", "two cells and perhaps a cost, such as 0,0:5,9 or 0,0:5,9:2.5", _link),
+        "type": values.LINK,
         "multiple": True,
         "help": "One step, either way, between two cells. By default it costs 1.",
     },
     "link_tile": {"metavar": "X", "multiple": True, "help": "Link each cell of this tile to every other."},
 }
 _ROOM = {
-    "radius": {"type": NUMBER, "help": "Keep this far from walls, in the map's units."},
+    "radius": {"type": values.NUMBER, "help": "Keep this far from walls, in the map's units."},
     "size": {
-        "type": Value("[Lx]RxC", "a size such as 2x2, or in a volume 2x2x2", _by_axis(int, "[,xX×]")),
+        "type": values.SIZE,
         "help": "Move a block of this size, by its top left cell.",
     },
     "center": {"is_flag": True, "help": "Price cells by their clearance, to keep to the middle of corridors."},
@@ -217,10 +113,10 @@ _RULES = {
     "breaks": {"type": int, "metavar": "K", "help": "May break through K walls."},
     "keys": {"is_flag": True, "help": "A capital is a door that its lower-case letter opens."},
     "collect_all": {"is_flag": True, "help": "As --keys, and every key must be picked up."},
-    "turn_cost": {"type": NUMBER, "help": "The cost of each 90° turned."},
+    "turn_cost": {"type": values.NUMBER, "help": "The cost of each 90° turned."},
     "fewest_turns": {"is_flag": True, "help": "Of the cheapest paths, take one that turns least."},
     "runs": {
-        "type": Value("MIN:MAX", "MIN:MAX, such as 4:10", _runs),
+        "type": values.RUNS,
         "help": "The length of each straight run.",
     },
     "conveyors": {"is_flag": True, "help": "Leaving <, >, ^ or v along its arrow is free."},
@@ -245,11 +141,11 @@ def end(flag: str, noun: str, default: str, *, tiles: bool = False) -> Callable[
     """The flags that give one end of a search: --from and --from-xy, say, and with `tiles`, --from-tile."""
     table: dict[str, Any] = {
         flag: {
-            "type": PLACE,
+            "type": values.PLACE,
             "multiple": True,
             "help": f"A {noun}: a cell, a tile, a mark, a colour or a .geojson file. By default {default}.",
         },
-        f"{flag}_xy": {"type": POINT, "multiple": True, "help": f"A {noun}, in the map's own coordinates."},
+        f"{flag}_xy": {"type": values.POINT, "multiple": True, "help": f"A {noun}, in the map's own coordinates."},
     }
     if flag == "from":
         table["lonlat"] = {"is_flag": True, "help": "The -xy options are longitude and latitude."}
@@ -266,14 +162,22 @@ def out(formats: tuple[str, ...]) -> Callable[[_Command], _Command]:
     return click.option("--out", type=click.Path(readable=False), metavar="FILE", help=f"Write {' '.join(formats)}.")
 
 
-def reading_options(options: Options) -> Options:
+def wrap_for(wrap: bool | tuple[bool, ...] | None, axes: int) -> bool | tuple[bool, ...] | None:
+    if not isinstance(wrap, tuple):
+        return wrap
+    if len(wrap) > axes:
+        raise InputError("--wrap layers is for a volume, and this map is 2-D.")
+    return (False,) * (axes - len(wrap)) + wrap
+
+
+def _reading_options(options: Options) -> Options:
     return {name: options[name] for name in _READING if options[name] not in (None, ())}
 
 
 def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tuple[Grid, Source]:
     places = [*options.get("from", ()), *options.get("to", ())]
     names = [place for place in places if isinstance(place, str) and not is_shapes_file(place)]
-    reading, is_volume = reading_options(options), options.get("connectivity") in (6, 18, 26)
+    reading, is_volume = _reading_options(options), options.get("connectivity") in (6, 18, 26)
     wrap = reading.pop("wrap", None)  # which depends on how many axes the map turns out to have
     grid, source = read(map_file, reading, needs_walls=needs_walls, names=names, expects_volume=is_volume)
     if wrap is not None:

@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import cluster, options, output
+from gridwave.cli import cluster, options, output, values
 from gridwave.errors import printable
 from gridwave.formats.saving import ARRAY_FORMATS, describe
 from gridwave.grid.arrays import allocate
@@ -22,7 +22,7 @@ _MOST_LISTED = 20
 
 @click.command("regions")
 @options.MAP
-@click.option("--connectivity", type=options.CONNECTIVITY, help="By default, what the map's moves connect.")
+@click.option("--connectivity", type=values.CONNECTIVITY, help="By default, what the map's moves connect.")
 @click.option("--enclosed", is_flag=True, help="Only the regions that don't touch the border.")
 @click.option("--by-value", is_flag=True, help="Keep different tiles apart.")
 @options.WORKERS
