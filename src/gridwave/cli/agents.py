@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import ends, options, output, values
+from gridwave.cli import ends, options, out_file, output, values
 from gridwave.cli.links import with_links
 from gridwave.cli.scen import check_fit
 from gridwave.errors import InputError, printable
@@ -44,7 +44,7 @@ def command(scenario: str, count: int, map_file: str | None, out: str | None, as
 
     queries = _first_queries(scenario, count, map_file)
     grid, source = _load(scenario, queries, given)
-    output.check_out(out, _FORMATS, source)
+    out_file.check_out(out, _FORMATS, source)
     starts, goals = np.array([(query.start, query.goal) for query in queries]).swapaxes(0, 1)
     with output.progress_bar("Planning") as progress:
         plan = gw.plan_agents(
@@ -55,7 +55,7 @@ def command(scenario: str, count: int, map_file: str | None, out: str | None, as
         output.print_json({"found": False, "reason": reason}) if as_json else print(f"No plan: {reason}.")
         return 1
     scene = Scene(grid, plan=plan, title=output.title_of(source))
-    if out and not output.save_picture(out, scene):
+    if out and not out_file.save_picture(out, scene):
         gw.save(out, plan)
     if as_json:
         output.print_json(describe_plan(plan))

@@ -11,7 +11,7 @@ from typing import Any
 import click
 import numpy as np
 
-from gridwave.cli import output
+from gridwave.cli import out_file, output
 from gridwave.cli.options import Options
 from gridwave.errors import FileError, InputError, brief, printable
 from gridwave.formats.files import Source, extension, naming, need
@@ -101,7 +101,7 @@ def _check_options(map_file: str, out: str | None, given: Options, usable: tuple
         if extension(given["friction"]) != ".zarr":
             raise InputError(f"--friction isn't available on a cluster, unless it is a .zarr too. {in_memory}")
         source.companions.append(given["friction"])
-    output.check_out(out, (".zarr",), source)
+    out_file.check_out(out, (".zarr",), source)
     if (name := given.get("out_variable")) is not None:
         if out is None:
             raise InputError("--out-variable names what --out writes. Pass --out FILE.zarr too.")

@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import options, output, values
+from gridwave.cli import options, out_file, output, values
 from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.formats.files import extension
@@ -34,7 +34,7 @@ _FORMATS = ARRAY_FORMATS + tuple(kind for kind in PICTURE_FORMATS if kind != ".g
 def command(map_file: str, out: str | None, as_json: bool, slack: float, **given: Any) -> int:
     """Mark every cell on a route that is the cheapest, or nearly."""
     query = Query(map_file, given, out, _FORMATS)
-    saving = output.saving_options(out, given, query.grid)
+    saving = out_file.saving_options(out, given, query.grid)
     starts, goals = query.starts(), query.goals()
     with output.progress_bar("Searching") as progress:
         search = {"rules": query.rules, "max_cost": given["max_cost"], "progress": progress}
@@ -49,7 +49,7 @@ def command(map_file: str, out: str | None, as_json: bool, slack: float, **given
     scene = query.scene(mask=mask)
     if out and extension(out) == ".json":
         save_json(out, facts)
-    elif out and not output.save_picture(out, scene):
+    elif out and not out_file.save_picture(out, scene):
         gw.save(out, mask, like=query.grid, **saving)
     if as_json:
         output.print_json(facts)

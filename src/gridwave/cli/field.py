@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import gridwave as gw
-from gridwave.cli import cluster, options, output
+from gridwave.cli import cluster, options, out_file, output
 from gridwave.cli.query import Query
 from gridwave.errors import InputError
 from gridwave.formats.saving import ARRAY_FORMATS, FLOW_FORMATS, describe
@@ -45,7 +45,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
         cluster.field(map_file, out, as_json, given)
         return
     query = Query(map_file, given, out, FLOW_FORMATS + PICTURE_FORMATS if part == "flow" else _FORMATS)
-    saving = output.saving_options(out, given, query.grid, lambda target: target.check_field(part))
+    saving = out_file.saving_options(out, given, query.grid, lambda target: target.check_field(part))
     if query.picture:
         query.picture.check_outside()
     data = data_of(query.grid)
@@ -60,7 +60,7 @@ def command(map_file: str, out: str | None, as_json: bool, part: str, **given: A
     if given["layers"]:
         field.layers()  # which refuses a field of floats, before anything is written
     scene = query.scene(field=field, part=part, max_cost=given["max_cost"])
-    if out and not output.save_picture(out, scene):
+    if out and not out_file.save_picture(out, scene):
         gw.save(out, field, part=part, **saving)
     if as_json:
         output.print_json(describe(field) | flow)

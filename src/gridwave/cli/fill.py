@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 import gridwave as gw
-from gridwave.cli import options, output, values
+from gridwave.cli import options, out_file, output, values
 from gridwave.cli.places import given_cell
 from gridwave.errors import InputError
 from gridwave.formats.files import Source, extension, naming, read_standard_input
@@ -75,7 +75,7 @@ def _fill_volume(file: str, seed: Cell, level: float, out: str, given: options.O
         raise InputError("This is a picture, where --at is ROW,COL. A volume is a TIFF stack, a .npy or a .zarr.")
     grid, source = read(file, {"stack": True, "walls": []})
     seed = given_cell(seed, grid, "--at")
-    output.check_out(out, _VOLUME_FORMATS, source, axes=3)
+    out_file.check_out(out, _VOLUME_FORMATS, source, axes=3)
     if grid.tiles is None or grid.tiles.dtype.kind not in "iuf":
         raise InputError("fill pours a number into a volume of numbers, and this one holds text.")
     volume = allocate(grid.shape, grid.tiles.dtype, "The filled volume")
@@ -94,7 +94,7 @@ def _fill_picture(image: str, seed: Cell, colour: tuple[int, ...], out: str, giv
         raise InputError(f"fill takes an array as a volume, where --at is LAYER,ROW,COL; got {output.typed(seed)}.")
     with naming("standard input"):
         source = Source(image, read_standard_input() if image == "-" else None)
-    output.check_out(out, _FORMATS, source)
+    out_file.check_out(out, _FORMATS, source)
     with naming("standard input" if image == "-" else image):
         pixels, paint, unit = _with_room_for(Pixels(source), colour)
     area = gw.flood(pixels, seed, connectivity=given["connectivity"] or 4, tolerance=given["tolerance"] * unit)

@@ -1,4 +1,4 @@
-"""Prints results, shows progress, and guards the file to be written."""
+"""What is shown on the terminal: results, maps, animations and progress."""
 
 import contextlib
 import math
@@ -6,20 +6,16 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from gridwave.errors import FileError, InputError, printable
-from gridwave.formats.files import Source, extension
-from gridwave.formats.placement import Placement
-from gridwave.formats.saving import Target, check_format
+from gridwave.formats.files import Source
 from gridwave.formats.tables import write_json
 from gridwave.grid import Grid
 from gridwave.grid.arrays import shape_text
 from gridwave.grid.cells import Cell
-from gridwave.render.picture import PICTURE_FORMATS, Picture
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 from gridwave.runtime.slices import Progress
@@ -29,57 +25,10 @@ _MOST_ROWS = 200  # and columns, where there is no terminal to fit
 _FRAMES, _PLAN_FRAMES = 60, 400
 
 
-def check_out(out: str | None, formats: tuple[str, ...], source: Source, axes: int = 2) -> None:
-    """Refuse, before any work is done, a file that can't be written or that the map was read from."""
-    if out is None:
-        return
-    check_format(out, formats, axes)
-    for path in [source.path] * (source.data is None) + source.companions:
-        inside = os.path.realpath(out).startswith(os.path.realpath(path) + os.sep)
-        if inside or (os.path.exists(out) and os.path.exists(path) and os.path.samefile(out, path)):
-            raise InputError(f"--out would write over the input, {printable(path)}. Choose another name.")
-    if source.path == "-" and _is_standard_input(out):
-        raise InputError("--out would write over the input. Choose another name.")
-    if not os.path.isdir(os.path.dirname(out) or "."):
-        raise FileError(f"--out: there is no folder {printable(os.path.dirname(out))}.")
-
-
-def saving_options(
-    out: str | None, given: dict[str, Any], grid: Grid, check: Callable[[Target], None] = Target.check_cells
-) -> dict[str, Any]:
-    """The options for `save`, checked before any work is done."""
-    names = {"contours": "contours", "out_crs": "crs", "out_variable": "variable"}
-    used = [name for name in names if given.get(name) is not None]
-    chosen = {names[name]: given[name] for name in used}
-    if out and extension(out) not in PICTURE_FORMATS:
-        target = Target(out, axes=len(grid.shape), **chosen)
-        target.check_axes()
-        check(target)
-        Placement(grid.frame, target.crs)  # which refuses a CRS that it can't reach
-    elif used:
-        kind = ".zarr" if used[0] == "out_variable" else ".geojson"
-        raise InputError(f"--{used[0].replace('_', '-')} says how to write a file. It needs --out FILE{kind}.")
-    return chosen
-
-
 def _terminal_size() -> os.terminal_size:
     import shutil  # which loads every compression library
 
     return shutil.get_terminal_size()
-
-
-def _is_standard_input(path: str) -> bool:
-    try:
-        return os.path.samestat(os.stat(path), os.fstat(sys.stdin.fileno()))
-    except OSError:
-        return False
-
-
-def save_picture(out: str, scene: Scene) -> bool:
-    """Write the scene if `out` is a kind of picture, and say whether it is."""
-    if extension(out) in PICTURE_FORMATS:
-        Picture(scene).save(out)
-    return extension(out) in PICTURE_FORMATS
 
 
 def title_of(source: Source) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import gridwave as gw
-from gridwave.cli import ends, options, output
+from gridwave.cli import ends, options, out_file, output
 from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.errors import printable
@@ -44,7 +44,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     """Find the shortest path across a map."""
     query = Query(map_file, given, out, _FORMATS)
     grid, starts, goals = query.grid, query.starts(), query.goals()
-    saving = output.saving_options(out, given, grid, Target.check_lines)
+    saving = out_file.saving_options(out, given, grid, Target.check_lines)
     with output.progress_bar("Searching") as progress:
         search = {name: given[name] for name in ("method", "max_cost")}
         search["trace"] = _shows_search(query, out, is_played=given["animate"] and not as_json)
@@ -56,7 +56,7 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     waypoints = gw.smooth(grid, path) if given["smooth"] else None
     extras = _extras(grid, path, waypoints, given)
     scene = query.scene(path=path, waypoints=waypoints, searched=grid)
-    if out and not output.save_picture(out, scene):
+    if out and not out_file.save_picture(out, scene):
         save_path(out, path, waypoints, extras, **saving)
     if as_json:
         output.print_json(describe(path) | extras)

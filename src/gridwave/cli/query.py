@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import gridwave as gw
-from gridwave.cli import ends, options, output, places
+from gridwave.cli import ends, options, out_file, output, places
 from gridwave.cli.pictured_maze import PicturedMaze
 from gridwave.cli.snapping import snapped
 from gridwave.errors import InputError
@@ -31,7 +31,7 @@ class Query:
         # The outside is closed below, and not by the reader, so that the map is drawn as it is.
         reading = given | {"inside": False} if given["inside"] else given
         self.drawn, self._source = options.load_map(map_file, reading)
-        output.check_out(out, formats, self._source, len(self.drawn.shape))
+        out_file.check_out(out, formats, self._source, len(self.drawn.shape))
         self.picture = self._pictured_maze() if self._source.format == "picture" else None
         self.grid = self.drawn
         self._is_wide = given["radius"] is not None or bool(given["size"])

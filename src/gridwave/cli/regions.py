@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import cluster, options, output, values
+from gridwave.cli import cluster, options, out_file, output, values
 from gridwave.errors import printable
 from gridwave.formats.saving import ARRAY_FORMATS, describe
 from gridwave.grid.arrays import allocate
@@ -38,14 +38,14 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None
         cluster.regions(map_file, out, as_json, given)
         return
     grid, source = options.load_map(map_file, given, needs_walls=not given["by_value"])
-    output.check_out(out, _FORMATS, source, len(grid.shape))
-    saving = output.saving_options(out, given, grid)
+    out_file.check_out(out, _FORMATS, source, len(grid.shape))
+    saving = out_file.saving_options(out, given, grid)
     with output.progress_bar("Labelling") as progress:
         labelling = {name: given[name] for name in ("connectivity", "by_value", "workers")}
         regions = gw.label(grid, progress=progress, **labelling)
     regions = _enclosed(regions) if given["enclosed"] else regions
     scene = Scene(grid, regions=regions, title=output.title_of(source))
-    if out and not output.save_picture(out, scene):
+    if out and not out_file.save_picture(out, scene):
         gw.save(out, regions, **saving)
     if as_json:
         output.print_json(describe(regions))
