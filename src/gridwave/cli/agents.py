@@ -22,7 +22,7 @@ _FORMATS = PLAN_FORMATS + PICTURE_FORMATS
 
 
 @click.command("agents")
-@click.argument("scenario", metavar="FILE.scen", type=click.Path(readable=False))
+@click.argument("scenario", metavar="FILE.scen", type=values.FILE)
 @click.option("--count", type=click.IntRange(1), metavar="N", required=True, help="The first N lines are the agents.")
 @click.option(
     "--time-limit",
@@ -30,7 +30,7 @@ _FORMATS = PLAN_FORMATS + PICTURE_FORMATS
     help="Improve the plan for this long, and give up if there is none by then. By default, take the first plan.",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", default=0, help="Another seed gives another plan.")
-@click.option("--map", "map_file", type=click.Path(readable=False), help="By default, it lies beside the scenario.")
+@click.option("--map", "map_file", type=values.FILE, help="By default, it lies beside the scenario.")
 @click.option("--animate", is_flag=True, help="Play the plan in the terminal.")
 @options.out(_FORMATS)
 @options.JSON

@@ -39,7 +39,7 @@ _LEVEL = values.Value("N", "a number, since --at L,R,C or --stack means a volume
 
 
 @click.command("fill")
-@click.argument("image", type=click.Path(allow_dash=True, readable=False))
+@click.argument("image", type=values.FILE)
 @click.option("--at", "seed", type=values.CELL, required=True, help="Where to pour.")
 @click.option(
     "--color",
@@ -54,7 +54,7 @@ _LEVEL = values.Value("N", "a number, since --at L,R,C or --stack means a volume
     "--connectivity", type=values.CONNECTIVITY, help="8, or in a volume 18 or 26, also leaks through diagonals."
 )
 @click.option("--stack", is_flag=True, help="The pages of a TIFF are a volume. --at L,R,C says so too.")
-@click.option("--out", type=click.Path(readable=False), required=True, metavar="FILE", help="The filled picture.")
+@click.option("--out", type=values.NEW_FILE, required=True, metavar="FILE", help="The filled picture.")
 @options.JSON
 def command(image: str, seed: Cell, colour: str, out: str, as_json: bool, **given: Any) -> None:
     """Pour a colour into a picture, as a paint bucket does, or a number into a volume."""

@@ -21,7 +21,7 @@ from gridwave.grid.heights import PACES
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
-MAP = click.argument("map_file", metavar="MAP", type=click.Path(allow_dash=True, readable=False))
+MAP = click.argument("map_file", metavar="MAP", type=values.FILE)
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 MAX_COST = click.option("--max-cost", type=values.NUMBER, help="Search no farther than this.")
 SNAP = click.option("--snap", is_flag=True, help="Move an end that is on a wall to the nearest open cell.")
@@ -73,7 +73,7 @@ _READING = {
     },
     "pace": {"type": click.Choice(PACES), "help": "The values are heights, and costs are seconds of walking."},
     "friction": {
-        "type": click.Path(readable=False),
+        "type": values.FILE,
         "metavar": "FILE",
         "help": "Heights: a raster that multiplies the time. --walls and --costs price its classes.",
     },
@@ -159,7 +159,7 @@ SOURCES = end("from", "source", "the tile @ or S", tiles=True)
 
 
 def out(formats: tuple[str, ...]) -> Callable[[_Command], _Command]:
-    return click.option("--out", type=click.Path(readable=False), metavar="FILE", help=f"Write {' '.join(formats)}.")
+    return click.option("--out", type=values.NEW_FILE, metavar="FILE", help=f"Write {' '.join(formats)}.")
 
 
 def wrap_for(wrap: bool | tuple[bool, ...] | None, axes: int) -> bool | tuple[bool, ...] | None:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import gridwave as gw
-from gridwave.cli import ends, options, output
+from gridwave.cli import ends, options, output, values
 from gridwave.errors import InputError, printable
 from gridwave.formats.movingai import Query, read_scenario
 from gridwave.runtime.slices import Reporter
@@ -18,8 +18,8 @@ _MOST_LISTED = 10
 
 
 @click.command("scen")
-@click.argument("scenario", metavar="FILE.scen", type=click.Path(readable=False))
-@click.option("--map", "map_file", type=click.Path(readable=False), help="By default, it lies beside the scenario.")
+@click.argument("scenario", metavar="FILE.scen", type=values.FILE)
+@click.option("--map", "map_file", type=values.FILE, help="By default, it lies beside the scenario.")
 @click.option("--method", type=click.Choice(["auto", *METHODS]), default="auto", help="Each is exact.")
 @options.JSON
 def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> int:

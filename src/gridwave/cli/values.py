@@ -1,6 +1,7 @@
 """The kinds of value that options take, each read from the text that was typed."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from typing import Any
@@ -8,8 +9,10 @@ from typing import Any
 import click
 
 from gridwave.cli.links import Link
-from gridwave.errors import brief
+from gridwave.cli.places import is_shapes_file
+from gridwave.errors import InputError, brief, printable
 
+_IS_WINDOWS = os.name == "nt"
 _AXES = {"layers": 0, "rows": 1, "cols": 2, "columns": 2}
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
 
@@ -25,6 +28,32 @@ class Value(click.ParamType):  # type: ignore[type-arg,unused-ignore]
             return self._reader(value) if isinstance(value, str) else value
         except (ValueError, KeyError):
             self.fail(f"expected {self._expected}; got {brief(value)}.", param, ctx)
+
+
+class _File(click.Path):
+    """A file's name. Whatever reads or writes it says what is wrong with it."""
+
+    def __init__(self, *, is_input: bool) -> None:
+        super().__init__(allow_dash=True, readable=False)
+        self._is_input = is_input
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not value or "\0" in value:
+            self.fail(f"expected the name of a file; got {brief(value)}.", param, ctx)
+        return _expanded(value, is_input=self._is_input)
+
+
+def _expanded(name: str, *, is_input: bool) -> str:
+    """Windows' shells leave ~, variables and wildcards to the program. Only in a file's name are they meant so."""
+    if not _IS_WINDOWS or os.path.lexists(name):
+        return name
+    import glob
+
+    name = os.path.expandvars(os.path.expanduser(name) if name.startswith(("~/", "~\\")) else name)
+    matches = glob.glob(name, recursive=True) if is_input and not os.path.lexists(name) else []
+    if len(matches) > 1:
+        raise InputError(f"{printable(name)} matches {len(matches):,} files. Name one of them.")
+    return matches[0] if matches else name
 
 
 def _by_axis(kind: Callable[[str], Any], between: str = ",", most: int = 3) -> Callable[[str], tuple[Any, ...]]:
@@ -77,6 +106,8 @@ def _link(text: str) -> Link:
 
 def _place(text: str) -> tuple[int, ...] | str:
     """Numbers with a comma are always a cell. Anything else is a name, to be looked for on the map."""
+    if is_shapes_file(text):
+        return _expanded(text, is_input=True)
     return _by_axis(int)(text) if re.fullmatch(r"[-+.\d\s,()\[\]]*\d[\s,]*,[-+.\d\s,()\[\]]*", text) else text
 
 
@@ -96,6 +127,7 @@ def _contours(text: str) -> float | list[float]:
     return [_number(part) for part in text.rstrip(",").split(",")] if "," in text else _number(text)
 
 
+FILE, NEW_FILE = _File(is_input=True), _File(is_input=False)
 CELL = Value("[L,]R,C", "a cell as ROW,COL, or in a volume LAYER,ROW,COL", _by_axis(int))
 PLACE = Value("[L,]R,C|NAME", "a cell as ROW,COL, or in a volume LAYER,ROW,COL", _place)
 POINT = Value("X,Y", "a point as X,Y", _by_axis(float, most=2))
