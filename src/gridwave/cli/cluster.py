@@ -1,9 +1,5 @@
 """gridwave field and gridwave regions, for a Zarr store: on a Dask cluster, a chunk at a time."""
 
-import contextlib
-import logging
-import os
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,10 +9,9 @@ import numpy as np
 
 from gridwave.cli import out_file, output
 from gridwave.cli.options import Options
-from gridwave.errors import FileError, InputError, brief, printable
-from gridwave.formats.files import Source, extension, naming, need
+from gridwave.errors import InputError, brief
+from gridwave.formats.files import Source, extension, need
 from gridwave.formats.loading import MOVE_OPTIONS
-from gridwave.formats.replacing import scratch_folder
 from gridwave.formats.zarr_stores import check_variable_name, write_zarr
 from gridwave.grid import Frame
 from gridwave.grid.cells import Cell
@@ -39,6 +34,7 @@ def suits_regions(map_file: str, out: str | None, given: Options) -> bool:
 def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
     _check_options(map_file, out, given, _field_options(given))
     from gridwave import distributed
+    from gridwave.cli.dask_client import connected
     from gridwave.cli.stored_map import StoredMap
 
     stored = StoredMap(map_file, given)
@@ -47,7 +43,7 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
     if names := [place for place in given["from"] if isinstance(place, str)]:
         raise InputError(f"With --scheduler, --from takes cells as R,C or L,R,C; got {brief(names[0])}.")
     grid, search = stored.grid(), {name: given[name] for name in ("toward", "max_cost")}
-    with _client(given["scheduler"], out), output.progress_bar("Spreading") as progress:
+    with connected(given["scheduler"], out), output.progress_bar("Spreading") as progress:
         distance = distributed.distance_field(grid, given["from"], progress=progress, **search)
         nodata = -1 if distance.dtype.kind == "i" else None
         reached, farthest = _survey(_stored(distance, out, stored.frame, given.get("out_variable"), nodata))
@@ -60,11 +56,12 @@ def field(map_file: str, out: str | None, as_json: bool, given: Options) -> None
 def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> None:
     _check_options(map_file, out, given, _regions_options(given))
     from gridwave import distributed
+    from gridwave.cli.dask_client import connected
     from gridwave.cli.stored_map import StoredMap
 
     stored = StoredMap(map_file, given)
     grid = stored.open_cells()
-    with _client(given["scheduler"], out), output.progress_bar("Labelling") as progress:
+    with connected(given["scheduler"], out), output.progress_bar("Labelling") as progress:
         labels = distributed.label(grid, connectivity=given["connectivity"], progress=progress)
         count = int(_stored(labels, out, stored.frame, given.get("out_variable"), 0).max().compute())
     output.print_json({"count": count}) if as_json else print(output.counted(count, "region"))
@@ -114,29 +111,6 @@ def _other_flags(usable: tuple[str, ...]) -> list[str]:
     typed = click.core.ParameterSource.COMMANDLINE
     options = (option for option in context.command.params if context.get_parameter_source(option.name or "") == typed)
     return [option.opts[0] for option in options if option.name not in usable + _ALWAYS]
-
-
-@contextlib.contextmanager
-def _client(address: str | None, out: str | None) -> Iterator[None]:
-    cluster = need("distributed", "dask", "A Dask cluster")
-    local: dict[str, Any] = {"dashboard_address": None, "silence_logs": logging.ERROR, "threads_per_worker": 1}
-    # Even with no dashboard, a scheduler would take port 8787.
-    local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    try:
-        client = cluster.Client(address, timeout=10) if address else cluster.Client(**local)
-    except (OSError, ValueError) as error:
-        raise FileError(f"Can't reach a Dask scheduler at {printable(address or 'this machine')}: {error}") from None
-    with client:
-        if address and out:
-            _check_shared(client, out)
-        yield
-
-
-def _check_shared(client: Any, out: str) -> None:
-    """A worker with a disk of its own would write its chunks there, and they would read as empty here."""
-    with naming(out), scratch_folder(os.path.realpath(out)) as probe:
-        if not all(client.run(os.path.isdir, probe).values()):
-            raise FileError("A worker can't see this folder. Choose one on a disk that all share.")
 
 
 def _stored(array: Any, out: str | None, frame: Frame | None, variable: str | None, nodata: int | None) -> Any:
