@@ -147,3 +147,32 @@ def test_odd_options(name, capsys):
         check(line, status, printed, errors)
         statuses.add(status)
     assert {0, 2} <= statuses
+
+
+@pytest.mark.usefixtures("folder")
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("field maze.txt --dtype ,", "--dtype"),
+        ("estimate 5x5 field --dtype (inf,)i4", "--dtype"),
+        ("info hill.asc --nodata HUGE", "--nodata"),
+        ("info hill.asc --nodata -HUGE", "--nodata"),
+        ("path maze.txt --link 0,0:1,1:HUGE", "--link"),
+        ("fill grey.png --at 0,0 --out out.png --color hsv(0,900%,100%)", "--color"),
+        ("fill grey.png --at 0,0 --out out.png --color rgb(HUGE%,0%,0%)", "--color"),
+        ("fill volume.npy --at 0,0,0 --out out.npy --color 1e39", "holds float32"),
+        ("fill wide.png --at 0,0 --color red --out out.gif", "65,535"),
+        ("fill wide.png --at 0,0 --color red --out out.jpg", "65,500"),
+        ("path maze.txt --out=", "name of a file"),
+    ],
+)
+def test_a_value_is_refused_by_name(line, cause, capsys):
+    Image.new("L", (70_000, 1), 255).save("wide.png")
+    status, printed, errors = outcome(line.replace("HUGE", HUGE).split(), capsys)
+    assert (status, printed, errors.count("\n")) == (2, "", 1)
+    assert cause in errors
+
+
+def test_a_store_may_be_named_with_a_slash(run):
+    assert run("field map.txt --out out.zarr/")[0] == 0
+    assert os.path.isfile("out.zarr/zarr.json")

@@ -20,7 +20,7 @@ from gridwave.search.estimates import JOBS
 @click.option("--fences", is_flag=True, help="The map has fences.")
 @click.option("--links", type=int, default=0, metavar="N", help="How many links the map has.")
 @click.option("--states", type=int, default=1, help="How many states the rules can be in.")
-@click.option("--dtype", metavar="TYPE", help="The type of a field's distances.")
+@click.option("--dtype", type=values.DTYPE, help="The type of a field's distances.")
 @options.JSON
 def command(shape: tuple[int, ...], job: str, as_json: bool, **given: Any) -> None:
     """Say how much memory a job takes, as in: gridwave estimate 20000x20000 field"""

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import gridwave as gw
-from gridwave.cli import cluster, options, out_file, output
+from gridwave.cli import cluster, options, out_file, output, values
 from gridwave.cli.query import Query
 from gridwave.errors import InputError
 from gridwave.formats.saving import ARRAY_FORMATS, FLOW_FORMATS, describe
@@ -26,7 +26,7 @@ _MOST_LAYERS = 200
 @click.option("--toward", is_flag=True, help="Measure travel to the sources, not from them.")
 @options.MAX_COST
 @options.ROOM
-@click.option("--dtype", metavar="TYPE", help="The type of the distances, such as int16 or float32.")
+@click.option("--dtype", type=values.DTYPE, help="The type of the distances, such as int16 or float32.")
 @click.option("--part", type=click.Choice(PARTS), default="distance", help="What to show or write.")
 @click.option("--layers", is_flag=True, help="Print the wave spreading, one distance at a time.")
 @click.option("--animate", is_flag=True, help="Play the wave in the terminal.")

@@ -1,5 +1,6 @@
 """gridwave fill"""
 
+import math
 import re
 import warnings
 from typing import Any
@@ -22,6 +23,7 @@ from gridwave.runtime.slices import bands
 
 _FORMATS = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pgm", ".ppm", ".webp", ".tif", ".tiff")
 _VOLUME_FORMATS = (".npy", ".tif", ".tiff", ".zarr", ".json", ".csv")
+_LONGEST_SIDES = {".webp": 16_383, ".jpg": 65_500, ".jpeg": 65_500, ".gif": 65_535}
 _SETTINGS: dict[str, Any] = {".jpg": {"quality": 95}, ".jpeg": {"quality": 95}, ".webp": {"lossless": True}}
 
 
@@ -29,7 +31,7 @@ def _colour(text: str) -> tuple[int, ...]:
     text = "#" + text if re.fullmatch("[0-9a-fA-F]{6}", text) else text
     is_levels = text.replace(",", "").replace(" ", "").isdecimal()
     levels = list(map(int, text.split(","))) if is_levels else list(ImageColor.getrgb(text))
-    if len(levels) not in (1, 3, 4) or max(levels) > 255:
+    if len(levels) not in (1, 3, 4) or not all(0 <= level <= 255 for level in levels):
         raise ValueError(text)
     return (*(levels * 3 if len(levels) == 1 else levels), 255)[:4]
 
@@ -80,13 +82,18 @@ def _fill_volume(file: str, seed: Cell, level: float, out: str, given: options.O
         raise InputError("fill pours a number into a volume of numbers, and this one holds text.")
     volume = allocate(grid.shape, grid.tiles.dtype, "The filled volume")
     volume[...] = grid.tiles
-    whole = None if volume.dtype.kind == "f" else np.iinfo(volume.dtype)
-    if whole and not (level.is_integer() and whole.min <= level <= whole.max):
+    if not _can_hold(volume.dtype, level):
         raise InputError(f"--color: this volume holds {volume.dtype}, which can't be {level:g}.")
     area = gw.flood(volume, seed, connectivity=given["connectivity"] or 6, tolerance=given["tolerance"])
     volume[area] = level
     gw.save(out, volume, like=grid)
     return int(np.count_nonzero(area))
+
+
+def _can_hold(dtype: np.dtype[Any], level: float) -> bool:
+    if dtype.kind == "f":
+        return not math.isfinite(level) or abs(level) <= float(np.finfo(dtype).max)
+    return level.is_integer() and np.iinfo(dtype).min <= level <= np.iinfo(dtype).max
 
 
 def _fill_picture(image: str, seed: Cell, colour: tuple[int, ...], out: str, given: options.Options) -> int:
@@ -104,8 +111,8 @@ def _fill_picture(image: str, seed: Cell, colour: tuple[int, ...], out: str, giv
     holds_all = kind in (".png", ".tif", ".tiff")
     if not holds_all and ((filled.mode == "RGBA" and kind != ".webp") or (unit > 1 and kind != ".pgm")):
         raise InputError(f"A {kind} file can't hold this picture's transparency or depth. Save it as .png.")
-    if kind == ".webp" and max(filled.size) > 16383:
-        raise InputError("A .webp file can't hold more than 16,383 pixels a side. Save it as .png.")
+    if kind in _LONGEST_SIDES and max(filled.size) > _LONGEST_SIDES[kind]:
+        raise InputError(f"A {kind} file can't hold more than {_LONGEST_SIDES[kind]:,} pixels a side. Save it as .png.")
     with replacing(out) as scratch:
         filled.save(scratch, **_SETTINGS.get(kind, {}))
     return int(np.count_nonzero(area))

@@ -25,8 +25,9 @@ def check_out(out: str | None, formats: tuple[str, ...], source: Source, axes: i
             raise InputError(f"--out would write over the input, {printable(path)}. Choose another name.")
     if source.path == "-" and _is_standard_input(out):
         raise InputError("--out would write over the input. Choose another name.")
-    if not os.path.isdir(os.path.dirname(out) or "."):
-        raise FileError(f"--out: there is no folder {printable(os.path.dirname(out))}.")
+    folder = os.path.dirname(out.rstrip("/" + os.sep))  # a store may be named with a slash at its end
+    if not os.path.isdir(folder or "."):
+        raise FileError(f"--out: there is no folder {printable(folder)}.")
 
 
 def saving_options(

@@ -26,7 +26,7 @@ class Value(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
             return self._reader(value) if isinstance(value, str) else value
-        except (ValueError, KeyError):
+        except (ValueError, KeyError, OverflowError):
             self.fail(f"expected {self._expected}; got {brief(value)}.", param, ctx)
 
 
@@ -69,7 +69,16 @@ def _by_axis(kind: Callable[[str], Any], between: str = ",", most: int = 3) -> C
 
 
 def _number(text: str) -> float:
+    if text.strip().lstrip("+-").isdecimal() and math.isinf(float(text)):  # too long for any array to hold
+        raise ValueError(text)
     return int(text) if text.strip().isdecimal() else float(text)
+
+
+def _dtype(text: str) -> str:
+    """NumPy would parse anything with a comma or a bracket as the fields of a record."""
+    if not re.fullmatch(r"[<>=|]?\w+", text):
+        raise ValueError(text)
+    return text
 
 
 def _seconds(text: str) -> float:
@@ -133,6 +142,7 @@ PLACE = Value("[L,]R,C|NAME", "a cell as ROW,COL, or in a volume LAYER,ROW,COL",
 POINT = Value("X,Y", "a point as X,Y", _by_axis(float, most=2))
 SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000 or 50x200x300", _by_axis(int, "[,xX×]"))
 NUMBER = Value("N", "a number", _number)
+DTYPE = Value("TYPE", "a type such as int16 or float32", _dtype)
 SECONDS = Value("SECONDS", "a number of seconds, 0 or more", _seconds)
 MOVES = Value("KIND", "a kind of moves, or offsets such as '0,1;1,0'", _moves)
 CONNECTIVITY = click.Choice([4, 8, 6, 18, 26])
