@@ -19,6 +19,7 @@ HUGE = "9" * 400
 NUMBERS = ["0", "1", "2", "3", "-1", "0.5", "2.5", "255", "1e-320", "1e39", "1e308", "nan", "inf", "-inf"]
 NUMBERS += [str(2**31), str(2**63), str(2**64), HUGE, "-" + HUGE]
 WORDS = ["", " ", ",", "=", ":", "#", ".", "S", "é", "²", "\udcff", "\x1b[2J", "a\nb", "%s{}", "x" * 300, "values"]
+KINDS = "csv json geojson npy asc tif zarr png gif html txt jpg webp pgm"
 # Each N becomes one of the numbers.
 PATTERNS = {
     "at": ["N,N", "0,0", "0,0,0", "N,0,0"],
@@ -32,25 +33,7 @@ PATTERNS = {
     "link": ["0,0:1,1:N", "N,N:0,0", "0,0:0,0", "0,0,0:1,1,1:N", "0,0:1,1,1"],
     "map": ["maze.txt", "warehouse.map", "tower.3dmap", "hill.asc", "missing.map"],
     "moves": ["4", "8", "octile", "16", "knight", "hex", "6", "26", "N", "N,N", "0,1;N,0", "0,0", "0,1;1,0,0", "N,0,0"],
-    "out": [
-        f"out.{kind}"
-        for kind in [
-            "csv",
-            "json",
-            "geojson",
-            "npy",
-            "asc",
-            "tif",
-            "zarr",
-            "png",
-            "gif",
-            "html",
-            "txt",
-            "jpg",
-            "webp",
-            "pgm",
-        ]
-    ],
+    "out": [f"out.{kind}" for kind in KINDS.split()],
     "out-crs": ["4326", "3857", "N", "EPSG:N", "+proj=x", "{", "[1]", '{"a": 1}'],
     "runs": ["N:N", ":N", "N:", ":"],
     "shape": ["NxN", "NxNxN", "10x10", "5x5x5"],

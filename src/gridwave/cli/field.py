@@ -9,7 +9,8 @@ import gridwave as gw
 from gridwave.cli import cluster, options, out_file, output, values
 from gridwave.cli.query import Query
 from gridwave.errors import InputError
-from gridwave.formats.saving import ARRAY_FORMATS, FLOW_FORMATS, describe
+from gridwave.formats.descriptions import describe
+from gridwave.formats.saving import ARRAY_FORMATS, FLOW_FORMATS
 from gridwave.grid.grid import data_of
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
 from gridwave.render.scene import Scene

@@ -6,11 +6,11 @@ import click
 
 import gridwave as gw
 from gridwave.cli import ends, options, out_file, output
-from gridwave.cli.no_path import report_no_path
 from gridwave.cli.query import Query
 from gridwave.errors import printable
+from gridwave.formats.descriptions import describe
 from gridwave.formats.files import extension
-from gridwave.formats.saving import PATH_FORMATS, Target, describe, save_path
+from gridwave.formats.saving import PATH_FORMATS, Target
 from gridwave.formats.tables import axis_names
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
@@ -50,6 +50,8 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
         search["trace"] = _shows_search(query, out, is_played=given["animate"] and not as_json)
         path = gw.shortest_path(grid, starts, goals, rules=query.rules, progress=progress, **search)
     if path is None:
+        from gridwave.cli.no_path import report_no_path
+
         return report_no_path(query, starts, goals, as_json)
     if query.picture:
         query.picture.check_route(path.cells)
@@ -57,6 +59,8 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     extras = _extras(grid, path, waypoints, given)
     scene = query.scene(path=path, waypoints=waypoints, searched=grid)
     if out and not out_file.save_picture(out, scene):
+        from gridwave.formats.lines import save_path
+
         save_path(out, path, waypoints, extras, **saving)
     if as_json:
         output.print_json(describe(path) | extras)

@@ -3,12 +3,10 @@
 import math
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gridwave as gw
 from gridwave.cli import ends, options, out_file, output, places
-from gridwave.cli.pictured_maze import PicturedMaze
-from gridwave.cli.snapping import snapped
 from gridwave.errors import InputError
 from gridwave.formats.files import naming
 from gridwave.geometry.clearance import centered
@@ -16,6 +14,9 @@ from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.grid.planes import Mask
 from gridwave.render.scene import Scene
+
+if TYPE_CHECKING:
+    from gridwave.cli.pictured_maze import PicturedMaze
 
 
 class Query:
@@ -98,7 +99,9 @@ class Query:
         priced = [tile for tile, cost in costs.items() if cost == math.inf] if isinstance(costs, dict) else []
         return tiles.mask([*tiles.names(walls or []), *priced, math.inf], rows)
 
-    def _pictured_maze(self) -> PicturedMaze:
+    def _pictured_maze(self) -> "PicturedMaze":
+        from gridwave.cli.pictured_maze import PicturedMaze
+
         needed = [ends.START, ends.GOAL] if "to" in self.given and not self.given["collect_all"] else [ends.START]
         named, inside = sum(map(self.names, needed)), bool(self.given["inside"])
         return PicturedMaze(self.drawn, self._source, inside=inside, named_ends=named, needed_ends=len(needed))
@@ -122,6 +125,11 @@ class Query:
                 return None
             groups = [places.as_one(marked)]
         found = places.joined(groups)
-        if self.given["snap"] and (advice := self.colour_advice(flag, found.cells)):
+        return self._snapped(flag, found) if self.given["snap"] else found
+
+    def _snapped(self, flag: str, found: places.Places) -> places.Places:
+        from gridwave.cli.snapping import snapped
+
+        if advice := self.colour_advice(flag, found.cells):
             warnings.warn(f"--snap may move an end through a wall: {advice}.", stacklevel=1)
-        return snapped(grid, found, self.drawn if self._is_wide else None) if self.given["snap"] else found
+        return snapped(self.grid, found, self.drawn if self._is_wide else None)

@@ -8,7 +8,8 @@ import numpy as np
 import gridwave as gw
 from gridwave.cli import cluster, options, out_file, output, values
 from gridwave.errors import printable
-from gridwave.formats.saving import ARRAY_FORMATS, describe
+from gridwave.formats.descriptions import describe
+from gridwave.formats.saving import ARRAY_FORMATS
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import data_of
 from gridwave.grid.tiles import Tiles

@@ -1,4 +1,4 @@
-"""`save`: checks what was asked for, and chooses the writer."""
+"""`save`: checks what was asked for, and chooses the writer. Writers load on first use, since start-up would pay."""
 
 import warnings
 from collections.abc import Sequence
@@ -9,11 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, brief
-from gridwave.formats import polygons
-from gridwave.formats.array_files import save_array, save_flow
 from gridwave.formats.descriptions import describe
 from gridwave.formats.files import FilePath, as_path, extension
-from gridwave.formats.lines import save_path, save_paths, save_waypoints
 from gridwave.formats.placement import Placement
 from gridwave.formats.tables import axis_names, save_json
 from gridwave.grid import Frame, Grid
@@ -28,18 +25,6 @@ from gridwave.search.paths.result import Path
 
 if TYPE_CHECKING:
     from gridwave.agents.plan import Plan
-
-__all__ = [
-    "ARRAY_FORMATS",
-    "FLOW_FORMATS",
-    "PATH_FORMATS",
-    "PLAN_FORMATS",
-    "Target",
-    "check_format",
-    "describe",
-    "save",
-    "save_path",
-]
 
 PATH_FORMATS = (".csv", ".json", ".geojson")
 PLAN_FORMATS = (".csv", ".json")
@@ -71,6 +56,7 @@ def save(
     A volume's results go to the same formats, but for .asc and .geojson. Its .tif is a stack of pages.
     """
     from gridwave.agents.plan import Plan
+    from gridwave.formats.lines import save_path, save_paths
 
     target = Target(as_path(path), contours, crs, variable)
     is_paths = isinstance(result, list | tuple) and all(each is None or isinstance(each, Path) for each in result)
@@ -181,7 +167,9 @@ class Target:
                 raise InputError("--contours (contours=) is for a field's distances, or an array of numbers.")
             if self.kind != ".geojson":
                 raise InputError(f"--contours (contours=) makes polygons, which need a .geojson, not a {self.kind}.")
-            polygons.as_contours(self.contours)
+            from gridwave.formats.polygons import as_contours
+
+            as_contours(self.contours)
         if self.variable is not None:
             if self.kind != ".zarr":
                 raise InputError(f"--out-variable (variable=) names an array in a .zarr, and this is a {self.kind}.")
@@ -191,6 +179,9 @@ class Target:
 
 
 def _save_field(target: Target, field: Field, part: str) -> None:
+    from gridwave.formats import polygons
+    from gridwave.formats.array_files import save_array, save_flow
+
     target.check_field(part)
     if target.kind == ".json":
         save_json(target.file, describe(field) | ({"flow": field.flow} if part == "flow" else {}))
@@ -208,6 +199,9 @@ def _save_field(target: Target, field: Field, part: str) -> None:
 
 
 def _save_regions(target: Target, regions: Regions) -> None:
+    from gridwave.formats import polygons
+    from gridwave.formats.array_files import save_array
+
     def properties(label: int) -> dict[str, Any]:
         return {"label": label, "touches_border": regions.touches_border[label - 1]}
 
@@ -222,6 +216,8 @@ def _save_regions(target: Target, regions: Regions) -> None:
 
 
 def _save_grid(target: Target, grid: Grid) -> None:
+    from gridwave.formats.array_files import save_array
+
     target.check_cells()
     data = data_of(grid)
     cost = None if target.kind == ".geojson" else grid.cost
@@ -241,6 +237,8 @@ def _save_grid(target: Target, grid: Grid) -> None:
 
 
 def _save_like(target: Target, array: Any, grid: Grid) -> None:
+    from gridwave.formats.lines import save_waypoints
+
     values, frame = as_map(array, "The array to save", says_volume=True), data_of(grid).frame
     is_cells = values.shape[1:] == (len(grid.shape),) and values.dtype.kind in "iu" and not is_masked(values)
     if is_cells and values.shape != grid.shape:
@@ -264,6 +262,8 @@ def _save_like(target: Target, array: Any, grid: Grid) -> None:
 
 
 def _save_values(target: Target, values: NDArray[Any], frame: Frame | None) -> None:
+    from gridwave.formats.array_files import save_array
+
     if target.kind == ".json":
         save_json(target.file, {"values": np.ma.masked_invalid(values)})
     elif target.kind == ".geojson":
@@ -276,6 +276,8 @@ def _save_values(target: Target, values: NDArray[Any], frame: Frame | None) -> N
 
 
 def _save_polygons(target: Target, values: NDArray[Any], placement: Placement) -> None:
+    from gridwave.formats import polygons
+
     if values.dtype == bool:
         polygons.save_mask(target.file, np.ma.filled(values, False), placement)
         return
