@@ -146,6 +146,9 @@ def test_odd_options(name, capsys):
         ("fill volume.npy --at 0,0,0 --out out.npy --color 1e39", "holds float32"),
         ("fill wide.png --at 0,0 --color red --out out.gif", "65,535"),
         ("fill wide.png --at 0,0 --color red --out out.jpg", "65,500"),
+        ("estimate 5x5 field --states HUGE", "--states"),
+        ("scen tower.3dmap", "a .3dscen file"),
+        ("agents warehouse.map --count 1", "a .scen file"),
         ("path maze.txt --out=", "name of a file"),
     ],
 )

@@ -8,11 +8,11 @@ import numpy as np
 import gridwave as gw
 from gridwave.cli import ends, options, out_file, output, values
 from gridwave.cli.links import with_links
-from gridwave.cli.scen import check_fit
+from gridwave.cli.scen import check_fit, read_queries
 from gridwave.errors import InputError, printable
 from gridwave.formats.files import Source
 from gridwave.formats.loading import read
-from gridwave.formats.movingai import Query, read_scenario
+from gridwave.formats.movingai import Query
 from gridwave.formats.saving import PLAN_FORMATS
 from gridwave.grid.grid import with_moves
 from gridwave.render.picture import PICTURE_FORMATS
@@ -69,7 +69,7 @@ def command(scenario: str, count: int, map_file: str | None, out: str | None, as
 
 
 def _first_queries(scenario: str, count: int, map_file: str | None) -> list[Query]:
-    queries = read_scenario(scenario, map_file)
+    queries = read_queries(scenario, map_file)
     if count > len(queries):
         raise InputError(
             f"--count is {count:,}, but {printable(scenario)} has {output.counted(len(queries), 'agent')}."

@@ -18,8 +18,8 @@ from gridwave.search.estimates import JOBS
 @click.option("--heights", is_flag=True, help="The cells have heights.")
 @click.option("--move-costs", is_flag=True, help="Each move from each cell has its own cost.")
 @click.option("--fences", is_flag=True, help="The map has fences.")
-@click.option("--links", type=int, default=0, metavar="N", help="How many links the map has.")
-@click.option("--states", type=int, default=1, help="How many states the rules can be in.")
+@click.option("--links", type=values.COUNT, default=0, help="How many links the map has.")
+@click.option("--states", type=values.COUNT, default=1, help="How many states the rules can be in.")
 @click.option("--dtype", type=values.DTYPE, help="The type of a field's distances.")
 @options.JSON
 def command(shape: tuple[int, ...], job: str, as_json: bool, **given: Any) -> None:

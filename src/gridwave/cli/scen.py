@@ -9,12 +9,14 @@ import click
 import gridwave as gw
 from gridwave.cli import ends, options, output, values
 from gridwave.errors import InputError, printable
+from gridwave.formats.files import extension
 from gridwave.formats.movingai import Query, read_scenario
 from gridwave.runtime.slices import Reporter
 from gridwave.search.plan import METHODS
 
 _ALLOWANCE = 0.01  # some scenarios give lengths to two decimals
 _MOST_LISTED = 10
+_SCENARIO_FOR = {".map": ".scen", ".3dmap": ".3dscen"}
 
 
 @click.command("scen")
@@ -24,7 +26,7 @@ _MOST_LISTED = 10
 @options.JSON
 def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> int:
     """Run a Moving AI scenario, a .scen or a .3dscen, and check each length."""
-    queries, seconds, wrong = read_scenario(scenario, map_file), 0.0, []
+    queries, seconds, wrong = read_queries(scenario, map_file), 0.0, []
     grids: dict[Path, gw.Grid] = {}
     with output.progress_bar("Solving", patience=0) as progress:
         reporter = Reporter(progress, len(queries))
@@ -47,6 +49,12 @@ def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> 
             print(f"line {mismatch['line']}: expected {mismatch['expected']:.10g}, but {mismatch['reason']}")
         print(f"{len(queries) - len(wrong):,} of {len(queries):,} lengths match; {each * 1e6:,.1f} µs per query")
     return 1 if wrong else 0
+
+
+def read_queries(scenario: str, map_file: str | None) -> list[Query]:
+    if kind := _SCENARIO_FOR.get(extension(scenario)):
+        raise InputError(f"{printable(scenario)} is a map. Give its scenario, a {kind} file.")
+    return read_scenario(scenario, map_file)
 
 
 def check_fit(scenario: str, query: Query, grid: gw.Grid) -> None:

@@ -74,6 +74,12 @@ def _number(text: str) -> float:
     return int(text) if text.strip().isdecimal() else float(text)
 
 
+def _count(text: str) -> int:
+    if abs(int(text)) >= 2**63:
+        raise ValueError(text)
+    return int(text)
+
+
 def _dtype(text: str) -> str:
     """NumPy would parse anything with a comma or a bracket as the fields of a record."""
     if not re.fullmatch(r"[<>=|]?\w+", text):
@@ -142,6 +148,7 @@ PLACE = Value("[L,]R,C|NAME", "a cell as ROW,COL, or in a volume LAYER,ROW,COL",
 POINT = Value("X,Y", "a point as X,Y", _by_axis(float, most=2))
 SHAPE = Value("ROWS,COLS", "a shape such as 2000,3000 or 2000x3000 or 50x200x300", _by_axis(int, "[,xX×]"))
 NUMBER = Value("N", "a number", _number)
+COUNT = Value("N", "a whole number of up to 18 digits", _count)
 DTYPE = Value("TYPE", "a type such as int16 or float32", _dtype)
 SECONDS = Value("SECONDS", "a number of seconds, 0 or more", _seconds)
 MOVES = Value("KIND", "a kind of moves, or offsets such as '0,1;1,0'", _moves)
