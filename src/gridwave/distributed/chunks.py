@@ -1,5 +1,6 @@
 """Arrays in chunks, and tasks that work on one chunk each."""
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from itertools import pairwise, product
@@ -10,11 +11,12 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, TooLargeError, brief
 from gridwave.formats.files import naming
 from gridwave.grid.arrays import check_sides
 from gridwave.grid.cells import CellArray
 
+MOST_CHUNKS = 4_000_000  # of the default size, they hold a map four million cells square
 _DEFAULT_CHUNK = 2048
 _VOLUME_CHUNK = 256
 
@@ -35,12 +37,25 @@ def as_chunked(value: Any, *, says_volume: bool = False) -> Any:
             f"Expected a 2-D or 3-D Dask, Zarr or xarray array of known size, with cells; got {brief(value)}."
         )
     check_sides(value.shape)
-    if not isinstance(value, da.Array):
+    if isinstance(value, da.Array):
+        _check_tasks(value.npartitions, value.shape)
+    else:
         meta = None if isinstance(value, np.ndarray) else np.empty((0,) * value.ndim, value.dtype)
-        value = da.from_array(value, _task_sides(getattr(value, "chunks", (1,) * value.ndim)), meta=meta)
+        sides = _task_sides(getattr(value, "chunks", (1,) * value.ndim))
+        _check_tasks(math.prod(-(-whole // side) for whole, side in zip(value.shape, sides, strict=True)), value.shape)
+        value = da.from_array(value, sides, meta=meta)
     if any(0 in sizes for sizes in value.chunks):
         value = value.rechunk(tuple(tuple(filter(None, sizes)) for sizes in value.chunks))
     return value
+
+
+def _check_tasks(count: int, shape: tuple[int, ...]) -> None:
+    """The caller makes a task for each chunk before any work begins."""
+    if count > MOST_CHUNKS:
+        raise TooLargeError(
+            f"This array, of shape {shape}, is in {count:,} chunks, and may be in up to {MOST_CHUNKS:,}. "
+            "Use larger chunks, or crop it."
+        )
 
 
 def _task_sides(stored: tuple[int, ...]) -> tuple[int, ...]:
