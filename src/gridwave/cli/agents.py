@@ -52,7 +52,10 @@ def command(scenario: str, count: int, map_file: str | None, out: str | None, as
         )
     if plan is None:
         reason = _why_not(grid, queries)
-        output.print_json({"found": False, "reason": reason}) if as_json else print(f"No plan: {reason}.")
+        if as_json:
+            output.print_json({"found": False, "reason": reason})
+        else:
+            print(f"No plan: {reason}.")
         return 1
     scene = Scene(grid, plan=plan, title=output.title_of(source))
     if out and not out_file.save_picture(out, scene):

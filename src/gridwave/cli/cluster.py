@@ -64,7 +64,10 @@ def regions(map_file: str, out: str | None, as_json: bool, given: Options) -> No
     with connected(given["scheduler"], out), output.progress_bar("Labelling") as progress:
         labels = distributed.label(grid, connectivity=given["connectivity"], progress=progress)
         count = int(_stored(labels, out, stored.frame, given.get("out_variable"), 0).max().compute())
-    output.print_json({"count": count}) if as_json else print(output.counted(count, "region"))
+    if as_json:
+        output.print_json({"count": count})
+    else:
+        print(output.counted(count, "region"))
 
 
 def _field_options(given: Options) -> tuple[str, ...]:
@@ -125,12 +128,15 @@ def _stored(array: Any, out: str | None, frame: Frame | None, variable: str | No
 
 
 def _survey(distance: Any) -> tuple[int, tuple[Cell, float] | None]:
+    """How many cells were reached, and the farthest of them with its distance."""
     from gridwave.distributed.chunks import Chunks, corner_of
 
     chunks = Chunks(distance)
     surveys = chunks.run(lambda number: partial(_survey_block, corner_of(chunks.boxes[number])))
-    most, cell = min((-most, cell) for _, most, cell in surveys)
-    return sum(count for count, _, _ in surveys), (cell, -most) if most <= 0 else None
+    reached = sum(count for count, _, _ in surveys)
+    greatest = max(most for _, most, _ in surveys)
+    first = min(cell for _, most, cell in surveys if most == greatest)
+    return reached, (first, greatest) if reached else None
 
 
 def _survey_block(corner: Cell, block: Any) -> tuple[int, float, Cell]:

@@ -64,7 +64,10 @@ def command(image: str, seed: Cell, colour: str, out: str, as_json: bool, **give
         count, noun = _fill_volume(image, seed, _converted(_LEVEL, colour), out, given), "cell"
     else:
         count, noun = _fill_picture(image, seed, _converted(_COLOUR, colour), out, given), "pixel"
-    output.print_json({"filled": count}) if as_json else print(f"Filled {output.counted(count, noun)}")
+    if as_json:
+        output.print_json({"filled": count})
+    else:
+        print(f"Filled {output.counted(count, noun)}")
 
 
 def _converted(kind: values.Value, colour: str) -> Any:

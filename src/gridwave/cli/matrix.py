@@ -47,8 +47,10 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
     unreachable = int(np.isinf(matrix).sum())
     facts: dict[str, Any] = {"sources": _first_cells(sources), "targets": _first_cells(targets)}
     facts |= {"cost": np.ma.masked_invalid(matrix), "unreachable": unreachable}
-    if out:
-        save_json(out, facts) if extension(out) == ".json" else save_array(out, matrix)
+    if out and extension(out) == ".json":
+        save_json(out, facts)
+    elif out:
+        save_array(out, matrix)
     if as_json:
         output.print_json(facts)
     else:

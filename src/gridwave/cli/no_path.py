@@ -10,7 +10,10 @@ from gridwave.grid.grid import data_of
 def report_no_path(query: Query, starts: CellArray, goals: CellArray | None, as_json: bool) -> int:
     """Returns the exit status."""
     reason = _why_not(query, starts, goals)
-    output.print_json({"found": False, "reason": reason}) if as_json else print(f"No path: {reason}.")
+    if as_json:
+        output.print_json({"found": False, "reason": reason})
+    else:
+        print(f"No path: {reason}.")
     return 1
 
 

@@ -26,7 +26,8 @@ _SCENARIO_FOR = {".map": ".scen", ".3dmap": ".3dscen"}
 @options.JSON
 def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> int:
     """Run a Moving AI scenario, a .scen or a .3dscen, and check each length."""
-    queries, seconds, wrong = read_queries(scenario, map_file), 0.0, []
+    queries = read_queries(scenario, map_file)
+    seconds, wrong = 0.0, []
     grids: dict[Path, gw.Grid] = {}
     with output.progress_bar("Solving", patience=0) as progress:
         reporter = Reporter(progress, len(queries))

@@ -20,7 +20,10 @@ def write_zarr(path: str, values: Any, frame: Frame | None, variable: str | None
 
     if variable is None:
         with replacing_store(path) as store:
-            values.to_zarr(store) if is_chunked else zarr.save_array(store, values)
+            if is_chunked:
+                values.to_zarr(store)
+            else:
+                zarr.save_array(store, values)
         return
     check_variable_name(variable)
     if variable == "z" and values.ndim == 3:
