@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import types
 
 import distributed
 import numpy as np
@@ -26,7 +27,8 @@ def store(tmp_path):
 @pytest.fixture
 def no_cluster(monkeypatch):
     """Dask's own threads do the work."""
-    monkeypatch.setattr(dask_client, "_local_client", lambda _: contextlib.nullcontext())
+    client = types.SimpleNamespace(as_current=contextlib.nullcontext)
+    monkeypatch.setattr(dask_client, "_local_client", lambda _: contextlib.nullcontext(client))
 
 
 def refusal(outcome):
