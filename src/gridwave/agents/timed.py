@@ -13,6 +13,7 @@ from gridwave.agents.obstacles import Masks, as_tick, places_of, sorted_rows, st
 from gridwave.agents.plan import Plan
 from gridwave.agents.ticks import tick_graph
 from gridwave.grid import Moves
+from gridwave.grid.arrays import as_flag
 from gridwave.grid.cells import CellsLike, as_cells, stacked
 from gridwave.grid.grid import GridLike, grid_and_moves
 from gridwave.grid.moves import MovesLike
@@ -68,11 +69,11 @@ def timed_path(
         graph,
         starts=_open_places(graph, start, "start"),
         goals=_open_places(graph, goal, "goal"),
-        masks=Masks(blocked, graph.shape, bool(repeat)),
+        masks=Masks(blocked, graph.shape, as_flag(repeat, "repeat")),
         stays=stays_of(() if others is None else others, graph.shape, depart),
         depart=depart,
         deadline=min(depart + math.floor(as_limit(max_cost)), FOREVER - 1),
-        stay=bool(stay),
+        stay=as_flag(stay, "stay"),
     )
     if stay:
         trip = trip._replace(goals=_lasting_goals(trip))

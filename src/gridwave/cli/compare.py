@@ -11,9 +11,8 @@ from gridwave.cli.query import Query
 from gridwave.formats.files import extension
 from gridwave.formats.replacing import replacing
 from gridwave.render.scene import Scene
+from gridwave.search.methods import METHODS, InexactError
 from gridwave.search.paths.shortest import fitting_methods
-from gridwave.search.paths.solvers import InexactError
-from gridwave.search.plan import METHODS
 
 _FORMATS = (".png", ".gif", ".html")
 

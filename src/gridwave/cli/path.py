@@ -15,7 +15,7 @@ from gridwave.formats.tables import axis_names
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.render.picture import PICTURE_FORMATS
-from gridwave.search.plan import METHODS
+from gridwave.search.methods import METHODS
 
 _FORMATS = PATH_FORMATS + PICTURE_FORMATS
 

@@ -12,7 +12,7 @@ from gridwave.errors import InputError, printable
 from gridwave.formats.files import extension
 from gridwave.formats.movingai import Query, read_scenario
 from gridwave.runtime.slices import Reporter
-from gridwave.search.plan import METHODS
+from gridwave.search.methods import METHODS
 
 _ALLOWANCE = 0.01  # some scenarios give lengths to two decimals
 _MOST_LISTED = 10

@@ -1,6 +1,5 @@
 """A Zarr store as a grid in chunks, with the meaning that the reading options give it in memory."""
 
-import warnings
 from functools import partial
 from typing import Any
 
@@ -113,9 +112,7 @@ class StoredMap:
         """Its coordinates serve only to check that it lies on heights that have a frame."""
         array = choose(open_store(path), None, holds="friction")
         is_placed = self._layer.frame is not None and is_georeferenced(array)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".* is read as a plain array")
-            return StoredLayer(path, array.name if is_placed else None, holds="friction")
+        return StoredLayer(path, array.name if is_placed else None, holds="friction")
 
 
 def _unread(layer: Layer) -> Raster:

@@ -16,7 +16,7 @@ from gridwave.grid import Grid, Moves
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import data_of, from_data
 from gridwave.grid.heights import Pace
-from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, as_number, interpret
+from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, as_number, interpret, warn_of_unused_costs
 from gridwave.runtime.slices import bands
 
 _METRES_IN = {
@@ -74,6 +74,7 @@ def _priced(friction: Raster, walls: WallsLike, costs: CostsLike) -> NDArray[Any
         _, priced = interpret(friction.tiles, walls, {} if costs is None else costs, "mean", friction.missing)
     except InputError as error:
         raise InputError(f"In the friction: {error}") from None
+    warn_of_unused_costs(friction.tiles, costs)
     assert priced is not None
     return priced.values
 

@@ -50,7 +50,7 @@ class StoredLayer(Layer):
             check_chunks(self.shape, self.chunks)
             chunk_cells = math.prod(array.encoding.get("preferred_chunks", {}).values())
             memory.require(chunk_cells * array.dtype.itemsize, "One chunk of this store", "Save it in smaller chunks.")
-        if variable is None and self.is_georeferenced:
+        if variable is None and self.is_georeferenced and holds != "friction":  # which takes the heights' frame
             warnings.warn(
                 f"{printable(path)} is georeferenced, but is read as a plain array, whose cells are 1 wide. "
                 f"To read it as a raster, pass --variable {printable(str(array.name))} (variable=).",

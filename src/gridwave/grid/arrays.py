@@ -71,7 +71,8 @@ def check_sides(shape: Shape) -> None:
 
 
 def as_shape(shape: Any) -> Shape:
-    sides = list(shape) if isinstance(shape, tuple | list | np.ndarray) else []
+    is_sequence = isinstance(shape, tuple | list) or (isinstance(shape, np.ndarray) and shape.ndim == 1)
+    sides = list(shape) if is_sequence else []
     if len(sides) not in (2, 3) or not all(isinstance(side, int | np.integer) and side > 0 for side in sides):
         raise InputError(
             f"shape must be (rows, columns) or (layers, rows, columns), in positive whole numbers; got {brief(shape)}."
@@ -114,9 +115,6 @@ def as_values(value: Any, cells: CellArray, shape: Shape, name: str) -> NDArray[
     return np.broadcast_to(values, len(cells))
 
 
-describe = brief  # as gridwave.regions still calls it
-
-
 def is_real(value: object) -> bool:
     """Whether this is one number, and not a complex one. NumPy counts a span of time among its integers."""
     return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, np.timedelta64)
@@ -142,7 +140,7 @@ def as_amount(value: Any, name: str, *, finite: bool = False) -> float:
 
 
 def as_count(value: Any, name: str, least: int = 0) -> int:
-    if not (is_integer(value) and is_real(value)) or value < least:
+    if not is_integer(value) or value < least:
         raise InputError(f"{name} must be a whole number, {least} or more; got {brief(value)}.")
     return int(value)
 

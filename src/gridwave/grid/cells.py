@@ -23,7 +23,7 @@ _CELL_FORMS = {2: "(row, col)", 3: "(layer, row, col)"}
 
 
 def is_integer(value: object) -> bool:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+    return isinstance(value, int | np.integer) and not isinstance(value, bool | np.timedelta64)
 
 
 def as_cell(cell: Any, shape: Shape, name: str = "cell") -> Cell:

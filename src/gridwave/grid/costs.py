@@ -156,6 +156,8 @@ def equals(values: NDArray[Any], number: Any) -> planes.Mask:
     """Compare in the array's own precision: as float64, a nodata value would miss its float32 cells."""
     if isinstance(number, int) and abs(number) > sys.float_info.max:
         return np.zeros(values.shape, bool)
+    if values.dtype == bool and number not in (0, 1):  # NumPy would try to make an int64 of it
+        return np.zeros(values.shape, bool)
     with np.errstate(over="ignore"):
         found: planes.Mask = values == (values.dtype.type(number) if values.dtype.kind == "f" else number)
     return found

@@ -47,7 +47,7 @@ def parsed(crs: Any, purpose: str) -> Any:
     try:
         with rasterio.Env():  # or GDAL prints its own complaint too
             return CRS.from_user_input(crs)
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:  # the last two for odd JSON
         raise InputError(f"The CRS {brief(crs)} isn't one that rasterio knows: {brief(str(error))}") from None
 
 

@@ -208,6 +208,12 @@ def read_tiles(tiles: Any, *, says_volume: bool = False) -> Tiles:
         return from_rows(list(tiles))
     source = as_map(tiles, "tiles", says_volume=says_volume)
     if says_volume and source.ndim == 2 and source.dtype.kind == "U" and not isinstance(tiles, np.ndarray):
+        lengths = np.strings.str_len(source)
+        for layer, row in np.argwhere(lengths != lengths[0, 0])[:1]:
+            raise InputError(
+                f"tiles must be rectangular, but row {row} of layer {layer} has {lengths[layer, row]} cells "
+                f"and the first has {lengths[0, 0]}."
+            )
         stack = read_tiles(source.ravel().tolist())
         return Tiles(stack.values.reshape(*source.shape, -1), characters=True)
     if is_masked(source) and source.dtype.kind != "V" and np.ma.is_masked(source):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gridwave.grid import planes
-from gridwave.grid.arrays import as_workers
+from gridwave.grid.arrays import as_flag, as_workers
 from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.grid import GridLike
 from gridwave.regions.images import Image, read_image
@@ -37,6 +37,7 @@ def label(
     >>> regions.areas
     array([2, 1])
     """
+    by_value = as_flag(by_value, "by_value")
     read, threads = read_image(image, connectivity, by_value, background, wrap), as_workers(workers)
     if read.is_empty:
         Reporter(progress, 1).finish()

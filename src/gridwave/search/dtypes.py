@@ -19,7 +19,7 @@ def as_dtype(dtype: DTypeLike | None) -> np.dtype[Any] | None:
         return None
     try:
         checked = np.dtype(dtype)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, SyntaxError):
         checked = np.dtype(object)
     if checked.kind not in "if" or checked.itemsize > 8:
         raise InputError(f"dtype must be a signed integer or a float, of up to 64 bits; got {brief(dtype)}.")

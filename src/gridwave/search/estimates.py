@@ -82,6 +82,8 @@ def estimate(
         raise InputError(f"job must be one of {', '.join(JOBS)}; got {brief(job)}.")
     if wanted is not None and job != "field":
         raise InputError(f"dtype is the type of a field's distances; a {job} job has none.")
+    if states > 2**64:
+        raise InputError(f"states may be 2**64 at most; got {brief(states)}.")
     if states > 1 and job == "label":
         raise InputError("Labelling takes no rules, so it has no states.")
     if move_costs and costs and not heights:

@@ -10,7 +10,6 @@ from typing import Any
 from gridwave.search.features import Features
 from gridwave.search.kernel_table import KERNELS, Kernel, Query
 from gridwave.search.kernel_table import Job as Job
-from gridwave.search.methods import METHODS as METHODS
 from gridwave.search.methods import InexactError, check_method
 from gridwave.search.states.bfs import GaveWayError
 

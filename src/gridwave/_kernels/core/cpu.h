@@ -10,6 +10,10 @@
 #error "gridwave's bit planes need a little-endian CPU"
 #endif
 
+#if UINTPTR_MAX < UINT64_MAX
+#error "gridwave needs a 64-bit Python"
+#endif
+
 #if defined(__x86_64__) || defined(_M_X64)
 #define GW_X86 1
 #endif

@@ -15,7 +15,7 @@ from gridwave.formats.tiled.tilesets import TileProperties, tilesets_of
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import assemble, with_marks
-from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, interpret
+from gridwave.grid.tiles import CostsLike, Tiles, WallsLike, interpret, warn_of_unused_costs
 from gridwave.runtime.slices import bands
 
 
@@ -51,6 +51,7 @@ def read_tiled(
     wall_tiles = tiles.names([] if walls is None else walls)
     if ranks is None:
         plane, priced = interpret(tiles, wall_tiles, costs, missing=blocked)  # type: ignore[arg-type]
+        warn_of_unused_costs(tiles, costs)
     else:
         for rows in bands(tiles.shape):
             blocked[rows] |= tiles.mask(wall_tiles, rows)

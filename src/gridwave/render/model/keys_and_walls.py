@@ -1,6 +1,6 @@
 """Where the keys and doors of a search under rules lie, and the walls that its paths break."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import data_of
 from gridwave.grid.planes import Mask
 from gridwave.render.scene import Scene
-from gridwave.rules.terrain import Keys, Locks
+from gridwave.rules.terrain import Keys, doors_and_keys
 from gridwave.search.paths.result import Path
 
 
@@ -41,13 +41,11 @@ def lock_tiles(scene: Scene) -> list[LockTile]:
     rule = next((rule for rule in scene.rules if isinstance(rule, Keys)), None)
     if rule is None or data_of(scene.grid).tiles is None:
         return []
-    locks = replace(rule, collect_all=True).for_grid(scene.grid)  # for the keys that open nothing too
-    assert isinstance(locks, Locks)
-    keys, tiles = sorted(locks.named_keys), []
-    for tile in sorted(locks.keys.union(locks.doors)):
-        key = locks.doors.get(tile, tile)
-        is_door, has_key = tile in locks.doors, key in locks.keys
-        tiles.append(LockTile(scene.grid, tile, key, is_door, has_key, pair=keys.index(key)))
+    doors, keys = doors_and_keys(rule, scene.grid)
+    named_keys, tiles = sorted(keys.union(doors.values())), []
+    for tile in sorted(keys.union(doors)):
+        key = doors.get(tile, tile)
+        tiles.append(LockTile(scene.grid, tile, key, tile in doors, key in keys, pair=named_keys.index(key)))
     return tiles
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid import Frame
-from gridwave.grid.arrays import TOLERANCE, allocate, frozen, shape_text
+from gridwave.grid.arrays import TOLERANCE, allocate, as_flag, frozen, shape_text
 from gridwave.grid.cells import Cell, CellArray, CellLike, CellsLike, as_cell, as_cells, first_cell
 from gridwave.grid.data_arrays import to_data_array
 from gridwave.grid.planes import Mask
@@ -110,7 +110,7 @@ class Field(Pickled, pickled_as="Field"):
         [[0, 2], [0, 1], [0, 0]]
         """
         moved = as_cells(cells, self._distance.shape)
-        if exclusive:
+        if as_flag(exclusive, "exclusive"):
             return self._predecessors.step_crowd(self._distance, moved)
         self._predecessors.check_direction("step", outward=False)
         self._predecessors.move_to_parents(self._distance, moved)

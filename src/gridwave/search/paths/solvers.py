@@ -28,7 +28,6 @@ from gridwave.search.ends import each_cell
 from gridwave.search.fields import solvers as fields
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import HEAP, Queue
-from gridwave.search.methods import InexactError as InexactError
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
 
