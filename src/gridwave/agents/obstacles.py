@@ -17,6 +17,7 @@ from gridwave.grid.cells import CellArray, Shape, as_cells, is_integer
 from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
 from gridwave.search.paths.result import Path
+from gridwave.search.sorting import stable_order
 
 LAST_TICK = 2**52  # the queue's keys are floats, which must hold every tick
 _BYTES_PER_STAY = 160  # with the copies that joining and sorting make
@@ -34,16 +35,10 @@ def places_of(cells: CellArray, shape: Shape) -> NDArray[np.int64]:
 
 
 def sorted_rows(table: NDArray[np.int64], by: list[int], kept: NDArray[np.bool_] | None = None) -> NDArray[np.int64]:
-    """The rows, or those `kept`, in order of some columns that hold nothing negative. The first named counts most.
-
-    NumPy's sort of millions of rows is deaf to Ctrl-C for seconds, so this takes 16 bits at a time, the lowest first.
-    """
+    """The rows, or those `kept`, in order of some columns. The first named counts most."""
     order = np.arange(len(table)) if kept is None else np.flatnonzero(kept)
     for column in reversed(by):
-        keys = table[:, column]
-        for shift in range(0, int(keys.max(initial=0)).bit_length(), 16):
-            digits = (keys >> shift).astype(np.uint16).take(order)
-            order = order.take(digits.argsort(kind="stable"))
+        order = order.take(stable_order(table[:, column].take(order)))
     rows = np.empty((len(order), table.shape[1]), np.int64)
     for part in bands(rows.shape):
         rows[part] = table.take(order[part], axis=0)

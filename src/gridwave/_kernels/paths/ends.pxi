@@ -1,17 +1,15 @@
 # A search's starts or goals, as search/ends.py has them: a list of tuples, or if they are many, an array of int64.
 
 cimport numpy as cnp
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
-from gridwave._kernels.core cimport Cell, Terrain
+from gridwave._kernels.core cimport Cell, Terrain, heed_signals
 
 
 cdef Cell end_at(ends, Py_ssize_t index, const Terrain* terrain) except *:
     """One of them, in the stack. A loop over millions sees Ctrl-C here."""
     cdef tuple cell
-    if index & 0xFFFF == 0xFFFF:
-        PyErr_CheckSignals()
+    heed_signals(index)
     if type(ends) is list:
         cell = (<list>ends)[index]
         if len(cell) == 2:
