@@ -13,10 +13,12 @@ from gridwave.grid.arrays import as_count
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, stacked
 from gridwave.grid.grid import GridLike, grid_and_moves
 from gridwave.grid.moves import MovesLike
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress
 from gridwave.search.graph import SearchGraph
 
 
+@guarded
 def plan_agents(
     grid: GridLike,
     starts: CellsLike,

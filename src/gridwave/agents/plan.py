@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from gridwave.grid import Frame
 from gridwave.grid.arrays import frozen
 from gridwave.pickling import Pickled
+from gridwave.runtime.memory import guarded
 
 
 class Plan(Pickled, pickled_as="Plan"):
@@ -28,6 +29,7 @@ class Plan(Pickled, pickled_as="Plan"):
         return self._cells
 
     @cached_property
+    @guarded
     def arrivals(self) -> NDArray[np.int64]:
         """The tick from which each agent stays at its goal."""
         is_away = (self._cells != self._cells[-1]).any(axis=2)

@@ -18,6 +18,7 @@ from gridwave.grid.cells import CellsLike, as_cells, stacked
 from gridwave.grid.grid import GridLike, grid_and_moves
 from gridwave.grid.moves import MovesLike
 from gridwave.runtime import memory
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands, run
 from gridwave.search.graph import SearchGraph, as_limit
 from gridwave.search.paths.result import Path
@@ -36,6 +37,7 @@ class Trip(NamedTuple):
     stay: bool
 
 
+@guarded
 def timed_path(
     grid: GridLike,
     start: CellsLike,

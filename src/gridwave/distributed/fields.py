@@ -23,6 +23,7 @@ from gridwave.grid import Frame, Grid
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import MovesLike, changed
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter
 from gridwave.search.dtypes import converted, reached_in
 from gridwave.search.features import Feature
@@ -36,6 +37,7 @@ _INT32: np.dtype[Any] = np.dtype(np.int32)
 _FLOAT64: np.dtype[Any] = np.dtype(np.float64)
 
 
+@guarded
 def distance_field(
     grid: Any,
     sources: CellsLike,

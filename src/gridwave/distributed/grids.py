@@ -19,6 +19,7 @@ from gridwave.grid.grid import says_volume
 from gridwave.grid.heights import Pace
 from gridwave.grid.moves import MovesLike, as_moves, changed, check_fit, goes_by_length, moves_or_default, stagger
 from gridwave.grid.slopes import move_lengths
+from gridwave.runtime.memory import guarded
 
 _LONGEST_MOVE = 64  # the seams are as deep as the longest move
 
@@ -84,6 +85,7 @@ class HeightGrid(ChunkedGrid):
 _Grid = TypeVar("_Grid", bound=ChunkedGrid)
 
 
+@guarded
 def from_cost(
     array: Any,
     *,
@@ -96,12 +98,13 @@ def from_cost(
     """A grid of costs in chunks, as `Grid.from_cost` is in memory."""
     check_nodata(nodata)
     if frame is None and spacing is None:
-        warn_of_lost_frame(array, stacklevel=2)
+        warn_of_lost_frame(array)
     moves = None if moves is None else as_moves(moves)
     array = _numbers(as_chunked(array, says_volume=says_volume(moves, spacing)), "Costs")
     return _built(CostGrid(array, charge=charge, nodata=nodata), moves, frame, spacing)
 
 
+@guarded
 def from_heights(
     heights: Any,
     *,
@@ -116,7 +119,7 @@ def from_heights(
     """A grid of terrain in chunks, as `Grid.from_heights` is in memory. `friction` may have other chunks."""
     check_nodata(nodata)
     if frame is None and spacing is None:
-        warn_of_lost_frame(heights, stacklevel=2)
+        warn_of_lost_frame(heights)
     array = _numbers(as_chunked(heights), "Heights")
     if array.ndim != 2:
         raise InputError(f"Heights must be 2-D, with rows and columns; got an array of shape {array.shape}.")

@@ -18,9 +18,11 @@ from gridwave.grid import Grid, Moves
 from gridwave.grid.arrays import as_map
 from gridwave.grid.moves import changed, goes_by_length
 from gridwave.regions import labelling
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter
 
 
+@guarded
 def label(image: Any, *, connectivity: int | None = None, progress: Progress | None = None) -> Any:
     """As `gridwave.label(...).labels`, with the same numbering, but a Dask array.
 
@@ -153,4 +155,4 @@ def _relabel(
     final = np.zeros(regions.count + 1, targets.dtype)
     final[kept] = _following(before, np.bincount(rows[kept - 1], minlength=len(before)))
     final[merged] = targets
-    return final[regions.labels]
+    return np.asarray(final[regions.labels])

@@ -3,12 +3,11 @@
 import io
 import json
 import sys
-import warnings
 from typing import Any
 
 import numpy as np
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.formats.files import Source, refusing_damage
 from gridwave.formats.rasters import Raster, array_raster
 from gridwave.formats.text import check_words, grid_of
@@ -44,7 +43,7 @@ def _json_values(source: Source) -> Any:
         return _as_map([[list(row) for row in layer] for layer in rows], source)
     if _seems_layers(rows):
         advice = "If they are the rows of a volume's layers, pass --stack (stack=True)."
-        warnings.warn(f"Each string of this JSON is read as one cell. {advice}", stacklevel=2)
+        warn(f"Each string of this JSON is read as one cell. {advice}")
     check_words(*_longest_word_and_count(rows))
     return _as_map(rows, source)
 

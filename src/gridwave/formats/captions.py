@@ -2,10 +2,9 @@
 
 import re
 import string
-import warnings
 from collections import Counter
 
-from gridwave.errors import brief
+from gridwave.errors import brief, warn
 from gridwave.grid.tiles import DEFAULT_WALLS
 
 MARKERS = "SGE@"
@@ -16,7 +15,7 @@ _WALL = f"[{DEFAULT_WALLS}]"
 
 
 def warn_of(number: int, text: str, reading: str) -> None:
-    warnings.warn(f"Skipped line {number}, {brief(text)}, as {reading}.", stacklevel=6)
+    warn(f"Skipped line {number}, {brief(text)}, as {reading}.")
 
 
 def is_drawing_caption(line: str, body: list[str]) -> bool:

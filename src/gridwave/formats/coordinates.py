@@ -2,13 +2,12 @@
 
 import math
 import re
-import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, MissingExtraError, brief
+from gridwave.errors import InputError, MissingExtraError, brief, warn
 from gridwave.grid import Frame
 from gridwave.grid.crs import is_geographic, parsed
 from gridwave.grid.data_arrays import GRID_MAPPING
@@ -54,10 +53,7 @@ def frame_of(array: Any, y: Any, x: Any) -> Frame | None:
     if stated is not None:
         return Frame(stated.ravel(), crs=crs)
     if crs is not None or any(is_axis(array, name, "y") for name in array.coords):
-        warnings.warn(
-            f"The axes {brief(y)} and {brief(x)} lack coordinates, so the map has no frame, and a cell is 1 wide.",
-            stacklevel=2,
-        )
+        warn(f"The axes {brief(y)} and {brief(x)} lack coordinates, so the map has no frame, and a cell is 1 wide.")
     return None
 
 
@@ -75,7 +71,7 @@ def spacing_of(array: Any, axes: tuple[Any, ...]) -> Frame | None:
         trouble = f"The coordinates are in different units, {' and '.join(map(brief, sorted(units)))}"
     else:
         return frame_or_spacing(None, [_step(array.coords[dim]) for dim in axes], array.shape)
-    warnings.warn(f"{trouble}, so a cell of this volume is 1 wide. Pass --spacing L,R,C (spacing=).", stacklevel=2)
+    warn(f"{trouble}, so a cell of this volume is 1 wide. Pass --spacing L,R,C (spacing=).")
     return None
 
 
@@ -130,7 +126,7 @@ def _from_parameters(mapping: dict[str, Any]) -> str | None:
         return str(CRS.from_cf(mapping).to_wkt())
     except (ImportError, KeyError, RuntimeError, ValueError) as error:
         kind = brief(mapping["grid_mapping_name"])
-        warnings.warn(f"The map has no CRS: its grid mapping, {kind}, has no crs_wkt ({error}).", stacklevel=2)
+        warn(f"The map has no CRS: its grid mapping, {kind}, has no crs_wkt ({error}).")
         return None
 
 

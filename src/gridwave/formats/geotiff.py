@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, InputError, printable
+from gridwave.errors import FileError, InputError, printable, warn
 from gridwave.formats.files import Source, need, refusing_damage
 from gridwave.formats.rasters import Raster, check_band, raster_grid, seems_a_picture, with_nodata
 from gridwave.formats.replacing import remove_sidecars, replacing
@@ -48,7 +48,7 @@ def read_geotiff(
     if walls is None and costs is None and nodata is None and raster.frame is None and seems_a_picture(raster):
         if raster.has_palette and source.needs_walls:
             raise InputError(f"This TIFF has a palette, so it needs --walls or --costs. {_AS_PICTURE}")
-        warnings.warn(f"This TIFF seems to be a picture, but its values are read as costs. {_AS_PICTURE}", stacklevel=2)
+        warn(f"This TIFF seems to be a picture, but its values are read as costs. {_AS_PICTURE}")
     raster.add_nodata(nodata)
     return raster_grid(source, raster, walls, costs, charge)
 
@@ -60,7 +60,7 @@ def read_raster(source: Source, band: int | None = None) -> Raster:
         with rasterio.open(opened, driver="GTiff") as raster:
             index = _band(raster, band, source.holds)
             if source.holds == "costs" and _has_pages(raster):
-                warnings.warn(f"This TIFF has several pages, and only the first is read. {_AS_STACK}", stacklevel=2)
+                warn(f"This TIFF has several pages, and only the first is read. {_AS_STACK}")
             values, missing = _read(raster, index)
             frame = Frame(raster.transform, crs=raster.crs or None) if _is_placed(raster) else None
             has_palette = raster.colorinterp[index - 1].name == "palette"

@@ -3,11 +3,10 @@
 import csv
 import re
 import textwrap
-import warnings
 from collections import Counter
 from typing import NamedTuple
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.formats import captions
 from gridwave.formats.captions import ATOM, MARKERS, NUMBER
 from gridwave.grid.tiles import DEFAULT_WALLS
@@ -89,7 +88,7 @@ def table_rows(lines: list[Line], sep: str) -> tuple[list[Line], list[list[str]]
         has_labels = not rows[0][0] or len(rows[0]) == len(rows[1]) - 1
         lines, rows = lines[1:], [row[has_labels:] for row in rows[1:]]
     elif sep != " " and captions.may_be_header(rows[0]):
-        warnings.warn(f"Line {lines[0].number} counts up from 0. If it names the columns, remove it.", stacklevel=5)
+        warn(f"Line {lines[0].number} counts up from 0. If it names the columns, remove it.")
     _check_widths(lines, list(map(len, rows)))
     if not rows[0]:
         raise InputError("The map is empty: it has no cells.")

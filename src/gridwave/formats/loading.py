@@ -27,6 +27,7 @@ from gridwave.grid.data_arrays import is_xarray
 from gridwave.grid.grid import says_volume, with_moves
 from gridwave.grid.moves import as_moves, changed
 from gridwave.grid.tiles import as_number
+from gridwave.runtime.memory import guarded
 
 # Each format's module and reader, and its extensions.
 _READERS = {
@@ -72,6 +73,7 @@ class Xarray(Protocol):
     def coords(self) -> Any: ...
 
 
+@guarded
 def load(path: FilePath | Xarray, **options: Any) -> Grid:
     """Read a map: text, a table, a picture, a Moving AI, ROS, Tiled or LDtk map, or a raster. "-" is stdin.
 

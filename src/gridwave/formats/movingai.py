@@ -2,11 +2,10 @@
 
 import math
 import re
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
-from gridwave.errors import FileError, InputError, brief, printable
+from gridwave.errors import FileError, InputError, brief, printable, warn
 from gridwave.formats.files import FilePath, Source, as_path, extension, naming
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, Shape
@@ -32,9 +31,7 @@ def _check_type(text: str) -> None:
         return
     if not re.fullmatch(r"\w+", header[1]):
         raise InputError(f"This Moving AI map is of type {brief(header[1])}, and only octile maps can be read.")
-    warnings.warn(
-        f"This map's type is {brief(header[1])}, but it is read as octile. --moves picks others.", stacklevel=5
-    )
+    warn(f"This map's type is {brief(header[1])}, but it is read as octile. --moves picks others.")
 
 
 def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -> Grid:

@@ -1,6 +1,5 @@
 """What a raster's values mean, whichever format they came in."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.formats.files import Source
 from gridwave.grid import Frame, Grid
 from gridwave.grid.arrays import allocate, as_count, as_table, is_masked
@@ -55,10 +54,7 @@ def meant_nodata(values: Any, nodata: float, unpacked: float) -> float:
     if unpacked == nodata or not equals(values, nodata).any():
         return unpacked
     if equals(values, unpacked).any():
-        warnings.warn(
-            f"nodata {nodata:g} is taken as a value after scaling. For the cells stored as it, pass {unpacked!r}.",
-            stacklevel=2,
-        )
+        warn(f"nodata {nodata:g} is taken as a value after scaling. For the cells stored as it, pass {unpacked!r}.")
     return nodata
 
 

@@ -2,14 +2,13 @@
 
 import math
 import re
-import warnings
 from typing import Any
 
 import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief, printable
+from gridwave.errors import InputError, brief, printable, warn
 from gridwave.formats.files import Source, naming, reason, refusing_damage
 from gridwave.formats.pictures.pixels import Pixels, luma
 from gridwave.grid import Frame, Grid
@@ -43,18 +42,16 @@ def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, cos
             disputed += _disputed(values[rows], colours, opacity, settings)
         source.unknown += int(np.count_nonzero(values[rows] == _UNKNOWN))
     if disputed:
-        warnings.warn(
+        warn(
             f"{printable(source.path)}: the newest Nav2 would class {disputed:,} of the pixels differently, as it "
-            "weighs colours by luma, not by their mean, and ignores alpha in raw mode. Save it as opaque grey.",
-            stacklevel=5,
+            "weighs colours by luma, not by their mean, and ignores alpha in raw mode. Save it as opaque grey."
         )
     if settings.lacks_yaw:
-        warnings.warn(f"{printable(source.path)}: the origin's yaw is not a number, so it is taken as 0.", stacklevel=5)
+        warn(f"{printable(source.path)}: the origin's yaw is not a number, so it is taken as 0.")
     if settings.mode != "raw" and not settings.negate and settings.free >= (255 - _UNKNOWN_GREY) / 255:
-        warnings.warn(
+        warn(
             f"{printable(source.path)}: free_thresh {settings.free} makes grey {_UNKNOWN_GREY}, which usually "
-            "means unknown, free. Use 0.196 to keep it unknown.",
-            stacklevel=5,
+            "means unknown, free. Use 0.196 to keep it unknown."
         )
     tiles = Tiles(values)
     if unknown == "wall" and isinstance(costs, dict) and _UNKNOWN in map(tiles.stored, costs):

@@ -1,6 +1,5 @@
 """`save`: checks what was asked for, and chooses the writer. Writers load on first use, since start-up would pay."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.formats.descriptions import describe
 from gridwave.formats.files import FilePath, as_path, extension
 from gridwave.formats.placement import Placement
@@ -19,6 +18,7 @@ from gridwave.grid.cells import as_cells
 from gridwave.grid.grid import GridLike, as_grid, data_of
 from gridwave.regions.regions import Regions
 from gridwave.runtime import memory
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import bands
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
@@ -34,6 +34,7 @@ _ONLY_2D = (".asc", ".geojson")
 _RASTERS = (".asc", ".tif", ".tiff")
 
 
+@guarded
 def save(
     path: FilePath,
     result: "Path | Sequence[Path | None] | Plan | Field | Regions | Grid | ArrayLike",
@@ -224,10 +225,9 @@ def _save_grid(target: Target, grid: Grid) -> None:
     parts = ["costs"] * (cost is None) + ["heights", "move_costs", "fences", "links"]
     if lost := [name.replace("_", " ") for name in parts if getattr(data, name)]:
         kept = "open cells" if cost is None else "friction" if data.heights else "costs"
-        warnings.warn(
+        warn(
             f"The file holds this grid's {kept}, but not its {' or '.join(lost)}, so routes on it will differ. "
-            "To keep a whole grid, pickle it.",
-            stacklevel=3,
+            "To keep a whole grid, pickle it."
         )
     if cost is None and (target.kind in _RASTERS or target.variable is not None):
         # A raster is read as costs, where a wall must be nodata: a plain 0 would be free to cross.
@@ -253,10 +253,9 @@ def _save_like(target: Target, array: Any, grid: Grid) -> None:
         )
     target.check_cells(may_band=values.dtype != bool)
     if is_cells and target.kind in PATH_FORMATS and ((values >= 0) & (values < grid.shape)).all():
-        warnings.warn(
+        warn(
             "This array has the grid's shape, so it is saved as a value for each cell, but it could be waypoints. "
-            "If it is, repeat the last one. If not, pass np.ma.array(values).",
-            stacklevel=3,
+            "If it is, repeat the last one. If not, pass np.ma.array(values)."
         )
     _save_values(target, values, frame)
 

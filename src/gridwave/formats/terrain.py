@@ -1,14 +1,13 @@
 """A grid of terrain, from a raster of heights and perhaps one of friction."""
 
 import re
-import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.formats.alignment import check_aligned
 from gridwave.formats.files import Source
 from gridwave.formats.rasters import Raster
@@ -105,5 +104,5 @@ def metres_up(heights: Raster) -> float:
             if re.fullmatch(pattern, name):
                 return sign * metres
         if not vertical:
-            warnings.warn(f"The heights' unit, {brief(unit)}, isn't known, so they are taken as metres.", stacklevel=6)
+            warn(f"The heights' unit, {brief(unit)}, isn't known, so they are taken as metres.")
     return sign * float(vertical[1]) if vertical else 1

@@ -1,14 +1,13 @@
 """Maps drawn in characters, and tables of tiles or numbers."""
 
 import re
-import warnings
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.formats import layout, wall_tiles
 from gridwave.formats.files import Source, plain_newlines
 from gridwave.formats.line_mazes.glyphs import BARS, DASHES, LINES, among
@@ -19,6 +18,7 @@ from gridwave.grid.moves import MovesLike
 from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import DEFAULT_WALLS, CostsLike, Tiles, WallsLike, as_number, from_rows, name_of, read_tiles
 from gridwave.runtime import memory
+from gridwave.runtime.memory import guarded
 
 if TYPE_CHECKING:
     from gridwave.formats.line_mazes.cells import Maze
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 LONGEST_CELL = 256  # characters
 
 
+@guarded
 def parse(
     text: str,
     *,
@@ -122,7 +123,7 @@ def _framed(tiles: Tiles, walls: WallsLike, costs: CostsLike, sep: str | None) -
     if among(lines, unpriced).any():
         named = wall_tiles.advice(tiles, sorted(set(DEFAULT_WALLS) & set(map(str, tiles.legend))))
         where = "inside this map's frame" if is_plain else "around this map"
-        warnings.warn(f"The lines {where} are open cells. If they are walls, pass --walls {named}.", stacklevel=4)
+        warn(f"The lines {where} are open cells. If they are walls, pass --walls {named}.")
     return frame if is_plain else None
 
 
@@ -147,10 +148,7 @@ def _check_lines_are_named(text: str, tiles: Tiles, walls: WallsLike, costs: Cos
 
     if is_maze(text):
         advice = wall_tiles.advice(tiles, [tile for tile in named if tile in tiles.legend])
-        warnings.warn(
-            f"With walls or costs, each character is a cell, and this maze's lines are open. Pass --walls {advice}.",
-            stacklevel=3,
-        )
+        warn(f"With walls or costs, each character is a cell, and this maze's lines are open. Pass --walls {advice}.")
 
 
 def _maze_text(source: Source, text: str) -> str:
@@ -204,7 +202,7 @@ def _is_packed_digits(rows: list[str], walls: WallsLike) -> bool:
     if names_dot or any(re.match(r"0\d", row) for row in rows):
         return True
     if walls is not None:
-        warnings.warn("Each line was read as one decimal. If each character is a cell, pass --sep ''.", stacklevel=4)
+        warn("Each line was read as one decimal. If each character is a cell, pass --sep ''.")
     return False
 
 

@@ -1,11 +1,10 @@
 """The size of a voxel, as OME's or ImageJ's notes in a TIFF give it."""
 
 import math
-import warnings
 from typing import Any
 from xml.etree import ElementTree
 
-from gridwave.errors import brief
+from gridwave.errors import brief, warn
 
 _METRES = {"pm": 1e-12, "å": 1e-10, "nm": 1e-9, "mm": 1e-3, "cm": 1e-2, "dm": 0.1, "m": 1.0, "km": 1e3}
 _METRES |= dict.fromkeys(("um", "\u00b5m", "\u03bcm", "\\u00b5m", "micron", "microns"), 1e-6)
@@ -20,7 +19,7 @@ def stated_spacing(tiff: Any) -> tuple[float, ...] | None:
     sizes = _of_ome(tiff.ome_metadata) if tiff.is_ome else _of_imagej(tiff) if tiff.is_imagej else []
     if all(number is None for number, _ in sizes):
         if tiff.is_geotiff:
-            warnings.warn(f"A volume can't keep this GeoTIFF's frame, {_ADVICE}", stacklevel=2)
+            warn(f"A volume can't keep this GeoTIFF's frame, {_ADVICE}")
         return None
     units = [unit.lower() for _, unit in sizes]
     scales = [
@@ -30,7 +29,7 @@ def stated_spacing(tiff: Any) -> tuple[float, ...] | None:
     if all(0 < size < math.inf for size in spacing):
         return spacing
     stated = " by ".join("nothing" if number is None else brief(f"{number} {unit}") for number, unit in sizes)
-    warnings.warn(f"This TIFF's spacing, {stated}, can't be used, {_ADVICE}", stacklevel=2)
+    warn(f"This TIFF's spacing, {stated}, can't be used, {_ADVICE}")
     return None
 
 

@@ -5,7 +5,6 @@ import logging
 import math
 import re
 import threading
-import warnings
 from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
@@ -13,7 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import GridwaveError, InputError, brief
+from gridwave.errors import GridwaveError, InputError, brief, warn
 from gridwave.formats.files import Source, need, reason
 from gridwave.formats.rasters import Raster, check_band, raster_grid, seems_a_picture
 from gridwave.formats.replacing import remove_sidecars, replacing
@@ -65,10 +64,10 @@ def read_stack(
 def _warn_unless_costs(raster: Raster) -> None:
     values = raster.tiles.values
     if seems_a_picture(raster):
-        warnings.warn(f"This TIFF is black and white, but its values are read as costs. {_AS_PICTURES}", stacklevel=3)
+        warn(f"This TIFF is black and white, but its values are read as costs. {_AS_PICTURES}")
     elif _is_mask(values):
         advice = "If 0 is a wall, pass --walls 0 (walls=[0])."
-        warnings.warn(f"This TIFF seems to be a mask, but its values are read as costs. {advice}", stacklevel=3)
+        warn(f"This TIFF seems to be a mask, but its values are read as costs. {advice}")
 
 
 def _is_mask(values: NDArray[Any]) -> bool:
@@ -152,7 +151,7 @@ def _layers(tiff: Any, source: Source) -> NDArray[Any]:
             raise InputError("The pages of this TIFF differ in size or type, so they don't make a volume.")
         shape, axes = (len(pages), *shape), "Z" + axes
     elif len(tiff.series) > 1:
-        warnings.warn(f"This TIFF holds {len(tiff.series)} images, and only the first is read.", stacklevel=3)
+        warn(f"This TIFF holds {len(tiff.series)} images, and only the first is read.")
     size = math.prod(shape) * series.dtype.itemsize
     if size > _DENSEST * source.size:
         raise InputError(f"The header claims the shape {shape}, which the file can't hold.")

@@ -1,13 +1,12 @@
 """An xarray as a raster: the choice of its variable, its axes and its band, and the decoding of its values."""
 
 import re
-import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief, printable
+from gridwave.errors import InputError, brief, printable, warn
 from gridwave.formats.coordinates import frame_of, grid_mapping_name, is_axis, spacing_of
 from gridwave.formats.files import Source, need
 from gridwave.formats.rasters import Raster, array_raster, check_band, raster_grid, raster_moves
@@ -161,7 +160,7 @@ def _only_map(dataset: Any, maps: list[Any], holds: str) -> Any:
     flat = [name for name in maps if dataset[name].ndim == 2]
     if len(flat) != 1:
         raise InputError(f"It has several maps: {_listed(maps)}. {advice}.")
-    warnings.warn(f"Of {_listed(maps)}, the only 2-D one is read, {brief(flat[0])}. {advice}.", stacklevel=2)
+    warn(f"Of {_listed(maps)}, the only 2-D one is read, {brief(flat[0])}. {advice}.")
     return flat[0]
 
 

@@ -5,12 +5,11 @@ import contextlib
 import math
 import os
 import struct
-import warnings
 from typing import Any
 
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, InputError, TooLargeError, brief, printable
+from gridwave.errors import FileError, InputError, TooLargeError, brief, printable, warn
 from gridwave.formats.arrays import array_grid
 from gridwave.formats.files import Source, need, refusing_damage
 from gridwave.formats.rasters import Raster
@@ -51,10 +50,9 @@ class StoredLayer(Layer):
             chunk_cells = math.prod(array.encoding.get("preferred_chunks", {}).values())
             memory.require(chunk_cells * array.dtype.itemsize, "One chunk of this store", "Save it in smaller chunks.")
         if variable is None and self.is_georeferenced and holds != "friction":  # which takes the heights' frame
-            warnings.warn(
+            warn(
                 f"{printable(path)} is georeferenced, but is read as a plain array, whose cells are 1 wide. "
-                f"To read it as a raster, pass --variable {printable(str(array.name))} (variable=).",
-                stacklevel=2,
+                f"To read it as a raster, pass --variable {printable(str(array.name))} (variable=)."
             )
 
     def __getitem__(self, window: tuple[slice, ...]) -> NDArray[Any]:

@@ -2,7 +2,6 @@
 
 import math
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gridwave._kernels import core
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, is_masked, is_real
 from gridwave.grid.cache import Edit
@@ -117,20 +116,18 @@ def read_costs(source: NDArray[Any], charge: str, nodata: float | None) -> tuple
     return build_costs(source.shape, storage_for(source.dtype), charge, fill)
 
 
-def warn_of_lost_frame(values: Any, stacklevel: int) -> None:
+def warn_of_lost_frame(values: Any) -> None:
     if not is_xarray(values):
         return
     if len(values.dims) == 3 and (is_georeferenced(values) or has_own_steps(values, values.dims[0])):
-        warnings.warn(
+        warn(
             "This xarray has coordinates, but only its values are used, so a cell is 1 wide. "
-            "Pass its spacing, or use gw.load(array, stack=True).",
-            stacklevel=stacklevel + 1,
+            "Pass its spacing, or use gw.load(array, stack=True)."
         )
     elif is_georeferenced(values):
-        warnings.warn(
+        warn(
             "This xarray is georeferenced, but only its values are used, so a cell is 1 wide. "
-            "To keep its coordinates, CRS and nodata, use gw.load(array).",
-            stacklevel=stacklevel + 1,
+            "To keep its coordinates, CRS and nodata, use gw.load(array)."
         )
 
 

@@ -96,7 +96,7 @@ class Grid(Pickled, pickled_as="Grid"):
         source = as_map(cost, "cost", says_volume=says_volume(moves, spacing))
         frame = frame_or_spacing(frame, spacing, source.shape)
         if frame is None:
-            warn_of_lost_frame(cost, stacklevel=3)
+            warn_of_lost_frame(cost)
         plane, costs = read_costs(source, charge, nodata)
         return assemble(source.shape, plane, moves, frame, costs=costs)
 

@@ -14,9 +14,11 @@ from gridwave.grid.cells import CellLike, as_cell
 from gridwave.grid.data import GridData
 from gridwave.grid.tiles import read_tiles
 from gridwave.regions.images import Image, joining, names_a_volume
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress
 
 
+@guarded
 def flood(
     image: ArrayLike,
     seed: CellLike,

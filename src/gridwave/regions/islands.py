@@ -13,6 +13,7 @@ from gridwave.grid.arrays import allocate, as_shape, shape_text
 from gridwave.grid.cells import CellLike, CellsLike, Shape, as_cell, as_cells
 from gridwave.pickling import Pickled
 from gridwave.regions.images import joining
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import bands
 
 
@@ -26,6 +27,7 @@ class Islands(Pickled, pickled_as="Islands"):
     (True, 3)
     """
 
+    @guarded
     def __init__(self, shape: Shape, *, connectivity: int | None = None) -> None:
         self._shape = as_shape(shape)
         self._set_up()
@@ -54,6 +56,7 @@ class Islands(Pickled, pickled_as="Islands"):
             add_cells(self._links, indices, self._offsets, self._count, counts)
         return int(counts[0])
 
+    @guarded
     def add_many(self, cells: CellsLike) -> NDArray[np.int64]:
         """Add cells in order, and return the number of islands after each."""
         checked = as_cells(cells, self._shape, "cell")

@@ -11,9 +11,11 @@ from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.grid import GridLike
 from gridwave.regions.images import Image, read_image
 from gridwave.regions.regions import Regions
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands
 
 
+@guarded
 def label(
     image: GridLike,
     *,
@@ -46,6 +48,7 @@ def label(
     return Regions(components.paint(), components.count, read.data.moves.wrap, read.data.frame)
 
 
+@guarded
 def enclosed(mask: GridLike, *, connectivity: int | None = None, progress: Progress | None = None) -> planes.Mask:
     """The foreground that isn't connected to the border.
 
@@ -55,6 +58,7 @@ def enclosed(mask: GridLike, *, connectivity: int | None = None, progress: Progr
     return _enclosed(read_image(mask, connectivity), progress)
 
 
+@guarded
 def fill_holes(mask: GridLike, *, connectivity: int | None = None, progress: Progress | None = None) -> planes.Mask:
     """The foreground, with the background that it encloses. `connectivity` is the background's.
 

@@ -13,6 +13,7 @@ from gridwave.grid.arrays import allocate, as_numbers, frozen, shape_text
 from gridwave.grid.cells import stack_shape
 from gridwave.grid.data_arrays import to_data_array
 from gridwave.pickling import Pickled
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import bands
 
 # By axis, the tallies of a box's start and end, and of the sum of the cells' coordinates. A map has the last two.
@@ -38,10 +39,12 @@ class Regions(Pickled, pickled_as="Regions"):
         return self._count
 
     @cached_property
+    @guarded
     def areas(self) -> NDArray[np.int64]:
         return frozen(self._tallies["area"].copy())
 
     @cached_property
+    @guarded
     def boxes(self) -> NDArray[np.int64]:
         """Top, left, bottom and right; the last two are exclusive. In a volume, three starts and then three ends."""
         axes = self._labels.ndim
@@ -52,12 +55,14 @@ class Regions(Pickled, pickled_as="Regions"):
         return frozen(boxes)
 
     @cached_property
+    @guarded
     def centroids(self) -> NDArray[np.float64]:
         """The mean (row, col), or (layer, row, col), of each region's cells."""
         sums = [self._tallies[total] for _, _, total in _TALLIES_BY_AXIS[-self._labels.ndim :]]
         return frozen(np.stack([total / self._tallies["area"] for total in sums], axis=1))
 
     @cached_property
+    @guarded
     def perimeters(self) -> NDArray[np.int64]:
         """The cell edges around each region, and around its holes. In a volume, the faces."""
         perimeters = allocate((self._count + 1,), np.int64, "The perimeters", 0)
@@ -69,6 +74,7 @@ class Regions(Pickled, pickled_as="Regions"):
         return frozen(perimeters[1:].copy())
 
     @cached_property
+    @guarded
     def touches_border(self) -> NDArray[np.bool_]:
         """Whether each region reaches an edge of the map that isn't wrapped."""
         touches = np.zeros(self._count + 1, bool)
@@ -77,6 +83,7 @@ class Regions(Pickled, pickled_as="Regions"):
                 touches[first] = touches[last] = True
         return frozen(touches[1:].copy())
 
+    @guarded
     def mask(self, chosen: ArrayLike) -> NDArray[np.bool_]:
         """The cells of some regions, chosen by a boolean for each or by their labels.
 
@@ -102,6 +109,7 @@ class Regions(Pickled, pickled_as="Regions"):
             mask[rows] = is_chosen[self._labels[rows]]
         return mask
 
+    @guarded
     def to_xarray(self) -> Any:
         """The labels as a DataArray, with the map's coordinates and CRS. Its `_FillValue` is the background, 0."""
         return to_data_array(self._labels, self._frame, "labels", 0)

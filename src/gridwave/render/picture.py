@@ -18,6 +18,7 @@ from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
 from gridwave.regions.regions import Regions
 from gridwave.render.scene import Scene
+from gridwave.runtime.memory import guarded
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
@@ -41,6 +42,7 @@ class Picture(Pickled, pickled_as="Picture"):
     def _from_parts(cls, parts: dict[str, Any]) -> Self:
         return cls(Scene(**parts))
 
+    @guarded
     def save(self, path: FilePath) -> None:
         """Write a .png, a .gif of the search, the wave or the plan, an interactive .html page, or .txt."""
         name = as_path(path)
@@ -76,6 +78,7 @@ class Picture(Pickled, pickled_as="Picture"):
         return file.getvalue()
 
 
+@guarded
 def draw(
     grid: GridLike,
     *,

@@ -16,6 +16,7 @@ from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed, stacked
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands, run
 from gridwave.runtime.threads import in_threads
 from gridwave.search import plan
@@ -32,6 +33,7 @@ from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_tabl
 _LARGEST_LOT = 64
 
 
+@guarded
 def shortest_paths(
     grid: GridLike,
     starts: CellsLike,
@@ -131,6 +133,7 @@ def _batched_paths(
     return paths
 
 
+@guarded
 def distance_matrix(
     grid: GridLike,
     sources: CellsLike,

@@ -13,7 +13,7 @@ from gridwave.grid.arrays import as_count, as_shape, shape_text
 from gridwave.grid.cells import Shape, listed
 from gridwave.grid.moves import MovesLike, axes_of, check_fit, moves_or_default
 from gridwave.pickling import Pickled
-from gridwave.runtime.memory import format_size
+from gridwave.runtime.memory import format_size, guarded
 from gridwave.search import plan
 from gridwave.search.dtypes import as_dtype
 from gridwave.search.fields.query import FieldQuery, float_kernel_dtype
@@ -56,6 +56,7 @@ class Estimate(Pickled, pickled_as="Estimate"):
         return "\n".join(f"{name:<{width}}  {typical:>10}  {worst:>10}" for name, typical, worst in lines)
 
 
+@guarded
 def estimate(
     shape: Shape,
     job: str,

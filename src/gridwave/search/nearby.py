@@ -15,6 +15,7 @@ from gridwave.grid.moves import MovesLike, line_shift, stagger
 from gridwave.grid.nearest import HEX_SPACING
 from gridwave.grid.planes import Mask
 from gridwave.rules.protocol import RulesLike
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, bands
 from gridwave.search.dtypes import reached_in
 from gridwave.search.ends import as_ends, open_ends
@@ -31,6 +32,7 @@ from gridwave.search.states.rule_table import rule_table_of
 _FEW_GOALS = 8
 
 
+@guarded
 def approach(
     grid: GridLike,
     start: CellsLike,
@@ -100,6 +102,7 @@ def _gaps_to(goals: CellArray, grid: Grid, progress: Progress | None) -> NDArray
     return halves[:, ::2] if by_rows else halves[:, ::2].T
 
 
+@guarded
 def corridor(
     grid: GridLike,
     start: CellsLike,

@@ -1,13 +1,13 @@
 """The range of what steps cost on a map, before its cells' own costs. It chooses a search's queue, and bounds A*."""
 
 import math
-import warnings
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.core import slowest_pace
+from gridwave.errors import warn
 from gridwave.grid.cache import Cached, kept
 from gridwave.grid.data import GridData
 from gridwave.grid.heights import PACES
@@ -39,10 +39,9 @@ def step_prices(data: GridData, geometry: MoveGeometry) -> StepPrices:
         slope = min(slope, _steepest(data, geometry))
     greatest = geometry.longest * slowest_pace(pace, slope) * (1 + 1e-12)
     if greatest == math.inf:
-        warnings.warn(
+        warn(
             f"A slope of {slope:.3g} takes longer than a float can hold, so such steps are forbidden. "
-            "Check the map's frame and nodata, or give a max_slope.",
-            stacklevel=2,
+            "Check the map's frame and nodata, or give a max_slope."
         )
     return StepPrices(geometry.lengths.min(axis=0) * _QUICKEST[heights.pace], greatest, None)
 

@@ -1,12 +1,11 @@
 """Works out where a drawing's posts lie, and gives every wall a row or a column of its own."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, warn
 from gridwave.formats.line_mazes import glyphs
 from gridwave.formats.line_mazes.drawing import Drawing, broken
 from gridwave.formats.line_mazes.glyphs import BARS, BOX, DASHES, JOINTS, LINES, Chars, among, arms_of
@@ -167,10 +166,9 @@ def _with_cell_rows(lattice: Lattice) -> Lattice:
     letters[[0, -1]] = letters[:, [0, -1]] = False
     if letters.any():
         row, col = np.argwhere(letters)[0]
-        warnings.warn(
+        warn(
             f"Line {lattice.line_numbers[row]}: {brief(chr(chars[row, col]))} lies between two rows of cells, "
-            "so it marks the upper one.",
-            stacklevel=6,
+            "so it marks the upper one."
         )
         spread[1::2][letters[1:]] = chars[letters]
         spread[::2][letters] = _SPACE
@@ -213,9 +211,7 @@ def _of_underscores(chars: Chars, numbers: NDArray[np.intp]) -> Lattice:
     under[0, letters[0]] = chars[0, letters[0]]
     if width == 2 and (hiding := letters[1:-1, 1:-1] & (floor[1:-1, :-2] | floor[1:-1, 2:])).any():
         number = numbers[1 + hiding.any(axis=1).argmax()]
-        warnings.warn(
-            f"Line {number}: a letter stands where an underscore could, so no wall is under it.", stacklevel=6
-        )
+        warn(f"Line {number}: a letter stands where an underscore could, so no wall is under it.")
     inside = np.where(floor | blank, _SPACE, chars).astype(np.uint32)
     places = np.arange(0, len(chars), height)
     spread = np.insert(inside[1:], places, under[places], axis=0)

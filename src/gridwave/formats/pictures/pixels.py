@@ -1,6 +1,5 @@
 """Decodes a picture."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import BmpImagePlugin, GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, warn
 from gridwave.formats.files import Source, refusing_damage
 from gridwave.grid.arrays import check_sides
 from gridwave.runtime import memory
@@ -22,7 +21,7 @@ def _tiff(file: BinaryIO) -> Image.Image:
         raise InputError("This TIFF holds measurements, not brightness. Read it as a raster, with no picture option.")
     if image.is_animated:
         advice = "To read them as the layers of a volume, pass --stack (stack=True)."
-        warnings.warn(f"This TIFF has several pages, and only the first is read. {advice}", stacklevel=1)
+        warn(f"This TIFF has several pages, and only the first is read. {advice}")
     return image
 
 

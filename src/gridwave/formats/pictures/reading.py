@@ -1,9 +1,8 @@
 """Pictures: light is open, and dark is wall."""
 
-import warnings
 from collections.abc import Iterable
 
-from gridwave.errors import InputError, brief, printable
+from gridwave.errors import InputError, brief, printable, warn
 from gridwave.formats.files import Source
 from gridwave.formats.pictures.pixels import Pixels, luma
 from gridwave.grid import Grid, planes
@@ -53,7 +52,7 @@ def _inside(grid: Grid, source: Source) -> Grid:
     from gridwave.formats.pictures.outer_wall import find_outer_wall
 
     if (wall := find_outer_wall(grid)) is None:
-        warnings.warn(f"{printable(source.path)}: no outer wall was found, so inside closes nothing.", stacklevel=6)
+        warn(f"{printable(source.path)}: no outer wall was found, so inside closes nothing.")
         return grid
     source.openings = wall.openings
     return wall.close(grid)

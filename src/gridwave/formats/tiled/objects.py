@@ -2,13 +2,12 @@
 
 import cmath
 import math
-import warnings
 from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError
+from gridwave.errors import FileError, warn
 from gridwave.formats.files import Source
 from gridwave.formats.tiled.documents import ID_BITS, Node, class_of, is_true, read_beside
 from gridwave.formats.tiled.geometry import Isometric, point_of
@@ -53,7 +52,7 @@ class Objects:
                     for name in sorted(names):
                         marks[name].append(cells)
         if missing:
-            warnings.warn(f"The marks leave out {len(missing):,} of the map's objects. {missing[0]}", stacklevel=2)
+            warn(f"The marks leave out {len(missing):,} of the map's objects. {missing[0]}")
         return {name: np.concatenate(parts) for name, parts in marks.items()}
 
     def _completed(self, instance: Node) -> tuple[Node, Node, Node]:

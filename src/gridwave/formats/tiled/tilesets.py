@@ -1,12 +1,11 @@
 """A Tiled map's tilesets, and their tiles' properties, with the defaults that a project gives each class."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from gridwave.errors import InputError, brief, printable
+from gridwave.errors import InputError, brief, printable, warn
 from gridwave.formats.files import Source
 from gridwave.formats.levels import listed
 from gridwave.formats.tiled.documents import ID_BITS, Node, class_of, is_true, read_beside
@@ -73,10 +72,9 @@ class TileProperties:
         values = self._values(name)
         members = {f"{name}.{key}" for value in values.values() if isinstance(value, dict) for key in _flat(value)}
         if len(members) > 1:
-            warnings.warn(
+            warn(
                 f"{brief(name)} has members, so a tile is a wall if any of its booleans is true. "
-                f"To test just one, name it: {listed(sorted(members))}.",
-                stacklevel=2,
+                f"To test just one, name it: {listed(sorted(members))}."
             )
         return [gid for gid, value in values.items() if _holds(value)]
 
@@ -103,7 +101,7 @@ class TileProperties:
             raise InputError(f"No tile has the property {brief(name)}. Tile properties: {listed(self.names)}.{advice}")
         if lacks_project:
             notice = f"Tiles that use the class {listed(undecided)} and don't set {brief(name)} are read without it."
-            warnings.warn(f"{notice} {_NO_PROJECT}", stacklevel=2)
+            warn(f"{notice} {_NO_PROJECT}")
         return values
 
     @cached_property

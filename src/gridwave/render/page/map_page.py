@@ -1,9 +1,9 @@
 """A scene as one web page that works offline. map.html, map.css and the scripts are its parts."""
 
 import math
-import warnings
 from typing import Any, BinaryIO
 
+from gridwave.errors import warn
 from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.layers import Layers
 from gridwave.render.page.document import write_document
@@ -23,7 +23,7 @@ _SCRIPTS += ("probe", "facts", "header", "controls")
 def write_page(scene: Scene, file: BinaryIO) -> None:
     blocks, contents = _fitted(scene)
     if notice := _notice(blocks):
-        warnings.warn(notice, stacklevel=3)
+        warn(notice)
     contents |= {"notice": notice, "isWaveOfDistances": scene.field is None}
     write_document(file, name="map", scripts=_SCRIPTS, title=scene.title, data=contents)
 

@@ -1,18 +1,18 @@
 """Distances from many sources, and the cells that they reach."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave.errors import InputError, RangeError
+from gridwave.errors import InputError, RangeError, warn
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_values
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress
 from gridwave.search import plan
 from gridwave.search.dtypes import as_dtype, greatest_in, reached_in, too_narrow
@@ -31,6 +31,7 @@ from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable, rule_table_of
 
 
+@guarded
 def distance_field(
     grid: GridLike,
     sources: CellsLike,
@@ -82,6 +83,7 @@ def distance_field(
         return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame, numbers)
 
 
+@guarded
 def reachable(
     grid: GridLike,
     sources: CellsLike,
@@ -143,7 +145,7 @@ def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
                 "For each cell's distance to a wall, use distance_field(np.ones_like(mask), ~mask)."
             )
         skipped = f"{len(cells) - len(used)} of {len(cells)} sources"
-        warnings.warn(f"Skipped {skipped}, for being on a wall; the first is {first}.", stacklevel=3)
+        warn(f"Skipped {skipped}, for being on a wall; the first is {first}.")
     return used
 
 

@@ -15,6 +15,7 @@ from gridwave.grid.data_arrays import to_data_array
 from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
+from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import bands
 from gridwave.search.dtypes import reached_in
 from gridwave.search.fields.predecessors import Predecessors
@@ -56,6 +57,7 @@ class Field(Pickled, pickled_as="Field"):
         return source_cells(self._sources)
 
     @cached_property
+    @guarded
     def reached(self) -> Mask:
         reached = allocate(self._distance.shape, bool, "The mask of reached cells")
         for rows in bands(reached.shape):
@@ -63,6 +65,7 @@ class Field(Pickled, pickled_as="Field"):
         return frozen(reached)
 
     @cached_property
+    @guarded
     def farthest(self) -> tuple[Cell, float] | None:
         """The farthest cell reached, the first in row order, and its distance. None if none is reached."""
         distance = self._distance
@@ -80,6 +83,7 @@ class Field(Pickled, pickled_as="Field"):
         return cell, distance.item(cell)
 
     @cached_property
+    @guarded
     def nearest(self) -> NDArray[np.int32]:
         """Each cell's index into `sources`, or that source's label; else -1. Of even steps, the earliest wins a tie."""
         nearest = self._predecessors.nearest(self._distance)
@@ -90,6 +94,7 @@ class Field(Pickled, pickled_as="Field"):
         return frozen(nearest)
 
     @cached_property
+    @guarded
     def flow(self) -> NDArray[np.int8]:
         """Each cell's next move toward its nearest source, as an offset; zero there and where unreached."""
         return frozen(self._predecessors.flow(self._distance))
@@ -116,6 +121,7 @@ class Field(Pickled, pickled_as="Field"):
         self._predecessors.move_to_parents(self._distance, moved)
         return moved
 
+    @guarded
     def layers(self) -> Iterator[CellArray]:
         """The cells at distance 0, 1, 2 and so on, each as an array in row order."""
         if self._distance.dtype.kind != "i":
@@ -135,10 +141,12 @@ class Field(Pickled, pickled_as="Field"):
             yield np.stack(np.unravel_index(flat[start:end], self._distance.shape), axis=1)
             start = end
 
+    @guarded
     def path_to(self, cell: CellLike) -> Path | None:
         """The path from the nearest source to a cell. None if the cell is unreached."""
         return self._path(cell, outward=True)
 
+    @guarded
     def path_from(self, cell: CellLike) -> Path | None:
         """The path from a cell to its nearest source. None if the cell is unreached."""
         return self._path(cell, outward=False)
@@ -148,6 +156,7 @@ class Field(Pickled, pickled_as="Field"):
         self._predecessors.check_direction("path_to" if outward else "path_from", outward)
         return self._predecessors.path(self._distance, end, outward) if reached_in(self._distance[end]) else None
 
+    @guarded
     def to_xarray(self) -> Any:
         """The distances as a DataArray, with the map's coordinates and CRS. Its `_FillValue` marks unreached cells."""
         unreached = -1 if self._distance.dtype.kind == "i" else np.inf

@@ -12,6 +12,7 @@ from gridwave.grid.cells import CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
+from gridwave.runtime.memory import refusal
 from gridwave.runtime.slices import Progress
 from gridwave.search import plan
 from gridwave.search.ends import Ends, as_ends, open_ends
@@ -63,20 +64,23 @@ def shortest_path(
     >>> path.cost, list(path)
     (4, [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
     """
-    graph, limit = graph_of(grid, moves), as_limit(max_cost)
-    plane, shape = graph.data.plane, graph.shape
-    # The usual call is so quick that the full checks would be a good part of it.
-    is_plain = rules is avoid is None and progress is None and not trace
-    if is_plain and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
-        query = PathQuery(graph, [start], [goal], limit)  # type: ignore[list-item]
-        kernel = graph.history.usual_kernel
-        if kernel is None or type(method) is not str or method != "auto":
-            kernel = plan.choose(_PATH, query, method)
-            graph.history.usual_kernel = kernel if method == "auto" else None
-        return _search(query, kernel)
-    graph, starts, goals = with_ends(graph, start, goal, avoid)
-    with one_climb(progress, graph.cells) as climb:
-        return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, climb, trace=bool(trace))
+    try:
+        graph, limit = graph_of(grid, moves), as_limit(max_cost)
+        plane, shape = graph.data.plane, graph.shape
+        # The usual call is so quick that the full checks would be a good part of it.
+        is_plain = rules is avoid is None and progress is None and not trace
+        if is_plain and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
+            query = PathQuery(graph, [start], [goal], limit)  # type: ignore[list-item]
+            kernel = graph.history.usual_kernel
+            if kernel is None or type(method) is not str or method != "auto":
+                kernel = plan.choose(_PATH, query, method)
+                graph.history.usual_kernel = kernel if method == "auto" else None
+            return _search(query, kernel)
+        graph, starts, goals = with_ends(graph, start, goal, avoid)
+        with one_climb(progress, graph.cells) as climb:
+            return find_path(graph, rule_table_of(graph, rules), starts, goals, limit, method, climb, trace=bool(trace))
+    except MemoryError as error:  # as `guarded` does, without its extra call
+        raise refusal(error) from None
 
 
 def fitting_methods(grid: GridLike, start: CellsLike, goal: CellsLike | None, *, rules: RulesLike = None) -> list[str]:
