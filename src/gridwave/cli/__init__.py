@@ -15,7 +15,6 @@ import click
 import gridwave
 from gridwave.cli import streams
 from gridwave.errors import GridwaveError, printable
-from gridwave.formats.replacing import discard_unfinished
 
 _BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED = 2, 70, 130
 _COMMANDS = ["path", "compare", "field", "corridor", "matrix", "regions", "fill", "scen", "agents", "info", "estimate"]
@@ -41,13 +40,15 @@ def commands() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    if arguments is None:  # the process is ours
-        gc.freeze()  # sweeping all its modules for garbage would only delay its exit
+    owns_process = arguments is None
+    if owns_process:
         _handle_signals()
     with streams.guarded(), warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
         warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
+    if owns_process:
+        gc.freeze()  # sweeping all its modules for garbage would only delay its exit
     sys.exit(status)
 
 
@@ -118,7 +119,8 @@ def _handle_signals() -> None:
 def _terminate(number: int, _: object) -> None:
     """End as the signal would have ended us, but leave no half-written file."""
     try:
-        discard_unfinished()
+        if replacing := sys.modules.get("gridwave.formats.replacing"):  # or else nothing has been written
+            replacing.discard_unfinished()
     finally:
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)

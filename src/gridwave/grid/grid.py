@@ -407,3 +407,8 @@ def with_marks(grid: Grid, marks: Mapping[str, CellArray]) -> Grid:
     """The grid with named places. Each has its cells once, in row order, and one with no cell is left out."""
     given = {name: np.unique(as_cells(cells, grid.shape, "A mark's cell"), axis=0) for name, cells in marks.items()}
     return from_data(replace(grid._data, marks={name: frozen(cells) for name, cells in given.items() if len(cells)}))
+
+
+def _restore(shape: Any, plane: Any, costs: Any, tiles: Any, moves: Any, frame: Any) -> Grid:
+    """Pickles of format version 1 name this function."""
+    return from_data(GridData(shape, plane, moves, frame, costs, tiles))
