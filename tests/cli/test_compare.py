@@ -109,3 +109,9 @@ def test_the_tutorials_picture_can_be_redrawn(run, examples):
     assert run("compare map.txt --moves octile --out a.png", (examples / "courtyard.txt").read_text())[0] == 0
     with Image.open("a.png") as new, Image.open(examples.parent / "docs" / "methods.png") as kept:
         assert new.size == kept.size
+
+
+def test_astar_is_left_out_where_it_would_run_as_dijkstra(run):
+    found = result(run("compare map.txt --conveyors --json", "S>>.G\n"))
+    assert [row["method"] for row in found["methods"]] == ["zero_one", "dijkstra"]
+    assert "astar" in found["unfit"]

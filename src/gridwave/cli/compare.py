@@ -48,6 +48,8 @@ def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> int:
             continue
         if path is None:
             return report_no_path(query, starts, goals, as_json)
+        if path.method != method and not named:  # A* with no bound would be a second Dijkstra
+            continue
         if not out:
             path.trace = None
         paths.append(path)
