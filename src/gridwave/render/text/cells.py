@@ -145,7 +145,8 @@ def _mark_agents(plan: CellArray, cells: NDArray[Any], trail: str, tick: float) 
     count = plan.shape[1]
     if tick == math.inf and count <= FEW_AGENTS:
         visited = tuple(plan.reshape(-1, plan.shape[2]).T)
-        cells[visited] = np.where(np.isin(cells[visited], ("=", "!", "&")), cells[visited], trail)
+        under = cells[visited]  # np.isin would load numpy.ma, which delays start-up
+        cells[visited] = np.where((under == "=") | (under == "!") | (under == "&"), under, trail)
     cells[tuple(plan[-1].T)] = "G"
     cells[tuple(plan[0 if tick == math.inf else int(tick)].T)] = (
         list(map(str, range(count))) if count <= FEW_AGENTS else "o"
