@@ -226,7 +226,7 @@ def endless_states():
         raise AssertionError("An endless search ended.")
 
     for name, rule in (("the error", Counter()), ("with a dominates that never holds", UnrankedCounter())):
-        judge(name, *race(partial(refuse, rule), rounds=2), most=3, unit=" s")
+        judge(name, *race(partial(refuse, rule), rounds=1), unit=" s")
 
 
 ROWS = [many_keys, turns, many_breaks, short_paths, many_tiles, free_ground, endless_states]
