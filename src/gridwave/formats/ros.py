@@ -128,19 +128,8 @@ def _document(source: Source) -> dict[Any, Any]:
             where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
             raise InputError(f"{where}this isn't plain YAML: {reason(error.problem)}.") from None
     if not isinstance(document, dict):
-        raise InputError(f"A ROS map has keys such as image and resolution; got {brief(_shallow(document))}.")
-    return {key: _shallow(value) for key, value in document.items()}
-
-
-def _shallow(value: Any, depth: int = 1) -> Any:
-    """No setting is more than a list of numbers. What aliases nest below that could fill pages of a message."""
-    if isinstance(value, dict):
-        return dict(_shallow(pair) for pair in list(value.items())[:10]) if depth else {}
-    if isinstance(value, list | tuple | set):
-        return [_shallow(part, depth - 1) for part in list(value)[:10]] if depth else []
-    if isinstance(value, int) and value.bit_length() > 1024:  # Python won't print the longest
-        return math.inf
-    return value
+        raise InputError(f"A ROS map has keys such as image and resolution; got {brief(document)}.")
+    return document
 
 
 def _number(key: str, value: Any) -> float:
