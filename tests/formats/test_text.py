@@ -201,3 +201,8 @@ def test_a_title_is_not_taken_for_a_moving_ai_header(tmp_path):
     (tmp_path / "maze.txt").write_text("Type B maze of width 4\nS.#.\n#..G\n")
     with pytest.warns(UserWarning, match="line 1"):
         assert gw.load(tmp_path / "maze.txt").shape == (2, 4)
+
+
+@pytest.mark.parametrize("odd", ["sea★", "cafe\u0301", "5%", "❤️"])
+def test_a_table_of_words_may_have_a_symbol_in_a_cell(odd):
+    assert gw.parse(f"grass,wall\n{odd},grass", walls=["wall"]).tiles.tolist() == [["grass", "wall"], [odd, "grass"]]

@@ -171,7 +171,7 @@ def _guess_separator(rows: list[str]) -> str:
         # Tabs that only indent or trail a drawing separate nothing.
         if 2 * len(tables) >= len(rows) and (any(sep in row.strip("\t ") for row in rows) or atoms == len(rows)):
             words = all(ATOM.fullmatch(cell) or _WORD.fullmatch(cell) for cells in tables for cell in cells)
-            if 2 * atoms > len(tables) or words or sep == "\t":
+            if 2 * atoms > len(tables) or words or _are_mostly_words(tables) or sep == "\t":
                 return sep
     tables = [row.split() for row in rows]
     spaced = [cells for cells in tables if len(cells) > 1 and all(map(ATOM.fullmatch, cells))]
@@ -183,6 +183,13 @@ def _guess_separator(rows: list[str]) -> str:
     is_regular = len({len(gap) for row in rows for gap in re.findall(" +", row.strip())}) == 1
     has_floor = any(cell == "." or NUMBER.fullmatch(cell) for cell in floors)
     return " " if has_floor or (floors and is_regular and len(spaced) == len(rows)) else ""
+
+
+def _are_mostly_words(tables: list[list[str]]) -> bool:
+    """A symbol or an accent in a few of its cells doesn't make a table a drawing."""
+    cells = [cell for row in tables for cell in row]
+    is_rectangular = len(tables) > 1 and len(set(map(len, tables))) == 1
+    return is_rectangular and 2 * sum(len(cell) > 2 and cell.isalpha() for cell in cells) > len(cells)
 
 
 def _check_widths(lines: list[Line], widths: list[int]) -> None:
