@@ -138,3 +138,9 @@ def test_there_is_a_trace_only_if_asked_for_and_it_pickles():
     assert gw.shortest_path(grid, (0, 0), (0, 2)).trace is None
     path, _ = traced(grid, (0, 0), (0, 2), "auto")
     assert (path.method, pickle.loads(pickle.dumps(path)).trace.tolist()) == ("astar", [[0, 0], [0, 1], [0, 2]])
+
+
+def test_a_trace_leaves_the_type_of_the_cost_alone():
+    options = {"rules": rules.Turns(2), "moves": "hex", "method": "astar"}
+    plain, followed = (gw.shortest_path(np.ones((4, 4), bool), (0, 0), (0, 1), trace=on, **options) for on in (0, 1))
+    assert repr(followed.cost) == repr(plain.cost)

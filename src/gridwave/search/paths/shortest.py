@@ -127,7 +127,7 @@ def find_path(
             return None
         states = StateQuery(rule_table, starts, goals=goals, limit=limit, method=method, progress=progress)
         path: Path | None = plan.solve(Job.STATE_PATH, states)
-        return traced_path(states, path.method if method == "auto" else method) if trace and path else path
+        return traced_path(states, path) if trace and path else path
     query = PathQuery(graph, starts, open_ends(graph.data, goals), limit, progress)
     kernel = plan.choose(_PATH, query, method)
     return _search(query, plan.traced(kernel) if trace else kernel) if len(starts) and len(query.goals) else None

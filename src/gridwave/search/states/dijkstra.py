@@ -60,8 +60,9 @@ def path(query: StateQuery) -> Path | None:
     return _tree(query, search, None).path(search.end, method, search.explored)
 
 
-def traced_path(query: StateQuery, method: str) -> Path:
+def traced_path(query: StateQuery, found: Path) -> Path:
     """Find a path again as the textbook would. No state is dropped as dominated, so there must be a path to end at."""
+    method = found.method if query.method == "auto" else query.method
     to_come = bound.cost_across_open_ground(query) if method == "astar" else None
     method = "dijkstra" if method == "astar" and to_come is None else method
     search = _finish(query, _begin(query, prunes=False, to_come=to_come and (*to_come, True), is_traced=True))
@@ -69,6 +70,7 @@ def traced_path(query: StateQuery, method: str) -> Path:
     numbers = numbers[: (numbers == search.end).argmax() + 1]  # it went on a little, to be sure of a tiebreak
     tree = _tree(query, search, None)
     path = tree.path(search.end, method, len(numbers))
+    path.cost = found.cost  # whose type depends on which steps turned up
     path.trace = tree.cells_of(tree.nodes[numbers])
     return path
 
