@@ -2,9 +2,11 @@
 
 import base64
 import contextlib
+import json
 import math
 import os
 import struct
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -94,6 +96,7 @@ def open_store(path: str) -> Any:
     """A Dataset or a DataArray, with nothing yet read or decoded."""
     store = zarr.storage.LocalStore(os.path.abspath(path), read_only=True)
     with refusing_damage("This isn't a Zarr store"):
+        _refuse_empty_chunks(Path(path))
         stored = zarr.open(store, mode="r")
         if not isinstance(stored, zarr.Group):
             name = os.path.splitext(os.path.basename(os.path.abspath(path)))[0]
@@ -110,11 +113,23 @@ def open_store(path: str) -> Any:
         return xarray.Dataset({name: _variable(array, name) for name, array in arrays.items()})
 
 
+def _refuse_empty_chunks(store: Path) -> None:
+    """Some versions of Zarr fail on a chunk's side of 0, and others guess what was meant."""
+    for pattern in ("zarr.json", ".zarray", "*/zarr.json", "*/.zarray"):
+        for file in store.glob(pattern):
+            metadata = json.loads(file.read_bytes())
+            if not isinstance(metadata, dict):
+                continue  # which Zarr refuses
+            chunks = metadata.get("chunks") or metadata.get("chunk_grid", {}).get("configuration", {}).get(
+                "chunk_shape"
+            )
+            if chunks and 0 in chunks and 0 not in metadata["shape"]:
+                raise InputError(f"{_DAMAGED}: its chunks have the shape {brief(tuple(chunks))}, with no cells.")
+
+
 def check_chunks(shape: Shape, chunks: Shape) -> None:
     """Each chunk takes its time, even if it has no file, so a few bytes of metadata could ask for hours."""
-    if min(chunks, default=1) < 1:
-        raise InputError(f"{_DAMAGED}: its chunks have the shape {chunks}, with no cells.")
-    count = math.prod(-(-side // chunk) for side, chunk in zip(shape, chunks, strict=True))
+    count = math.prod(-(-side // max(chunk, 1)) for side, chunk in zip(shape, chunks, strict=True))
     if count > MOST_SMALL_CHUNKS and math.prod(map(min, shape, chunks)) < SMALL_CHUNK_CELLS:
         raise TooLargeError(
             f"This array has {count:,} chunks of shape {chunks}, and may have up to {MOST_SMALL_CHUNKS:,} that hold "
