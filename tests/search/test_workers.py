@@ -50,8 +50,10 @@ def test_a_field_is_the_same_on_any_number_of_threads(seed, kind, shared):
     sources = cells[rng.integers(len(cells), size=pick(rng, [3, 40]))]
     options = {"initial": pick(rng, [None, rng.integers(0, 99, len(sources))]), "max_cost": pick(rng, [None, 400])}
     alone = gw.distance_field(grid, sources, workers=1, **options).distance
-    for workers in (2, 9):
+    for workers in (2, 9) * 50:  # on a busy machine, one thread may finish before another has begun
         assert gw.distance_field(grid, sources, workers=workers, **options).distance.tobytes() == alone.tobytes()
+        if workers == 9 and max(shared) > 1:
+            break
     assert shared[0] == 1 < max(shared)
 
 
