@@ -20,6 +20,7 @@ main(["path", "-"])
 
 
 def test_what_a_plain_path_loads():
-    loaded = subprocess.check_output([sys.executable, "-c", SCRIPT], input="S.G", text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-c", SCRIPT], input="#####\n#S.G#\n#####", text=True).split()
     assert "gridwave.cli.path" in loaded
     assert not {f"gridwave.{name}" for name in UNUSED} & set(loaded)
+    assert "numpy.ma" not in loaded

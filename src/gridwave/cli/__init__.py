@@ -42,6 +42,7 @@ def commands() -> None:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     owns_process = arguments is None
     if owns_process:
+        gc.set_threshold(50_000)  # imports make many objects and no garbage
         _handle_signals()
     with streams.guarded(), warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)

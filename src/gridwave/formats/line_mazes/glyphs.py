@@ -29,4 +29,4 @@ def arms_of(chars: Chars) -> NDArray[np.uint8]:
 
 
 def among(chars: NDArray[Any], glyphs: str) -> NDArray[np.bool_]:
-    return np.isin(chars, list(map(ord, glyphs)))
+    return np.isin(chars, np.array(list(map(ord, glyphs)), np.int64), kind="table")  # a sort would load numpy.ma
