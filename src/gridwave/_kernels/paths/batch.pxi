@@ -35,6 +35,11 @@ cdef class PairSearch(Kernel):
 cdef struct Outcome:
     int64_t count, explored  # of the cells that follow it in the buffer; 0 for no path
     double cost
+    void* copy  # where the cells are to go
+
+
+cdef inline Outcome* next_outcome(Outcome* outcome) noexcept nogil:
+    return <Outcome*>(<char*>(outcome + 1) + 16 * outcome.count)
 
 
 @cython.final
@@ -67,7 +72,7 @@ cdef class PathBatch(Kernel):
             if finished:
                 count = self.search.measure() if self.search.found else 0
                 outcome = <Outcome*>append(&self.outcomes, sizeof(Outcome) + 16 * count)
-                outcome[0] = Outcome(count, self.search.explored, self.search.cost)
+                outcome[0] = Outcome(count, self.search.explored, self.search.cost, NULL)
                 if count:
                     self.search.write(<int64_t*>(outcome + 1), count)
                 self.ends += 4
@@ -82,7 +87,13 @@ cdef class PathBatch(Kernel):
         paths = []
         while <char*>outcome != self.outcomes.tail:
             cells = new_cells(outcome.count)
-            memcpy(data_of(cells), outcome + 1, 16 * outcome.count)
+            outcome.copy = data_of(cells)
             paths.append((cells, outcome.cost, outcome.explored) if outcome.count else None)
-            outcome = <Outcome*>(<char*>(outcome + 1) + 16 * outcome.count)
+            outcome = next_outcome(outcome)
+        outcome = <Outcome*>self.outcomes.head
+        with nogil:  # fresh memory is slow to touch, and the other workers needn't wait for that
+            while <char*>outcome != self.outcomes.tail:
+                if outcome.count:
+                    memcpy(outcome.copy, outcome + 1, 16 * outcome.count)
+                outcome = next_outcome(outcome)
         return paths
