@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave._kernels.regions import LAYER_TALLY_FIELDS, TALLY_FIELDS, count_edges, tally_rows
+from gridwave._kernels.regions import count_edges, tally_rows
 from gridwave.errors import InputError, brief
 from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate, as_numbers, frozen, shape_text
@@ -15,9 +15,6 @@ from gridwave.grid.data_arrays import to_data_array
 from gridwave.pickling import Pickled
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import bands
-
-# By axis, the tallies of a box's start and end, and of the sum of the cells' coordinates. A map has the last two.
-_TALLIES_BY_AXIS = (("front", "back", "layer_sum"), ("top", "bottom", "row_sum"), ("left", "right", "col_sum"))
 
 
 class Regions(Pickled, pickled_as="Regions"):
@@ -39,27 +36,18 @@ class Regions(Pickled, pickled_as="Regions"):
         return self._count
 
     @cached_property
-    @guarded
     def areas(self) -> NDArray[np.int64]:
-        return frozen(self._tallies["area"].copy())
+        return self._measures[0]
 
     @cached_property
-    @guarded
     def boxes(self) -> NDArray[np.int64]:
         """Top, left, bottom and right; the last two are exclusive. In a volume, three starts and then three ends."""
-        axes = self._labels.ndim
-        boxes = np.empty((self._count, 2 * axes), np.int64)
-        for axis, (start, end, _) in enumerate(_TALLIES_BY_AXIS[-axes:]):
-            boxes[:, axis] = 0x7FFFFFFF - self._tallies[start]
-            boxes[:, axes + axis] = self._tallies[end]
-        return frozen(boxes)
+        return self._measures[1]
 
     @cached_property
-    @guarded
     def centroids(self) -> NDArray[np.float64]:
         """The mean (row, col), or (layer, row, col), of each region's cells."""
-        sums = [self._tallies[total] for _, _, total in _TALLIES_BY_AXIS[-self._labels.ndim :]]
-        return frozen(np.stack([total / self._tallies["area"] for total in sums], axis=1))
+        return self._measures[2]
 
     @cached_property
     @guarded
@@ -126,18 +114,19 @@ class Regions(Pickled, pickled_as="Regions"):
         return list(bands(stack_shape(self._labels.shape))) if self._count else []
 
     @cached_property
-    def _tallies(self) -> dict[str, NDArray[Any]]:
-        def zeroed(fields: list[tuple[str, str]]) -> NDArray[Any]:
-            return allocate((self._count + 1,), np.dtype(fields), "The measures of these regions", 0)
-
-        table = zeroed(TALLY_FIELDS)
-        layer_table = zeroed(LAYER_TALLY_FIELDS) if self._labels.ndim == 3 else None
+    @guarded
+    def _measures(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:
+        """The areas, boxes and centroids, which one pass finds."""
+        count, axes, purpose = self._count + 1, self._labels.ndim, "The measures of these regions"
+        areas = allocate((count,), np.int64, purpose, 0)
+        boxes = allocate((count, 2 * axes), np.int64, purpose, 0)
+        sums = allocate((count, axes), np.float64, purpose, 0)
         for rows in self._stacked_bands():
-            tally_rows(self._labels, rows.start, rows.stop, table, layer_table)
-        tallies = {name: table[name][1:] for name, _ in TALLY_FIELDS}
-        if layer_table is not None:
-            tallies |= {name: layer_table[name][1:] for name, _ in LAYER_TALLY_FIELDS}
-        return tallies
+            tally_rows(self._labels, rows.start, rows.stop, areas, boxes, sums)
+        for part in bands((self._count, axes)):
+            for totals in sums[1:][part].T:
+                totals /= areas[1:][part]
+        return frozen(areas)[1:], frozen(boxes)[1:], frozen(sums)[1:]
 
     def __repr__(self) -> str:
         return f"<Regions: {self._count} in {shape_text(self._labels.shape)}>"

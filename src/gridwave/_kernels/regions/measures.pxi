@@ -2,39 +2,27 @@
 # A volume's rows are counted through its layers, stacked.
 
 cimport numpy as cnp
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave._kernels.core cimport allocate, data_of, in_c_order, list_set, vectors_enabled
 
 
-cdef struct Tally:
-    int64_t area
-    double row_sum, col_sum
-    int32_t top, left, bottom, right
+cdef inline void extend(int64_t* box, int axes, int64_t start, int64_t end, bint is_first) noexcept nogil:
+    """Along the axis whose start `box` points at."""
+    box[0] = min(box[0] | -<int64_t>is_first & INT64_MAX, start)
+    box[axes] = max(box[axes], end)
 
 
-cdef struct LayerTally:  # apart, so that a map's tallies stay small
-    double layer_sum
-    int32_t front, back
-
-
-TALLY_FIELDS = [
-    ("area", "i8"), ("row_sum", "f8"), ("col_sum", "f8"), ("top", "i4"), ("left", "i4"), ("bottom", "i4"),
-    ("right", "i4"),
-]
-LAYER_TALLY_FIELDS = [("layer_sum", "f8"), ("front", "i4"), ("back", "i4")]
-
-
-def tally_rows(labels, int64_t top, int64_t bottom, cnp.ndarray table, cnp.ndarray layer_table):
-    """Add these rows to a table of TALLY_FIELDS and, for a volume, to one of LAYER_TALLY_FIELDS.
-
-    The tables start zeroed. `top`, `left` and `front` hold their complements.
-    """
+def tally_rows(
+    labels, int64_t top, int64_t bottom, cnp.ndarray area_table, cnp.ndarray box_table, cnp.ndarray sum_table
+):
+    """Add these rows to each region's area, its box, and the sums of its cells' coordinates. All start zeroed."""
     labels = in_c_order(labels, cnp.NPY_INT32)
     cdef const int32_t* lines = <int32_t*>data_of(labels)
-    cdef Tally* tallies = <Tally*>data_of(table)
-    cdef LayerTally* layer_tallies = <LayerTally*>data_of(layer_table)
+    cdef int64_t* areas = <int64_t*>data_of(area_table)
+    cdef int64_t* boxes = <int64_t*>data_of(box_table)
+    cdef double* sums = <double*>data_of(sum_table)
     cdef int axes = cnp.PyArray_NDIM(labels)
     cdef int64_t rows = cnp.PyArray_DIM(labels, axes - 2), cols = cnp.PyArray_DIM(labels, axes - 1)
     cdef int64_t stacked_row, layer, row, col, i, count, label, start, area, doubled_sum, end = 0
@@ -43,8 +31,9 @@ def tally_rows(labels, int64_t top, int64_t bottom, cnp.ndarray table, cnp.ndarr
     cdef uint8_t* is_start = <uint8_t*>(ends + cols)
     cdef uint8_t* is_end = is_start + cols
     cdef const int32_t* line
-    cdef Tally* tally
-    cdef bint vectors = vectors_enabled()
+    cdef int64_t* box
+    cdef double* total
+    cdef bint is_first, vectors = vectors_enabled()
     with nogil:
         for stacked_row in range(top, bottom):
             layer, row = stacked_row // rows, stacked_row % rows
@@ -64,16 +53,17 @@ def tally_rows(labels, int64_t top, int64_t bottom, cnp.ndarray table, cnp.ndarr
                     end = ends[i] + 1
                     area, doubled_sum = area + end - starts[i], doubled_sum + (starts[i] + end - 1) * (end - starts[i])
                     i += 1
-                tally = &tallies[label]
-                tally.area += area
-                tally.row_sum += row * area
-                tally.col_sum += doubled_sum >> 1
-                tally.top, tally.left = max(tally.top, 0x7FFFFFFF - row), max(tally.left, 0x7FFFFFFF - start)
-                tally.bottom, tally.right = max(tally.bottom, row + 1), max(tally.right, end)
-                if layer_tallies:
-                    layer_tallies[label].layer_sum += layer * area
-                    layer_tallies[label].front = max(layer_tallies[label].front, 0x7FFFFFFF - layer)
-                    layer_tallies[label].back = layer + 1
+                # Both point at the region's entry for rows, which follows a volume's entry for layers.
+                box, total = boxes + 2 * axes * label + axes - 2, sums + axes * label + axes - 2
+                is_first = areas[label] == 0
+                areas[label] += area
+                total[0] += row * area
+                total[1] += doubled_sum >> 1
+                extend(box, axes, row, row + 1, is_first)
+                extend(box + 1, axes, start, end, is_first)
+                if axes == 3:
+                    (total - 1)[0] += layer * area
+                    extend(box - 1, axes, layer, layer + 1, is_first)
     free(starts)
 
 
