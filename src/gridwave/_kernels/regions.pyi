@@ -32,7 +32,12 @@ class Runs:
     def labels_at(self, cells: NDArray[np.int64], labels: NDArray[np.uint32]) -> None: ...
 
 def tally_rows(
-    labels: NDArray[np.int32], top: int, bottom: int, area_table: NDArray[np.int64], box_table: NDArray[np.int64], sum_table: NDArray[np.float64],
+    labels: NDArray[np.int32],
+    top: int,
+    bottom: int,
+    area_table: NDArray[np.int64],
+    box_table: NDArray[np.int64],
+    sum_table: NDArray[np.float64],
 ) -> None: ...
 def count_edges(labels: NDArray[np.int32], top: int, bottom: int, table: NDArray[np.int64]) -> None: ...
 def find_root(parents: NDArray[Any], at: int) -> int: ...

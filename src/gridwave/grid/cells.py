@@ -19,6 +19,7 @@ CellsLike: TypeAlias = CellLike | Iterable[CellLike]
 
 AXIS_NAMES = ("layers", "rows", "columns")  # a flat map has the last two
 _CELLS_AT_ONCE = 1 << 16  # to or from tuples, between looks for Ctrl-C
+_CONTAINERS = tuple, list, set, frozenset, dict, bytes
 _CELL_FORMS = {2: "(row, col)", 3: "(layer, row, col)"}
 
 
@@ -84,7 +85,7 @@ def as_cells(cells: Any, shape: Shape, name: str = "cells") -> CellArray:
     """One cell, several, or a mask, as a new array with a row for each cell."""
     if type(cells) is tuple and len(cells) == len(shape) == 2 and type(cells[0]) is int:  # the usual one, quickly
         return one_cell(*as_cell(cells, shape, name))
-    is_short = isinstance(cells, tuple | list | set | frozenset | dict | bytes) and len(cells) in _CELL_FORMS
+    is_short = isinstance(cells, _CONTAINERS) and len(cells) in _CELL_FORMS
     if is_short and all(map(is_integer, cells)):
         return np.array([as_cell(cells, shape, name)], np.int64)
     array = _as_array(cells, name, len(shape))

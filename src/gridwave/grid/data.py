@@ -69,10 +69,11 @@ class GridData(Pickled, pickled_as="GridData"):
 
     def avoiding(self, cells: CellArray, exempt: CellArray) -> "GridData":
         """A copy for one search, in which these cells are walls unless they are `exempt`."""
-        avoided = planes.of_cells(self.shape, cells)
+        memory.require(3 * self.plane.nbytes, "Avoiding these cells")
+        avoided = np.zeros(self.plane.shape, np.uint64)
+        core.set_bits(avoided, stacked(cells, self.shape), True)
         core.set_bits(avoided, stacked(exempt, self.shape), False)
         closed = cells.compress(core.get_bits(avoided, stacked(cells, self.shape)), axis=0)
-        memory.require(2 * self.plane.nbytes, "Avoiding these cells")
         plane = core.with_bits(self.plane, stacked(closed, self.shape), False, False)
         return self.edited(Edit(False, closed, is_temporary=True), plane=plane, avoided=avoided)
 

@@ -68,13 +68,15 @@ def shortest_path(
         graph, limit = graph_of(grid, moves), as_limit(max_cost)
         plane, shape = graph.data.plane, graph.shape
         # The usual call is so quick that the full checks would be a good part of it.
-        is_plain = rules is avoid is None and progress is None and not trace
+        is_plain = rules is None and progress is None and not trace
         if is_plain and is_open_cell(plane, shape, start) and is_open_cell(plane, shape, goal):
             query = PathQuery(graph, [start], [goal], limit)  # type: ignore[list-item]
             kernel = graph.history.usual_kernel
             if kernel is None or type(method) is not str or method != "auto":
                 kernel = plan.choose(_PATH, query, method)
                 graph.history.usual_kernel = kernel if method == "auto" else None
+            if avoid is not None:  # which changes no feature of the graph, and so not its kernel
+                query.graph = graph.avoiding(as_avoided(avoid, graph), np.array((start, goal), np.int64))
             return _search(query, kernel)
         graph, starts, goals = with_ends(graph, start, goal, avoid)
         with one_climb(progress, graph.cells) as climb:
