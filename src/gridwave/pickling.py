@@ -1,68 +1,101 @@
-"""Every grid and result is pickled as a call to `restore`, so that no pickle names a private module.
+"""Every grid, rule and result is pickled as a call to `restore`, so that no pickle names a private module.
 
 A pickle holds the format's version, a lasting name for its class, and a dictionary of parts. A part may be added
-if it has a default. Any other change needs a new version, and a step in `restore` from the one before.
+if it has a default. Any other change needs a new version, and a step in old_pickles.py, which alone knows the past.
 """
 
+import copyreg
 import sys
-from functools import partial
+from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from gridwave.errors import InputError
 
-VERSION = 2  # version 1 is read by old_pickles.py
+VERSION = 3
 
-_CLASSES: dict[str, type["Pickled"]] = {}
-# Between them, these import every class that is pickled.
-_MODULES = ("grid", "old_pickles", "regions.islands", "search.estimates", "render.picture", "agents.plan")
-# The modules that version 1 names and which are gone, and for each name there, its stand-in in old_pickles.py
-_OLD_MODULES = {
-    "search.path": {"Path": "OldPath"},
-    "search.field": {"Field": "Field"},
-    "search.routes": {"PlainRoutes": "plain_routes"},
-    "search.stateful": {"RuleRoutes": "RuleRoutes", "_Explored": "Explored"},
-}
+Parts = dict[str, Any]
+_Class = TypeVar("_Class", bound=type[Any])
+
+_BUILDERS: dict[str, Callable[[Parts], Any]] = {}
+# Between them, these import every class that is pickled. The last needs Dask.
+_MODULES = (
+    "grid",
+    "grid.bodies",
+    "rules",
+    "regions.islands",
+    "search.choosing.estimates",
+    "search.bottlenecks.predecessors",
+    "render.picture",
+    "agents.result",
+    "old_pickles",
+    "distributed",
+)
+# The modules that old pickles name, and that have moved.
+GONE = [f"gridwave.search.{name}" for name in ("estimates", "field", "path", "routes", "stateful")]
+GONE += ["gridwave.grid.frame", "gridwave.regions.regions"]
 
 
 class Pickled:
     __slots__ = ()
     _pickled_as: ClassVar[str]
+    __match_args__: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(cls, pickled_as: str | None = None) -> None:
         if pickled_as:
             cls._pickled_as = pickled_as
-            _CLASSES[pickled_as] = cls
+            _BUILDERS[pickled_as] = cls._from_parts
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restore, (VERSION, self._pickled_as, self._parts())
 
-    def _parts(self) -> dict[str, Any]:
-        raise NotImplementedError
+    def __setstate__(self, state: Any) -> None:
+        _old_pickles().set_attributes(self, state)
+
+    def _parts(self) -> Parts:
+        """By default, a dataclass's fields."""
+        return {name: getattr(self, name) for name in self.__match_args__}
 
     @classmethod
-    def _from_parts(cls, parts: dict[str, Any]) -> Self:
+    def _from_parts(cls, parts: Parts) -> Self:
         return cls(**parts)
 
 
-def restore(version: int, name: str, parts: dict[str, Any]) -> Pickled:
+def pickled_as(name: str) -> Callable[[_Class], _Class]:
+    """For a dataclass or a named tuple, whose fields are its parts. A user's subclass is left to Python."""
+
+    def reduced(thing: Any) -> tuple[Any, ...]:
+        return restore, (VERSION, name, {field: getattr(thing, field) for field in thing.__match_args__})
+
+    def register(cls: _Class) -> _Class:
+        _BUILDERS[name] = lambda parts: cls(**parts)
+        copyreg.pickle(cls, reduced)
+        return cls
+
+    return register
+
+
+def restore(version: int, name: str, parts: Parts) -> Any:
     for module in _MODULES:
-        if name not in _CLASSES:
+        if name not in _BUILDERS and version <= VERSION:
             import_module(f"gridwave.{module}")
-    if version > VERSION or name not in _CLASSES:
+    if version > VERSION or name not in _BUILDERS:
         raise InputError(f"This pickle of a {name} was written by a newer gridwave. Upgrade to open it.")
-    return _CLASSES[name]._from_parts(parts)
+    return _BUILDERS[name](parts if version == VERSION else _old_pickles().upgraded(version, name, parts))
 
 
-def stand_in_for_old_modules() -> None:
-    """Pickle looks in `sys.modules` once it has imported gridwave, so a module that is gone needs no file."""
-    for name, stand_ins in _OLD_MODULES.items():
-        module = sys.modules[f"gridwave.{name}"] = ModuleType(f"gridwave.{name}")
-        vars(module)["__getattr__"] = partial(_stand_in, stand_ins)
+def stand_in(*modules: str) -> None:
+    """Let old pickles find what they name in these modules. One that is gone needs no file."""
+    for name in modules:
+        vars(sys.modules.setdefault(name, ModuleType(name)))["__getattr__"] = _old_name
 
 
-def _stand_in(stand_ins: dict[str, str], name: str) -> object:
-    if name not in stand_ins:
+def _old_name(name: str) -> object:
+    if name.startswith("__"):  # tools ask every module for these
         raise AttributeError(name)
-    return getattr(import_module("gridwave.old_pickles"), stand_ins[name])
+    return _old_pickles().named(name)
+
+
+def _old_pickles() -> ModuleType:
+    return import_module("gridwave.old_pickles")

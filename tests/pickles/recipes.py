@@ -1,33 +1,38 @@
-"""Writes the record of the installed release: python tests/release/record.py COMMIT
+"""A recipe for every kind of thing that pickles. To store a release's: python tests/pickles/recipes.py COMMIT
 
-Run it once, under the release itself. A record is never rewritten, and a recipe that one names is never changed.
+Run that once, under the release itself. What is stored is never rewritten, and a recipe that it names is never changed.
 """
 
-import inspect
 import io
-import json
 import math
 import pickle
 import sys
 import tarfile
+import tempfile
 from pathlib import Path
 
-import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import commands
 
-MODULES = ["gridwave", "gridwave.rules", "gridwave.reference", "gridwave.distributed"]
 PROTOCOLS = [0, 2, 5]
-# The first two are built from private parts, and the third by Python.
-NO_CONSTRUCTOR = ["Field", "Picture", "GridwaveError"]
-SPECIAL = ["__len__", "__iter__", "__getitem__", "__array__"]
 
 ROWS = ["S.~#.a", ".#~..#", "..#.A.", "#....G"]
 OPEN = np.array([[tile != "#" for tile in row] for row in ROWS])
 COSTS = np.where(OPEN, np.arange(24).reshape(4, 6) % 7, math.inf)
 METRES = (30, 0, 500, 0, -20, 900)
+HEIGHTS = np.where(OPEN, np.arange(24).reshape(4, 6) % 5 / 4, math.nan)
+VOLUME = np.stack([OPEN, OPEN[::-1], OPEN])
+FILES = {
+    "flat.pgm": "P2 6 4 255\n254 254 254 0 254 205\n254 0 254 254 254 0\n"
+    "254 205 0 254 254 254\n0 254 254 254 254 254\n",
+    "flat.yaml": "image: flat.pgm\nresolution: 0.5\norigin: [1, 2, 0]\nnegate: 0\n"
+    "occupied_thresh: 0.65\nfree_thresh: 0.196\n",
+    "level.tmx": """<map orientation="orthogonal" width="6" height="4" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" name="set" tilecount="2"/><layer name="ground" width="6" height="4">
+        <data encoding="csv">1,1,1,2,1,1,1,2,1,1,1,2,1,1,2,1,1,1,2,1,1,1,1,1</data></layer>
+        <objectgroup name="places"><object id="1" name="chest" x="72" y="40"><point/></object></objectgroup></map>""",
+}
 
 
 def tiled(**options):
@@ -62,10 +67,45 @@ def used(thing):
     return thing
 
 
-def chunked():
+def in_chunks(array):
     import dask.array as da
 
-    return gw.distributed.from_cost(da.from_array(np.where(OPEN, COSTS, 99), (2, 3)), charge="mean", nodata=99)
+    return da.from_array(array, (2, 3, 3)[: array.ndim])
+
+
+def chunked():
+    return gw.distributed.from_cost(in_chunks(np.where(OPEN, COSTS, 99)), charge="mean", nodata=99)
+
+
+def hilly(**options):
+    return gw.Grid.from_heights(HEIGHTS, **options)
+
+
+def linked():
+    return tiled().with_links((0, 0), (3, 4), 2).with_links((2, 0), (0, 4), 0.5, one_way=True)
+
+
+def fenced():
+    return tiled(moves=8).with_fences((0, 0), (1, 0)).with_fences((1, 3), (1, 4), one_way=True)
+
+
+def volume(**options):
+    return gw.Grid(VOLUME, **options)
+
+
+def loaded(name, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        for file, content in FILES.items():
+            (Path(folder) / file).write_text(content)
+        return gw.load(Path(folder) / name, **options)
+
+
+def corridor(**options):
+    return gw.Grid(route_mask(), **options)
+
+
+def plan(grid):
+    return gw.plan_agents(grid, [(0, 0), (0, 2)], [(0, 2), (1, 3)])
 
 
 class Unpicklable(gw.rules.Rule):
@@ -152,6 +192,55 @@ RECIPES = {
     "step": lambda: R.Step("state", 2, 3, 4, True),
     "move": lambda: R.Move("a", "#", (0, 1), True),
     "chunked": chunked,
+    # d8f93fc has none of the rest.
+    "grid-spacing": lambda: priced(moves="octile", spacing=(2, 3)),
+    "grid-sixteen": lambda: priced(moves=16),
+    "grid-heights": hilly,
+    "grid-friction": lambda: hilly(pace="naismith", friction=COSTS + 1, max_slope=0.02, frame=framed().frame),
+    "grid-own-pace": lambda: hilly(pace=np.cosh, spacing=2),
+    "grid-move-costs": lambda: gw.Grid.from_move_costs(1 + np.arange(96.0).reshape(4, 6, 4) % 7),
+    "grid-links": linked,
+    "grid-fences": fenced,
+    "grid-block": lambda: gw.inflate(gw.Grid(np.arange(24).reshape(4, 6) != 3), size=(1, 2)),
+    "grid-marks": lambda: loaded("level.tmx", walls=[2]),
+    "grid-ros": lambda: loaded("flat.yaml"),
+    "volume": volume,
+    "volume-spacing": lambda: gw.Grid.from_cost(1.5 + VOLUME, moves=26, spacing=(3, 1, 2)),
+    "volume-links": lambda: volume(moves=gw.Moves(18, wrap=(True, False, False))).with_links((0, 0, 0), (2, 3, 5), 2),
+    "volume-tiles": lambda: gw.Grid.from_tiles([ROWS, ROWS[::-1], ROWS], moves=6),
+    "moves-sixteen": lambda: gw.Moves(16),
+    "path-traced": lambda: gw.shortest_path(corridor(), (0, 0), (1, 3), method="bfs", trace=True),
+    "path-timed": lambda: gw.timed_path(corridor(), (0, 0), (1, 3), depart=3),
+    "path-linked": lambda: route(grid=corridor().with_links((0, 1), (1, 2), 0.5)),
+    "path-spacing": lambda: route(grid=corridor(spacing=(2, 3))),
+    "path-hex": lambda: route(grid=corridor(moves="hex-even-r")),
+    "path-wrap": lambda: route(grid=gw.Grid.from_tiles([".##.", "###."], moves=gw.Moves(4, wrap=(False, True)))),
+    "path-of-field": lambda: gw.distance_field(corridor(), (0, 0)).path_to((1, 3)),
+    "field-labels": lambda: gw.distance_field(tiled(), [(0, 0), (3, 5)], labels=[7, 2]),
+    "field-mask": lambda: gw.distance_field(tiled(), OPEN & np.eye(4, 6, dtype=bool)),
+    "field-avoid": lambda: gw.distance_field(tiled(), (0, 0), avoid=(0, 1)),
+    "field-heights": lambda: gw.distance_field(hilly(spacing=10), (0, 0), toward=True),
+    "field-links": lambda: gw.distance_field(linked(), (0, 0)),
+    "field-fences": lambda: gw.distance_field(fenced(), (0, 0)),
+    "field-rules-links": lambda: gw.distance_field(linked(), (0, 0), rules=R.Turns(1)),
+    "solid-field": lambda: gw.distance_field(volume(spacing=(3, 1, 2)), (0, 0, 0)),
+    "solid-path": lambda: gw.shortest_path(volume(), (0, 0, 1), (2, 0, 1)),
+    "solid-regions": lambda: gw.label(~VOLUME, connectivity=18),
+    "solid-islands": lambda: gw.Islands((3, 4, 6), connectivity=26),
+    "solid-moves": lambda: gw.Moves(26, corners="allow", metric="length"),
+    "regions-spacing": lambda: gw.label(tiled(spacing=(2, 3))),
+    "plan": lambda: plan(corridor()),
+    "plan-framed": lambda: plan(corridor(frame=gw.Frame(METRES))),
+    "picture-ros": lambda: gw.draw(loaded("flat.yaml")),
+    "picture-many": lambda: gw.draw(corridor(), path=[route(), None, [(0, 0), (0, 2)]], points=(1, 2)),
+    "picture-mask": lambda: gw.draw(tiled(), mask=gw.corridor(tiled(), (0, 0), (3, 5))),
+    "picture-traced": lambda: gw.draw(corridor(), path=RECIPES["path-traced"]()),
+    "picture-plan": lambda: gw.draw(corridor(), plan=plan(corridor())),
+    "picture-volume": lambda: gw.draw(volume(), field=gw.distance_field(volume(), (0, 0, 0))),
+    "chunked-heights": lambda: gw.distributed.from_heights(in_chunks(HEIGHTS), friction=COSTS + 1, spacing=10),
+    "chunked-framed": lambda: gw.distributed.from_cost(in_chunks(COSTS), moves="octile", frame=gw.Frame(METRES)),
+    "lazy-field": lambda: gw.distributed.distance_field(chunked(), (0, 0)),
+    "lazy-labels": lambda: gw.distributed.label(in_chunks(~OPEN)),
 }
 
 
@@ -159,54 +248,8 @@ def route_mask():
     return np.array([[1, 1, 1, 0], [0, 0, 1, 1]], bool)
 
 
-def parameters(function):
-    """Each as [name, kind], and then the repr of its default if it has one."""
-    return [
-        [name, each.kind.name, *([] if each.default is each.empty else [repr(each.default)])]
-        for name, each in inspect.signature(function).parameters.items()
-        if name != "self" and not name.startswith("_")
-    ]
-
-
-def signatures():
-    """Each public name's parameters, or None if it isn't to be called."""
-    found = {}
-    for module in MODULES:
-        module = __import__(module, fromlist=["__all__"])
-        for name in module.__all__:
-            thing, full = getattr(module, name), f"{module.__name__}.{name}"
-            found[full] = parameters(thing) if callable(thing) and name not in NO_CONSTRUCTOR else None
-            for member in dir(thing) if inspect.isclass(thing) else []:
-                is_public = not member.startswith("_") or member in SPECIAL
-                if is_public and not hasattr(tuple if issubclass(thing, tuple) else Exception, member):
-                    value = getattr(thing, member)
-                    # A plain value here is a dataclass's default, which the constructor's entry holds.
-                    if callable(value) or hasattr(value, "__get__"):
-                        found[f"{full}.{member}"] = parameters(value) if callable(value) else None
-    return found
-
-
-def flags():
-    """What each command takes, as "path --from", and as "path 0" for an argument."""
-    found, context = {}, click.Context(commands)
-    for name in ["", *commands.list_commands(context)]:
-        given = (commands.get_command(context, name) if name else commands).params
-        arguments = [each for each in given if isinstance(each, click.Argument)]
-        for each in given:
-            facts = {
-                "required": each.required,
-                "repeats": each.multiple,
-                "switch": getattr(each, "is_flag", False),
-                "choices": list(map(str, getattr(each.type, "choices", []))),
-                "default": each.default if isinstance(each.default, str | int | float) else None,
-            }
-            for spelling in [arguments.index(each)] if each in arguments else each.opts + each.secondary_opts:
-                found[f"{name} {spelling}".strip()] = {key: value for key, value in facts.items() if value}
-    return found
-
-
 def write_pickles(file):
-    with tarfile.open(file, "w:xz") as archive:
+    with tarfile.open(file, "x:xz") as archive:
         for name, recipe in RECIPES.items():
             for protocol in PROTOCOLS:
                 try:
@@ -220,15 +263,6 @@ def write_pickles(file):
                 archive.addfile(entry, io.BytesIO(data))
 
 
-def write_table(file, table):
-    lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in table.items())
-    file.write_text(f"{{\n{lines}\n}}\n", encoding="ascii", newline="\n")
-
-
 if __name__ == "__main__":
     (commit,) = sys.argv[1:]
-    folder = Path(__file__).parent / commit
-    folder.mkdir()
-    write_table(folder / "signatures.json", signatures())
-    write_table(folder / "flags.json", flags())
-    write_pickles(folder / "pickles.tar.xz")
+    write_pickles(Path(__file__).parent / f"{commit}.tar.xz")

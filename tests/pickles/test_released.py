@@ -1,13 +1,17 @@
 """What a release pickled opens whole: it does all that the same thing does when built afresh."""
 
+import math
 import pickle
 import subprocess
 import sys
 import tarfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
-from release import holding, record
+from pickles import recipes
 
 import gridwave as gw
 
@@ -16,15 +20,36 @@ CELLS = list(np.ndindex(4, 6))
 
 def read_pickles():
     found = {}
-    for folder in holding.RECORDS:
-        with tarfile.open(folder / "pickles.tar.xz") as archive:
+    for file in sorted(Path(__file__).parent.glob("*.tar.xz")):
+        with tarfile.open(file) as archive:
             for entry in archive:
                 name, protocol = entry.name.split(".")
-                found.setdefault((folder.name, name), {})[int(protocol)] = archive.extractfile(entry).read()
+                found.setdefault((file.name.split(".")[0], name), {})[int(protocol)] = archive.extractfile(entry).read()
     return found
 
 
 PICKLES = read_pickles()
+
+
+def plain(value):
+    """A value as lists, dicts and built-in scalars."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple | Iterator) else value
+
+
+def assert_alike(found, expected, where):
+    """Equal in type and value, except that a float may round differently."""
+    assert type(found) is type(expected), f"{where} is {found!r}, not {expected!r}"
+    if isinstance(expected, dict | list):
+        assert len(found) == len(expected), f"{where} is {found!r}, not {expected!r}"
+        for key in expected if isinstance(expected, dict) else range(len(expected)):
+            assert_alike(found[key], expected[key], f"{where}[{key!r}]")
+    else:
+        same = math.isclose(found, expected, rel_tol=1e-6) if isinstance(expected, float) else found == expected
+        assert same, f"{where} is {found!r}, not {expected!r}"
 
 
 def get(thing, names):
@@ -54,9 +79,11 @@ def outline(path):
 
 
 def use_grid(grid, folder):
-    edits = [grid, grid.with_walls((2, 1)), grid.without_walls([(0, 2), (2, 2)]), grid.with_cost((1, 1), 2.5)]
+    edits = [partial(grid.without_walls, [(0, 2), (2, 2)]), partial(grid.with_cost, (1, 1), 2.5)]
+    edits = [grid, grid.with_walls((2, 1)), *(edit for edit in map(unless_refused, edits) if edit != "refused")]
     return {
-        **get(grid, "shape passable cost tiles"),
+        **get(grid, "shape passable cost tiles spacing"),
+        "marks": dict(grid.marks),
         "moves": use_moves(grid.moves, folder),
         "frame": grid.frame and use_frame(grid.frame, folder),
         "found": None if grid.tiles is None else grid.find_all(grid.tiles[0, 1].item()),
@@ -68,13 +95,32 @@ def use_grid(grid, folder):
     }
 
 
+def use_volume(grid, folder):
+    distances = [gw.distance_field(each, (0, 0, 0)).distance for each in (grid, grid.with_walls((0, 0, 1)))]
+    return [get(grid, "shape passable cost tiles spacing"), distances, str(gw.draw(grid)), repr(grid)]
+
+
+def use_solid(result, folder):
+    """Whatever comes of a volume."""
+    if isinstance(result, gw.Islands):
+        return result.add_many([(0, 0, 0), (1, 1, 1), (2, 3, 5)])
+    if isinstance(result, gw.Moves):
+        return [repr(result), gw.distance_field(recipes.VOLUME, (0, 0, 0), moves=result).distance]
+    routes = [result.nearest, result.flow, result.path_to((2, 3, 5)).length] if isinstance(result, gw.Field) else []
+    return [routes, saved(result, folder, "json"), repr(result)]
+
+
+def use_plan(plan, folder):
+    return [get(plan, "cells arrivals cost makespan lower_bound"), saved(plan, folder, "csv", "json"), repr(plan)]
+
+
 def use_moves(moves, folder):
-    distance = gw.distance_field(record.OPEN, (0, 0), moves=moves).distance
+    distance = gw.distance_field(recipes.OPEN, (0, 0), moves=moves).distance
     return [get(moves, "kind offsets corners metric wrap"), distance, repr(moves)]
 
 
 def use_frame(frame, folder):
-    distance = gw.distance_field(gw.Grid(record.OPEN, frame=frame), (0, 0)).distance
+    distance = gw.distance_field(gw.Grid(recipes.OPEN, frame=frame), (0, 0)).distance
     inside, outside = gw.Frame(frame.transform).to_world([(1, 2), (90, 90)])
     # A grid's frame knows where the grid ends.
     cells = [frame.to_cell(*inside), unless_refused(lambda: frame.to_cell(*outside))]
@@ -83,9 +129,9 @@ def use_frame(frame, folder):
 
 def use_path(path, folder):
     kinds = [type(path.method).__name__, type(path.explored).__name__]
-    drawn = str(gw.draw(record.route_mask(), path=path))
+    drawn = str(gw.draw(recipes.route_mask(), path=path))
     files = saved(path, folder, "csv", "json", "geojson")
-    return [get(path, "cells cost steps states"), list(path), kinds, drawn, files, repr(path)]
+    return [get(path, "cells cost steps states length depart trace"), list(path), kinds, drawn, files, repr(path)]
 
 
 def use_field(field, folder):
@@ -94,7 +140,7 @@ def use_field(field, folder):
         **get(field, "distance reached sources farthest nearest"),
         "layers": field.layers() if is_whole else None,
         "files": saved(field, folder, "csv", "json", "asc"),
-        "drawn": str(gw.draw(record.OPEN, field=field)),
+        "drawn": str(gw.draw(recipes.OPEN, field=field)),
         "writeable": field.distance.flags.writeable,
         "to": unless_refused(lambda: [outline(field.path_to(cell)) for cell in CELLS]),
     }
@@ -108,7 +154,7 @@ def use_field(field, folder):
 
 def use_regions(regions, folder):
     measures = get(regions, "labels count areas boxes centroids perimeters touches_border")
-    return [measures, saved(regions, folder, "json", "asc"), str(gw.draw(record.OPEN, regions=regions))]
+    return [measures, saved(regions, folder, "json", "asc"), str(gw.draw(recipes.OPEN, regions=regions))]
 
 
 def use_islands(islands, folder):
@@ -141,6 +187,9 @@ USES = {
     "grid": use_grid,
     "moves": use_moves,
     "frame": use_frame,
+    "volume": use_volume,
+    "solid": use_solid,
+    "plan": use_plan,
     "path": use_path,
     "field": use_field,
     "regions": use_regions,
@@ -151,22 +200,26 @@ USES = {
     "step": lambda step, _: get(step, "state scale extra tiebreak breaks_wall"),
     "move": lambda move, _: get(move, "here there offset into_wall"),
     "chunked": lambda grid, _: gw.distributed.distance_field(grid, (0, 0)).compute(),
+    "lazy": lambda array, _: array.compute(),
 }
+NEED_DASK = ("chunked", "lazy")
 
 
 @pytest.mark.parametrize(("release", "name"), PICKLES)
 def test_an_old_pickle_opens_whole(release, name, tmp_path):
-    if name == "chunked":
+    if name.startswith(NEED_DASK):
         pytest.importorskip("dask.array")
-    kind, fresh = name.split("-")[0], record.RECIPES[name]()
-    expected = holding.plain(USES[kind](fresh, tmp_path))
-    for protocol, data in PICKLES[release, name].items():
-        again = pickle.dumps(pickle.loads(data), protocol)
-        for opened in map(pickle.loads, (data, again)):
-            assert isinstance(opened, type(fresh))
-            if kind in ("moves", "frame"):
-                assert (opened, hash(opened)) == (fresh, hash(fresh))
-            holding.assert_holds(holding.plain(USES[kind](opened, tmp_path)), expected, f"at protocol {protocol}, it")
+    kind, fresh = name.split("-")[0], recipes.RECIPES[name]()
+    if name in ("grid-inflated", "grid-block") and release in ("d8f93fc", "85097f4"):  # which stored no body
+        fresh = gw.Grid(fresh.passable)
+    expected = plain(USES[kind](fresh, tmp_path))
+    opened = {f"at protocol {protocol}": pickle.loads(data) for protocol, data in PICKLES[release, name].items()}
+    opened["pickled again"] = pickle.loads(pickle.dumps(opened["at protocol 5"]))
+    for how, thing in opened.items():
+        assert isinstance(thing, type(fresh))
+        if kind in ("moves", "frame"):
+            assert (thing, hash(thing)) == (fresh, hash(fresh))
+        assert_alike(plain(USES[kind](thing, tmp_path)), expected, f"{how}, it")
 
 
 # The first pickle has to import whatever it needs.
@@ -181,7 +234,9 @@ for data in pickles:
 
 @pytest.mark.parametrize("first", ["grid", "path", "field", "regions", "picture", "rule"])
 def test_old_pickles_open_before_gridwave_is_imported(first):
-    order = sorted((key for key in PICKLES if key[1] != "chunked"), key=lambda key: not key[1].startswith(first))
+    order = sorted(
+        (key for key in PICKLES if not key[1].startswith(NEED_DASK)), key=lambda key: not key[1].startswith(first)
+    )
     pickles = [data for key in order for data in PICKLES[key].values()]
     assert pickles
     done = subprocess.run([sys.executable, "-c", OPENER], input=pickle.dumps(pickles), capture_output=True)
