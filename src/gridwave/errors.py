@@ -4,13 +4,16 @@ import reprlib
 import sys
 import warnings
 from collections import deque
-from collections.abc import Iterator, Mapping, MappingView
+from collections.abc import Callable, Iterator, Mapping, MappingView
+from contextvars import ContextVar
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
 _MOST_CHARACTERS = 160  # of a quoted value
 _MOST_ITEMS = 6  # of each container in it
 _MOST_BITS = 2000  # of an integer that is written out: Python may refuse to write 640 digits
+_CONTAINERS: tuple[type[Any], ...] = (list, tuple, set, frozenset, deque, Mapping, MappingView)
 
 
 class GridwaveError(Exception):
@@ -52,12 +55,34 @@ class MissingFileError(FileError, FileNotFoundError):
 class MissingExtraError(GridwaveError, ImportError):
     """An optional library isn't installed."""
 
-    @staticmethod
-    def of(module: str, extra: str, purpose: str) -> "MissingExtraError":
-        return MissingExtraError(
+
+def need(module: str, extra: str, purpose: str) -> Any:
+    """Import an optional library, or say which extra has it."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise MissingExtraError(
             f'{purpose} needs {module.partition(".")[0]}. Install it with: pip install "gridwave[{extra}]" '
             f'(from a checkout, ".[{extra}]")'
-        )
+        ) from None
+
+
+def _as_keyword(name: str, value: object) -> str:
+    is_word = isinstance(value, str) and len(value) <= _MOST_CHARACTERS  # which must be whole, to be typed back
+    return f"{name}={'' if value is ... else repr(value) if is_word else brief(value)}"
+
+
+# How the caller types an option. The command line sets its own way.
+spelling: ContextVar[Callable[[str, object], str]] = ContextVar("spelling", default=_as_keyword)
+
+
+def option(name: str, value: object = ...) -> str:
+    """Name an option in a message, as the caller would type it. On the command line, that is as a flag.
+
+    >>> option("walls", [1]), option("sep")
+    ('walls=[1]', 'sep=')
+    """
+    return spelling.get()(name, value)
 
 
 def warn(message: str) -> None:
@@ -83,14 +108,10 @@ def brief(value: object) -> str:
     return text
 
 
-def _pieces(value: object) -> Iterator[str]:
-    if isinstance(value, list | tuple | set | frozenset | deque | Mapping | MappingView):
-        yield from _items(value)
-    else:
+def _pieces(value: Any) -> Iterator[str]:
+    if not isinstance(value, _CONTAINERS):
         yield _one_value(value)
-
-
-def _items(value: Any) -> Iterator[str]:
+        return
     is_mapping = isinstance(value, Mapping)
     opening, closing = "()" if isinstance(value, tuple) else "{}" if is_mapping or type(value) is set else "[]"
     yield opening if type(value) in (list, tuple, set, dict) else type(value).__name__ + opening

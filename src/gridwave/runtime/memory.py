@@ -1,6 +1,5 @@
 """The one check that comes before every large allocation, and the guard for those that fail all the same."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from functools import wraps
@@ -54,7 +53,10 @@ def refusal(error: MemoryError) -> TooLargeError:
 
 def available() -> int:
     """The bytes that this process can still take: the least that any limit on it allows."""
-    return max(0, min([*_system_room(), *_container_room(), *_address_room()], default=sys.maxsize))
+    import psutil  # which start-up can't afford, and which knows of neither limit below
+
+    free: int = psutil.virtual_memory().available
+    return max(0, min([free, *_container_room(), *_address_room()]))
 
 
 def format_size(size: float) -> str:
@@ -63,20 +65,6 @@ def format_size(size: float) -> str:
             return f"{size:.3g} {unit}"
         size /= 1000
     return f"{size:,.1f} TB"
-
-
-def _system_room() -> Iterator[int]:
-    if sys.platform == "win32":
-        import ctypes
-
-        # MEMORYSTATUSEX: its own size, then the total and the available physical memory.
-        status = (ctypes.c_uint64 * 8)(64)
-        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
-            yield status[2]
-    elif "MemAvailable:" in (figures := _figures("/proc/meminfo")):
-        yield figures["MemAvailable:"] * 1024
-    else:  # as on macOS, where only the total is known
-        yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 class _GroupFiles(NamedTuple):

@@ -1,18 +1,27 @@
-"""Shares numbered jobs, or one field, among threads. The caller's thread reports progress and sees Ctrl-C."""
+"""Shares numbered jobs, or one field, among threads. The caller's thread reports progress and sees Ctrl-C.
+
+Each call has a pool of its own, so no thread is left over for a forked process to wait on.
+"""
 
 import contextlib
 import itertools
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from gridwave.runtime.slices import Abandoned, Kernel, Progress, Reporter, run, worker
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.runtime.slices import Kernel, Progress, Reporter, run, worker
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 _Result = TypeVar("_Result")
 _SHARED_BUDGET = 1 << 20  # cells in a slice: a few hundredths of a second
 _NAP_SECONDS = 1e-5
+_LONG_SORT = 1 << 20
 
 
 class SharedKernel(Kernel, Protocol):
@@ -28,32 +37,22 @@ def in_threads(
     """`[job(i) for i in range(count)]`. The first failure stops the rest, and is raised."""
     reporter = Reporter(progress, count)
     results: list[Any] = [None] * count
-    if min(workers, count) <= 1:
-        for index in range(count):
-            reporter.update(index)
-            results[index] = job(index)
-    else:
-        _share(job, results, min(workers, count), reporter)
-    reporter.finish()
-    return results
-
-
-def _share(job: Callable[[int], object], results: list[Any], workers: int, reporter: Reporter) -> None:
     indices, started = itertools.count(), 0
 
-    def work(stop: threading.Event) -> None:
+    def work(_: int) -> None:
         nonlocal started
-        while (index := next(indices)) < len(results) and not stop.is_set():
+        while (index := next(indices)) < count and not worker.stop.is_set():
             started = max(started, index)
             results[index] = job(index)
 
-    with _threads([work] * workers) as crew:
-        if not crew.threads:
-            work(crew.stop)
-        for thread in crew.threads:
-            while thread.is_alive():
-                thread.join(0.1)
-                reporter.update(started)
+    if min(workers, count) > 1:
+        with _started(work, min(workers, count)) as tasks:
+            _wait_for(tasks, lambda: reporter.update(started))
+    while (index := next(indices)) < count:  # those that no thread took
+        reporter.update(index)
+        results[index] = job(index)
+    reporter.finish()
+    return results
 
 
 def run_together(kernels: Sequence[SharedKernel], total: int, progress: Progress | None = None) -> None:
@@ -71,47 +70,50 @@ def run_together(kernels: Sequence[SharedKernel], total: int, progress: Progress
             time.sleep(_NAP_SECONDS)
         return finished
 
-    def assist(index: int, stop: threading.Event) -> None:
-        while not stop.is_set():
-            advance(index)
+    def assist(number: int) -> None:
+        while not worker.stop.is_set():
+            advance(number + 1)
 
-    with _threads([partial(assist, index) for index in range(1, len(kernels))]) as crew:
-        while not advance(0) and not crew.stop.is_set():
+    with _started(assist, len(kernels) - 1) as tasks:
+        while not advance(0) and not any(task.done() for task in tasks):  # one ends early only if it fails
             reporter.update(sum(explored))
+    for task in tasks:
+        task.result()
     reporter.finish()
 
 
-class _Crew(NamedTuple):
-    threads: list[threading.Thread]
-    stop: threading.Event
+def stable_order(values: NDArray[Any]) -> NDArray[np.intp]:
+    """NumPy's stable argsort. It holds Ctrl-C up until it ends, so a long one runs on a thread."""
+    if len(values) > _LONG_SORT:
+        with _started(lambda _: np.argsort(values, kind="stable"), 1, join=False) as tasks:
+            _wait_for(tasks)
+        if tasks:
+            return tasks[0].result()
+    return np.argsort(values, kind="stable")
 
 
 @contextlib.contextmanager
-def _threads(tasks: Sequence[Callable[[threading.Event], None]]) -> Iterator[_Crew]:
-    """Start as many tasks as the system has threads for. A failure stops them all, as leaving does, and is raised."""
-    crew = _Crew([], threading.Event())
-    failures: list[BaseException] = []
+def _started(task: Callable[[int], _Result], count: int, *, join: bool = True) -> Iterator[list["Future[_Result]"]]:
+    """Start `task(0)`, `task(1)` and so on, as far as the system has threads. Leaving tells them to stop."""
+    tasks, stop = [], threading.Event()
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(RuntimeError, MemoryError):  # "can't start new thread", or Python is exiting
+            from concurrent.futures import ThreadPoolExecutor
 
-    def attempt(task: Callable[[threading.Event], None]) -> None:
-        worker.stop = crew.stop
-        try:
-            task(crew.stop)
-        except Abandoned:
-            pass
-        except BaseException as failure:
-            failures.append(failure)
-            crew.stop.set()
+            pool = ThreadPoolExecutor(count, initializer=lambda: setattr(worker, "stop", stop))
+            stack.callback(pool.shutdown, join)
+            stack.callback(stop.set)
+            for number in range(count):
+                tasks.append(pool.submit(task, number))
+        yield tasks
 
-    try:
-        with contextlib.suppress(RuntimeError, MemoryError):  # "can't start new thread"
-            for task in tasks:
-                thread = threading.Thread(target=attempt, args=(task,))
-                thread.start()
-                crew.threads.append(thread)
-        yield crew
-    finally:
-        crew.stop.set()
-        for thread in crew.threads:
-            thread.join()
-    if failures:
-        raise failures[0]
+
+def _wait_for(tasks: Sequence["Future[Any]"], report: Callable[[], None] = lambda: None) -> None:
+    from concurrent.futures import FIRST_EXCEPTION, wait
+
+    while tasks:
+        done, running = wait(tasks, 0.1, FIRST_EXCEPTION)
+        for task in done:
+            task.result()
+        tasks = list(running)
+        report()

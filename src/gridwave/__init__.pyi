@@ -1,0 +1,50 @@
+"""The public names. Each is imported when first used: see __init__.py."""
+
+from . import distributed as distributed
+from . import reference as reference
+from . import rules as rules
+from .agents.fleets import plan_agents as plan_agents
+from .agents.result import Plan as Plan
+from .agents.timed import timed_path as timed_path
+from .errors import GridwaveError as GridwaveError
+from .formats.loading import load as load
+from .formats.loading import parse as parse
+from .formats.results.saving import save as save
+from .formats.sites import sites as sites
+from .geometry.clearance import centered as centered
+from .geometry.clearance import clearance as clearance
+from .geometry.inflation import inflate as inflate
+from .geometry.sight import visible as visible
+from .geometry.view import field_of_view as field_of_view
+from .grid import Frame as Frame
+from .grid import Grid as Grid
+from .grid import Moves as Moves
+from .problem.ends import find_ends as find_ends
+from .problem.no_path import why_no_path as why_no_path
+from .regions.chokepoints import chokepoints as chokepoints
+from .regions.flooding import flood as flood
+from .regions.islands import Islands as Islands
+from .regions.labelling import enclosed as enclosed
+from .regions.labelling import fill_holes as fill_holes
+from .regions.labelling import label as label
+from .regions.result import Regions as Regions
+from .render.picture import Picture as Picture
+from .render.picture import draw as draw
+from .search.bottlenecks.field import bottleneck_field as bottleneck_field
+from .search.choosing.estimates import Estimate as Estimate
+from .search.choosing.estimates import estimate as estimate
+from .search.fields.distance import distance_field as distance_field
+from .search.fields.distance import reachable as reachable
+from .search.fields.result import Field as Field
+from .search.paths.batches import distance_matrix as distance_matrix
+from .search.paths.batches import shortest_paths as shortest_paths
+from .search.paths.counting import count_paths as count_paths
+from .search.paths.joining import connect as connect
+from .search.paths.nearby import approach as approach
+from .search.paths.nearby import corridor as corridor
+from .search.paths.preparing import prepare as prepare
+from .search.paths.result import Path as Path
+from .search.paths.shortest import shortest_path as shortest_path
+from .search.paths.smoothing import smooth as smooth
+
+__version__: str
