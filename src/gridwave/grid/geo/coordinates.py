@@ -1,37 +1,22 @@
 """The frame of an xarray, from its coordinates and its CF grid mapping."""
 
 import math
-import re
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, MissingExtraError, brief, warn
-from gridwave.grid import Frame
-from gridwave.grid.crs import is_geographic, parsed
-from gridwave.grid.data_arrays import GRID_MAPPING
-from gridwave.grid.frame import frame_or_spacing, metres_per_unit
+from gridwave.errors import InputError, brief, need, option
+from gridwave.grid.geo.axes import DEGREES, NOT_SPACE, curved_coordinate, has_numbers, is_called, says_place, unit_of
+from gridwave.grid.geo.crs import as_crs, is_geographic, parsed, unit_size
+from gridwave.grid.geo.data_arrays import GRID_MAPPING
+from gridwave.grid.geo.frame import Axis, Frame, Spacing, frame_or_spacing, with_axes
+from gridwave.grid.geo.units import length_symbol, metres_in
 from gridwave.runtime.slices import bands
 
-_DEGREES = {"x": r"lon|long|longitude|degrees?_?e(ast)?", "y": r"lat|latitude|degrees?_?n(orth)?"}
-_OTHER_NAMES = {
-    "x": r"x|xc|rlon|easting|projection_x_coordinate|grid_longitude",
-    "y": r"y|yc|rlat|northing|projection_y_coordinate|grid_latitude",
-}
-_LAYERS = r"z|layers?|levels?|lev|depth|height|altitude|planes?|slices?"
 _DRIFT = 0.01  # of a cell: files round their coordinates
-
-
-def is_axis(array: Any, name: Any, axis: str) -> bool:
-    """Whether a dimension or a coordinate of this name is the "x", the "y" or the "z"."""
-    return _is_called(array, name, _LAYERS if axis == "z" else f"{_DEGREES[axis]}|{_OTHER_NAMES[axis]}")
-
-
-def _is_called(array: Any, name: Any, pattern: str) -> bool:
-    attrs = array.coords[name].attrs if name in array.coords else {}
-    words = [name, *(attrs.get(key) for key in ("axis", "standard_name", "units"))]
-    return any(re.fullmatch(pattern, str(word), re.IGNORECASE) for word in words)
+_SMALLEST_MAP_UNIT = 0.1  # in metres. What is measured in less, with no CRS, is a scan.
+_EARTH = ("earth_radius", "semi_major_axis", "reference_ellipsoid_name", "horizontal_datum_name")
 
 
 def grid_mapping_name(array: Any) -> str:
@@ -39,48 +24,104 @@ def grid_mapping_name(array: Any) -> str:
     return str(stated).split(":")[0].strip()  # CF's longer form is "crs: x y"
 
 
-def frame_of(array: Any, y: Any, x: Any) -> Frame | None:
-    """The coordinates count for more than a stated transform, which goes stale when an array is sliced."""
+def frame_of(array: Any, axes: tuple[Any, ...]) -> Frame | None:
+    """For the dimensions y and x, or z, y and x."""
     mapping = _grid_mapping(array)
-    stated, crs = _stated_transform(array, mapping), _crs(array, mapping, y, x)
+    crs = _crs(array, mapping, *axes[-2:])
+    if len(axes) == 2 and not (crs is None and is_scan(array, axes)):
+        return _map_frame(array, axes, _stated_transform(mapping), crs)
+    if all(has_numbers(array, dim) for dim in axes) or says_place(array, axes):
+        return _scan_spacing(array, axes, crs)
+    return None
+
+
+def _unusable(trouble: str) -> InputError:
+    return InputError(f"{trouble}, so the size of a cell isn't known. Give it with {option('spacing')}.")
+
+
+def is_scan(array: Any, axes: tuple[Any, ...]) -> bool:
+    """Whether these axes have only a spacing, and no place in the world."""
+    return all(has_numbers(array, dim) for dim in axes) and all(
+        "spacing" in array.coords[dim].attrs or (metres_in(unit_of(array, dim)) or 1) < _SMALLEST_MAP_UNIT
+        for dim in axes
+    )
+
+
+def _map_frame(array: Any, axes: tuple[Any, ...], stated: NDArray[np.float64] | None, crs: Any) -> Frame | None:
+    """The coordinates count for more than a stated transform, which goes stale when an array is sliced."""
+    y, x = axes
     if stated is not None and (stated[0, 1] or stated[1, 0]):
         return Frame(_rotated(array, y, x, stated).ravel(), crs=crs)
-    if all(dim in array.coords and array.coords[dim].dtype.kind in "iuf" for dim in (y, x)):
-        transform = _upright(array, y, x, stated)
-        if crs is not None and _is_called(array, x, "km|kilomet(er|re)s?"):
-            transform = transform * 1000 / metres_per_unit(Frame(transform.ravel(), crs=crs))
-        return Frame(transform.ravel(), crs=crs)
+    is_numbered, curved = has_numbers(array, y) and has_numbers(array, x), curved_coordinate(array, axes)
+    # Beside 2-D latitudes, an x and a y that have no CRS and no unit only number the cells.
+    if curved and stated is None and not (is_numbered and (crs is not None or unit_of(array, x))):
+        raise InputError(
+            f"This grid is curvilinear: {brief(curved)} varies along both axes. Resample it onto an even grid, "
+            f"or if its cells are all of one size, give that with {option('spacing')}."
+        )
+    if is_numbered:
+        transform = _upright(array, y, x, _map_scales(array, axes, crs), stated)
+        own = (_axis(array, dim) for dim in axes)
+        return with_axes(Frame(transform.ravel(), crs=crs), own)
     if stated is not None:
         return Frame(stated.ravel(), crs=crs)
-    if crs is not None or any(is_axis(array, name, "y") for name in array.coords):
-        warn(f"The axes {brief(y)} and {brief(x)} lack coordinates, so the map has no frame, and a cell is 1 wide.")
+    if says_place(array, axes):
+        raise _unusable(f"The axis {brief(x if has_numbers(array, y) else y)} has no numbers for coordinates")
     return None
 
 
-def spacing_of(array: Any, axes: tuple[Any, ...]) -> Frame | None:
-    """A volume has no place in the world, only the steps of its coordinates."""
-    placed = [dim for dim in axes if dim in array.coords and array.coords[dim].dtype.kind in "iuf"]
-    if not placed:
-        return None
-    units = {str(array.coords[dim].attrs["units"]) for dim in placed if "units" in array.coords[dim].attrs}
-    if lacking := [dim for dim in axes if dim not in placed]:
-        trouble = f"The axis {brief(lacking[0])} has no numbers for coordinates"
-    elif _is_called(array, axes[2], _DEGREES["x"]) or is_geographic(_crs(array, _grid_mapping(array), *axes[1:])):
-        trouble = "The coordinates are in degrees"
-    elif len(units) > 1:
-        trouble = f"The coordinates are in different units, {' and '.join(map(brief, sorted(units)))}"
-    else:
-        return frame_or_spacing(None, [_step(array.coords[dim]) for dim in axes], array.shape)
-    warn(f"{trouble}, so a cell of this volume is 1 wide. Pass --spacing L,R,C (spacing=).")
-    return None
+def _map_scales(array: Any, axes: tuple[Any, ...], crs: Any) -> list[float]:
+    """From the units of y and of x to the CRS's own, or with no CRS to metres."""
+    units = [unit_of(array, dim) for dim in axes]
+    if is_geographic(crs):
+        for dim, unit in zip(axes, units, strict=True):
+            if metres_in(unit) or unit.lower().startswith("rad"):
+                raise _unusable(f"The CRS is in degrees, but {brief(dim)} is in {brief(unit)}")
+        return [1.0, 1.0]
+    own = 1.0 if crs is None else unit_size(crs)
+    sizes = _unit_sizes(axes, [unit or units[0] or units[1] for unit in units], own)
+    # "ft" is written for either foot, and the CRS knows which.
+    return [1.0 if crs is not None and math.isclose(size, own, rel_tol=1e-5) else size / own for size in sizes]
 
 
-def _step(coordinate: Any) -> float:
+def _unit_sizes(axes: tuple[Any, ...], units: list[str], default: float) -> list[float]:
+    for dim, unit in zip(axes, units, strict=True):
+        if unit and not metres_in(unit):
+            raise _unusable(f"The axis {brief(dim)} is in {brief(unit)}, which isn't a known length")
+    return [metres_in(unit) or default for unit in units]
+
+
+def _scan_spacing(array: Any, axes: tuple[Any, ...], crs: Any) -> Spacing:
+    """The steps of the coordinates, in the unit of x."""
+    for dim in axes:
+        if not has_numbers(array, dim):
+            raise _unusable(f"The axis {brief(dim)} has no numbers for coordinates")
+        if is_called(array, dim, NOT_SPACE) and says_place(array, axes[1:]):
+            raise _unusable(f"The axis {brief(dim)} isn't a length")
+    if is_geographic(crs) or is_called(array, axes[-1], DEGREES["x"]):
+        raise _unusable("The coordinates are in degrees")
+    units = [unit_of(array, dim) for dim in axes]
+    if crs is not None and any(units):
+        units[-2:] = (unit or length_symbol(as_crs(crs).axis_info[0].unit_name) for unit in units[-2:])
+    if any(units) and not all(units):
+        raise _unusable(f"The axis {brief(axes[units.index('')])} has no unit, and others have")
+    is_one_unit = len(set(units)) == 1
+    scales = [1.0] * len(axes) if is_one_unit else _unit_sizes(axes, units, 1)
+    own = [_axis(array, dim) for dim in axes]
+    sizes = [abs(axis.step) * (scale / scales[-1]) for axis, scale in zip(own, scales, strict=True)]
+    frame_or_spacing(None, sizes, array.shape)  # which refuses what is out of range
+    return Spacing(tuple(sizes), units[-1], own)
+
+
+def _axis(array: Any, dim: Any) -> Axis:
     """The step that `to_xarray` notes has no rounding error, and serves an axis of one cell."""
-    found, noted = _spacing(np.asarray(coordinate), coordinate.name), coordinate.attrs.get("spacing")
-    if isinstance(noted, float) and (found is None or math.isclose(abs(found), noted)):
-        return noted
-    return abs(found or 1)
+    centres = np.asarray(array.coords[dim])
+    step, noted = _spacing(centres, dim), array.coords[dim].attrs.get("spacing")
+    if isinstance(noted, float) and (step is None or math.isclose(abs(step), noted)):
+        step = math.copysign(noted, step or 1)
+    axis = Axis(str(dim), float(centres[0]), step or 1.0, unit_of(array, dim))
+    is_exact = (centres == axis.origin + np.arange(len(centres)) * axis.step).all()
+    return axis if is_exact else axis._replace(centres=centres.astype("<f8").tobytes())
 
 
 def _grid_mapping(array: Any) -> dict[str, Any]:
@@ -91,7 +132,7 @@ def _grid_mapping(array: Any) -> dict[str, Any]:
     return next((dict(other.attrs) for other in array.coords.values() if "crs_wkt" in other.attrs), {})
 
 
-def _stated_transform(array: Any, mapping: dict[str, Any]) -> NDArray[np.float64] | None:
+def _stated_transform(mapping: dict[str, Any]) -> NDArray[np.float64] | None:
     stated = mapping.get("GeoTransform")
     if stated is None:
         return None
@@ -108,36 +149,34 @@ def _crs(array: Any, mapping: dict[str, Any], y: Any, x: Any) -> Any:
     stated = stated or (from_gdal.get("wkt") if isinstance(from_gdal, dict) else None)
     if not stated and mapping.get("grid_mapping_name", "latitude_longitude") != "latitude_longitude":
         stated = _from_parameters(mapping)
-    elif not stated and _is_called(array, x, _DEGREES["x"]) and _is_called(array, y, _DEGREES["y"]):
-        stated = "EPSG:4326"
-    if not stated:
-        return None
+    elif not stated and is_called(array, x, DEGREES["x"]) and is_called(array, y, DEGREES["y"]):
+        has_own_earth = not mapping.keys().isdisjoint(_EARTH)
+        stated = (
+            _from_parameters(mapping | {"grid_mapping_name": "latitude_longitude"}) if has_own_earth else "EPSG:4326"
+        )
+    return parsed(stated, "A map with a CRS") if stated else None
+
+
+def _from_parameters(mapping: dict[str, Any]) -> str:
+    """CF may give a projection, or the Earth's figure, by its parameters alone."""
+    pyproj = need("pyproj", "geo", "A map with a CRS")
     try:
-        return parsed(stated, "Reading this CRS")
-    except MissingExtraError:
-        return stated
-
-
-def _from_parameters(mapping: dict[str, Any]) -> str | None:
-    """CF may give a projection by its parameters alone, which only pyproj reads."""
-    try:
-        from pyproj import CRS
-
-        return str(CRS.from_cf(mapping).to_wkt())
-    except (ImportError, KeyError, RuntimeError, ValueError) as error:
+        return str(pyproj.CRS.from_cf(mapping).to_wkt())
+    except (KeyError, RuntimeError, TypeError, ValueError) as error:
         kind = brief(mapping["grid_mapping_name"])
-        warn(f"The map has no CRS: its grid mapping, {kind}, has no crs_wkt ({error}).")
-        return None
+        raise _unusable(f"The grid mapping, {kind}, has no crs_wkt and can't be read ({brief(str(error))})") from None
 
 
-def _upright(array: Any, y: Any, x: Any, stated: NDArray[np.float64] | None) -> NDArray[np.float64]:
-    xs, ys = (np.asarray(array.coords[dim]) for dim in (x, y))
-    width, height = _spacing(xs, x), _spacing(ys, y)
+def _upright(
+    array: Any, y: Any, x: Any, scales: list[float], stated: NDArray[np.float64] | None
+) -> NDArray[np.float64]:
+    ys, xs = (np.asarray(array.coords[dim]) for dim in (y, x))
+    height, width = (_spacing(ys, y) or 0) * scales[0], (_spacing(xs, x) or 0) * scales[1]
     # An axis of one cell has no spacing. Its cell is as stated, or else square.
     width = width or (abs(height or 1) if stated is None else stated[0, 0])
     height = height or (-abs(width) if stated is None else stated[1, 1])
-    found = np.array([[width, 0, float(xs[0]) - width / 2], [0, height, float(ys[0]) - height / 2]])
-    return _as_stated(found, stated, len(ys), len(xs))
+    left, top = float(xs[0]) * scales[1] - width / 2, float(ys[0]) * scales[0] - height / 2
+    return _as_stated(np.array([[width, 0, left], [0, height, top]]), stated, len(ys), len(xs))
 
 
 def _spacing(centres: NDArray[Any], name: Any) -> float | None:
@@ -151,7 +190,7 @@ def _spacing(centres: NDArray[Any], name: Any) -> float | None:
         gaps = np.diff(exact)
         raise InputError(
             f"The coordinate {brief(name)} isn't evenly spaced: its steps run from {gaps.min():g} to {gaps.max():g}. "
-            "Resample the array onto an even grid, as xarray's interp does."
+            f"Resample the array onto an even grid, as xarray's interp does, or give a size with {option('spacing')}."
         )
     return step
 

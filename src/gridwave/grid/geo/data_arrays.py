@@ -4,37 +4,50 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.errors import MissingExtraError
-from gridwave.grid.crs import parsed
-from gridwave.grid.frame import Frame, Spacing, is_geographic
+from gridwave.errors import need
+from gridwave.grid.geo.crs import parsed
+from gridwave.grid.geo.frame import Frame, Spacing, input_axes, is_geographic
 from gridwave.runtime import memory
 
 GRID_MAPPING = "spatial_ref"
 
 
 def to_data_array(values: Any, frame: Frame | None, name: str, nodata: float | None = None) -> Any:
-    """A DataArray over y and x, or z, y and x, that shares `values`, which may be a Dask array."""
-    try:
-        import xarray
-    except ImportError:
-        raise MissingExtraError.of("xarray", "xarray", "An xarray") from None
-
+    """A DataArray that shares `values`, which may be a Dask array. Its axes are the input's, or else z, y and x."""
+    xarray = need("xarray", "xarray", "An xarray")
     attrs = {} if nodata is None else {"_FillValue": values.dtype.type(nodata)}
     array = xarray.DataArray(values, dims=("z", "y", "x")[-values.ndim :], name=name, attrs=attrs)
     if frame is None:
         return array
     if isinstance(frame, Spacing):
-        return array.assign_coords(_spaced_centres(array, frame))
+        return _on_input_axes(array.assign_coords(_spaced_centres(array, frame)), frame)
     array = array.assign_coords(_centres(array, frame) | {GRID_MAPPING: ((), 0, _grid_mapping(frame))})
+    array = _on_input_axes(array, frame)
     array.encoding["grid_mapping"] = GRID_MAPPING
     return array
 
 
 def _spaced_centres(array: Any, spacing: Spacing) -> dict[str, Any]:
+    units = {"units": spacing.unit} if spacing.unit else {}
     return {
-        dim: (dim, (np.arange(array.sizes[dim]) + 0.5) * size, {"axis": dim.upper(), "spacing": float(size)})
+        dim: (dim, (np.arange(array.sizes[dim]) + 0.5) * size, {"axis": dim.upper(), "spacing": float(size)} | units)
         for dim, size in zip(array.dims, spacing.sizes, strict=True)
     }
+
+
+def _on_input_axes(array: Any, frame: Frame) -> Any:
+    """With the very names and coordinates that the input had, so that the two align."""
+    names = {}
+    for dim, axis in zip(array.dims, input_axes(frame), strict=False):
+        attrs = array.coords[dim].attrs | ({"units": axis.unit} if axis.unit else {})
+        attrs |= {"spacing": abs(float(axis.step))} if "spacing" in attrs else {}
+        centres = (
+            np.frombuffer(axis.centres, "<f8")
+            if axis.centres
+            else axis.origin + np.arange(array.sizes[dim]) * axis.step
+        )
+        array, names[dim] = array.assign_coords({dim: (dim, centres, attrs)}), axis.name
+    return array.rename({dim: name for dim, name in names.items() if dim != name})
 
 
 def _centres(array: Any, frame: Frame) -> dict[str, Any]:
@@ -74,20 +87,3 @@ def well_known_text(crs: Any) -> str:
 def is_xarray(value: object) -> bool:
     """Whether this is a DataArray or a Dataset. It doesn't import xarray, which is slow to load."""
     return hasattr(type(value), "coords") and hasattr(type(value), "dims")
-
-
-def is_georeferenced(array: Any) -> bool:
-    """Whether a DataArray states a CRS, or has coordinates that say more than each cell's row and column."""
-    if any("grid_mapping" in notes for notes in (array.attrs, array.encoding)) or "crs" in array.attrs:
-        return True
-    if GRID_MAPPING in array.coords:
-        return True
-    axes = [np.asarray(array.coords[dim]) for dim in array.dims[-2:] if dim in array.coords]
-    is_numeric = len(axes) == 2 and all(axis.dtype.kind in "iuf" for axis in axes)
-    return is_numeric and any((axis != np.arange(len(axis))).any() for axis in axes)
-
-
-def has_own_steps(array: Any, dim: Any) -> bool:
-    """Whether the coordinates along an axis are numbers that aren't 1 apart."""
-    along = np.asarray(array.coords.get(dim, []))
-    return along.dtype.kind in "iuf" and bool((np.abs(np.diff(along.astype(float))) != 1).any())

@@ -1,28 +1,33 @@
 """World coordinates for a grid."""
 
+from __future__ import annotations
+
 import contextlib
 import math
-from collections.abc import Iterator
-from typing import Any, Self
+from collections.abc import Iterable, Iterator
+from operator import le
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import BoundsError, GridwaveError, InputError, brief, warn
-from gridwave.grid import crs as systems
-from gridwave.grid.arrays import as_flag, as_numbers, is_masked
+from gridwave.errors import BoundsError, GridwaveError, InputError, brief, option
+from gridwave.grid.arrays import allocate, as_flag, as_numbers, is_masked
 from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_coordinates
+from gridwave.grid.geo import crs as systems
+from gridwave.grid.geo.ground import Ground, Surface, survey
+from gridwave.grid.geo.shapes import Piece, Shapes, burn, cells_by_shape, pieces_on, read_shapes
+from gridwave.grid.geo.units import length_symbol, metres_in
 from gridwave.pickling import Pickled
 from gridwave.runtime.memory import guarded
-
-_NOTABLE_STRETCH = 1.05
 
 
 class Frame(Pickled, pickled_as="Frame"):
     """Places a grid in the world: x = a·col + b·row + c and y = d·col + e·row + f, from its top left corner.
 
     `transform` is (a, b, c, d, e, f), or rasterio's Affine. If the frame is `measured`, moves have their
-    length in its units, or in metres where `crs` is latitude and longitude.
+    length in its units, or in metres where `crs` is latitude and longitude. If a projection is off by over 2%
+    anywhere on a grid, they are measured on the ground.
 
     >>> frame = Frame((0.5, 0, 10, 0, -0.5, 20))
     >>> frame.to_cell(11.2, 19.9)
@@ -31,7 +36,7 @@ class Frame(Pickled, pickled_as="Frame"):
     array([11.25, 19.75])
     """
 
-    __slots__ = ("_crs", "_measured", "_shape", "_transform")
+    __slots__ = ("_axes", "_crs", "_ground", "_measured", "_shape", "_transform")
 
     def __init__(self, transform: Any, *, crs: Any = None, measured: bool = True) -> None:
         try:
@@ -45,6 +50,8 @@ class Frame(Pickled, pickled_as="Frame"):
             raise InputError(f"transform must be finite and give cells some area; got {(a, b, c, d, e, f)}.")
         self._transform, self._crs, self._measured = (a, b, c, d, e, f), crs, as_flag(measured, "measured")
         self._shape: Shape | None = None
+        self._axes: tuple[Axis, ...] = ()
+        self._ground: Ground | None = None
 
     @property
     def transform(self) -> tuple[float, float, float, float, float, float]:
@@ -84,29 +91,68 @@ class Frame(Pickled, pickled_as="Frame"):
         return cells.astype(np.int64) if xs.ndim else (int(cells[0, 0]), int(cells[0, 1]))
 
     @guarded
-    def rasterize(self, shapes: Any, *, crs: Any = None) -> NDArray[np.int32]:
+    def rasterize(self, shapes: Any, *, crs: Any = None, value: str | None = None) -> NDArray[Any]:
         """An array of the grid's shape: for each cell, 1 + the index of the last shape to cover it, or 0.
 
-        `shapes` is a GeoJSON file or dict, anything with `__geo_interface__`, or a list of those. A shape too small
-        to cover a centre still gets a cell. `crs` defaults to the one that the shapes declare. A file that declares
-        none is in longitude and latitude, if the frame has a CRS; other shapes are in the frame's own coordinates.
-        """
-        if self._shape is None:
-            raise InputError("This frame doesn't know where its grid ends. Use grid.frame.rasterize.")
-        from gridwave.grid.shapes import burn, read_shapes
+        With `value`, the name of an attribute, it holds that shape's number instead, or NaN.
 
+        `shapes` is a vector file, a CSV of points, a GeoJSON dict, anything with `__geo_interface__`, or a list of
+        the last two. "town.gpkg:roads" names a layer. A line takes each cell that it passes through, and a polygon
+        too small to cover a centre still gets a cell.
+
+        `crs` defaults to the one that the shapes declare. A GeoJSON file that declares none is in longitude and
+        latitude, if the frame has a CRS, and so are columns of those names. Others are in the frame's own coordinates.
+
+        >>> import gridwave as gw
+        >>> frame = gw.Grid([[True, True]], frame=gw.Frame((10, 0, 0, 0, -10, 10))).frame
+        >>> gate = {"type": "Feature", "geometry": {"type": "Point", "coordinates": [15, 5]}, "properties": {"toll": 3}}
+        >>> frame.rasterize(gate, value="toll").tolist()
+        [[nan, 3.0]]
+        """
+        if value is not None and not isinstance(value, str):
+            raise InputError(f"value must be the name of an attribute; got {brief(value)}.")
         read = read_shapes(shapes)
+        return burn(*self._pieces(read, crs)) if value is None else values_under(self, read, read.numbers(value), crs)
+
+    @guarded
+    def resample(self, raster: Any, *, method: str = "nearest") -> NDArray[np.float64]:
+        """A raster file or an xarray, on any grid and in any CRS, as an array of this grid's shape.
+
+        It is NaN where the raster has no data. `method` is "nearest" for classes, "bilinear" or "average" for
+        measurements, or "sum" for counts, which keeps their total.
+
+        >>> import gridwave as gw
+        >>> frame = gw.load("examples/valley.asc").frame
+        >>> frame.resample("examples/valley.asc").shape == gw.load("examples/valley.asc").shape
+        True
+        """
+        from gridwave.formats.layers import read_layer  # the readers themselves import this module
+
+        return read_layer(raster, self, self._grid_shape("resample"), method)
+
+    def _grid_shape(self, call: str) -> Shape:
+        if self._shape is None:
+            raise InputError(f"This frame doesn't know where its grid ends. Use grid.frame.{call}.")
+        return self._shape
+
+    def _pieces(self, read: Shapes, crs: Any) -> tuple[list[Piece], int, Shape]:
+        """The shapes in rows and columns, their count, and the map's shape."""
+        shape = self._grid_shape("rasterize")
         if crs is None and self._crs is not None:
-            crs = read.crs if read.crs is not None else 4326 if read.is_from_file else None
+            crs = read.crs if read.crs is not None else 4326 if read.is_lonlat else None
         elif crs is None and read.crs is not None:
-            warn("The shapes have a CRS and the map has none, so they are taken to be alike.")
+            raise InputError(
+                f"The shapes are in {brief(str(read.crs))}, and the map has no CRS, so they can't be placed. "
+                f"Load the map with its own, as {option('crs')}."
+            )
         turn = systems.globe_of(self._crs).full_turn if is_geographic(self) else 0
 
         def places(points: NDArray[np.float64]) -> NDArray[np.float64]:
             return self._places(*self._own_coordinates(points[:, 0], points[:, 1], crs))
 
         lap = np.diff(self._places(np.array([0, turn]), np.zeros(2)), axis=0)[0]
-        return burn(read, places, self._shape, lap, unwraps=crs is not None and not systems.is_geographic(crs))
+        unwraps = crs is not None and not systems.is_geographic(crs)
+        return pieces_on(read, places, shape, lap, unwraps=unwraps, bends=crs is not None), read.total, shape
 
     def _own_coordinates(self, xs: NDArray[Any], ys: NDArray[Any], crs: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         if crs is None:
@@ -160,12 +206,14 @@ class Frame(Pickled, pickled_as="Frame"):
         return f"x {min(xs):.10g} to {max(xs):.10g} and y {min(ys):.10g} to {max(ys):.10g}"
 
     def _parts(self) -> dict[str, Any]:
-        return {"transform": self._transform, "crs": self._crs, "measured": self._measured, "shape": self._shape}
+        parts = {"transform": self._transform, "crs": self._crs, "measured": self._measured, "shape": self._shape}
+        return parts | {"axes": tuple(map(tuple, self._axes)), "ground": self._ground and tuple(self._ground)}
 
     @classmethod
     def _from_parts(cls, parts: dict[str, Any]) -> Self:
-        frame = cls(parts["transform"], crs=parts["crs"], measured=parts["measured"])
-        frame._shape = parts["shape"]
+        frame = cls(**{name: part for name, part in parts.items() if name not in ("shape", "axes", "ground")})
+        frame._shape, frame._axes = parts["shape"], tuple(Axis(*axis) for axis in parts.get("axes", ()))
+        frame._ground = Ground(*parts["ground"]) if parts.get("ground") else None
         return frame
 
     def __eq__(self, other: object) -> bool:
@@ -181,32 +229,66 @@ class Frame(Pickled, pickled_as="Frame"):
         return f"Frame({self._transform}{crs}{'' if self._measured else ', measured=False'})"
 
 
+class Axis(NamedTuple):
+    """The coordinates that the input had along an axis: cell i is centred on `origin + i * step`, in `unit`."""
+
+    name: str
+    origin: float
+    step: float
+    unit: str = ""
+    centres: bytes = b""  # as float64, where that sum would round otherwise: xarray aligns only equal coordinates
+
+
 class Spacing(Frame, pickled_as="Spacing"):
-    """A frame that says only how large a cell is along each axis. It is the one kind that a volume has."""
+    """A frame that says only how large a cell is along each axis. It is the one kind that a volume has.
 
-    __slots__ = ("sizes",)
+    `unit` is that of the sizes, or "". No search reads `axes`: they are kept to go out again with a result.
+    So is a scan's `pose`: its origin and its direction, as SimpleITK gives them.
+    """
 
-    def __init__(self, sizes: tuple[float, ...]) -> None:
+    __slots__ = ("pose", "sizes", "unit")
+
+    def __init__(
+        self,
+        sizes: tuple[float, ...],
+        unit: str = "",
+        axes: Iterable[Iterable[Any]] = (),
+        pose: tuple[tuple[float, ...], ...] = (),
+    ) -> None:
+        self.pose = pose
         super().__init__((sizes[-1], 0, 0, 0, sizes[-2], 0))
-        self.sizes = sizes
+        self.sizes, self.unit, self._axes = sizes, length_symbol(unit) or unit, tuple(Axis(*axis) for axis in axes)
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        return self._axes
 
     def _parts(self) -> dict[str, Any]:
-        return {"sizes": self.sizes, "shape": self._shape}
-
-    @classmethod
-    def _from_parts(cls, parts: dict[str, Any]) -> Self:
-        spacing = cls(parts["sizes"])
-        spacing._shape = parts["shape"]
-        return spacing
+        parts = {"sizes": self.sizes, "unit": self.unit, "axes": tuple(map(tuple, self.axes)), "shape": self._shape}
+        return parts | ({"pose": self.pose} if self.pose else {})
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Spacing) and self.sizes == other.sizes
+        return isinstance(other, Spacing) and (self.sizes, self.unit, self.axes, self.pose) == (
+            other.sizes,
+            other.unit,
+            other.axes,
+            other.pose,
+        )
 
     def __hash__(self) -> int:
         return hash(self.sizes)
 
     def __repr__(self) -> str:
-        return f"Spacing({self.sizes})"
+        return f"Spacing({self.sizes}{self.unit and f', {self.unit!r}'})"
+
+
+def input_axes(frame: Frame) -> tuple[Axis, ...]:
+    """The coordinates that the frame was read from, if it was."""
+    return frame._axes
+
+
+def with_axes(frame: Frame, axes: Iterable[Axis]) -> Frame:
+    return frame._from_parts(frame._parts() | {"axes": axes})
 
 
 def _as_floats(values: ArrayLike) -> NDArray[np.float64]:
@@ -242,6 +324,21 @@ def volume_sizes(frame: Frame | None) -> tuple[float, ...]:
     return frame.sizes if isinstance(frame, Spacing) else (1.0, 1.0, 1.0)
 
 
+def cells_under(frame: Frame, shapes: Shapes) -> tuple[CellArray, NDArray[np.int64]]:
+    """As `rasterize`, but shapes may share cells: each cell of each shape, and that shape's index."""
+    return cells_by_shape(*frame._pieces(shapes, None))
+
+
+def values_under(frame: Frame, shapes: Shapes, numbers: list[float], crs: Any = None) -> NDArray[np.float64]:
+    """For each cell, the number of the last shape that covers it and has one, or NaN."""
+    pieces, total, shape = frame._pieces(shapes, crs)
+    labels = burn([piece for piece in pieces if not math.isnan(numbers[piece.label - 1])], total, shape, warns=False)
+    if not labels.any():
+        raise InputError("No shape lies on the map and has a value. Are they in the CRS that they state?")
+    values = allocate(shape, np.float64, "The values of these shapes")
+    return np.take([math.nan, *numbers], labels, out=values, mode="clip")
+
+
 def fitted(frame: Frame | None, shape: Shape) -> Frame | None:
     """A copy of the frame that knows where its grid ends."""
     if frame is None:
@@ -249,26 +346,53 @@ def fitted(frame: Frame | None, shape: Shape) -> Frame | None:
     if not isinstance(frame, Frame):
         raise InputError(f"frame must be a Frame, such as Frame(dataset.transform); got {brief(frame)}.")
     if isinstance(frame, Spacing):
-        return Spacing._from_parts({"sizes": frame.sizes, "shape": shape[-2:]})
+        return Spacing._from_parts(frame._parts() | {"shape": shape[-2:]})
     if len(shape) == 3:
-        raise InputError("A frame places a 2-D map, and this is a volume. Give its cells' sizes as spacing.")
+        raise InputError(
+            f"A frame places a 2-D map, and this is a volume. Give its cells' sizes as {option('spacing')}."
+        )
     copy = Frame(frame.transform, crs=frame.crs, measured=frame.measured)
-    copy._shape = shape
-    if frame._shape is None and frame.measured and frame.crs is not None:
-        _warn_of_stretch(copy, shape)
+    copy._shape, copy._axes = shape, frame._axes
+    if frame._shape and all(map(le, shape, frame._shape)):  # a part of a map is measured as the whole is
+        copy._ground = frame._ground
+    elif frame.measured and frame.crs is not None:
+        with contextlib.suppress(GridwaveError):  # a CRS that can't be read is refused once a length is needed
+            copy._ground = survey(frame.transform, frame.crs, shape)
     return copy
 
 
-def _warn_of_stretch(frame: Frame, shape: Shape) -> None:
-    stretch = 1.0
-    with contextlib.suppress(GridwaveError):  # it can't be told without rasterio, or away from the Earth
-        stretch = systems.stretch_at(frame.crs, *world_point(frame, shape[0] / 2, shape[1] / 2))
-    if math.isfinite(stretch) and not 1 / _NOTABLE_STRETCH < stretch < _NOTABLE_STRETCH:
-        times = "twice" if f"{stretch:.2g}" == "2" else f"{stretch:.3g} times"
-        warn(
-            f"Lengths are in map units, and here this projection makes those {times} the ground's. "
-            "For true lengths and walking times, reproject the map, to UTM for instance."
-        )
+def from_corner(frame: Frame | None, corner: tuple[int, ...]) -> Frame | None:
+    """A frame that gives the same lengths to a part of the map which starts at this cell."""
+    if frame is None or not has_uneven_cells(frame):
+        return frame
+    a, b, _, d, e, _ = frame.transform
+    c, f = world_point(frame, corner[0], corner[1] if varies_by_cell(frame) else 0)
+    return Frame._from_parts(frame._parts() | {"transform": (a, b, c, d, e, f)})
+
+
+def ground_of(frame: Frame | None) -> Ground | None:
+    """How its projection distorts the map, if lengths are measured on the ground because of that."""
+    return frame._ground if frame else None
+
+
+def surface_of(frame: Frame) -> Surface:
+    return Surface(frame.transform, frame.crs)
+
+
+def has_uneven_cells(frame: Frame | None) -> bool:
+    """Whether a move's length depends on where it starts."""
+    return frame is not None and frame.measured and (frame._ground is not None or is_geographic(frame))
+
+
+def varies_by_cell(frame: Frame | None) -> bool:
+    """Whether it depends on the column too."""
+    return frame is not None and frame._ground is not None and frame._ground.varies_by == "cell"
+
+
+def ground_lengths(frame: Frame, cells: NDArray[Any], others: NDArray[Any]) -> NDArray[np.float64]:
+    """From each cell to its other, over the globe. It is inf where either is off it."""
+    surface = surface_of(frame)
+    return surface.between(surface.points(*(cells.T + 0.5)), surface.points(*(others.T + 0.5)))
 
 
 def is_geographic(frame: Frame) -> bool:
@@ -277,21 +401,27 @@ def is_geographic(frame: Frame) -> bool:
 
 
 def metres_per_unit(frame: Frame | None) -> float:
-    """The size of the unit in which `lengths` are given. With no CRS, that is taken to be a metre."""
+    """The size of the unit in which `lengths` are given. If none is stated, that is taken to be a metre."""
+    if isinstance(frame, Spacing):
+        return metres_in(frame.unit) or 1.0
     if frame is None or not frame.measured or frame.crs is None or is_geographic(frame):
         return 1.0
-    return systems.metres_per_unit(frame.crs)
+    return systems.unit_size(frame.crs)
 
 
 def lengths(frame: Frame, rows: NDArray[Any], down: NDArray[Any], right: NDArray[Any]) -> NDArray[np.float64]:
-    """How far it is `down` and `right` from cells in `rows`. Only in degrees do the rows matter."""
+    """How far it is `down` and `right` from cells in `rows`. If it `varies_by_cell`, that is only on the map."""
+    if frame._ground and frame._ground.varies_by == "row":
+        return surface_of(frame).from_rows(rows, down, right)
     a, b, _, d, e, f = frame.transform
     east, north = a * right + b * down, d * right + e * down
     if not is_geographic(frame):
         return np.asarray(np.hypot(east, north), np.float64)
     globe = systems.globe_of(frame.crs)
     if d:
-        raise InputError("Rows of a map in degrees must run east-west. Reproject it, or use metric='steps'.")
+        raise InputError(
+            f"Rows of a map in degrees must run east-west. Reproject it, or use {option('metric', 'steps')}."
+        )
     if np.abs(f + e * (rows + 0.5)).max() > globe.full_turn / 4 + abs(e):
         raise InputError("The CRS is in degrees, but the map reaches past a pole. Is it the right CRS?")
     return globe.metres(f + e * (rows + 0.5 + down / 2), east, north)

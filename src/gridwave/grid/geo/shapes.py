@@ -1,21 +1,25 @@
-"""Points, lines and polygons, from GeoJSON to cells."""
+"""Points, lines and polygons, from GeoJSON or a vector file to cells."""
 
 import json
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, brief, printable, warn
+from gridwave.errors import FileError, GridwaveError, InputError, brief, need, printable, warn
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Shape
+from gridwave.grid.cells import CellArray, Shape
+from gridwave.grid.geo.crs import as_crs
+from gridwave.grid.geo.lines import PlacesOf, cells_along, followed
+from gridwave.grid.geo.vector_files import OGR_EXTENSIONS, TABLE_EXTENSIONS, read_layer, read_points, split_layer
 from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
 
 _LEAST_POINTS = {"Point": 1, "LineString": 2, "Polygon": 3}
+_OUTSIDE = "lie outside the map, or have no place"
 _FARTHEST = 1e9  # cells from the map; GDAL counts them in 32 bits
 
 
@@ -31,19 +35,42 @@ class Shapes(NamedTuple):
     pieces: list[Piece]
     total: int
     crs: Any  # that they declare, or None
-    is_from_file: bool
+    is_lonlat: bool  # if they declare none, and the map has one
+    properties: list[Any]  # each shape's attributes
+
+    def attribute(self, name: str) -> list[Any]:
+        """Each shape's value, or None where it has none. Letter case matters only if it tells two names apart."""
+        tables = [each if isinstance(each, Mapping) else {} for each in self.properties]
+        known = list(dict.fromkeys(key for table in tables for key in table))
+        matches = [name] if name in known else [key for key in known if str(key).lower() == str(name).lower()]
+        if len(matches) != 1 and self.total:
+            others = f"Theirs are {', '.join(map(brief, known[:20]))}" if known else "They have none"
+            raise InputError(f"The shapes have no attribute {brief(name)}. {others}.")
+        values = [table.get(matches[0]) for table in tables]
+        if any(isinstance(value, str) and "\ufffd" in value for value in values):
+            raise InputError(f"The text of the attribute {brief(name)} isn't in UTF-8. Save the shapes in that.")
+        return [None if isinstance(value, float) and np.isnan(value) else value for value in values]
+
+    def numbers(self, name: str) -> list[float]:
+        """An attribute as numbers, with NaN where a shape has none. "wall" is inf."""
+        numbers = []
+        for index, value in enumerate(self.attribute(name)):
+            try:
+                text = str(value).strip().lower()
+                numbers.append(np.nan if value in (None, "") else np.inf if text == "wall" else float(value))
+            except (TypeError, ValueError, OverflowError):
+                raise InputError(f"Shape {index}'s {brief(name)} must be a number; got {brief(value)}.") from None
+        return numbers
 
 
 def read_shapes(shapes: Any) -> Shapes:
     if isinstance(shapes, Shapes):
         return shapes
     if not isinstance(shapes, str | os.PathLike):
-        return _shapes(shapes, is_from_file=False)
+        return _shapes(shapes, is_lonlat=False)
     name = printable(os.fspath(shapes))
     try:
-        memory.require(30 * os.path.getsize(shapes), "Reading these shapes")
-        with open(shapes, "rb") as file:
-            return _shapes(_json(file.read()), is_from_file=True)
+        return _read_file(*split_layer(os.fspath(shapes)))
     except GridwaveError as error:
         error.args = (f"{name}: {error}",)
         raise
@@ -51,20 +78,34 @@ def read_shapes(shapes: Any) -> Shapes:
         raise FileError.like(error, f"{name}: {error.strerror}.") from None
 
 
+def _read_file(path: str, layer: str | None) -> Shapes:
+    size = os.path.getsize(path)
+    memory.require(size * (1 if layer else 30), "Reading these shapes")  # a layer may be a small part of its file
+    if path.lower().endswith(OGR_EXTENSIONS):
+        features, crs = read_layer(path, layer)
+        return _shapes(features, is_lonlat=False)._replace(crs=crs)
+    with open(path, "rb") as file:
+        data = file.read()
+    if path.lower().endswith(TABLE_EXTENSIONS):
+        features, is_lonlat = read_points(data)
+        return _shapes(features, is_lonlat=is_lonlat)
+    return _shapes(_json(data), is_lonlat=True)
+
+
 def _json(data: bytes) -> Any:
     try:
-        # Only the properties' text could be in another encoding, and none of that is read.
+        # Only the properties' text could be in another encoding, and `attribute` refuses that.
         return json.loads(data.decode(json.detect_encoding(data), "replace"))
     except json.JSONDecodeError as error:
         raise InputError(
             f"line {error.lineno}, column {error.colno}: this isn't GeoJSON. {error.msg}. "
-            "ogr2ogr converts other kinds of shapes to it."
+            "Shapes may also be in a .shp, .zip, .gpkg, .fgb or .csv file, and ogr2ogr converts other kinds."
         ) from None
     except (RecursionError, ValueError) as error:
         raise InputError(f"This isn't GeoJSON: {brief(str(error))}.") from None
 
 
-def _shapes(given: Any, *, is_from_file: bool) -> Shapes:
+def _shapes(given: Any, *, is_lonlat: bool) -> Shapes:
     document, crs = getattr(given, "__geo_interface__", given), getattr(given, "crs", None)
     if isinstance(document, Mapping):
         crs = crs or _declared_crs(document.get("crs"))
@@ -80,7 +121,9 @@ def _shapes(given: Any, *, is_from_file: bool) -> Shapes:
             pieces += _pieces(member, index + 1)
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
             raise InputError(f"Shape {index} isn't a GeoJSON point, line or polygon: {brief(member)}.") from None
-    return Shapes(pieces, len(members), crs, is_from_file)
+    features = (getattr(member, "__geo_interface__", member) for member in members)
+    properties = [feature.get("properties") if isinstance(feature, Mapping) else None for feature in features]
+    return Shapes(pieces, len(members), crs, is_lonlat, properties)
 
 
 def _declared_crs(member: Any) -> str | None:
@@ -90,18 +133,11 @@ def _declared_crs(member: Any) -> str | None:
     name = properties.get("name") if isinstance(properties, Mapping) else None
     if isinstance(properties, Mapping) and "code" in properties:  # as the first draft of GeoJSON had it
         name = f"EPSG:{properties['code']}"
-    # GDAL would open a name that is a file or an address.
-    if not isinstance(name, str) or ("[" not in name and "/" in name and "opengis.net/def/crs" not in name):
-        raise InputError(f"The crs member must name a CRS, such as EPSG:32633; got {brief(member)}.")
-    return _without_address(name)
-
-
-def _without_address(name: str) -> str:
-    """A CRS that is named by its page in the OGC's register, as authority:code."""
-    if "[" in name or "/" not in name:
-        return name
-    authority, _, code = name.rstrip("/").split("/")[-3:]
-    return f"{authority}:{code}"
+    try:
+        as_crs(name)
+    except InputError:
+        raise InputError(f"The crs member must name a CRS, such as EPSG:32633; got {brief(member)}.") from None
+    return str(name)
 
 
 def _pieces(shape: Any, label: int) -> Iterator[Piece]:
@@ -122,45 +158,91 @@ def _pieces(shape: Any, label: int) -> Iterator[Piece]:
                 raise ValueError(kind)
             if not all(np.isfinite(ring).all() for ring in rings):
                 raise ValueError(kind)
+            if single == "Polygon":
+                rings = [ring if (ring[0] == ring[-1]).all() else np.vstack([ring, ring[0]]) for ring in rings]
             yield Piece(label, single, rings)
 
 
-def burn(
+def pieces_on(
     shapes: Shapes,
-    places_of: Callable[[NDArray[np.float64]], NDArray[np.float64]],
+    places_of: PlacesOf,
     shape: Shape,
     lap: NDArray[np.float64],
     *,
     unwraps: bool,
-) -> NDArray[np.int32]:
-    """Each cell's label. `places_of` turns points into rows and columns, and `lap` is once round the globe in those."""
+    bends: bool,
+) -> list[Piece]:
+    """Those near a map. `places_of` turns points into rows and columns, and `lap` is once round the globe in those.
+
+    If it `bends` straight lines, as reprojecting does, they are followed.
+    """
+    placed = _placed(shapes.pieces, places_of, (shape, lap) if bends else None)
+    pieces = [piece for each in placed for piece in _laps(each, lap, unwraps)]
+    return [piece for piece in pieces if _meets(piece, shape)]
+
+
+def burn(pieces: list[Piece], total: int, shape: Shape, *, warns: bool = True) -> NDArray[np.int32]:
+    """Each cell's label: that of the last shape to cover it."""
     labels = allocate(shape, np.int32, "The cells of these shapes", 0)
-    pieces = [piece for each in _placed(shapes.pieces, places_of) for piece in _laps(each, lap, unwraps)]
-    pieces = [piece for piece in pieces if _meets(piece, shape)]
-    _paint(pieces, labels, (0, 0), all_touched=False)
-    on_map = {piece.label for piece in pieces if _give_a_cell(piece, labels)}
-    kept = np.zeros(shapes.total + 1, bool)
+    lines, others = ([piece for piece in pieces if (piece.kind == "LineString") == wanted] for wanted in (True, False))
+    _paint(others, labels, (0, 0), all_touched=False)
+    on_map = {piece.label for piece in others if _give_a_cell(piece, labels)}
+    for line in lines:
+        cells = tuple(cells_along(line.rings[0], shape).T)
+        labels[cells] = np.maximum(labels[cells], line.label)
+        if len(cells[0]):
+            on_map.add(line.label)
+    if not warns:
+        return labels
+    kept = np.zeros(total + 1, bool)
     for rows in bands(shape):
         kept[labels[rows]] = True
     lost = set(np.flatnonzero(~kept[1:]) + 1)
-    for group, fate in (
-        (lost - on_map, "lie outside the map, or have no place"),
-        (lost & on_map, "lie under later ones"),
-    ):
-        if group:
-            warn(
-                f"{len(group)} of {shapes.total} shapes have no cell, since they {fate}; the first is shape "
-                f"{min(group) - 1}."
-            )
+    _warn_of(lost - on_map, total, _OUTSIDE)
+    _warn_of(lost & on_map, total, "lie under later ones")
     return labels
 
 
-def _placed(pieces: list[Piece], places_of: Callable[[NDArray[np.float64]], NDArray[np.float64]]) -> list[Piece]:
-    """The pieces in rows and columns. Reprojecting is quicker done all at once."""
+def cells_by_shape(pieces: list[Piece], total: int, shape: Shape) -> tuple[CellArray, NDArray[np.int64]]:
+    """Every cell of each shape, whatever others cover it, and for each the index of its shape, in order."""
+    size, found, held = shape[0] * shape[1], [np.empty(0, np.int64)], 0
+    for piece in pieces:
+        cells = _cells_of(piece, shape)
+        found.append((piece.label - 1) * size + cells[:, 0] * shape[1] + cells[:, 1])
+        if (held := held + len(cells)) > 1 << 20:
+            memory.require(64 * held, "The cells of these shapes")
+    keys = np.sort(np.concatenate(found))
+    indices, cells = np.divmod(keys[np.diff(keys, prepend=-1) > 0], size)
+    _warn_of(set(np.flatnonzero(np.bincount(indices, minlength=total) == 0) + 1), total, _OUTSIDE)
+    return np.column_stack(np.divmod(cells, shape[1])), indices
+
+
+def _cells_of(piece: Piece, shape: Shape) -> CellArray:
+    outline = piece.rings[0]
+    if piece.kind != "Polygon":
+        return np.asarray(np.floor(outline) if piece.kind == "Point" else cells_along(outline, shape), np.int64)
+    corner = np.maximum(np.floor(outline.min(axis=0)), 0).astype(np.int64)
+    end = np.minimum(np.floor(outline.max(axis=0)) + 1, shape).astype(np.int64)
+    window = allocate(tuple((end - corner).tolist()), np.int32, "The cells of this shape", 0)
+    alone = Piece(1, piece.kind, [ring - corner for ring in piece.rings])
+    _paint([alone], window, (0, 0), all_touched=False)
+    _give_a_cell(alone, window)
+    return np.asarray(np.argwhere(window) + corner, np.int64)
+
+
+def _warn_of(labels: set[Any], total: int, fate: str) -> None:
+    if labels:
+        warn(f"{len(labels)} of {total} shapes have no cell, since they {fate}; the first is shape {min(labels) - 1}.")
+
+
+def _placed(pieces: list[Piece], places_of: PlacesOf, within: tuple[Shape, NDArray[np.float64]] | None) -> list[Piece]:
+    """The pieces in rows and columns, with their bends `within` a map. Reprojecting is quicker done all at once."""
     rings = [ring for piece in pieces for ring in piece.rings]
     if not rings:
         return []
-    placed = iter(np.split(places_of(np.concatenate(rings)), np.cumsum([len(ring) for ring in rings])))
+    points, owners = np.concatenate(rings), np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
+    places, owners = followed(points, owners, places_of, *within) if within else (places_of(points), owners)
+    placed = iter(np.split(places, np.flatnonzero(np.diff(owners)) + 1))
     return [piece._replace(rings=[next(placed) for _ in piece.rings]) for piece in pieces]
 
 
@@ -203,14 +285,11 @@ def _give_a_cell(piece: Piece, labels: NDArray[np.int32]) -> bool:
 
 
 def _paint(pieces: list[Piece], out: NDArray[Any], corner: Any, *, all_touched: bool) -> None:
-    try:
-        from rasterio import features
-    except ImportError:
-        raise MissingExtraError.of("rasterio", "geo", "Placing shapes") from None
+    features = need("rasterio.features", "geo", "Placing shapes")
     geometries = []
     for piece in pieces:
         rings = [(ring - corner)[:, ::-1].tolist() for ring in piece.rings]
-        coordinates = {"Point": rings[0][0], "LineString": rings[0], "Polygon": [ring + ring[:1] for ring in rings]}
+        coordinates = {"Point": rings[0][0], "Polygon": rings}
         geometries.append(({"type": piece.kind, "coordinates": coordinates[piece.kind]}, piece.label))
     if geometries:
         with warnings.catch_warnings():

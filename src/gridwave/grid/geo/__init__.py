@@ -1,0 +1,1 @@
+"""Where a map lies in the world: frames, coordinate systems and shapes."""
