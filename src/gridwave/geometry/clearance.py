@@ -1,5 +1,7 @@
 """Each cell's distance to the nearest wall."""
 
+from __future__ import annotations
+
 import itertools
 import math
 from typing import Any
@@ -8,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.geometry import sweep_first_axis, sweep_other_axes
-from gridwave.errors import InputError
+from gridwave.errors import InputError, option
 from gridwave.grid import Grid
 from gridwave.grid.arrays import allocate, as_flag
 from gridwave.grid.cache import Edit
 from gridwave.grid.costs import build_costs
-from gridwave.grid.frame import Spacing, is_geographic
+from gridwave.grid.geo.frame import Spacing, ground_of, is_geographic
 from gridwave.grid.grid import GridLike, as_grid, data_of, from_data
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands
@@ -47,8 +49,15 @@ def clearance(grid: GridLike, *, edge: bool = False, progress: Progress | None =
 
 
 @guarded
-def centered(grid: Grid, progress: Progress | None = None) -> Grid:
-    """A copy whose cells are dearer the nearer they are to a wall, so that a route keeps to the middle."""
+def centered(grid: GridLike, *, progress: Progress | None = None) -> Grid:
+    """A copy whose cells are dearer the nearer they are to a wall, so that a route keeps to the middle.
+
+    The edge of the map counts as wall. A path's `cost` is then of these prices, and its `length` is the distance.
+
+    >>> centered(np.ones((3, 3), bool)).cost.tolist()
+    [[4.0, 4.0, 4.0], [4.0, 1.0, 4.0], [4.0, 4.0, 4.0]]
+    """
+    grid = as_grid(grid)
     data = data_of(grid)
     data.refuse("Centering", "fences", "move_costs")
     room = clearance(grid, edge=True, progress=progress)
@@ -63,7 +72,7 @@ def centered(grid: Grid, progress: Progress | None = None) -> Grid:
             out[...] = np.maximum(enough / room[rows], 1) ** 2 * (data.costs.values[rows] if data.costs else 1)
 
     plane, costs = build_costs(grid.shape, np.float64, data.costs.charge if data.costs else "mean", fill)
-    return from_data(data.edited(Edit(opens=False, cells=None), plane=plane, costs=costs))
+    return from_data(data.edited(Edit(opens=False, cells=None), plane=plane, costs=costs, bare=None))
 
 
 def cell_sizes(grid: Grid, job: str) -> tuple[float, ...]:
@@ -80,6 +89,11 @@ def cell_sizes(grid: Grid, job: str) -> tuple[float, ...]:
         return frame.sizes
     if is_geographic(frame):
         raise InputError(f"{job} needs cells of one size, and this map is in degrees. Reproject it to metres.")
+    if ground_of(frame):
+        raise InputError(
+            f"{job} needs cells of one size, and this map's projection is off by over 2%. "
+            f"Reproject it, to UTM for instance, or pass {option('spacing')} for lengths in map units."
+        )
     a, b, _, d, e, _ = frame.transform
     height, width = math.hypot(b, e), math.hypot(a, d)
     if abs(a * b + d * e) > 1e-6 * height * width:
