@@ -1,6 +1,7 @@
 """Coordinates in other systems, and shapes as cells."""
 
 import json
+import sys
 import warnings
 
 import numpy as np
@@ -41,22 +42,23 @@ def test_a_step_is_measured_on_its_own_globe_in_its_own_unit():
         assert step_down(grads, 0.01) == pytest.approx(clarke, rel=1e-8)
 
 
+def test_a_crs_may_be_named_but_is_never_guessed():
+    assert step_down("WGS84", 0.01) == step_down({"proj": "longlat", "datum": "WGS84"}, 0.01) == step_down(4326, 0.01)
+    with pytest.raises(gw.GridwaveError, match="'mars' isn't known"):
+        step_down("mars", 0.01)
+
+
+def test_a_crs_needs_the_geo_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyproj", None)
+    with pytest.raises(ImportError, match=r"gridwave\[geo\]"):
+        step_down("EPSG:4283", 0.01)  # which no other test has left in the cache
+
+
 def test_the_nearest_open_cell_on_the_moon():
     mask = np.zeros((400, 2000), bool)
     mask[390, 0] = mask[0, 420] = True
     grid = gw.Grid(mask, frame=gw.Frame((0.01, 0, 0, 0, -0.01, 2), crs="IAU_2015:30100"))
     assert grid.nearest_open((0, 0)) == (390, 0)
-
-
-@pytest.mark.parametrize(("crs", "times"), [("EPSG:3857", "twice"), ("EPSG:3395", "twice"), ("EPSG:4087", "twice")])
-def test_a_projection_that_stretches_the_ground_is_warned_of(crs, times):
-    north = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(0, 60)[1]
-    with pytest.warns(UserWarning, match=f"{times} the ground's"):
-        grid = gw.Grid(np.ones((2, 2), bool), frame=gw.Frame((10, 0, 0, 0, -10, north), crs=crs))
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        assert gw.approach(grid.with_walls((1, 1)), (0, 0), (1, 1)).cost == 10
-        frame_of((2, 2), (10, 0, 0, 0, -10, 1e5), crs)
 
 
 def test_a_longitude_has_other_names():
@@ -99,6 +101,37 @@ def test_a_polygon_gets_the_cells_whose_centres_it_covers(seed):
         warnings.simplefilter("ignore")  # one may lie under another
         labels = frame.rasterize(rings)
     assert (labels.dtype, labels.ravel().tolist()) == (np.int32, expected.tolist())
+
+
+@seeds(20)
+def test_a_line_takes_every_cell_that_it_touches(seed):
+    line = shapely.LineString(np.random.default_rng(seed).uniform(-2, 7, (5, 2)))
+    rows, cols = np.indices((4, 6))
+    assert (PLAIN.rasterize(line) == shapely.intersects(line, shapely.box(cols, rows, cols + 1, rows + 1))).all()
+
+
+@pytest.mark.parametrize("ends", [[(0.5, 0.5), (3.5, 3.5)], [(0.5, 3.5), (3.5, 0.5)], [(-1e8, -1e8), (3.5, 3.5)]])
+def test_a_line_through_corners_is_joined_by_sides(ends):
+    cells = PLAIN.rasterize(shapely.LineString(ends)) > 0
+    assert (cells.sum(), gw.label(cells, connectivity=4).count) == (7, 1)
+
+
+def test_a_side_is_straight_in_the_crs_of_its_shape():
+    frame = frame_of((60, 130), (20_000, 0, -2_200_000, 0, -20_000, 3_400_000), "EPSG:5070")
+    east, north = pyproj.Transformer.from_crs(5070, 4326, always_xy=True).transform(
+        *frame.to_world(np.ones((60, 130), bool)).T
+    )
+    inside = (east > -120) & (east < -95) & (north > 45) & (north < 49)
+    assert inside.sum() > 2000
+    assert (frame.rasterize(shapely.box(-120, 45, -95, 49), crs=4326).ravel() != inside).sum() <= 1
+
+
+def test_shapes_with_a_crs_need_a_map_with_one(tmp_path):
+    (tmp_path / "a.asc").write_text("ncols 2\nnrows 1\nxllcorner 500000\nyllcorner 5000000\ncellsize 100\n1 1")
+    site = collection(shapely.Point(TO_DEGREES(500_150, 5_000_050)), crs={"properties": {"name": "EPSG:4326"}})
+    with pytest.raises(gw.GridwaveError, match=r"the map has no CRS.*crs="):
+        gw.load(tmp_path / "a.asc").frame.rasterize(site)
+    assert gw.load(tmp_path / "a.asc", crs=32633).frame.rasterize(site).tolist() == [[0, 1]]
 
 
 def test_every_kind_of_shape_gets_a_cell():

@@ -1,4 +1,4 @@
-"""A table of costs that names a tile which the map lacks."""
+"""Walls and costs that name a tile which the map lacks."""
 
 import warnings
 
@@ -39,3 +39,27 @@ def test_a_tile_in_the_last_band_or_under_a_wall_is_there():
     tiles = np.zeros((1100, 1000), np.uint8)
     tiles[-1, -2:] = 7, 8
     gw.Grid.from_tiles(tiles, walls=[8], costs={0: 1, 7: 2, 8: 3})
+
+
+@pytest.mark.parametrize(
+    ("tiles", "slip", "meant", "cost"),
+    [
+        (["S#G", ".#.", "..."], {"walls": "X"}, {"walls": "#"}, 6),
+        (["S#G", ".T.", "..."], {"walls": "#t"}, {"walls": "#T"}, 6),
+        (["S#G", ".#.", "..."], {"walls": "X"}, {"walls": ""}, 2),
+        ([[0, 255, 0], [0, 0, 0]], {"walls": [1]}, {"walls": [255]}, 4),
+        (["S~G"], {"costs": {"-": 5}}, {"costs": {"~": 5}}, 6),
+        (["S~G"], {"costs": {"-": 5}}, {"costs": {"-": 5, "other": 1}}, 2),
+        ([["road", "sea", "road"]], {"costs": {"road": 2, "see": 5}}, {"costs": {"road": 2, "sea": 5}}, 7),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:costs names")
+def test_a_name_that_may_be_a_slip_is_refused(tiles, slip, meant, cost):
+    with pytest.raises(gw.GridwaveError, match=f"No cell holds .* named in {next(iter(slip))}="):
+        gw.Grid.from_tiles(tiles, **slip)
+    assert gw.shortest_path(gw.Grid.from_tiles(tiles, **meant), (0, 0), (0, 2)).cost == cost
+
+
+@pytest.mark.parametrize(("tiles", "walls"), [([[0, 0]], [1]), (["S.G"], "X"), ([[0, 0]], "1-5")])
+def test_a_level_may_have_no_walls(tiles, walls):
+    assert gw.Grid.from_tiles(tiles, walls=walls).passable.all()

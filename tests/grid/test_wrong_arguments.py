@@ -36,6 +36,7 @@ CALLS = [
     (GRID.frame.to_world, {}),
     (gw.Frame(TRANSFORM).to_world, {}),
     (GRID.frame.rasterize, {"shapes": []}),
+    (GRID.frame.resample, {"raster": "absent.tif"}),
     *((call, {}) for call in (GRID.find, VAULT.find, GRID.nearest_open, GRID.with_walls, GRID.without_walls)),
     (GRID.with_cost, {"cells": (0, 0), "cost": 2}),
     (GRID.with_links, PAIR),

@@ -1,6 +1,6 @@
 """The map and the ways of moving on it."""
 
-from gridwave.grid.frame import Frame
+from gridwave.grid.geo.frame import Frame
 from gridwave.grid.grid import Grid
 from gridwave.grid.moves import Moves
 

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -10,16 +11,16 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gridwave._kernels import core
-from gridwave.errors import InputError, brief, warn
+from gridwave.errors import InputError, brief, option
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, is_masked, is_real
 from gridwave.grid.cache import Edit
 from gridwave.grid.cells import CellArray, Shape, first_cell, stacked
-from gridwave.grid.data_arrays import has_own_steps, is_georeferenced, is_xarray
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
 
+@dataclass(eq=False)
 class Costs(Pickled, pickled_as="Costs"):
     """`values` is float32 where that is exact, else float64, and is inf where a cell has no cost.
 
@@ -27,14 +28,10 @@ class Costs(Pickled, pickled_as="Costs"):
     are of the open cells alone, so that equal maps are searched alike, however they came about.
     """
 
-    def __init__(self, values: NDArray[Any], charge: str, least: float = math.inf, greatest: float = 0.0) -> None:
-        self.values = values
-        self.charge = charge
-        self.least = least
-        self.greatest = greatest
-
-    def _parts(self) -> dict[str, Any]:
-        return {"values": self.values, "charge": self.charge, "least": self.least, "greatest": self.greatest}
+    values: NDArray[Any]
+    charge: str
+    least: float = math.inf
+    greatest: float = 0.0
 
     def survey(self, band: NDArray[Any], top: int) -> planes.Mask:
         """Take in a band's range, turn its NaNs into walls, and return its open cells."""
@@ -116,24 +113,22 @@ def read_costs(source: NDArray[Any], charge: str, nodata: float | None) -> tuple
     return build_costs(source.shape, storage_for(source.dtype), charge, fill)
 
 
-def warn_of_lost_frame(values: Any) -> None:
-    if not is_xarray(values):
-        return
-    if len(values.dims) == 3 and (is_georeferenced(values) or has_own_steps(values, values.dims[0])):
-        warn(
-            "This xarray has coordinates, but only its values are used, so a cell is 1 wide. "
-            "Pass its spacing, or use gw.load(array, stack=True)."
-        )
-    elif is_georeferenced(values):
-        warn(
-            "This xarray is georeferenced, but only its values are used, so a cell is 1 wide. "
-            "To keep its coordinates, CRS and nodata, use gw.load(array)."
-        )
-
-
 def check_nodata(nodata: Any) -> None:
     if nodata is not None and not is_real(nodata):
         raise InputError(f"nodata must be a number; got {brief(nodata)}.")
+
+
+def meant_nodata(values: Any, nodata: float, unpacked: Callable[[float], float]) -> float:
+    """Among scaled values, `nodata` is one of them if any cell holds it, and otherwise the number as stored."""
+    if (scaled := unpacked(nodata)) == nodata or not equals(values, nodata).any():
+        return scaled
+    if equals(values, scaled).any():
+        stored = float(f"{(nodata - unpacked(0)) / (unpacked(1) - unpacked(0)):.6g}")
+        raise InputError(
+            f"{option('nodata', nodata)} could be a stored number, or a value after scaling. For the cells stored as "
+            f"it, pass {option('nodata', scaled)}; for those that it is the value of, {option('nodata', stored)}."
+        )
+    return nodata
 
 
 def copy_values(band: NDArray[Any], nodata: float | None, out: NDArray[Any]) -> None:

@@ -1,7 +1,6 @@
 """Fences: thin walls along the sides of cells."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -25,9 +24,6 @@ class Fences(Pickled, pickled_as="Fences"):
         has_diagonals = any(abs(down) == abs(right) == 1 for down, right in moves.offsets)
         if self.hexes and has_diagonals and moves.kind != self.hexes:
             raise InputError(f"This grid has fences between {self.hexes} hexes, and {moves!r} can't obey them.")
-
-    def _parts(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 def with_more_fences(

@@ -1,5 +1,7 @@
 """The map: which cells are open, what they cost and what they are drawn as."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
@@ -24,19 +26,21 @@ from gridwave.grid.cells import (
     listed,
     no_cells,
 )
-from gridwave.grid.costs import read_costs, warn_of_lost_frame
+from gridwave.grid.costs import read_costs
 from gridwave.grid.data import GridData
-from gridwave.grid.edits import with_open_cells, with_prices
+from gridwave.grid.edits import with_closed_cells, with_open_cells, with_prices
 from gridwave.grid.fences import with_more_fences
-from gridwave.grid.frame import Frame, Spacing, fitted, frame_or_spacing
+from gridwave.grid.geo.frame import Frame, Spacing, fitted, frame_or_spacing
+from gridwave.grid.geo.xarrays import read_given, read_moves_table, read_terrain
 from gridwave.grid.heights import Pace, read_friction, read_heights
 from gridwave.grid.links import with_more_links
 from gridwave.grid.move_costs import read_move_costs
-from gridwave.grid.moves import Moves, MovesLike, as_moves, axes_of, changed, check_fit, moves_or_default
+from gridwave.grid.moves import Moves, MovesLike, as_moves, axes_of, changed, check_fit, moves_for, moves_or_default
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.slopes import paced_moves
-from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles, warn_of_unused_costs
-from gridwave.pickling import Pickled
+from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles
+from gridwave.grid.unmatched import check_names
+from gridwave.pickling import Pickled, stand_in
 from gridwave.runtime.memory import guarded
 
 
@@ -44,6 +48,7 @@ class Grid(Pickled, pickled_as="Grid"):
     """An immutable map. `passable` is a boolean array or list, in which True is open: 2-D, or 3-D for a volume.
 
     `moves` is 4 by default, or 6 in a volume. `spacing` is a cell's size along each axis, in place of a `frame`.
+    In every constructor, an xarray brings its own frame and nodata.
 
     >>> grid = Grid([[True, False, True], [True, True, True]], moves=8)
     >>> grid.with_walls((1, 1)).passable
@@ -64,7 +69,9 @@ class Grid(Pickled, pickled_as="Grid"):
         spacing: ArrayLike | None = None,
     ) -> None:
         moves = _settled(moves)
-        mask = as_map(passable, "The grid", says_volume=says_volume(moves, spacing))
+        is_volume = says_volume(moves, spacing)
+        passable, frame, _ = read_given(passable, frame, spacing, says_volume=is_volume)
+        mask = as_map(passable, "The grid", says_volume=is_volume)
         if mask.dtype != bool:
             raise InputError(
                 f"A grid must be booleans, with True for open; got {mask.dtype}, and tools disagree on what "
@@ -86,17 +93,17 @@ class Grid(Pickled, pickled_as="Grid"):
         moves: MovesLike | None = None,
         frame: Frame | None = None,
         spacing: ArrayLike | None = None,
-    ) -> "Grid":
+    ) -> Grid:
         """A grid from each cell's cost. Cells that are inf, NaN, masked or `nodata` are walls.
 
         A step costs its length times the cost of the cell entered, or with `charge="mean"`, times the
         mean of its two cells.
         """
         moves = _settled(moves)
-        source = as_map(cost, "cost", says_volume=says_volume(moves, spacing))
+        is_volume = says_volume(moves, spacing)
+        cost, frame, nodata = read_given(cost, frame, spacing, nodata, says_volume=is_volume)
+        source = as_map(cost, "cost", says_volume=is_volume)
         frame = frame_or_spacing(frame, spacing, source.shape)
-        if frame is None:
-            warn_of_lost_frame(cost)
         plane, costs = read_costs(source, charge, nodata)
         return assemble(source.shape, plane, moves, frame, costs=costs)
 
@@ -111,7 +118,7 @@ class Grid(Pickled, pickled_as="Grid"):
         moves: MovesLike | None = None,
         frame: Frame | None = None,
         spacing: ArrayLike | None = None,
-    ) -> "Grid":
+    ) -> Grid:
         """A grid from rows of text, or an array or list of characters or numbers.
 
         `walls` names the blocked tiles, by default "#". `costs` maps tiles to costs, or is "values" to
@@ -122,7 +129,9 @@ class Grid(Pickled, pickled_as="Grid"):
                [inf,  1.]])
         """
         moves = _settled(moves)
-        read = read_tiles(tiles, says_volume=says_volume(moves, spacing))
+        is_volume = says_volume(moves, spacing)
+        tiles, frame, _ = read_given(tiles, frame, spacing, says_volume=is_volume)
+        read = read_tiles(tiles, says_volume=is_volume)
         return of_tiles(read, walls, costs, moves, frame_or_spacing(frame, spacing, read.shape))
 
     @classmethod
@@ -138,7 +147,7 @@ class Grid(Pickled, pickled_as="Grid"):
         moves: MovesLike = "octile",
         frame: Frame | None = None,
         spacing: ArrayLike | None = None,
-    ) -> "Grid":
+    ) -> Grid:
         """A grid of terrain. A step costs its length, times `pace` at its slope, times its cells' mean `friction`.
 
         `pace` is "tobler" or "naismith", which give seconds, or a function from an array of slopes to an array.
@@ -149,6 +158,7 @@ class Grid(Pickled, pickled_as="Grid"):
         >>> round(shortest_path(hill, (0, 0), (0, 1)).cost), round(shortest_path(hill, (0, 1), (0, 0)).cost)
         (132, 52)
         """
+        (heights, frame, nodata), friction = read_terrain(heights, friction, frame, spacing, nodata, pace)
         plane, terrain = read_heights(heights, pace, max_slope, nodata)
         shape, costs = terrain.values.shape, None
         if friction is not None:
@@ -168,7 +178,7 @@ class Grid(Pickled, pickled_as="Grid"):
         moves: MovesLike | None = None,
         frame: Frame | None = None,
         spacing: ArrayLike | None = None,
-    ) -> "Grid":
+    ) -> Grid:
         """A grid on which `costs[row, col, k]` is the whole cost of move k, as `Moves.offsets` lists them, from a cell.
 
         inf or NaN forbids a move. Every cell is open. For a volume, it is `costs[layer, row, col, k]`.
@@ -178,6 +188,7 @@ class Grid(Pickled, pickled_as="Grid"):
         >>> distance_field(river, (0, 1)).distance
         array([[5., 0., 1.]])
         """
+        costs, frame = read_moves_table(costs, frame, spacing)
         table, moves = read_move_costs(costs, moves)
         shape = table.values.shape[:-1]
         plane = planes.pack(shape, lambda rows: np.ones((rows.stop - rows.start, *shape[1:]), bool))
@@ -250,7 +261,7 @@ class Grid(Pickled, pickled_as="Grid"):
 
     @guarded
     def nearest_open(self, cell: CellLike) -> Cell:
-        """The open cell nearest to `cell` in a straight line; of equals, the first in row order."""
+        """The open cell nearest to `cell` in a straight line. If several are, the first in row order wins."""
         here = as_cell(cell, self._data.shape)
         _, found = nearest_cells(self._data.shape, self._data.frame, self._data.moves, here, self._data.open_band)
         if not len(found):
@@ -258,17 +269,17 @@ class Grid(Pickled, pickled_as="Grid"):
         return listed(found[:1])[0]
 
     @guarded
-    def with_walls(self, cells: CellsLike) -> "Grid":
+    def with_walls(self, cells: CellsLike) -> Grid:
         """A copy in which these cells are blocked."""
-        return from_data(self._data.with_cells(as_cells(cells, self.shape), is_open=False))
+        return from_data(with_closed_cells(self._data, as_cells(cells, self.shape)))
 
     @guarded
-    def without_walls(self, cells: CellsLike) -> "Grid":
+    def without_walls(self, cells: CellsLike) -> Grid:
         """A copy in which these cells are open, at the cost that they had, or at 1."""
         return from_data(with_open_cells(self._data, as_cells(cells, self.shape)))
 
     @guarded
-    def with_cost(self, cells: CellsLike, cost: ArrayLike) -> "Grid":
+    def with_cost(self, cells: CellsLike, cost: ArrayLike) -> Grid:
         """A copy in which these cells have a new cost, or on heights a new friction. inf blocks a cell.
 
         `cost` is one number, one for each cell, or an array of the grid's shape.
@@ -278,7 +289,7 @@ class Grid(Pickled, pickled_as="Grid"):
         return from_data(with_prices(data, given, as_values(cost, given, data.shape, "cost").astype(float)))
 
     @guarded
-    def with_links(self, a: CellsLike, b: CellsLike, cost: ArrayLike = 1, *, one_way: bool = False) -> "Grid":
+    def with_links(self, a: CellsLike, b: CellsLike, cost: ArrayLike = 1, *, one_way: bool = False) -> Grid:
         """A copy in which one step leads from each cell of `a` to its cell of `b`, and unless `one_way`, back.
 
         `cost` is one number, or one for each link. A link that ends on a wall can't be used.
@@ -293,7 +304,7 @@ class Grid(Pickled, pickled_as="Grid"):
         return from_data(data.edited(Edit(opens=True, cells=no_cells(data.shape)), links=links))
 
     @guarded
-    def with_fences(self, a: CellsLike, b: CellsLike, *, one_way: bool = False) -> "Grid":
+    def with_fences(self, a: CellsLike, b: CellsLike, *, one_way: bool = False) -> Grid:
         """A copy with a fence between each cell of `a` and its cell of `b`, which must share a side.
 
         With `one_way`, a fence stops only the move from a to b.
@@ -303,6 +314,7 @@ class Grid(Pickled, pickled_as="Grid"):
         3
         """
         data = self._data
+        data.refuse_body("with_fences", "a body would pass over them", "Make the wall a cell thick, with with_walls.")
         data.refuse_volume("with_fences", "make the wall a cell thick, or forbid its moves with from_move_costs")
         a, b = as_cell_pairs(a, b, data.shape)
         fences = with_more_fences(data.fences, data.shape, data.moves, a, b, as_flag(one_way, "one_way"))
@@ -312,13 +324,13 @@ class Grid(Pickled, pickled_as="Grid"):
         return {"data": self._data}
 
     @classmethod
-    def _from_parts(cls, parts: dict[str, Any]) -> "Grid":
+    def _from_parts(cls, parts: dict[str, Any]) -> Grid:
         return from_data(parts["data"])
 
     def __repr__(self) -> str:
         data = self._data
         parts = [shape_text(data.shape), f"{data.open_count} open", repr(data.moves)]
-        names = "costs", "heights", "move_costs", "links", "fences"
+        names = "costs", "heights", "move_costs", "links", "fences", "landmarks"
         parts += [name.replace("_", " ") for name in names if getattr(data, name)]
         parts += [name for name in ("frame", "spacing") if getattr(self, name)]
         return f"<Grid {', '.join(parts)}>"
@@ -350,7 +362,7 @@ def grid_and_moves(grid: GridLike, moves: MovesLike | None) -> tuple[Grid, Moves
     if not isinstance(grid, Grid):
         grid = Grid(grid, moves=moves)
     elif moves is not None:
-        return grid, as_moves(moves)
+        return grid, moves_for(moves, grid.shape)
     return grid, grid.moves
 
 
@@ -391,14 +403,16 @@ def of_tiles(
     charge: str = "enter",
     missing: planes.Mask | None = None,
 ) -> Grid:
+    walls = None if walls is None else tiles.names(walls)  # an iterator is read only once
     plane, priced = interpret(tiles, walls, costs, charge, missing)
-    warn_of_unused_costs(tiles, costs)
+    check_names(tiles, walls, costs, missing)
     return assemble(tiles.shape, plane, moves, frame, costs=priced, tiles=tiles)
 
 
 def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric: Any = None, wrap: Any = None) -> Grid:
     """The grid with other moves. Whatever is None stays as it was."""
-    moves = changed(grid.moves if moves is None else as_moves(moves), corners=corners, metric=metric, wrap=wrap)
+    moves = grid.moves if moves is None else moves_for(moves, grid.shape)
+    moves = changed(moves, corners=corners, metric=metric, wrap=wrap)
     grid._data.check_moves(moves)
     return from_data(replace(grid._data, moves=moves))
 
@@ -409,6 +423,4 @@ def with_marks(grid: Grid, marks: Mapping[str, CellArray]) -> Grid:
     return from_data(replace(grid._data, marks={name: frozen(cells) for name, cells in given.items() if len(cells)}))
 
 
-def _restore(shape: Any, plane: Any, costs: Any, tiles: Any, moves: Any, frame: Any) -> Grid:
-    """Pickles of format version 1 name this function."""
-    return from_data(GridData(shape, plane, moves, frame, costs, tiles))
+stand_in(__name__)

@@ -38,9 +38,6 @@ class Heights(Pickled, pickled_as="Heights"):
         if unknown.any():
             raise InputError(f"Cell {tuple(cells[unknown.argmax()].tolist())} has no height, so it can't be opened.")
 
-    def _parts(self) -> dict[str, Any]:
-        return dict(vars(self))
-
 
 def read_heights(heights: Any, pace: Any, max_slope: Any, nodata: Any) -> tuple[planes.Plane, Heights]:
     """The cells that have a height, and the heights."""

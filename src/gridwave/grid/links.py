@@ -1,7 +1,6 @@
 """Links: single steps between any two cells, such as stairs, portals and ferries."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from gridwave.grid.arrays import as_numbers
 from gridwave.grid.cells import CellArray, Shape, stacked
 from gridwave.pickling import Pickled
 from gridwave.runtime import memory
+from gridwave.runtime.cached import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +60,6 @@ class Links(Pickled, pickled_as="Links"):
         return LinkTable(
             planes.of_cells(self.shape, tails), places[order], ends, self.costs[order], self._most_at_one_cell
         )
-
-    def _parts(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("shape", "tails", "heads", "costs", "has_one_way")}
 
 
 def with_more_links(

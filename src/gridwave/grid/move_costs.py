@@ -29,9 +29,6 @@ class MoveCosts(Pickled, pickled_as="MoveCosts"):
                 f"This grid has move costs for its own {len(self.offsets[0])} moves, so it can't take {moves!r}."
             )
 
-    def _parts(self) -> dict[str, Any]:
-        return dict(vars(self))
-
 
 def read_move_costs(costs: Any, given: MovesLike | None) -> tuple[MoveCosts, Moves]:
     try:

@@ -1,5 +1,7 @@
 """The ways of moving from one cell to the next."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice, product
@@ -9,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.core import MOST_MOVES
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, option
 from gridwave.grid.cells import AXIS_NAMES, CellArray, Shape, is_integer
 from gridwave.pickling import Pickled
 
@@ -30,6 +32,7 @@ _KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
     4: (FOUR, FOUR),
     8: (EIGHT, EIGHT),
     "octile": (EIGHT, EIGHT),
+    "any": (EIGHT, EIGHT),  # or in a volume, those of 26 moves
     16: ((*EIGHT, *_KNIGHT), (*EIGHT, *_KNIGHT)),
     "knight": (_KNIGHT, _KNIGHT),
     "hex-odd-r": (_LEFT, _RIGHT),
@@ -50,7 +53,7 @@ _MOST_LISTED = 1 << 16  # offsets, repeats among them: an iterator may never end
 class Moves(Pickled, pickled_as="Moves"):
     """Which cells are one move apart, and how long each move is.
 
-    `kind_or_offsets` is 4, 8, "octile", 16, "knight", "hex" (the same as "hex-odd-r"), "hex-even-r",
+    `kind_or_offsets` is 4, 8, "octile", 16, "any", "knight", "hex" (the same as "hex-odd-r"), "hex-even-r",
     "hex-odd-q", "hex-even-q", or a list of (down, right) offsets. A one-cell diagonal needs both cells
     beside it open under `corners="forbid"`, one under "one" and none under "allow". `metric` is "steps"
     or "length"; by default octile moves, 16 moves and measured maps use lengths. `wrap` joins opposite
@@ -58,6 +61,9 @@ class Moves(Pickled, pickled_as="Moves"):
 
     For a volume it is 6, 18, 26, or offsets of three numbers. "forbid" then needs the whole box around a diagonal
     open, and "one" some order of straight moves.
+
+    "any" travels in straight lines at any angle, on a map or in a volume, and always by length. Its `offsets` are
+    those of octile or 26 moves, which reach the same cells.
 
     >>> Moves(8, corners="allow", wrap=(False, True))
     Moves(8, corners='allow', wrap=(False, True))
@@ -82,7 +88,13 @@ class Moves(Pickled, pickled_as="Moves"):
         if metric is not None and not (isinstance(metric, str) and metric in ("steps", "length")):
             raise InputError(f'metric must be "steps" or "length"; got {brief(metric)}.')
         kind, offsets = _read_kind(kind_or_offsets)
+        if kind == "any" and isinstance(wrap, tuple | list) and len(wrap) == 3:
+            offsets = _TWENTY_SIX
         wraps = as_wrap(wrap, len(offsets[0]))
+        if kind == "any" and any(wraps):
+            raise refusal_of_any(option("wrap"))
+        if kind == "any" and metric == "steps":
+            raise refusal_of_any(option("metric", "steps"))
         self.__dict__.update(kind=kind, offsets=offsets, corners=corners, metric=metric, wrap=wraps)
 
     def _parts(self) -> dict[str, Any]:
@@ -108,7 +120,24 @@ def as_moves(moves: MovesLike) -> Moves:
 
 
 def moves_or_default(moves: MovesLike | None, shape: Shape) -> Moves:
-    return as_moves((6 if len(shape) == 3 else 4) if moves is None else moves)
+    return moves_for((6 if len(shape) == 3 else 4) if moves is None else moves, shape)
+
+
+def moves_for(given: MovesLike, shape: Shape) -> Moves:
+    """As `as_moves`, but "any" takes the axes of the map."""
+    moves = as_moves(given)
+    if moves.kind == "any" and axes_of(moves) != len(shape):
+        return changed(moves, wrap=(False,) * len(shape))
+    return moves
+
+
+def goes_any_way(moves: Moves) -> bool:
+    return moves.kind == "any"
+
+
+def refusal_of_any(what: str) -> InputError:
+    advice = f"Use {option('moves', 'octile')}, or 26 moves in a volume."
+    return InputError(f"{option('moves', 'any')} can't take {what}. {advice}")
 
 
 def axes_of(moves: Moves) -> int:
@@ -117,6 +146,8 @@ def axes_of(moves: Moves) -> int:
 
 def changed(moves: Moves, **options: Any) -> Moves:
     """The same moves with other `corners`, `metric` or `wrap`. An option that is None stays as it was."""
+    if goes_any_way(moves) and options.get("wrap") is False:  # which doesn't say how many axes there are
+        del options["wrap"]
     return Moves(**moves._parts() | {name: value for name, value in options.items() if value is not None})
 
 
@@ -135,7 +166,7 @@ def stagger(moves: Moves) -> tuple[bool, bool]:
 
 def offsets_by_line(moves: Moves) -> tuple[Offsets, Offsets]:
     """The offsets from an even line, and from an odd one."""
-    return _KINDS[moves.kind] if moves.kind else (moves.offsets, moves.offsets)
+    return _KINDS[moves.kind] if moves.kind and not goes_any_way(moves) else (moves.offsets, moves.offsets)
 
 
 def line_shift(moves: Moves, line: int) -> float:
@@ -155,7 +186,7 @@ def displacements(moves: Moves, line: int) -> list[tuple[float, float]]:
 
 def goes_by_length(moves: Moves, is_measured: bool) -> bool:
     """Whether a move has its true length, or else counts 1."""
-    return moves.metric == "length" if moves.metric else is_measured or moves.kind in ("octile", 16)
+    return moves.metric == "length" if moves.metric else is_measured or moves.kind in ("octile", 16, "any")
 
 
 def slides(moves: Moves) -> bool:
@@ -191,7 +222,7 @@ def check_fit(moves: Moves, shape: Shape) -> None:
     if axes_of(moves) < len(shape):
         raise InputError(f"{moves!r} is for a 2-D map. A volume takes 6, 18 or 26 moves, or offsets of three numbers.")
     if axes_of(moves) > len(shape):
-        hint = ' For hexes, use "hex".' * (moves.kind == 6)
+        hint = f" For hexes, use {option('moves', 'hex')}." * (moves.kind == 6)
         raise InputError(f"{moves!r} is for a volume, and this map is 2-D: it takes moves such as 4 or 8.{hint}")
     for axis, lines in enumerate(("rows", "columns")):
         if moves.wrap[axis] and stagger(moves)[axis] and shape[axis] % 2:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid import frame as frames
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell, CellArray, Shape, cells_of
-from gridwave.grid.crs import globe_of
+from gridwave.grid.geo import frame as frames
+from gridwave.grid.geo.crs import globe_of
 from gridwave.grid.moves import Moves, line_shift, stagger
 from gridwave.grid.planes import Mask
 
@@ -27,10 +27,14 @@ def span(
     return np.asarray(np.hypot(down * (HEX_SPACING if by_rows else 1), right * (HEX_SPACING if by_cols else 1)))
 
 
-def spans(frame: frames.Frame | None, moves: Moves, cells: CellArray, offsets: NDArray[Any]) -> NDArray[np.float64]:
+def spans(frame: frames.Frame | None, moves: Moves, cells: NDArray[Any], offsets: NDArray[Any]) -> NDArray[np.float64]:
     """As `span`, for an array of displacements from cells, on a map or in a volume."""
     if offsets.shape[1] == 2:
-        return span(frame, moves, cells[:, 0], offsets[:, 0], offsets[:, 1])
+        found = span(frame, moves, cells[:, 0], offsets[:, 0], offsets[:, 1])
+        if frame is None or not frames.varies_by_cell(frame):
+            return found
+        on_ground = frames.ground_lengths(frame, cells, cells + offsets)
+        return np.where(on_ground < math.inf, on_ground, found)
     deep, down, right = (offsets * frames.volume_sizes(frame)).T
     return np.asarray(np.sqrt(deep * deep + down * down + right * right))
 
@@ -84,4 +88,5 @@ def least_row_gap(frame: frames.Frame | None, moves: Moves) -> float:
     gap = abs(a * e - b * d) / math.hypot(a, d)
     if frames.is_geographic(frame):  # latitudes are closest at the equator
         return float(globe_of(frame.crs).metres(np.zeros(()), np.zeros(()), np.array(gap)))
-    return gap
+    ground = frames.ground_of(frame)
+    return gap * min(ground.least_scale, 1) if ground else gap

@@ -15,7 +15,7 @@ from gridwave.errors import InputError
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import CellArray, stack_shape
 from gridwave.grid.data import GridData
-from gridwave.grid.frame import Frame, is_geographic, volume_sizes
+from gridwave.grid.geo.frame import Frame, is_geographic, varies_by_cell, volume_sizes
 from gridwave.grid.moves import line_shift, stagger
 from gridwave.grid.nearest import distances_between, least_row_gap, nearest_cells
 from gridwave.runtime import memory
@@ -84,6 +84,8 @@ def _is_sheared(frame: Frame | None) -> bool:
     """If so, the nearest cell of a row needn't be beside the same column."""
     if frame is None or not frame.measured:
         return False
+    if varies_by_cell(frame):
+        return True
     a, b, _, d, e, _ = frame.transform
     return bool(b or d) if is_geographic(frame) else abs(a * b + d * e) > 1e-12 * (a * a + d * d)
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, option
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cache import Cached, kept
 from gridwave.grid.data import GridData
-from gridwave.grid.frame import Frame
+from gridwave.grid.geo.frame import Frame
 from gridwave.grid.heights import paces_at
 from gridwave.grid.move_costs import MoveCosts, move_costs_of
-from gridwave.grid.moves import Moves, Offset, axes_of, displacements, goes_by_length, offsets_by_line, stagger
+from gridwave.grid.moves import Moves, Offset, axes_of, displacements, goes_by_length, offsets_by_line, slides, stagger
 from gridwave.grid.nearest import span, spans
 from gridwave.runtime.slices import bands
 
@@ -21,7 +21,7 @@ _PACED: Cached[dict[Moves, MoveCosts]] = Cached(kept)  # no edit changes a heigh
 
 
 def move_lengths(moves: Moves, frame: Frame | None, rows: int) -> NDArray[np.float64]:
-    """A column for each move. There is one row, or in degrees, one for each row of the map."""
+    """A column for each move. There is one row, or where they differ, one for each row of the map."""
     is_measured = frame is not None and frame.measured
     if not goes_by_length(moves, is_measured) or (any(stagger(moves)) and not is_measured):
         return np.ones((1, len(moves.offsets)))
@@ -30,8 +30,8 @@ def move_lengths(moves: Moves, frame: Frame | None, rows: int) -> NDArray[np.flo
     even, odd = (_lengths_from(moves, frame, rows, line) for line in (0, 1))
     if not np.allclose(even, odd, rtol=1e-9, atol=0):
         raise InputError(
-            "Hexes have no single length in this frame. Reproject the map, or count steps alone, with metric='steps', "
-            "no heights and no path.length."
+            "Hexes have no single length in this frame. Reproject the map, or count steps alone, with "
+            f"{option('metric', 'steps')}, no heights and no path.length."
         )
     return np.ascontiguousarray(even)
 
@@ -39,7 +39,10 @@ def move_lengths(moves: Moves, frame: Frame | None, rows: int) -> NDArray[np.flo
 def slopes(
     data: GridData, moves: Moves, lengths: NDArray[np.float64]
 ) -> Iterator[tuple[slice, int, NDArray[np.float64]]]:
-    """For each band and move, its slope from each cell: NaN where it leaves the map, or an end has no height."""
+    """For each band and move, its slopes from each cell: NaN where it leaves the map, or meets a cell with no height.
+
+    The first axis is for the move's equal parts: one, or the two halves of a knight's move that slides.
+    """
     by_rows, by_cols = stagger(moves)
     for rows in bands(data.shape):
         for move, (even, odd) in enumerate(zip(*offsets_by_line(moves), strict=True)):
@@ -47,7 +50,10 @@ def slopes(
             if odd != even:
                 lines = np.arange(rows.start, rows.stop)[:, None] * by_rows + np.arange(data.shape[1]) * by_cols
                 rises = np.where(lines % 2, _rises(data, moves, rows, odd), rises)
-            yield rows, move, rises / _column(lengths, rows, move)
+            parts = rises[None]
+            if slides(moves) and max(map(abs, even)) == 2:
+                parts = _halves(data, moves, rows, even, rises)
+            yield rows, move, parts / (_column(lengths, rows, move) / len(parts))
 
 
 def paced_moves(data: GridData, moves: Moves) -> MoveCosts:
@@ -64,7 +70,7 @@ def paced_moves(data: GridData, moves: Moves) -> MoveCosts:
             if allowed.any():
                 paces[allowed] = paces_at(heights.pace, band[allowed])
             with np.errstate(over="ignore"):
-                table[rows, :, move] = _column(lengths, rows, move) * paces
+                table[rows, :, move] = _column(lengths, rows, move) * paces.mean(axis=0)
         known[moves] = move_costs_of(table, moves)
     return known[moves]
 
@@ -79,6 +85,16 @@ def _lengths_from(moves: Moves, frame: Frame | None, rows: int, line: int) -> ND
 
 def _column(lengths: NDArray[np.float64], rows: slice, move: int) -> NDArray[np.float64]:
     return lengths[rows if len(lengths) > 1 else slice(None), move, None]
+
+
+def _halves(
+    data: GridData, moves: Moves, rows: slice, slide: Offset, rises: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The rises to the middle of a slide and from it. The middle is at the mean height of the two cells crossed."""
+    down, right = int(slide[0] / 2), int(slide[1] / 2)
+    near, far = (_rises(data, moves, rows, each) for each in ((down, right), (slide[0] - down, slide[1] - right)))
+    first = np.where(np.isnan(rises), math.nan, (near + far) / 2)
+    return np.stack([first, rises - first])
 
 
 def _rises(data: GridData, moves: Moves, rows: slice, offset: Offset) -> NDArray[np.float64]:

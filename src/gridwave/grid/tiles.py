@@ -2,20 +2,20 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief, warn
+from gridwave.errors import InputError, brief, option, warn
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_amount, as_map, as_table, frozen, is_masked, is_real
 from gridwave.grid.cells import CellArray, cells_of
 from gridwave.grid.costs import Costs, build_costs, equals, storage_for
 from gridwave.pickling import Pickled
+from gridwave.runtime.cached import cached_property
 from gridwave.runtime.slices import bands
 
 Tile: TypeAlias = str | int | float
@@ -23,6 +23,8 @@ WallsLike: TypeAlias = Tile | Iterable[Tile] | None
 CostsLike: TypeAlias = Mapping[Any, float] | Literal["values"] | None
 
 DEFAULT_WALLS = "#█"
+MARKERS = "SGE@"  # of the start and the goal
+OTHER = "other"  # in a table of costs, every tile that it doesn't name
 _FEW_TILES = 16
 _RANGE = re.compile(r"(-?[0-9]{1,30}) *- *(-?[0-9]{1,30})")
 
@@ -33,6 +35,9 @@ class _Range:
 
     first: int
     last: int
+
+    def __repr__(self) -> str:
+        return f"{self.first}-{self.last}"
 
     def holds(self, values: Any) -> Any:
         with np.errstate(over="ignore"):
@@ -173,9 +178,10 @@ def name_of(tile: Any) -> str:
 
 
 def as_number(text: str) -> int | float | None:
+    text = text.replace("\uff0e", ".")  # Python reads wide digits, but not the wide point
     for kind in (float,) if "." in text else (int, float):
         try:
-            return kind(text) if text.isascii() and "_" not in text else None
+            return kind(text) if "_" not in text else None
         except ValueError:
             pass
     return None
@@ -198,24 +204,16 @@ def read_tiles(tiles: Any, *, says_volume: bool = False) -> Tiles:
     """
     if isinstance(tiles, str):
         raise InputError("tiles must be a list of rows; for a map in one string, use gridwave.parse(text).")
-    is_sequence = isinstance(tiles, list | tuple) or (isinstance(tiles, np.ndarray) and tiles.ndim > 0)
-    if is_sequence and len(tiles) and all(isinstance(r, str) for r in tiles):
+    if _is_rows_of_text(tiles):
         for index, row in enumerate(tiles):
             if len(row) != len(tiles[0]):
                 raise InputError(
                     f"tiles must be rectangular, but row {index} has {len(row)} cells and row 0 has {len(tiles[0])}."
                 )
         return from_rows(list(tiles))
+    if says_volume and isinstance(tiles, list | tuple) and tiles and all(map(_is_rows_of_text, tiles)):
+        return _from_layers(tiles)
     source = as_map(tiles, "tiles", says_volume=says_volume)
-    if says_volume and source.ndim == 2 and source.dtype.kind == "U" and not isinstance(tiles, np.ndarray):
-        lengths = np.strings.str_len(source)
-        for layer, row in np.argwhere(lengths != lengths[0, 0])[:1]:
-            raise InputError(
-                f"tiles must be rectangular, but row {row} of layer {layer} has {lengths[layer, row]} cells "
-                f"and the first has {lengths[0, 0]}."
-            )
-        stack = read_tiles(source.ravel().tolist())
-        return Tiles(stack.values.reshape(*source.shape, -1), characters=True)
     if is_masked(source) and source.dtype.kind != "V" and np.ma.is_masked(source):
         raise InputError("tiles has masked cells. Fill them with a wall's value first: tiles.filled(value).")
     if source.dtype.kind in "OST":
@@ -233,6 +231,28 @@ def read_tiles(tiles: Any, *, says_volume: bool = False) -> Tiles:
     return Tiles(values)
 
 
+def _is_rows_of_text(rows: Any) -> bool:
+    is_sequence = isinstance(rows, list | tuple) or (isinstance(rows, np.ndarray) and rows.ndim > 0)
+    return is_sequence and len(rows) > 0 and all(isinstance(row, str) for row in rows)
+
+
+def _from_layers(layers: Sequence[Sequence[str]]) -> Tiles:
+    height, width = len(layers[0]), len(layers[0][0])
+    for number, layer in enumerate(layers):
+        if len(layer) != height:
+            raise InputError(
+                f"tiles must be rectangular, but layer {number} has {len(layer)} rows and layer 0 has {height}."
+            )
+        for index, row in enumerate(layer):
+            if len(row) != width:
+                raise InputError(
+                    f"tiles must be rectangular, but row {index} of layer {number} has {len(row)} cells "
+                    f"and the first has {width}."
+                )
+    stack = from_rows([row for layer in layers for row in layer])
+    return Tiles(stack.values.reshape(len(layers), height, width), characters=True)
+
+
 def interpret(
     tiles: Tiles,
     walls: WallsLike,
@@ -242,11 +262,13 @@ def interpret(
 ) -> tuple[planes.Plane, Costs | None]:
     """The open cells and their costs. Cells that are `missing` or NaN are walls, whatever their tile."""
     prices = _read_prices(costs)
+    other = prices.get(OTHER, 1)
     if walls is None and costs is None and not tiles.is_text:
         shown = ", ".join(map(str, tiles.legend[:6])) + (", ..." if len(tiles.legend) > 6 else "")
-        advice = 'Pass walls, such as walls=[1] (--walls 1), or costs="values" (--costs values).'
+        advice = f"Name the walls, as in {option('walls', [1])}, or pass {option('costs', 'values')}."
         if list(tiles.legend) == [0, 1]:
-            advice = "If 1 is a wall, pass walls=[1] (--walls 1). If 1 is open, as in a saved mask, pass --walls 0."
+            one, zero = option("walls", [1]), option("walls", [0])
+            advice = f"If 1 is a wall, pass {one}. If 1 is open, as in a saved mask, pass {zero}."
         raise InputError(f"The tiles are numbers ({shown}), and tools disagree on which is a wall. {advice}")
     wall_tiles = [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
 
@@ -256,7 +278,7 @@ def interpret(
             found |= np.isnan(tiles.values[rows])
         return found if missing is None else found | missing[rows]
 
-    if costs is None:
+    if costs is None or (walls is not None and prices == {OTHER: 1}):
         return planes.pack(tiles.shape, lambda rows: ~is_wall(rows)), None
     own_values = isinstance(costs, str)
     if own_values and tiles.is_text:
@@ -267,20 +289,21 @@ def interpret(
             if len(str(tile)) > 1:
                 cell = tuple(tiles.find_all(tile)[0].tolist())
                 raise InputError(
-                    f"Cell {cell} holds {brief(tile)}, which isn't a number. If it is a wall, name it in walls."
+                    f"Cell {cell} holds {brief(tile)}, which isn't a number. "
+                    f"If it is a wall, pass {option('walls', [tile])}."
                 )
 
     # A table of decimals with one letter in it has about as many tiles as cells, too many for a pass each.
     by_code = None
     if tiles.is_text and len(prices) > _FEW_TILES:
         by_value = {tiles.stored(tile): price for tile, price in prices.items()}
-        by_code = np.array([by_value.get(value, 1) for value in tiles.distinct.tolist()], np.float64)
+        by_code = np.array([by_value.get(value, other) for value in tiles.distinct.tolist()], np.float64)
 
     def fill(rows: slice, out: NDArray[Any]) -> None:
         if by_code is not None:
             out[...] = by_code[tiles.codes(rows)]
         else:
-            out[...] = tiles.values[rows] if own_values and not tiles.is_text else 1
+            out[...] = tiles.values[rows] if own_values and not tiles.is_text else other
             for tile, price in prices.items():
                 out[tiles.mask([tile], rows)] = price
         out[is_wall(rows)] = math.inf
@@ -294,7 +317,7 @@ def interpret(
 
 def warn_of_unused_costs(tiles: Tiles, costs: object) -> None:
     """It may be a slip, but it is no error: one table of costs often serves many levels."""
-    if isinstance(costs, Mapping) and (absent := tiles.absent(costs)):
+    if isinstance(costs, Mapping) and (absent := tiles.absent(tile for tile in costs if tile != OTHER)):
         names = ", ".join(map(brief, absent[:6])) + (", ..." if len(absent) > 6 else "")
         warn(f"costs names {names}, which no cell of this map holds.")
 
