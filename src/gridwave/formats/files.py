@@ -1,18 +1,23 @@
-"""What every reader and writer needs: bytes, text, paths and optional libraries."""
+"""What every reader and writer needs: bytes, text, paths, and errors that name the file."""
 
-import codecs
 import contextlib
 import io
+import json
 import os
-import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from importlib import import_module
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeAlias
 
-from gridwave.errors import FileError, GridwaveError, InputError, MissingExtraError, TooLargeError, brief, printable
-from gridwave.grid.cells import CellArray
+from gridwave.errors import (
+    FileError,
+    GridwaveError,
+    InputError,
+    TooLargeError,
+    brief,
+    option,
+    printable,
+)
 from gridwave.runtime import memory
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -20,32 +25,20 @@ FilePath: TypeAlias = str | os.PathLike[str]
 MAX_STREAM_BYTES = 10**9
 _PIECE_BYTES = 1 << 20
 _LONGEST_QUOTE = 300  # characters
+_MOST_LISTED = 40
+_CONTROLS = "\0\1\2\3\4\5\6"  # which no text holds
+_BINARY = "This isn't text, nor any kind of map that gridwave reads: it holds binary data."
 _USE_A_FILE = "Save it as a file, and give the file's name."
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 
-
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Source:
-    """A file, or `data` from a stream. A reader notes here what else it learnt."""
+    """A file, or `data` from a stream."""
 
     path: str
     data: bytes | None = None
-    array: Any = field(default=None, kw_only=True)  # an xarray, in place of a file
-    needs_walls: bool = True  # or else a map that doesn't say which tiles they are has none
-    says_volume: bool = field(default=False, kw_only=True)  # so a third axis is layers, and not bands or colours
-    has_spacing: bool = field(default=False, kw_only=True)  # which replaces the file's frame
-    moves: Any = field(default=4, kw_only=True)  # those asked for, which a maze drawn with lines may refuse
-    holds: str = "costs"  # what its numbers are taken for, or "heights" or "friction"
-    format: str = ""
-    unknown: int = 0  # cells whose state the file doesn't give
-    openings: list[CellArray] | None = None  # the gaps in a maze's outer wall, in row order, if it is a maze
-    companions: list[str] = field(default_factory=list)  # other files that were read
+    encoding: str | None = None
+    held: Any = None  # a string or an xarray, in place of a file
 
     def open(self) -> BinaryIO:
         return open(self.path, "rb") if self.data is None else io.BytesIO(self.data)
@@ -59,16 +52,35 @@ class Source:
             return file.read(count)
 
     def text(self) -> str:
-        memory.require(5 * self.size, "Reading this file")
-        return decode(self.head(-1))
+        """With plain newlines."""
+        if not isinstance(text := self.held, str):
+            memory.require(5 * self.size, "Reading this file")
+            text = _decoded(self.head(-1), self.encoding).rstrip("\x1a")  # with which DOS ends a file
+        text = text.removeprefix("\ufeff")
+        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def beside(self, name: str) -> "Source":
         """A file that this one names, which may have been written on Windows."""
         path = os.path.join(os.path.dirname(self.path), name.replace("\\", "/"))
         if not os.path.isfile(path):
             raise FileError(f"It names the file {_clipped(name)}, but there is none at {_clipped(path)}.")
-        self.companions.append(path)
-        return Source(path)
+        return Source(path, encoding=self.encoding)
+
+
+def open_source(path: str, encoding: str | None = None) -> Source:
+    """A pipe can be read only once, so what it holds is kept. "-" is standard input."""
+    try:
+        b"-".decode("utf-8" if encoding is None else encoding, "replace")
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"{option('encoding', encoding)} is no encoding of text. Try cp1252 or cp437.") from None
+    if path == "-":
+        if sys.stdin is None or sys.stdin.closed:
+            raise FileError("It is closed. Give the name of a file instead.")
+        return Source(path, read_stream(sys.stdin.buffer), encoding)
+    if os.path.isfile(path):
+        return Source(path, None, encoding)
+    with open(path, "rb") as stream:
+        return Source(path, read_stream(stream), encoding)
 
 
 def read_stream(stream: BinaryIO) -> bytes:
@@ -87,12 +99,6 @@ def read_stream(stream: BinaryIO) -> bytes:
     return data.getvalue()
 
 
-def read_standard_input() -> bytes:
-    if sys.stdin is None or sys.stdin.closed:
-        raise FileError("It is closed. Give the name of a file instead.")
-    return read_stream(sys.stdin.buffer)
-
-
 def as_path(path: FilePath) -> str:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise InputError(f"Expected the path of a file; got {brief(path)}.")
@@ -100,31 +106,23 @@ def as_path(path: FilePath) -> str:
 
 
 def extension(path: str) -> str:
-    return os.path.splitext(path.rstrip("/\\"))[1].lower()
+    name = path.rstrip("/\\").lower()
+    return ".nii.gz" if name.endswith(".nii.gz") else os.path.splitext(name)[1]
 
 
-def decode(data: bytes) -> str:
-    """Text with plain newlines, from whichever encoding editors and spreadsheets use."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    for start, name in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if encoding == "utf-8-sig" and len(data) > 3 and not any(data[start:64:2]) and all(data[1 - start : 64 : 2]):
-            encoding = name
+def _decoded(data: bytes, encoding: str | None) -> str:
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8-sig" or re.search(rb"[\x00-\x08\x0e-\x19\x1b-\x1f]", data):
-            raise InputError(
-                "This isn't text, nor any kind of map that gridwave reads: it holds binary data."
-            ) from None
-        # DOS has a solid block at 0xDB, where Windows has a letter.
-        text = data.decode("cp437" if b"\xdb" in data else "cp1252", "replace")
-    if "\0" in text:
-        raise InputError("This isn't text, nor any kind of map that gridwave reads: it holds binary data.")
-    return plain_newlines(text.rstrip("\x1a"))
-
-
-def plain_newlines(text: str) -> str:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        text = data.decode(encoding or json.detect_encoding(data))
+    except UnicodeError:
+        if b"\0" in data:
+            raise InputError(_BINARY) from None
+        raise InputError(
+            f"This isn't {printable(encoding or 'UTF-8')} text. Save it as UTF-8, or name its encoding: "
+            f"{option('encoding', 'cp1252')} for Windows, or {option('encoding', 'cp437')} for DOS's box characters."
+        ) from None
+    if any(control in text for control in _CONTROLS):
+        raise InputError(_BINARY)
+    return text
 
 
 @contextlib.contextmanager
@@ -159,12 +157,12 @@ def reason(error: object) -> str:
     return _clipped(str(error).strip().rstrip(".")) or type(error).__name__
 
 
+def listed(names: Iterable[Any]) -> str:
+    """Names for a message. They are not cut short, as the user will type one."""
+    quoted = [printable(repr(name)[:200]) for name in names]
+    more = f" and {len(quoted) - _MOST_LISTED:,} more" if len(quoted) > _MOST_LISTED else ""
+    return ", ".join(quoted[:_MOST_LISTED]) + more or "none"
+
+
 def _clipped(text: str) -> str:
     return printable(text[:_LONGEST_QUOTE]) + "..." * (len(text) > _LONGEST_QUOTE)
-
-
-def need(module: str, extra: str, purpose: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError:
-        raise MissingExtraError.of(module, extra, purpose) from None

@@ -1,69 +1,29 @@
-"""Chooses the reader for a file, by its extension or else by its content."""
+"""Reads a map: finds its format in the table, checks the options against it, and makes a grid of what is found."""
 
-import inspect
+from __future__ import annotations
+
 import os
-import re
-from collections.abc import Sequence
-from importlib import import_module
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
 
-from gridwave.errors import InputError, brief
-from gridwave.formats.conversions import check_needs_no_converting
-from gridwave.formats.files import (
-    FilePath,
-    Source,
-    as_path,
-    decode,
-    extension,
-    naming,
-    read_standard_input,
-    read_stream,
-)
-from gridwave.formats.rasters import Raster, array_raster, with_spacing
+from gridwave.errors import InputError, brief, option, printable
+from gridwave.formats.files import FilePath, Source, as_path, naming, open_source
+from gridwave.formats.format_table import HEIGHT_OPTIONS, MOVE_OPTIONS, SHARED_OPTIONS, Format, identify, names_a_folder
+from gridwave.formats.meaning import Meaning, decide
+from gridwave.formats.raster import Raster, table_raster
+from gridwave.formats.request import Found, Request
 from gridwave.grid import Grid
-from gridwave.grid.data_arrays import is_xarray
-from gridwave.grid.grid import says_volume, with_moves
-from gridwave.grid.moves import as_moves, changed
-from gridwave.grid.tiles import as_number
+from gridwave.grid.cells import Cell, Shape
+from gridwave.grid.geo.data_arrays import is_xarray
+from gridwave.grid.geo.frame import fitted, frame_or_spacing
+from gridwave.grid.grid import data_of, from_data, says_volume, with_moves
+from gridwave.grid.moves import Moves, MovesLike, as_moves, changed, moves_or_default
+from gridwave.grid.planes import Mask
+from gridwave.grid.tiles import CostsLike, WallsLike, as_number, read_tiles
 from gridwave.runtime.memory import guarded
-
-# Each format's module and reader, and its extensions.
-_READERS = {
-    "text": ("text.read_text", ".csv .tsv"),
-    "JSON": ("arrays.read_json", ".json"),
-    "NumPy array": ("arrays.read_npy", ".npy"),
-    "Zarr array": ("zarr_reading.read_zarr", ".zarr"),
-    "xarray": ("xarrays.read_xarray", ""),
-    "Moving AI": ("movingai.read_map", ""),
-    "voxel map": ("voxels.read_voxels", ".3dmap"),
-    "picture": ("pictures.reading.read_picture", ".png .pgm .pbm .ppm .pnm .bmp .gif .jpg .jpeg .webp"),
-    "ROS map": ("ros.read_ros", ".yaml .yml"),
-    "ESRI ASCII grid": ("ascii_grid.read_ascii_grid", ".asc"),
-    "GeoTIFF": ("geotiff.read_geotiff", ".tif .tiff"),
-    "TIFF stack": ("tiff_stacks.read_stack", ""),
-    "Tiled": ("tiled.reading.read_tiled", ".tmx .tmj"),
-    "LDtk": ("ldtk.read_ldtk", ".ldtk .ldtkl"),
-}
-_MAGIC = {
-    "picture": rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0\0\0|P[1-6]\s+(#|\d)|RIFF....WEBP",
-    "NumPy array": rb"\x93NUMPY",
-    "GeoTIFF": rb"II[*+]\0|MM\0[*+]",
-}
-_OPENINGS = {
-    "Moving AI": r"type[ \t]+(\w+\s+|\S[^\n]*\n\s*)(height|width)",
-    "voxel map": r"voxel([ \t]+\d+){3}",
-    "ESRI ASCII grid": r"(ncols|nrows|cellsize|[xy]llc\w+|nodata_value)\s+\S",
-    "Tiled": r"<(\?xml|map\s)",
-    "JSON": r'\[\s*("|\[[\[\s]*[-\d"tf])|\{\s*"',
-    "ROS map": r"(.*\n)?(image|resolution)\s*:",
-}
-MOVE_OPTIONS = ("moves", "corners", "metric", "wrap")
-_SHARED_OPTIONS = (*MOVE_OPTIONS, "spacing")
-_VOLUME_FORMATS = ("JSON", "NumPy array", "Zarr array", "xarray", "voxel map", "TIFF stack")
-_PICTURE_OPTIONS = ("threshold", "invert", "markers", "inside")
-_TERRAIN_OPTIONS = ("pace", "friction", "max_slope")
 
 
 class Xarray(Protocol):
@@ -73,191 +33,229 @@ class Xarray(Protocol):
     def coords(self) -> Any: ...
 
 
+@dataclass(frozen=True)
+class Loaded:
+    """A map, and what else was learnt in reading it."""
+
+    grid: Grid
+    format: str  # only to be shown: what a format implies is in the grid's conventions
+    files: tuple[str, ...]  # all that were read, the map's own first. "-" is standard input.
+    unknown: int  # how many cells have a state that the file doesn't give
+    source: Source
+    unburnt: Grid | None = None  # kept if cells are unknown, to tell them from walls that shapes have added
+
+    def colours(self) -> list[str]:
+        """A picture's strong colours, by the names that `markers` takes."""
+        from gridwave.formats.pictures.markers import colours_seen
+        from gridwave.formats.pictures.pixels import Pixels
+
+        return colours_seen(Pixels(self.source))
+
+    def colour_at(self, cell: Cell) -> str | None:
+        from gridwave.formats.pictures.markers import colour_names
+        from gridwave.formats.pictures.pixels import Pixels
+
+        row, col = cell
+        return next(iter(colour_names(Pixels(self.source).on_white(slice(row, row + 1), slice(col, col + 1)))), None)
+
+    def with_open(self, colours: list[str], is_open: Mask) -> Mask:
+        """A picture's open cells, with those under markers of these colours."""
+        from gridwave.formats.pictures.markers import as_colours, find_markers
+        from gridwave.formats.pictures.pixels import Pixels
+
+        opened = is_open.copy()
+        find_markers(Pixels(self.source), as_colours(colours), opened)
+        return opened
+
+
 @guarded
 def load(path: FilePath | Xarray, **options: Any) -> Grid:
     """Read a map: text, a table, a picture, a Moving AI, ROS, Tiled or LDtk map, or a raster. "-" is stdin.
 
     `moves`, `corners`, `metric` and `wrap` apply to every format, and so does `spacing`, which replaces the file's
     frame. docs/formats.md lists each one's own options, such as `walls`, `costs`, `threshold` and `layer`.
+    Text is UTF-8, unless it has a byte-order mark or `encoding` names another, such as "cp1252".
 
     A 3-D array or a .3dmap is a volume. With `stack=True`, so are the pages of a TIFF, or three axes of an xarray.
 
     An xarray in place of the path is a raster, and so is the `variable` of a Dataset or a Zarr store.
 
     With `pace`, `friction` or `max_slope`, the numbers of a raster, a table or an array are heights, as in
-    `Grid.from_heights`. `friction` is a file or an array, and `walls` and `costs` then price its classes.
+    `Grid.from_heights`. `friction` is an array, or a file on any grid; `walls` and `costs` then price its classes.
+    `height_unit`, such as "ft", and `crs`, such as 4326, stand in place of what a raster says of those.
     """
-    return read(path, options)[0]
+    return read(path, options).grid
+
+
+@guarded
+def parse(
+    text: str,
+    *,
+    walls: WallsLike = None,
+    costs: CostsLike = None,
+    sep: str | None = None,
+    skip: int | None = None,
+    moves: MovesLike = 4,
+    spacing: Sequence[float] | None = None,
+) -> Grid:
+    """A grid from text. Cells are packed, or separated by spaces, tabs, commas or semicolons.
+
+    `sep` overrides the guess; "" means packed. `walls` and `costs` are as in `Grid.from_tiles`.
+    `skip` is how many lines come before the map. A maze drawn with lines, such as +--+, is read as cells with fences.
+    `spacing` is the height and the width of a cell.
+
+    >>> parse('''
+    ...     S . #
+    ...     . . G
+    ... ''').find("G")
+    (1, 2)
+    """
+    if not isinstance(text, str):
+        raise InputError(f"parse takes a string; got {brief(text)}. For a list of rows, use Grid.from_tiles.")
+    options = {"walls": walls, "costs": costs, "sep": sep, "skip": skip, "moves": moves, "spacing": spacing}
+    return _load(_request(Source("the text", held=text), options)).grid
 
 
 def read(
     path: FilePath | Xarray,
-    options: dict[str, Any],
+    options: Mapping[str, Any],
     *,
     needs_walls: bool = True,
     names: Sequence[str] = (),
     expects_volume: bool = False,
-) -> tuple[Grid, Source]:
+) -> Loaded:
     """`names` are those of places that will be looked for. In a picture, they can only be colours."""
-    source = _source(path)
-    source.needs_walls = needs_walls
+    with naming(name_of(path)):
+        request = _request(_open(path, options.get("encoding")), options, needs_walls, expects_volume)
+        return _load(_with_markers(request, names))
+
+
+def meaning_of(path: FilePath, options: Mapping[str, Any], *, expects_volume: bool = False) -> Meaning:
+    """All that `read` would decide about an array, with a store's values left unread."""
+    with naming(name_of(path)):
+        request = _request(_open(path, options.get("encoding")), options, expects_volume=expects_volume)
+        row = identify(request)
+        if not isinstance(found := _find(row, request), Meaning):
+            raise InputError(f"This format ({row.name}) isn't an array of values.")
+        found.check_aligned()
+        return found
+
+
+def name_of(path: Any) -> str:
+    return "the xarray" if is_xarray(path) else "standard input" if as_path(path) == "-" else as_path(path)
+
+
+def _open(path: Any, encoding: str | None) -> Source:
+    if is_xarray(path):
+        return Source(name_of(path), held=path)
+    return Source(as_path(path)) if names_a_folder(as_path(path)) else open_source(as_path(path), encoding)
+
+
+def _request(
+    source: Source, options: Mapping[str, Any], needs_walls: bool = True, expects_volume: bool = False
+) -> Request:
     given = {name: value for name, value in options.items() if value is not None}
-    with naming(_name_of(source)):
-        _open(source)
-        is_stack = _is_stack(source, given.pop("stack", False))
-        source.has_spacing = "spacing" in given
-        if "moves" in given:
-            source.moves = given["moves"] = as_moves(given["moves"])  # an iterator of offsets is read only once
-        source.says_volume = expects_volume or is_stack or says_volume(given.get("moves"), given.get("spacing"))
-        if source.format == "GeoTIFF" and source.says_volume:
-            source.format = "TIFF stack"
-        if _are_markers(names, source, given):
-            given["markers"] = list(dict.fromkeys(names))
-        if source.format == "GeoTIFF" and given.keys() & _PICTURE_OPTIONS:
-            source.format = "picture"
-        if given.keys() & _TERRAIN_OPTIONS:
-            return _read_terrain(source, given), source
-        grid = _call_reader(source, _READERS[source.format][0], given, _SHARED_OPTIONS)
-        if is_stack and len(grid.shape) == 2:
-            raise InputError(f"stack is for a volume, and this map is 2-D, of shape {grid.shape}.")
-        grid = with_spacing(grid, given.get("spacing"))
-        return with_moves(grid, *(given.get(name) for name in MOVE_OPTIONS)), source
-
-
-def _is_stack(source: Source, stack: Any) -> bool:
-    if not isinstance(stack, bool | np.bool_):
+    if "moves" in given:
+        given["moves"] = as_moves(given["moves"])  # an iterator of offsets is read only once
+    if not isinstance(stack := given.pop("stack", False), bool | np.bool_):
         raise InputError(f"stack must be True or False; got {brief(stack)}.")
-    if stack and source.format not in ("GeoTIFF", *_VOLUME_FORMATS):
-        raise InputError(
-            f"The option 'stack' doesn't apply to this format ({source.format}). It is for a TIFF or an array."
-        )
-    return bool(stack)
+    is_volume = expects_volume or bool(stack) or says_volume(given.get("moves"), given.get("spacing"))
+    holds = "heights" if given.keys() & HEIGHT_OPTIONS else "costs"
+    if is_volume and holds == "heights":
+        raise InputError(f"{_for_heights()} are for heights, which are 2-D. A volume has none.")
+    given |= {"stack": True} if stack else {}
+    return Request(source, given, holds, is_volume, needs_walls, needs_frame="spacing" not in given)
 
 
-def _are_markers(names: Sequence[str], source: Source, given: dict[str, Any]) -> bool:
-    if source.format not in ("picture", "GeoTIFF") or all(as_number(name) is not None for name in names):
-        return False
-    if source.format == "picture" or given.keys() & _PICTURE_OPTIONS:
-        return True
+def _for_heights() -> str:
+    return "{}, {}, {} and {}".format(*map(option, HEIGHT_OPTIONS))
+
+
+def _with_markers(request: Request, names: Sequence[str]) -> Request:
+    """A file that may be a picture or a raster is a picture if it is asked for nothing but colours."""
+    marked = replace(request, options={**request.options, "markers": list(dict.fromkeys(names))})
+    if all(as_number(name) is not None for name in names) or "markers" not in identify(marked).options:
+        return request
     from gridwave.formats.pictures.markers import is_colour
 
-    return all(map(is_colour, names)) and not given.keys() - set(_SHARED_OPTIONS)
+    only_colours = all(map(is_colour, names)) and request.options.keys() <= set(SHARED_OPTIONS)
+    return marked if only_colours or "markers" in identify(request).options else request
 
 
-def _source(path: Any) -> Source:
-    return Source("the xarray", array=path, format="xarray") if is_xarray(path) else Source(as_path(path))
+def _load(request: Request) -> Loaded:
+    row = identify(request)
+    found = _find(row, request)
+    found = found.in_memory() if isinstance(found, Meaning) else found
+    return Loaded(found.grid, row.name, (request.source.path, *found.files), found.unknown, request.source)
 
 
-def _name_of(source: Source) -> str:
-    return "standard input" if source.path == "-" else source.path
+def _find(row: Format, request: Request) -> Meaning | Found:
+    """What the reader finds, with the moves and the spacing that were asked for."""
+    _check_options(row, request)
+    found = row.read(request)
+    shape = found.values.shape if isinstance(found, Raster) else found.grid.shape
+    if request.has("stack") and len(shape) == 2:
+        raise InputError(f"{option('stack', True)} is for a volume, and this map is 2-D, of shape {shape}.")
+    default = row.volume_moves if len(shape) == 3 else "octile" if request.holds == "heights" else row.moves
+    if len(shape) == 2 and row.is_folder and isinstance(found, Raster) and found.kind != "tiles":
+        default = "octile"  # only once a store is open is it known to be a raster
+    is_scan = isinstance(found, Raster) and (found.frame or (found.kind != "tiles" and request.has("spacing")))
+    if len(shape) == 3 and is_scan:
+        default = Moves(26, metric="length")  # 6 moves would make its lengths half as long again
+    moves, changes = request.get("moves", default), {name: request.get(name) for name in MOVE_OPTIONS[1:]}
+    if isinstance(found, Raster):
+        friction = _friction(request, found, shape) if request.has("friction") else None
+        return decide(found, request, changed(moves_or_default(moves, shape), **changes), friction)
+    data = replace(data_of(found.grid), conventions=found.conventions)
+    if request.has("spacing"):
+        data = replace(data, frame=fitted(frame_or_spacing(None, request.get("spacing"), shape), shape))
+    return replace(found, grid=with_moves(from_data(data), moves, **changes))
 
 
-def _open(source: Source) -> None:
-    if source.array is not None:
-        return
-    if source.path == "-":
-        source.data = read_standard_input()
-    elif not os.path.isfile(source.path) and extension(source.path) != ".zarr":
-        with source.open() as stream:  # a pipe can be read only once
-            source.data = read_stream(stream)
-    source.format = _identify(source)
+def _check_options(row: Format, request: Request) -> None:
+    accepted, what = [*row.options, *["stack"] * (row.volume_moves is not None), *SHARED_OPTIONS], "this format"
+    if request.holds != "costs":
+        if "pace" not in accepted:
+            raise InputError(
+                f"This format ({row.name}) can't hold {request.holds}. "
+                f"{_for_heights()} take a raster, such as a GeoTIFF, a table or an array."
+            )
+        accepted = [name for name in dict.fromkeys([*accepted, "nodata"]) if name not in ("charge", "stack")]
+        what = "heights in this format"
+    for name in request.options:
+        if name not in accepted:
+            listed = ", ".join(accepted)
+            raise InputError(f"{printable(option(name))} doesn't apply to {what} ({row.name}). It takes {listed}.")
 
 
-def _read_terrain(source: Source, options: dict[str, Any]) -> Grid:
-    from gridwave.formats.terrain import terrain_grid
-
-    if source.says_volume:
-        raise InputError("pace, friction and max_slope are for heights, which are 2-D. A volume has none.")
-    source.holds = "heights"
-    heights = _read_raster(source, options)
-    heights.add_nodata(options.get("nodata"))
-    friction = _read_friction(options["friction"], source, heights) if "friction" in options else None
-    # The moves come first here, since a pace that is a function is asked about each of them.
-    moves = changed(as_moves(options.get("moves", "octile")), **{name: options.get(name) for name in MOVE_OPTIONS[1:]})
-    chosen = {name: options[name] for name in ("pace", "max_slope", "walls", "costs", "spacing") if name in options}
-    return terrain_grid(source, heights, friction, moves=moves, **chosen)
+def read_beside(path: FilePath | Xarray, holds: str, *, needs_frame: bool = True, is_volume: bool = False) -> Raster:
+    """A raster that goes with a map. `holds` is one of BESIDE_A_MAP, and its `files` begin with its own."""
+    source = _open(path, None)
+    request = Request(source, {}, holds, needs_frame=needs_frame)
+    if is_volume:  # which readers give only as maps
+        request = Request(source, {"stack": True}, needs_walls=False)
+    row = identify(request)
+    raster = row.read(request) if "pace" in row.options else None
+    if not isinstance(raster, Raster) or raster.dtype.kind not in "biuf":
+        raise InputError("Its values must be numbers, in a raster such as a GeoTIFF, a table or an array.")
+    return replace(raster, files=(source.path, *raster.files))
 
 
-def _read_friction(friction: Any, map_source: Source, heights: Raster) -> Raster:
+def _friction(request: Request, heights: Raster, shape: Shape) -> Raster:
+    """It is a number, an array, rows of text, a file or an xarray."""
+    friction = request.get("friction")
     if isinstance(friction, int | float | np.number):
-        friction = np.broadcast_to(friction, heights.tiles.shape)
+        friction = np.broadcast_to(friction, shape)
+    if isinstance(friction, list) and friction and all(isinstance(row, str) for row in friction):
+        return Raster(read_tiles(friction))
     if not isinstance(friction, str | os.PathLike) and not is_xarray(friction):
-        return array_raster(friction, "friction")
-    source = _source(friction)
-    source.holds = "friction"
-    with naming(f"the friction, {_name_of(source)}"):
-        _open(source)
-        if source.format == "Zarr array":
-            from gridwave.formats.zarr_reading import open_store
-
-            source.array = open_store(source.path)
-        if source.array is None:
-            raster = _read_raster(source, {})
-        else:
-            from gridwave.formats.xarrays import friction_raster
-
-            raster = friction_raster(source.array, heights)
-    map_source.companions += [source.path, *source.companions]
-    return raster
-
-
-def _read_raster(source: Source, options: dict[str, Any]) -> Raster:
-    module = _READERS[source.format][0].split(".")[0]
-    if module not in ("text", "arrays", "ascii_grid", "geotiff", "xarrays", "zarr_reading"):
-        raise InputError(
-            f"This format ({source.format}) can't hold {source.holds}. "
-            "pace, friction and max_slope take a GeoTIFF, an ASCII grid, a table or an array."
-        )
-    shared = ("walls", "costs", "nodata", *_TERRAIN_OPTIONS, *_SHARED_OPTIONS)
-    raster: Raster = _call_reader(source, f"{module}.read_raster", options, shared)
-    return raster
-
-
-def _call_reader(source: Source, name: str, options: dict[str, Any], shared: tuple[str, ...]) -> Any:
-    """The `shared` options are allowed, and left to the caller."""
-    module, function = name.rsplit(".", 1)
-    reader = getattr(import_module(f"gridwave.formats.{module}"), function)
-    accepted = list(inspect.signature(reader).parameters)[1:]
-    own = {option: value for option, value in options.items() if option not in shared}
-    for option in own:
-        if option not in accepted:
-            what = "heights in this format" if source.holds == "heights" else "this format"
-            listed = ", ".join([*accepted, *shared])
-            raise InputError(f"The option {option!r} doesn't apply to {what} ({source.format}). It takes {listed}.")
-    return reader(source, **own)
-
-
-def _identify(source: Source) -> str:
-    suffix = extension(source.path)
-    named = next((name for name, (_, suffixes) in _READERS.items() if suffix in suffixes.split()), None)
-    if named == "Zarr array":
-        return named
-    if suffix in (".scen", ".3dscen"):
-        raise InputError("This is a scenario, not a map. Run it with: gridwave scen FILE")
-    head = source.head(4096)
-    if not head:
-        raise InputError("The file is empty.")
-    if named in (None, "JSON") and re.match(r'\{\s*"__header__"', _opening(head)):
-        return "LDtk"
-    if named in (None, "JSON") and re.match(r'\{\s*"values"', _opening(head)):  # as `save` writes an array
-        return "JSON"
-    if named:
-        return "Tiled" if named == "JSON" and _opening(head).startswith("{") else named
-    for name, magic in _MAGIC.items():
-        if re.match(magic, head, re.DOTALL):
-            return name
-    check_needs_no_converting(head, suffix)
-    opening = _opening(head)
-    for name, pattern in _OPENINGS.items():
-        if re.match(pattern, opening, re.DOTALL | re.IGNORECASE):
-            return "Tiled" if opening.startswith("{") else name
-    return "text"
-
-
-def _opening(head: bytes) -> str:
-    for cut in range(4):  # the head may end in the middle of a character
-        try:
-            return decode(head[: len(head) - cut]).removeprefix("ï»¿").lstrip()
-        except InputError:
-            pass
-    return ""
+        return table_raster(friction, "friction")
+    with naming(f"the friction, {name_of(friction)}"):
+        source = _open(friction, request.get("encoding"))
+        # Its coordinates serve only to place it on heights that have a frame.
+        request = Request(source, {}, "friction", needs_frame=heights.frame is not None)
+        row = identify(request)
+        _check_options(row, request)
+        raster = row.read(request)
+    assert isinstance(raster, Raster)
+    return replace(raster, files=(source.path, *raster.files))
