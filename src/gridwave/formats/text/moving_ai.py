@@ -2,17 +2,20 @@
 
 import math
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from gridwave.errors import FileError, InputError, brief, printable, warn
+from gridwave.errors import FileError, InputError, brief, option, printable
 from gridwave.formats.files import FilePath, Source, as_path, extension, naming
-from gridwave.grid import Grid
+from gridwave.formats.request import Found, Request
 from gridwave.grid.cells import Cell, Shape
+from gridwave.grid.conventions import Conventions
 from gridwave.grid.grid import of_tiles
-from gridwave.grid.tiles import CostsLike, WallsLike, from_rows
+from gridwave.grid.tiles import from_rows
 
 _OPEN, _WALLS = ".GS", "@OTW"
+HEADER = re.compile(r"(?im)^ *((height|width)[ \t]+\d+\s+){2}map\s")
 
 
 class Query(NamedTuple):
@@ -24,24 +27,25 @@ class Query(NamedTuple):
     length: float
 
 
-def _check_type(text: str) -> None:
+def _check_type(text: str, *, has_moves: bool) -> None:
     """Refuse a Moving AI header whose type, such as octile-corner, means other cells or moves than octile's."""
-    header = re.match(r"(?i)\s*type[ \t]+(\S.*?)\s*\n\s*(height|width)\s", text[:4096])
+    header = re.search(r"(?im)^ *type[ \t]+(\S.*?)\s*\n\s*(height|width)\s", text[:4096])
     if header is None or header[1].lower() == "octile":
         return
     if not re.fullmatch(r"\w+", header[1]):
         raise InputError(f"This Moving AI map is of type {brief(header[1])}, and only octile maps can be read.")
-    warn(f"This map's type is {brief(header[1])}, but it is read as octile. --moves picks others.")
+    if not has_moves:
+        raise InputError(f"This map's type is {brief(header[1])}, not octile. Give its moves, with {option('moves')}.")
 
 
-def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -> Grid:
-    text = source.text()
-    _check_type(text)
+def read_map(request: Request) -> Found:
+    text, walls, costs = request.source.text(), request.get("walls"), request.get("costs")
+    _check_type(text, has_moves=request.has("moves"))
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     end = next((index for index, (_, line) in enumerate(lines[:8]) if line.lower() == "map"), 0)
     header = dict(re.findall(r"(?m)^(height|width)\s+(\d{1,10})$", "\n".join(line.lower() for _, line in lines[:end])))
     if len(header) < 2 or not all(map(int, header.values())):
-        raise InputError("A Moving AI map opens with the lines type, height, width and map, and has some cells.")
+        raise InputError("A Moving AI map opens with the lines height, width and map, and has some cells.")
     rows, height, width = lines[end + 1 :], int(header["height"]), int(header["width"])
     if len(rows) != height:
         raise InputError(f"The header gives a height of {height:,}, but {len(rows):,} rows follow it.")
@@ -50,18 +54,21 @@ def read_map(source: Source, walls: WallsLike = None, costs: CostsLike = None) -
             raise InputError(f"line {number} has {len(row):,} cells, but the header gives a width of {width:,}.")
     tiles = from_rows([row for _, row in rows])
     if walls is None:
-        priced = {str(tile) for tile in costs} if isinstance(costs, dict) else set()
-        walls = [tile for tile in _WALLS if tile not in priced]
+        priced = {str(tile) for tile in costs} if isinstance(costs, Mapping) else set()
+        walls = [tile for tile in _WALLS if tile not in priced and tile in tiles.legend]
         if strangers := set(tiles.legend) - {*_OPEN, *_WALLS, *priced}:
             tile = min(map(str, strangers))
             number = rows[tiles.find_all(tile)[0, 0]][0]
-            raise InputError(f"line {number}: {brief(tile)} isn't Moving AI terrain. Pass walls to say what blocks.")
-    return of_tiles(tiles, walls, costs, "octile")
+            advice = f"Say what blocks, with {option('walls')}."
+            raise InputError(f"line {number}: {brief(tile)} isn't Moving AI terrain. {advice}")
+    return Found(of_tiles(tiles, walls, costs, None), Conventions(letters_mark_ends=False))
 
 
 def read_scenario(path: FilePath, map_file: FilePath | None = None) -> list[Query]:
     """The queries of a scenario. Unless `map_file` is given, each one's map is sought beside it."""
     source = Source(as_path(path))
+    if kind := {".map": ".scen", ".3dmap": ".3dscen"}.get(extension(source.path)):
+        raise InputError(f"{printable(source.path)} is a map. Give its scenario, a {kind} file.")
     with naming(source.path):
         lines = [(number, line) for number, line in enumerate(source.text().split("\n"), 1) if line.strip()]
         if lines and lines[0][1].split()[0].lower() == "version":
@@ -109,4 +116,4 @@ def _find_map(scenario: Path, named: Path) -> Path:
     for candidate in (scenario.parent / named.name, scenario.with_suffix("")):
         if candidate.is_file():
             return candidate
-    raise FileError(f"Its map, {printable(named.name)}, isn't beside it. Put it there, or pass --map.")
+    raise FileError(f"Its map, {printable(named.name)}, isn't beside it. Put it there, or pass {option('map')}.")

@@ -4,11 +4,10 @@ import re
 
 import numpy as np
 
-from gridwave.errors import InputError, brief, printable
-from gridwave.formats.captions import MARKERS
-from gridwave.formats.line_mazes.glyphs import BARS, DASHES, LINES, among
+from gridwave.errors import InputError, brief, option
+from gridwave.formats.text.line_mazes.glyphs import BARS, DASHES, LINES, among
 from gridwave.grid.planes import Mask
-from gridwave.grid.tiles import DEFAULT_WALLS, CostsLike, Tiles, as_number
+from gridwave.grid.tiles import DEFAULT_WALLS, MARKERS, CostsLike, Tiles, as_number
 from gridwave.runtime.slices import bands
 
 _LINE = "[-+|_\u2500-\u257f]"
@@ -26,19 +25,20 @@ def other_walls(tiles: Tiles, costs: CostsLike) -> list[str]:
         return sorted(numbers)
     words = used - numbers
     lines = _matching(_LINE, words)
-    return sorted(_solid(words) | (lines if len(lines) > 1 else set())) or (_border(tiles) if costs is None else [])
+    drawn = sorted(_solid(words) | (lines if len(lines) > 1 else set()))
+    return drawn if drawn or costs is not None else _border(tiles) or _rarest(tiles, used)
 
 
 def unnamed_walls(tiles: Tiles, drawn: list[str]) -> InputError:
     shown = ", ".join(map(brief, drawn[:_LISTED])) + (" and more" if len(drawn) > _LISTED else "")
     return InputError(
         f"The map has no '#', and seems to be drawn with {shown}. Name the walls, "
-        f"as in --walls {advice(tiles, drawn)} (walls= in Python), or pass --walls '' if it has none."
+        f"as in {advice(tiles, drawn)}, or pass {option('walls', '')} if it has none."
     )
 
 
 def advice(tiles: Tiles, drawn: list[str]) -> str:
-    """A value for --walls, in full: any piece of a wall that it left out would be a way through."""
+    """The option that names the walls, in full: any piece of a wall that it left out would be a way through."""
     used = set(map(str, tiles.legend))
     numbers = {tile: number for tile in drawn if (number := as_number(tile)) is not None}
     walls = _solid(used) | _matching(f"{_LINE}|[\u2580-\u2590\u2592-\u259f]", used) | _posts(tiles)
@@ -46,14 +46,13 @@ def advice(tiles: Tiles, drawn: list[str]) -> str:
         walls.add("1" if "1" in numbers or len(numbers) == 1 else max(numbers, key=numbers.__getitem__))
     else:
         walls |= {*drawn, *_border(tiles)}
-    value = printable(("" if tiles.characters else ",").join(sorted(walls)))
-    return f'"{value}"' if "'" in value else f"'{value}'"
+    return option("walls", ("" if tiles.characters else ",").join(sorted(walls)))
 
 
 def frame_of(tiles: Tiles) -> Mask | None:
-    """The lines that frame a map of "#", if some do. The frame may have doors."""
+    """The lines that frame a map, if some do. The frame may have doors."""
     values = tiles.values
-    if not tiles.characters or min(tiles.shape) < 3 or not set(tiles.legend) & set(DEFAULT_WALLS):
+    if not tiles.characters or min(tiles.shape) < 3:
         return None
     across, down = values[[0, -1], 1:-1], values[1:-1, [0, -1]]
     corners = values[[0, 0, -1, -1], [0, -1, 0, -1]]
@@ -94,6 +93,14 @@ def _posts(tiles: Tiles) -> set[str]:
     touching = set(map(chr, found))
     floor = " " if " " in tiles.legend else "."
     return (touching & (corners | set("o=")) - set(MARKERS + floor)) | (corners & set("/\\"))
+
+
+def _rarest(tiles: Tiles, used: set[str]) -> list[str]:
+    """Between a start and a goal, with a few kinds of tile and no plain floor, one kind is likely to block."""
+    kinds = sorted(used - set(MARKERS))
+    if not (used & set("S@") and used & set("GE") and 2 <= len(kinds) <= 5) or used & set(". "):
+        return []
+    return [min(kinds, key=lambda tile: (tile not in "Ww", len(tiles.find_all(tile))))]
 
 
 def _border(tiles: Tiles) -> list[str]:

@@ -7,8 +7,8 @@ import warnings
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.files import Source
-from gridwave.grid import Grid, Moves, planes
+from gridwave.formats.request import Found, Request
+from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_shape, shape_text
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import assemble
@@ -16,15 +16,15 @@ from gridwave.grid.grid import assemble
 _THREE = r"(\d{1,10})[ \t]+(\d{1,10})[ \t]+(\d{1,10})[ \t]*"
 
 
-def read_voxels(source: Source) -> Grid:
-    text = source.text()
+def read_voxels(request: Request) -> Found:
+    text = request.source.text()
     header = re.match(rf"(?ai)\s*voxel[ \t]+{_THREE}$", text, re.MULTILINE)
     if header is None or not all(map(int, header.groups())):
         raise InputError("A voxel map opens with the line voxel X Y Z, its three sides, and has some cells.")
     shape = as_shape([int(side) for side in reversed(header.groups())])
     blocked = _blocked(text[header.end() :], shape[::-1], first_line=header[0].count("\n") + 1)
     plane = planes.pack(shape, lambda layers: allocate((layers.stop - layers.start, *shape[1:]), bool, "A layer", True))
-    return assemble(shape, plane, Moves(26, metric="length")).with_walls(blocked[:, ::-1])
+    return Found(assemble(shape, plane, None).with_walls(blocked[:, ::-1]))
 
 
 def _blocked(text: str, sides: tuple[int, ...], first_line: int) -> CellArray:

@@ -7,24 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwave.errors import InputError
-from gridwave.formats.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars, among
-from gridwave.formats.line_mazes.lattice import Lattice
-from gridwave.grid import Grid, planes
+from gridwave.formats.request import Found, Request
+from gridwave.formats.text.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars, among
+from gridwave.formats.text.line_mazes.lattice import Lattice
+from gridwave.grid import planes
 from gridwave.grid.cells import CellArray
+from gridwave.grid.conventions import Conventions
 from gridwave.grid.fences import Fences
 from gridwave.grid.grid import data_of, from_data, of_tiles
-from gridwave.grid.moves import MovesLike, Offset
+from gridwave.grid.moves import Offset
 from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import DEFAULT_WALLS, Tiles, read_tiles
 
 _SPACE, _FLOOR = ord(" "), ord(".")
 _TRAIL = ".*·•"  # a route that is drawn through the gaps
 _POINTERS = "<>^v←→↑↓"
-
-
-class Maze(NamedTuple):
-    grid: Grid
-    openings: list[CellArray]
 
 
 class NotCellsError(InputError):
@@ -42,18 +39,29 @@ class _Stops(NamedTuple):
         return ~(self.onward | self.back)
 
 
-def read_cells(lattice: Lattice, moves: MovesLike) -> Maze:
+class Cells(NamedTuple):
+    tiles: Tiles
+    across: _Stops
+    down: _Stops
+
+    def found(self, request: Request) -> Found:
+        tiles, across, down = self
+        walls, costs = request.get("walls"), request.get("costs")
+        grid = of_tiles(tiles, walls, costs, request.get("moves", 4), charge=request.get("charge", "enter"))
+        sides = _sides(across, (1, 0), (-1, 0)) | {side: mask.T for side, mask in _sides(down, (0, 1), (0, -1)).items()}
+        packed = {side: planes.pack(grid.shape, mask.__getitem__) for side, mask in sides.items()}
+        has_one_way = any((stops.onward != stops.back).any() for stops in (across, down))
+        fenced = from_data(replace(data_of(grid), fences=Fences(packed, has_one_way)))
+        openings = _openings(across, down) + [cells[:, ::-1].copy() for cells in _openings(down, across)]
+        return Found(fenced, Conventions(openings=tuple(sorted(openings, key=lambda cells: cells[0].tolist()))))
+
+
+def read_cells(lattice: Lattice) -> Cells:
     chars, height, width = lattice.chars, lattice.height, lattice.width
     _check_places(lattice)
     across = _stops(lattice, chars, height, width, DASHES, "v^")
     down = _stops(lattice, chars.T, width, height, BARS, "><")
-    grid = of_tiles(_tiles(lattice), None, None, moves)
-    sides = _sides(across, (1, 0), (-1, 0)) | {side: mask.T for side, mask in _sides(down, (0, 1), (0, -1)).items()}
-    packed = {side: planes.pack(grid.shape, mask.__getitem__) for side, mask in sides.items()}
-    has_one_way = any((stops.onward != stops.back).any() for stops in (across, down))
-    fenced = from_data(replace(data_of(grid), fences=Fences(packed, has_one_way)))
-    openings = _openings(across, down) + [cells[:, ::-1].copy() for cells in _openings(down, across)]
-    return Maze(fenced, sorted(openings, key=lambda cells: cells[0].tolist()))
+    return Cells(_tiles(lattice), across, down)
 
 
 def _check_places(lattice: Lattice) -> None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.layout import Line, check_padding, without_code
-from gridwave.formats.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars
+from gridwave.formats.text.captions import Line
+from gridwave.formats.text.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars
+from gridwave.formats.text.rows import check_padding, without_code
 from gridwave.runtime import memory
 
 _DASH, _BAR = (f"[{re.escape(glyphs)}]" for glyphs in (DASHES, BARS))

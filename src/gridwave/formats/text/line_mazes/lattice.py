@@ -1,17 +1,19 @@
 """Works out where a drawing's posts lie, and gives every wall a row or a column of its own."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief, warn
-from gridwave.formats.line_mazes import glyphs
-from gridwave.formats.line_mazes.drawing import Drawing, broken
-from gridwave.formats.line_mazes.glyphs import BARS, BOX, DASHES, JOINTS, LINES, Chars, among, arms_of
+from gridwave.errors import InputError, brief
+from gridwave.formats.text.line_mazes import glyphs
+from gridwave.formats.text.line_mazes.drawing import Drawing, broken
+from gridwave.formats.text.line_mazes.glyphs import BARS, BOX, DASHES, JOINTS, LINES, Chars, among, arms_of
 from gridwave.grid.planes import Mask
 
 _SPACE = ord(" ")
+_BY_NUMBER = "Draw the maze without it, and give that cell by its row and column."
 _WIDEST_GUESS = 12  # of the spacings tried for a broken maze
 
 
@@ -166,12 +168,8 @@ def _with_cell_rows(lattice: Lattice) -> Lattice:
     letters[[0, -1]] = letters[:, [0, -1]] = False
     if letters.any():
         row, col = np.argwhere(letters)[0]
-        warn(
-            f"Line {lattice.line_numbers[row]}: {brief(chr(chars[row, col]))} lies between two rows of cells, "
-            "so it marks the upper one."
-        )
-        spread[1::2][letters[1:]] = chars[letters]
-        spread[::2][letters] = _SPACE
+        letter = brief(chr(chars[row, col]))
+        raise InputError(f"line {lattice.line_numbers[row]}: {letter} lies between two rows of cells. {_BY_NUMBER}")
     return lattice._replace(chars=spread, height=2, line_numbers=lattice.line_numbers.repeat(2)[1:])
 
 
@@ -199,6 +197,8 @@ def _of_underscores(chars: Chars, numbers: NDArray[np.intp]) -> Lattice:
     width = _spacing(bars, *_ends(floor, blank), ends_on_posts=False)
     if (strays := _strays(bars, width, may_touch=False)) is not None:
         raise drawn.broken(strays, "is out of line with the walls above and below it")
+    if (row := _slipped_row(chars, sides[-1] - left, width)) is not None:
+        raise broken(int(numbers[row]), "this row has a character too many or too few")
     last_bars, first_bars = _ends(bars.T, ~bars.T)
     ends = np.flatnonzero(floor.any(axis=1) | last_bars.any(axis=0) | np.roll(first_bars.any(axis=0), -1))
     height = int(np.gcd.reduce(ends, initial=len(chars) - 1))
@@ -211,8 +211,24 @@ def _of_underscores(chars: Chars, numbers: NDArray[np.intp]) -> Lattice:
     under[0, letters[0]] = chars[0, letters[0]]
     if width == 2 and (hiding := letters[1:-1, 1:-1] & (floor[1:-1, :-2] | floor[1:-1, 2:])).any():
         number = numbers[1 + hiding.any(axis=1).argmax()]
-        warn(f"Line {number}: a letter stands where an underscore could, so no wall is under it.")
+        raise InputError(f"line {number}: a letter may hide an underscore, which is a wall. {_BY_NUMBER}")
     inside = np.where(floor | blank, _SPACE, chars).astype(np.uint32)
     places = np.arange(0, len(chars), height)
     spread = np.insert(inside[1:], places, under[places], axis=0)
     return Lattice(spread, height + 1, width, np.insert(numbers[1:], places, numbers[places]), "+")
+
+
+def _slipped_row(chars: Chars, span: int, width: int) -> int | None:
+    """The one row, if any, that would fit a maze of wider cells with the rest, but for one character."""
+    rows = np.ascontiguousarray(chars).view(f"U{chars.shape[1]}")[:, 0].tolist()
+    for step in (step for step in range(width + 1, _WIDEST_GUESS + 1) if span % step == 0):
+        sound = re.compile(rf"(?:.(?:[^| ]{{{step - 1}}}|[^|_]{{{step - 1}}})){{,{span // step}}}+")
+        ends = [found.end() for row in rows if (found := sound.match(row.ljust(span)))]
+        wrong = [index for index, end in enumerate(ends) if end < span or rows[index][span + 1 :].strip()]
+        if len(wrong) == 1:
+            row, end = rows[wrong[0]], ends[wrong[0]]
+            for at in range(max(end - step, 0), end + step):
+                for mended in (row[:at] + row[at + 1 :], *(row[:at] + lost + row[at:] for lost in "_ |")):
+                    if len(mended.rstrip()) <= span + 1 and sound.fullmatch(mended.ljust(span)[:span]):
+                        return wrong[0]
+    return None
