@@ -7,45 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.errors import InputError, brief, warn
+from gridwave.errors import InputError, brief, option
 from gridwave.formats.files import Source, refusing_damage
-from gridwave.formats.rasters import Raster, array_raster
-from gridwave.formats.text import check_words, grid_of
-from gridwave.grid import Grid
+from gridwave.formats.raster import Raster, table_raster
+from gridwave.formats.request import Request
+from gridwave.formats.text.tables import check_words
 from gridwave.grid.arrays import MOST_CHANNELS, as_map
-from gridwave.grid.tiles import CostsLike, WallsLike, read_tiles
+from gridwave.grid.tiles import read_tiles
 from gridwave.runtime import memory
 
 
-def read_json(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
-    return array_grid(source, _json_values(source), walls, costs, charge)
-
-
-def read_npy(source: Source, walls: WallsLike = None, costs: CostsLike = None, charge: str | None = None) -> Grid:
-    return array_grid(source, _npy_values(source), walls, costs, charge)
-
-
-def read_raster(source: Source) -> Raster:
-    values_of = {"JSON": _json_values, "NumPy array": _npy_values}[source.format]
-    return array_raster(values_of(source), source.holds)
-
-
-def _json_values(source: Source) -> Any:
-    rows = parse_json(source)
+def read_json(request: Request) -> Raster:
+    rows = parse_json(request.source)
     if isinstance(rows, dict) and isinstance(rows.get("values"), list):  # as `save` writes it, with null for inf
         rows = _with_nans(rows["values"], depth=3)
     if not isinstance(rows, list):
         raise InputError(f"A map in JSON is a list of strings or a list of lists; got {brief(rows)}.")
-    if rows and all(isinstance(row, str) for row in rows):
-        return rows
-    if source.says_volume and all(_is_rows_of_text(layer) for layer in rows):
-        _check_layers(rows)
-        return _as_map([[list(row) for row in layer] for layer in rows], source)
+    return of_lists(rows, request)
+
+
+def of_lists(rows: list[Any], request: Request) -> Raster:
+    if (rows and _is_rows_of_text(rows)) or (request.says_volume and all(map(_is_rows_of_text, rows))):
+        return Raster(read_tiles(rows, says_volume=request.says_volume), "tiles")
     if _seems_layers(rows):
-        advice = "If they are the rows of a volume's layers, pass --stack (stack=True)."
-        warn(f"Each string of this JSON is read as one cell. {advice}")
+        advice = f"If they are the rows of a volume's layers, pass {option('stack', True)}."
+        raise InputError(f"The strings of this JSON seem to be rows, and not cells. {advice}")
     check_words(*_longest_word_and_count(rows))
-    return _as_map(rows, source)
+    return _raster(rows, request)
 
 
 def _longest_word_and_count(rows: list[Any]) -> tuple[str, int]:
@@ -60,17 +48,6 @@ def _longest_word_and_count(rows: list[Any]) -> tuple[str, int]:
         if str in kinds:
             longest = max(longest, *(value for value in values if isinstance(value, str)), key=len)
     return longest, count
-
-
-def _check_layers(layers: list[list[str]]) -> None:
-    for number, layer in enumerate(layers):
-        if len(layer) != len(layers[0]):
-            raise InputError(f"Layer {number} has {len(layer)} rows, and layer 0 has {len(layers[0])}.")
-        for index, row in enumerate(layer):
-            if len(row) != len(layers[0][0]):
-                raise InputError(
-                    f"Row {index} of layer {number} has {len(row)} cells, and row 0 of layer 0 has {len(layers[0][0])}."
-                )
 
 
 def _with_nans(values: list[Any], depth: int) -> list[Any]:
@@ -91,14 +68,16 @@ def _seems_layers(layers: list[Any]) -> bool:
     return len(set(map(len, rows))) == 1 and any("#" in row and "." in row for row in rows)
 
 
-def _as_map(values: Any, source: Source) -> Any:
+def _raster(values: Any, request: Request) -> Raster:
+    if request.holds != "costs":
+        return table_raster(values, request.holds)
     array = as_map(values, "The map", says_volume=True)
-    if array.ndim == 3 and array.shape[2] <= MOST_CHANNELS and not source.says_volume:
+    if array.ndim == 3 and array.shape[2] <= MOST_CHANNELS and not request.says_volume:
         raise InputError(
             f"This 3-D array, of shape {array.shape}, seems to be a colour picture. "
-            "Take one channel; or if it is a volume, pass --stack (stack=True)."
+            f"Take one channel; or if it is a volume, pass {option('stack', True)}."
         )
-    return array
+    return Raster(array, "tiles")
 
 
 def parse_json(source: Source) -> Any:
@@ -112,7 +91,8 @@ def parse_json(source: Source) -> Any:
         raise InputError(f"This JSON is no map: {error}.") from None
 
 
-def _npy_values(source: Source) -> Any:
+def read_npy(request: Request) -> Raster:
+    source = request.source
     if source.head(6) != b"\x93NUMPY":
         raise InputError("This isn't a NumPy array file. Write one with numpy.save.")
     with refusing_damage("The array is cut short, damaged, or holds Python objects"):
@@ -128,17 +108,6 @@ def _npy_values(source: Source) -> Any:
         codes = array.ravel("K").view(f"{array.dtype.byteorder}u4")
         if codes.max(initial=0) > sys.maxunicode:
             raise InputError("The array is damaged: its text holds a code that is no character.")
-    return array
-
-
-def array_grid(source: Source, values: Any, walls: WallsLike, costs: CostsLike, charge: str | None) -> Grid:
-    kind = values.dtype.kind if isinstance(values, np.ndarray) else "U"
-    is_volume = isinstance(values, np.ndarray) and values.ndim > 2 and _as_map(values, source).ndim == 3
-    moves = 6 if is_volume else 4
-    if kind == "b" and walls is None and costs is None and charge is None:
-        return Grid(values, moves=moves)
-    if kind in "iuf" and walls is None and isinstance(costs, str) and costs == "values":
-        return Grid.from_cost(values, charge=charge or "enter", moves=moves)  # with no second copy, as tiles
-    return grid_of(
-        read_tiles(values, says_volume=is_volume), walls, costs, moves, charge=charge, needs_walls=source.needs_walls
-    )
+    if array.ndim == 1 and array.dtype.kind == "U" and array.size:  # rows of text
+        return Raster(read_tiles(array), "tiles")
+    return _raster(array, request)

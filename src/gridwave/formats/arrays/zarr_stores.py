@@ -1,4 +1,4 @@
-"""Maps in local Zarr stores. With `variable` one is a raster; without, it is a plain array."""
+"""Maps in local Zarr stores. One that is georeferenced or named by `variable` is a raster; others are plain."""
 
 import base64
 import contextlib
@@ -6,21 +6,22 @@ import json
 import math
 import os
 import struct
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, InputError, TooLargeError, brief, printable, warn
-from gridwave.formats.arrays import array_grid
-from gridwave.formats.files import Source, need, refusing_damage
-from gridwave.formats.rasters import Raster
-from gridwave.formats.xarrays import Layer, choose, xarray
-from gridwave.grid import Grid
+from gridwave.errors import FileError, InputError, TooLargeError, brief, need, printable
+from gridwave.formats.arrays import ome_zarr
+from gridwave.formats.arrays.xarrays import UNDECODED, Layer, choose, has_place, xarray
+from gridwave.formats.files import refusing_damage
+from gridwave.formats.raster import Raster
+from gridwave.formats.request import Request
 from gridwave.grid.arrays import MOST_CHANNELS
 from gridwave.grid.cells import Shape
-from gridwave.grid.data_arrays import is_georeferenced
-from gridwave.grid.tiles import CostsLike, WallsLike
+from gridwave.grid.geo.axes import says_place
+from gridwave.grid.geo.coordinates import is_scan
 from gridwave.runtime import memory
 
 zarr = need("zarr", "xarray", "A Zarr store")
@@ -32,30 +33,19 @@ _DAMAGED = "The store is damaged"
 class StoredLayer(Layer):
     """A layer that another process may read, in any folder. A plain array of three axes is a volume, as in a .npy."""
 
-    def __init__(
-        self,
-        path: str,
-        variable: str | None = None,
-        band: int | None = None,
-        holds: str = "costs",
-        *,
-        stack: bool = False,
-        needs_frame: bool = True,
-    ) -> None:
-        self._path = os.path.abspath(path)
-        is_placed = variable is not None
+    def __init__(self, request: Request) -> None:
+        self._path = os.path.abspath(request.source.path)
         with refusing_damage(_DAMAGED):
-            array = choose(open_store(path), variable, holds=holds, stack=stack)
-            stack = stack or (not is_placed and band is None and holds == "costs" and _is_plain_volume(array))
-            super().__init__(array, band, is_placed=is_placed, holds=holds, stack=stack, needs_frame=needs_frame)
+            array = choose(open_store(self._path, request.get("variable")), request)
+            if request.holds == "costs" and not request.has("band") and _is_volume(array, request):
+                request = replace(request, says_volume=True)
+            is_placed = request.has("variable") or has_place(array, request)
+            # A scan's numbers, like those of a .npy, may be brightness or labels as well as costs.
+            self.is_raster = request.has("variable") or (is_placed and not is_scan(array, array.dims[-2:]))
+            super().__init__(array, request, is_placed=is_placed)
             check_chunks(self.shape, self.chunks)
             chunk_cells = math.prod(array.encoding.get("preferred_chunks", {}).values())
             memory.require(chunk_cells * array.dtype.itemsize, "One chunk of this store", "Save it in smaller chunks.")
-        if variable is None and self.is_georeferenced and holds != "friction":  # which takes the heights' frame
-            warn(
-                f"{printable(path)} is georeferenced, but is read as a plain array, whose cells are 1 wide. "
-                f"To read it as a raster, pass --variable {printable(str(array.name))} (variable=)."
-            )
 
     def __getitem__(self, window: tuple[slice, ...]) -> NDArray[Any]:
         # Zarr takes a chunk that it can't find for one full of the fill value.
@@ -65,51 +55,35 @@ class StoredLayer(Layer):
             return super().__getitem__(window)
 
 
-def _is_plain_volume(array: Any) -> bool:
-    """It is neither a map with a spare axis, nor a colour picture, nor the bands of a raster."""
-    return array.ndim == 3 and min(array.shape) > 1 and array.shape[2] > MOST_CHANNELS and not is_georeferenced(array)
+def _is_volume(array: Any, request: Request) -> bool:
+    """It is a scan with layers; or is neither a map with a spare axis, nor a colour picture, nor a raster's bands."""
+    if array.ndim > 2 and is_scan(array, array.dims[-2:]):
+        return any(is_scan(array, (dim,)) and array.sizes[dim] > 1 for dim in array.dims[:-2])
+    is_plain = array.ndim == 3 and not request.has("variable") and not says_place(array, array.dims[-2:])
+    return is_plain and min(array.shape) > 1 and array.shape[2] > MOST_CHANNELS
 
 
-def read_zarr(
-    source: Source,
-    walls: WallsLike = None,
-    costs: CostsLike = None,
-    charge: str | None = None,
-    nodata: float | None = None,
-    band: int | None = None,
-    variable: str | None = None,
-) -> Grid:
-    layer = StoredLayer(source.path, variable, band, stack=source.says_volume, needs_frame=not source.has_spacing)
-    if variable is not None:
-        return layer.grid(source, walls, costs, charge, nodata)
-    if nodata is not None:
-        raise InputError("The option 'nodata' is for a named variable. In a plain array, name that value in walls.")
-    return array_grid(source, layer.read(), walls, costs, charge)
+def read_zarr(request: Request) -> Raster:
+    layer = StoredLayer(request)
+    return layer.raster(request, "costs" if layer.is_raster else "tiles")
 
 
-def read_raster(source: Source, band: int | None = None, variable: str | None = None) -> Raster:
-    layer = StoredLayer(source.path, variable, band, source.holds, needs_frame=not source.has_spacing)
-    return layer.raster(source.holds)
-
-
-def open_store(path: str) -> Any:
-    """A Dataset or a DataArray, with nothing yet read or decoded."""
+def open_store(path: str, variable: Any = None) -> Any:
+    """A Dataset or a DataArray, with nothing yet read or decoded. `variable` chooses only among a pyramid's levels."""
     store = zarr.storage.LocalStore(os.path.abspath(path), read_only=True)
     with refusing_damage("This isn't a Zarr store"):
         _refuse_empty_chunks(Path(path))
         stored = zarr.open(store, mode="r")
         if not isinstance(stored, zarr.Group):
-            name = os.path.splitext(os.path.basename(os.path.abspath(path)))[0]
-            variable = _variable(stored, name)
-            array = xarray.DataArray(variable, name=name)
-            array.encoding = variable.encoding
-            return array
+            return _data_array(stored, os.path.splitext(os.path.basename(os.path.abspath(path)))[0])
+        if ome_zarr.pyramids(stored):
+            with refusing_damage("Its OME-Zarr metadata is faulty"):
+                return ome_zarr.read_level(stored, variable, _data_array)
         arrays = dict(stored.arrays())
         _check_coordinates(arrays)
         if all(_axis_names(array) or not array.ndim for array in arrays.values()):
-            undecoded = dict.fromkeys(("mask_and_scale", "decode_times", "decode_timedelta"), False)
             with contextlib.suppress(KeyError):  # which is how xarray refuses a group that it didn't write
-                return xarray.open_zarr(store, chunks=None, consolidated=False, **undecoded)
+                return xarray.open_zarr(store, chunks=None, consolidated=False, **UNDECODED)
         return xarray.Dataset({name: _variable(array, name) for name, array in arrays.items()})
 
 
@@ -151,14 +125,21 @@ def _axis_names(array: Any) -> Any:
     return tuple(names) if names and all(names) else None
 
 
-def _variable(array: Any, name: str) -> Any:
+def _data_array(stored: Any, name: str, dims: list[str] | None = None) -> Any:
+    variable = _variable(stored, name, dims)
+    array = xarray.DataArray(variable, name=name)
+    array.encoding = variable.encoding
+    return array
+
+
+def _variable(array: Any, name: str, dims: list[str] | None = None) -> Any:
     """An array that xarray can't open by itself, since it has no group or its axes have no names."""
     attrs, names = dict(array.attrs), _axis_names(array)
     if isinstance(attrs.get("_FillValue"), str) and array.dtype.kind == "f":  # as xarray writes a float
         attrs["_FillValue"] = struct.unpack("<d", base64.b64decode(attrs["_FillValue"]))[0]
-    elif names and array.metadata.zarr_format == 2 and array.fill_value is not None:
+    elif names and not dims and array.metadata.zarr_format == 2 and array.fill_value is not None:
         attrs.setdefault("_FillValue", array.fill_value)
-    dims = names or [f"{name} axis {axis}" for axis in range(array.ndim)]
+    dims = dims or list(names or ()) or [f"{name} axis {axis}" for axis in range(array.ndim)]
     encoding = {"preferred_chunks": dict(zip(dims, array.chunks, strict=True))}
     return xarray.Variable(dims, xarray.core.indexing.LazilyIndexedArray(_Unread(array)), attrs, encoding)
 

@@ -1,0 +1,1 @@
+"""Rasters from GIS programs, and stacks from microscopes."""

@@ -1,0 +1,1 @@
+"""Scans: NIfTI, NRRD and MetaImage."""
