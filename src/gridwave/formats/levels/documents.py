@@ -6,22 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.errors import GridwaveError, InputError, brief, printable
-from gridwave.formats.files import reason
+from gridwave.errors import InputError, brief
+from gridwave.formats.files import refusing_damage
 
-_MOST_LISTED = 40
+BYTES_PER_MARKED_CELL = 80  # the cell, and its copies as they are joined and sorted
 
 
 @contextlib.contextmanager
 def refusing_malformed(what: str) -> Iterator[None]:
     """Report a document whose values aren't of the kinds that its format gives them."""
-    try:
-        with np.errstate(over="raise", invalid="raise", divide="raise"):
-            yield
-    except GridwaveError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        raise InputError(f"This {what} has a missing or malformed value: {reason(error)}.") from None
+    with (
+        refusing_damage(f"This {what} has a missing or malformed value"),
+        np.errstate(over="raise", invalid="raise", divide="raise"),
+    ):
+        yield
 
 
 def layer_names(layer: Any) -> list[str]:
@@ -29,10 +27,3 @@ def layer_names(layer: Any) -> list[str]:
     if not isinstance(names, Iterable):
         raise InputError(f"layer must be a name or a list of names; got {brief(layer)}.")
     return list(names)
-
-
-def listed(names: Iterable[Any]) -> str:
-    """Names for a message. They are not cut short, as the user will type one."""
-    quoted = [printable(repr(name)[:200]) for name in names]
-    more = f" and {len(quoted) - _MOST_LISTED:,} more" if len(quoted) > _MOST_LISTED else ""
-    return ", ".join(quoted[:_MOST_LISTED]) + more or "none"

@@ -1,5 +1,5 @@
 """Maps from pictures.
 
-`pixels` decodes one, `markers` finds its coloured places, and `outer_wall` tells a maze's inside from its outside.
+`pixels` decodes one, and `markers` finds its coloured places.
 `reading` joins these into a grid.
 """

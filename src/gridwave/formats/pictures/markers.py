@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from PIL import ImageColor
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.pictures.outer_wall import usual_run
 from gridwave.formats.pictures.pixels import Pixels, luma
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
 from gridwave.grid.planes import Mask
+from gridwave.problem.outer_wall import usual_run
 from gridwave.regions.labelling import label
 from gridwave.runtime import memory
 from gridwave.runtime.slices import bands
@@ -56,6 +56,10 @@ def find_markers(pixels: Pixels, colours: dict[str, Colour], is_open: Mask) -> d
         for number, colour in enumerate(palette, 1)
     }
     return {name: cells[colour] for name, colour in colours.items()}
+
+
+def marked_pixels(pixels: Pixels, colours: dict[str, Colour], rows: slice) -> Mask:
+    return _nearest(pixels.on_white(rows), list(colours.values())) > 0
 
 
 def colours_seen(pixels: Pixels) -> list[str]:

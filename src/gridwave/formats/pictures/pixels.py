@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import BmpImagePlugin, GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin
 
-from gridwave.errors import InputError, warn
+from gridwave.errors import InputError
 from gridwave.formats.files import Source, refusing_damage
+from gridwave.formats.raster import several_pages
+from gridwave.formats.rasters.tiff_tags import has_pages
 from gridwave.grid.arrays import check_sides
 from gridwave.runtime import memory
 
@@ -19,9 +21,6 @@ def _tiff(file: BinaryIO) -> Image.Image:
     image = TiffImagePlugin.TiffImageFile(file)
     if image.mode in ("F", "I", "I;16S", "LAB"):
         raise InputError("This TIFF holds measurements, not brightness. Read it as a raster, with no picture option.")
-    if image.is_animated:
-        advice = "To read them as the layers of a volume, pass --stack (stack=True)."
-        warn(f"This TIFF has several pages, and only the first is read. {advice}")
     return image
 
 
@@ -58,6 +57,8 @@ class Pixels:
         kind = next((kind for magic, kind in _KINDS.items() if head.startswith(magic)), None)
         if kind is None:
             raise InputError("This isn't a PNG, PGM, BMP, GIF, JPEG, WebP or TIFF picture.")
+        if has_pages(source):
+            raise several_pages()
         with source.open() as file, refusing_damage("The picture is cut short or damaged"):
             try:
                 self._image = _decoded(kind(file), source.size)
@@ -66,6 +67,10 @@ class Pixels:
         self.shape = self._image.height, self._image.width
         self.depth = head[24] if kind is PngImagePlugin.PngImageFile else 8
         self.is_lossy = head.startswith((b"\xff\xd8", b"RIFF"))
+        palette = (
+            self._image.getpalette() if self._image.mode == "P" and not self._image.has_transparency_data else None
+        )
+        self.is_bilevel = self._image.mode == "1" or palette in ([0, 0, 0, 255, 255, 255], [255, 255, 255, 0, 0, 0])
 
     def band(self, rows: slice, cols: slice | None = None) -> tuple[NDArray[Any], NDArray[Any] | None]:
         """Colours as (rows, cols, 1 or 3) and opacity or None, all from 0 to 255."""
@@ -90,6 +95,25 @@ class Pixels:
         rgba = np.asarray(part.convert("RGBA"))
         return rgba[..., :3], rgba[..., 3]
 
+    def greys(self, rows: slice) -> NDArray[Any]:
+        """Brightness on a white page, in 8 bits, or in 16 if the picture is as deep."""
+        image = self._image
+        if image.mode.startswith("I") and "transparency" not in image.info:
+            return np.asarray(image.crop((0, rows.start, image.width, rows.stop))).astype(np.uint16)
+        if "transparency" in image.info and image.mode != "P":
+            light = luma(self.on_white(rows))
+            return (
+                np.asarray(np.rint(light * 257), np.uint16)
+                if image.mode.startswith("I")
+                else np.asarray(np.rint(light), np.uint8)
+            )
+        part = image.crop((0, rows.start, image.width, rows.stop))
+        if not part.has_transparency_data:
+            return np.asarray(part.convert("L"))
+        page, part = Image.new("L", part.size, 255), part if part.mode == "RGBA" else part.convert("RGBA")
+        page.paste(part.convert("L"), mask=part)
+        return np.asarray(page)
+
     def on_white(self, rows: slice, cols: slice | None = None) -> NDArray[Any]:
         """Red, green and blue, as they look on a white page."""
         colours, opacity = self.band(rows, cols)
@@ -108,7 +132,10 @@ def _decoded(image: Image.Image, file_size: int) -> Image.Image:
     if image.format == "TIFF" and not image.getexif().get(0x0112, 1) > 1:
         image.im = Image.new(image.mode, image.size, None).im  # Pillow's guard is met only if it allocates this itself
     image.load()
-    turn = _TURNS.get(image.getexif().get(0x0112, 1)) if image.format == "JPEG" else None  # as a camera was held
+    if image.format == "TIFF":  # Pillow turns it, and inverts MinIsWhite in 8 bits but not in 16
+        is_negative = image.mode.startswith("I;16") and image.getexif().get(0x0106) == 0
+        return Image.fromarray(~np.asarray(image).astype(np.uint16)) if is_negative else image
+    turn = _TURNS.get(image.getexif().get(0x0112, 1))  # as a camera was held
     return image.transpose(Image.Transpose[turn]) if turn else image
 
 

@@ -2,28 +2,32 @@
 
 import math
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief, printable, warn
+from gridwave.errors import InputError, brief, option, printable, warn
 from gridwave.formats.files import Source, naming, reason, refusing_damage
 from gridwave.formats.pictures.pixels import Pixels, luma
-from gridwave.grid import Frame, Grid
+from gridwave.formats.request import Found, Request
+from gridwave.grid import Frame
 from gridwave.grid.arrays import allocate
+from gridwave.grid.conventions import OCCUPIED, UNKNOWN, Conventions
 from gridwave.grid.grid import of_tiles
-from gridwave.grid.tiles import CostsLike, Tiles, WallsLike
+from gridwave.grid.tiles import Tiles
 from gridwave.runtime.slices import bands
 
-_UNKNOWN, _OCCUPIED, _UNKNOWN_GREY = -1, 100, 205
+_UNKNOWN_GREY = 205
 _NAN = re.compile(r"[-+]?\.?nan(\(ind\))?", re.IGNORECASE)
 
 
-def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, costs: CostsLike = None) -> Grid:
+def read_ros(request: Request) -> Found:
     """The tiles are ROS's own values: 0 is free, 100 is occupied and -1 is unknown."""
-    if unknown not in ("wall", "free"):
+    source, walls, costs = request.source, request.get("walls"), request.get("costs")
+    if (unknown := request.get("unknown", "wall")) not in ("wall", "free"):
         raise InputError(f'unknown must be "wall" or "free"; got {brief(unknown)}.')
     settings = _Settings(_document(source))
     picture = source.beside(settings.image)
@@ -31,41 +35,38 @@ def read_ros(source: Source, unknown: str = "wall", walls: WallsLike = None, cos
         pixels = Pixels(picture)
     values = allocate(pixels.shape, np.int8, "This map")
     by_grey = settings.occupancy(np.arange(256.0))
-    disputed = 0
+    disputed = unknown_cells = 0
     for rows in bands(pixels.shape):
         colours, opacity = pixels.band(rows)
         is_bytes = colours.shape[2] == 1 and colours.dtype == np.uint8
         values[rows] = by_grey[colours[..., 0]] if is_bytes else settings.occupancy(colours.mean(axis=2))
         if opacity is not None:
-            values[rows][opacity < 255] = _UNKNOWN
+            values[rows][opacity < 255] = UNKNOWN
         if colours.shape[2] > 1 or (opacity is not None and settings.mode == "raw"):
             disputed += _disputed(values[rows], colours, opacity, settings)
-        source.unknown += int(np.count_nonzero(values[rows] == _UNKNOWN))
+        unknown_cells += int(np.count_nonzero(values[rows] == UNKNOWN))
     if disputed:
-        warn(
-            f"{printable(source.path)}: the newest Nav2 would class {disputed:,} of the pixels differently, as it "
-            "weighs colours by luma, not by their mean, and ignores alpha in raw mode. Save it as opaque grey."
+        raise InputError(
+            f"ROS 1 and the newest Nav2 would class {disputed:,} of the pixels differently: Nav2 weighs colours by "
+            "luma, not by their mean, and ignores alpha in raw mode. Save the image as opaque grey."
         )
     if settings.lacks_yaw:
         warn(f"{printable(source.path)}: the origin's yaw is not a number, so it is taken as 0.")
-    if settings.mode != "raw" and not settings.negate and settings.free >= (255 - _UNKNOWN_GREY) / 255:
-        warn(
-            f"{printable(source.path)}: free_thresh {settings.free} makes grey {_UNKNOWN_GREY}, which usually "
-            "means unknown, free. Use 0.196 to keep it unknown."
-        )
     tiles = Tiles(values)
-    if unknown == "wall" and isinstance(costs, dict) and _UNKNOWN in map(tiles.stored, costs):
-        raise InputError('To give unknown cells a cost, open them too: --unknown free (unknown="free").')
-    blocked = [_OCCUPIED, *[_UNKNOWN] * (unknown == "wall"), *([] if walls is None else tiles.names(walls))]
-    return of_tiles(tiles, blocked, costs, "octile", settings.frame(pixels.shape[0]))
+    if unknown == "wall" and isinstance(costs, Mapping) and UNKNOWN in map(tiles.stored, costs):
+        raise InputError(f"To give unknown cells a cost, open them too: {option('unknown', 'free')}.")
+    closed = [OCCUPIED, *[UNKNOWN] * (unknown == "wall")]
+    blocked = [*{*closed} - {*tiles.absent(closed)}, *([] if walls is None else tiles.names(walls))]
+    grid = of_tiles(tiles, blocked, costs, None, settings.frame(pixels.shape[0]))
+    return Found(grid, Conventions(is_occupancy=True), unknown_cells, (picture.path,))
 
 
 def _disputed(values: NDArray[Any], colours: NDArray[Any], opacity: NDArray[Any] | None, settings: "_Settings") -> int:
     """How many pixels the newest Nav2 would put in another class: occupied, unknown or open."""
     theirs = settings.occupancy(luma(colours).astype(np.float64))
     if opacity is not None and settings.mode != "raw":
-        theirs[opacity < 255] = _UNKNOWN
-    differs = ((theirs == _OCCUPIED) != (values == _OCCUPIED)) | ((theirs == _UNKNOWN) != (values == _UNKNOWN))
+        theirs[opacity < 255] = UNKNOWN
+    differs = ((theirs == OCCUPIED) != (values == OCCUPIED)) | ((theirs == UNKNOWN) != (values == UNKNOWN))
     return int(np.count_nonzero(differs))
 
 
@@ -99,11 +100,13 @@ class _Settings:
 
     def occupancy(self, grey: NDArray[Any]) -> NDArray[np.int8]:
         if self.mode == "raw":
-            return np.where(np.rint(grey) > _OCCUPIED, _UNKNOWN, np.rint(grey)).astype(np.int8)
+            return np.where(np.rint(grey) > OCCUPIED, UNKNOWN, np.rint(grey)).astype(np.int8)
         chance = (grey if self.negate else 255 - grey) / 255
         scaled = np.rint(100 * (chance - self.free) / (self.occupied - self.free or 1))
-        between = scaled if self.mode == "scale" else _UNKNOWN
-        return np.select([chance >= self.occupied, chance <= self.free], [_OCCUPIED, 0], between).astype(np.int8)
+        between = scaled if self.mode == "scale" else UNKNOWN
+        # Map savers write this grey for unknown, beside a free_thresh of 0.25 that would take it in.
+        is_free = (chance <= self.free) & ((grey != _UNKNOWN_GREY) | (self.mode != "trinary") | self.negate)
+        return np.select([chance >= self.occupied, is_free], [OCCUPIED, 0], between).astype(np.int8)
 
     def frame(self, rows: int) -> Frame:
         """The origin is the picture's bottom left corner, and the yaw turns the map about it."""

@@ -4,16 +4,16 @@ import base64
 import binascii
 import zlib
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
-from gridwave.formats.arrays import parse_json
-from gridwave.formats.files import Source, naming, need
+from gridwave.errors import InputError, brief, need
+from gridwave.formats.arrays.json_and_npy import parse_json
+from gridwave.formats.files import Source, naming
 from gridwave.runtime import memory
 
 Node: TypeAlias = dict[str, Any]
@@ -40,11 +40,17 @@ def read_document(source: Source) -> Node:
     return document
 
 
-def read_beside(source: Source, name: str) -> tuple[Node, Source]:
-    """A document that this one names."""
-    external = source.beside(name)
-    with naming(external.path):
-        return read_document(external), external
+class Folder(NamedTuple):
+    """Where the files that a document names are sought."""
+
+    source: Source  # that document
+    files_read: list[str]  # for the whole map
+
+    def read(self, name: str) -> tuple[Node, "Folder"]:
+        external = self.source.beside(name)
+        self.files_read.append(external.path)
+        with naming(external.path):
+            return read_document(external), Folder(external, self.files_read)
 
 
 def is_true(value: Any) -> bool:
@@ -80,12 +86,13 @@ def _as_json(element: Element) -> Node:
     node["layers"] = [_as_json(child) for child in element if child.tag in _LAYER_TYPES]
     node["tilesets"] = [_as_json(child) for child in element.findall("tileset")]
     node["tiles"] = [_as_json(child) for child in element.findall("tile")]
-    node["properties"] = [_property(part) for part in element.findall("properties/property")]
+    node["properties"] = _properties(element)
     node["objects"] = [_object(child) for child in element.findall("object")]
     if (image := element.find("image")) is not None:
         node |= {"imagewidth": image.get("width"), "imageheight": image.get("height")}
-    if (offset := element.find("tileoffset")) is not None:
-        node["tileoffset"] = offset.attrib
+    node |= {child.tag: child.attrib for child in element if child.tag in ("tileoffset", "grid")}
+    if element.tag == "tile":
+        node["objectgroup"] = {"objects": [_object(child) for child in element.findall("objectgroup/object")]}
     if (data := element.find("data")) is not None:
         node |= data.attrib
         node["chunks"] = [{**chunk.attrib, "data": _content(chunk, data)} for chunk in data.findall("chunk")]
@@ -93,18 +100,21 @@ def _as_json(element: Element) -> Node:
     return node
 
 
+def _properties(element: Element) -> list[Node]:
+    return [_property(child) for child in element.findall("properties/property")]
+
+
 def _property(element: Element) -> Node:
     node: Node = {"value": element.text, **element.attrib}
     if node.get("type") == "class":
-        members = map(_property, element.findall("properties/property"))
-        node["value"] = {member["name"]: member["value"] for member in members}
+        node["value"] = {member["name"]: member["value"] for member in _properties(element)}
     elif node.get("type") == "bool":
         node["value"] = is_true(node["value"])
     return node
 
 
 def _object(element: Element) -> Node:
-    node: Node = dict(element.attrib)
+    node: Node = {**element.attrib, "properties": _properties(element)}
     for child in element:
         if child.tag in ("polygon", "polyline"):
             pairs = [pair.split(",") for pair in child.get("points", "").split()]
@@ -123,6 +133,7 @@ def _content(element: Element, data: Element) -> str | list[str]:
 
 
 def tile_ids(layer: Node, data: str | list[Any], shape: tuple[int, int]) -> NDArray[np.uint32]:
+    """With the bits that flip them."""
     count = shape[0] * shape[1]
     memory.require(12 * count, f"A layer of {shape[0]:,} × {shape[1]:,} tiles")
     name = f"Layer {brief(layer.get('name'))}"
@@ -137,7 +148,7 @@ def tile_ids(layer: Node, data: str | list[Any], shape: tuple[int, int]) -> NDAr
     if found != count:
         amount = "inflates to more" if found > count and layer.get("compression") else f"holds {int(found):,}"
         raise InputError(f"{name} declares {count:,} tiles, but its data {amount}.")
-    return np.asarray(ids & ID_BITS, np.uint32).reshape(shape)
+    return ids.reshape(shape)
 
 
 def _inflate(data: bytes, compression: str, most: int) -> bytes:

@@ -4,13 +4,13 @@ Points are complex numbers, x + yj with y down, so that a shift is a sum and a c
 """
 
 import math
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridwave.errors import InputError
-from gridwave.formats.tiled.documents import Node
+from gridwave.errors import InputError, brief
+from gridwave.formats.levels.tiled.documents import Node
+from gridwave.runtime.cached import cached_property
 
 
 class Box(NamedTuple):
@@ -53,6 +53,11 @@ class Lattice:
             raise InputError(f"A tile must be a pixel or more each way; these are {size.real:g} × {size.imag:g}.")
         return size
 
+    @property
+    def foot(self) -> complex:
+        """From a cell's centre to where the bottom left of its tile is drawn."""
+        return -self.tile.conjugate() / 2
+
     def moves(self, extent: Box) -> int | str:
         return 4
 
@@ -83,6 +88,32 @@ class Isometric(Lattice):
     def position(self, points: Any) -> tuple[Any, Any]:
         down, across = super().position(points)
         return down - across, down + across
+
+
+class Oblique(Lattice):
+    """Each row lies `skewx` pixels to the right of the one before, and each column `skewy` lower."""
+
+    @cached_property
+    def _axes(self) -> tuple[complex, complex]:
+        """From one row to the next, and one column to the next."""
+        skew = point_of(self._document.get("skewx", 0), self._document.get("skewy", 0))
+        return complex(skew.real, self.tile.imag), complex(self.tile.real, skew.imag)
+
+    @property
+    def foot(self) -> complex:
+        return (self._axes[0] - self._axes[1]) / 2
+
+    def to_screen(self, points: Any) -> Any:
+        rows, cols = super().position(points)
+        return rows * self._axes[0] + cols * self._axes[1]
+
+    def centres(self, rows: Any, cols: Any) -> Any:
+        return self.to_screen(super().centres(rows, cols))
+
+    def position(self, points: Any) -> tuple[Any, Any]:
+        down, across = self._axes
+        area = (across.conjugate() * down).imag
+        return (across.conjugate() * points).imag / area, (points.conjugate() * down).imag / area
 
 
 class Hexagonal(Lattice):
@@ -124,10 +155,13 @@ class Hexagonal(Lattice):
 
 
 def lattice_of(document: Node) -> Lattice:
-    orientation = document.get("orientation", "")
+    orientation = document.get("orientation", "orthogonal")
     if orientation == "staggered":
         raise InputError("Staggered isometric maps aren't supported: their neighbours are neither squares nor hexes.")
-    return {"isometric": Isometric, "hexagonal": Hexagonal}.get(orientation, Lattice)(document)
+    kinds = {"orthogonal": Lattice, "isometric": Isometric, "oblique": Oblique, "hexagonal": Hexagonal}
+    if orientation not in kinds:
+        raise InputError(f"The orientation {brief(orientation)} isn't known. It may be {', '.join(kinds)}.")
+    return kinds[orientation](document)
 
 
 def point_of(x: Any, y: Any) -> complex:

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.tiled.documents import Node, is_true, tile_ids
-from gridwave.formats.tiled.geometry import Box, Lattice, lattice_of, point_of
+from gridwave.formats.levels.tiled.documents import ID_BITS, Node, is_true, tile_ids
+from gridwave.formats.levels.tiled.geometry import Box, Lattice, lattice_of, point_of
+from gridwave.formats.levels.tiled.sprites import Sprite
+from gridwave.formats.levels.tiled.tilesets import Tileset
 from gridwave.grid.arrays import check_sides
 
 
@@ -32,10 +34,12 @@ class Layer:
 class Layers:
     """`tiles` and `objects` list the layers of each kind, bottom first. `extent` is the grid's place on the map."""
 
-    def __init__(self, document: Node) -> None:
+    def __init__(self, document: Node, tilesets: list[Tileset]) -> None:
         self._document = document
         self._is_infinite = is_true(document.get("infinite"))
         self.lattice = lattice_of(document)
+        moves = {each.ids: Sprite(each.document, {}, self.lattice).displacement for each in tilesets if each.exists}
+        self._displaced = {ids: offset for ids, offset in moves.items() if offset}
         layers = list(_flattened(document, [], 0j))
         self.tiles = [layer for layer in layers if layer.node.get("type") == "tilelayer"]
         self.objects = [layer for layer in layers if layer.node.get("type") == "objectgroup"]
@@ -48,7 +52,8 @@ class Layers:
         boxes = [
             box.shifted(*shift)
             for layer in (self.tiles if self._is_infinite else [])
-            for shift in _shifts(self.lattice, layer.offset)
+            for offset in (0, *self._displaced.values())
+            for shift in _shifts(self.lattice, layer.offset + offset)
             for box, _ in self._chunks(layer)
         ]
         if not boxes:
@@ -63,18 +68,30 @@ class Layers:
             top, left = int(chunk["y"]), int(chunk["x"])
             yield Box(top, left, top + int(chunk["height"]), left + int(chunk["width"])), chunk["data"]
 
+    def stored(self, layer: Layer) -> Iterator[tuple[Box, NDArray[np.uint32]]]:
+        """Each chunk's place before any offset, and its ids with the bits that flip them."""
+        for box, data in self._chunks(layer):
+            if box.shape != self.extent.shape and not self._is_infinite:
+                raise InputError(f"Layer {brief(layer.name)} isn't the size of the map.")
+            yield box, tile_ids(layer.node, data, box.shape)
+
     def pieces(self, layer: Layer) -> Iterator[tuple[tuple[slice, slice], NDArray[np.uint32]]]:
         """Blocks of a layer's ids, each with the slices of the grid that it lands on."""
-        shifts = _shifts(self.lattice, layer.offset)
-        for box, data in self._chunks(layer):
-            ids = tile_ids(layer.node, data, box.shape)
-            if ids.shape != self.extent.shape and not self._is_infinite:
-                raise InputError(f"Layer {brief(layer.name)} isn't the size of the map.")
-            for shift, parities in shifts.items():
-                moved = box.shifted(*shift)
-                kept = moved.clipped(self.extent)
-                part = ids if len(shifts) == 1 else _with_parities(ids, box, parities)
-                yield kept.within(self.extent), part[kept.within(moved)]
+        for box, stored in self.stored(layer):
+            ids = stored & ID_BITS
+            for own, offset in self._displaced.items():
+                is_own = (ids >= own.start) & (ids < own.stop)
+                yield from self._landed(ids * is_own, box, layer.offset + offset)
+                ids[is_own] = 0
+            yield from self._landed(ids, box, layer.offset)
+
+    def _landed(self, ids: Any, box: Box, offset: complex) -> Iterator[tuple[tuple[slice, slice], NDArray[np.uint32]]]:
+        shifts = _shifts(self.lattice, offset)
+        for shift, parities in shifts.items():
+            moved = box.shifted(*shift)
+            kept = moved.clipped(self.extent)
+            part = ids if len(shifts) == 1 else _with_parities(ids, box, parities)
+            yield kept.within(self.extent), part[kept.within(moved)]
 
 
 def _flattened(group: Node, path: list[str], offset: complex) -> Iterator[Layer]:

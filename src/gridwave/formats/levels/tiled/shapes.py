@@ -1,5 +1,6 @@
 """The cells that a shape on the screen takes: those whose centres it covers, or that a line passes through."""
 
+import cmath
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.formats.tiled.geometry import Box, Lattice
+from gridwave.formats.levels.tiled.documents import Node, is_true
+from gridwave.formats.levels.tiled.geometry import Box, Lattice, point_of
 from gridwave.grid.cells import CellArray
 from gridwave.runtime.slices import bands
 
@@ -22,6 +24,39 @@ class Shape:
 
     corners: Any
     covers: Callable[[Any], Any] | None = None
+
+
+def shape_of(item: Node, lattice: Lattice, placed: Callable[[Any], Any]) -> Shape:
+    """An object that isn't a tile. `placed` takes points from the screen of its own layer, or tile, to the map's."""
+    anchor = lattice.to_screen(point_of(item.get("x", 0), item.get("y", 0)))
+
+    def on_screen(points: Any) -> Any:
+        return placed(anchor + turn_of(item) * lattice.to_screen(np.asarray(points)))
+
+    if points := item.get("polygon") or item.get("polyline"):
+        corners = on_screen([point_of(point["x"], point["y"]) for point in points])
+        return polygon(corners) if item.get("polygon") else Shape(corners)
+    size = point_of(item.get("width", 0), item.get("height", 0))
+    if is_true(item.get("point")) or not size:
+        return Shape(on_screen([0j]))
+    corners = on_screen(box(size))
+    if not size.real or not size.imag:
+        return Shape(corners[::2])
+    if is_true(item.get("ellipse")):
+        return rounded(corners, size, size / 2)
+    if is_true(item.get("capsule")):
+        return rounded(corners, size, min(size.real, size.imag) * (0.5 + 0.5j))
+    return polygon(corners)
+
+
+def turn_of(item: Node) -> complex:
+    """An object turns about its anchor, on the screen."""
+    return cmath.rect(1, math.radians(float(item.get("rotation", 0))))
+
+
+def box(size: complex) -> Any:
+    """Clockwise from the top left."""
+    return np.array([0, size.real, size, 1j * size.imag])
 
 
 def polygon(corners: Any) -> Shape:
@@ -59,7 +94,7 @@ def rounded(corners: Any, size: complex, radii: complex) -> Shape:
 def cells_of_shape(shape: Shape, lattice: Lattice, extent: Box) -> Iterator[CellArray]:
     """Batches of the grid's cells. A shape that covers no centre takes the cell at its middle."""
     corners, found = shape.corners, False
-    batches = _covered(corners, shape.covers, lattice, extent) if shape.covers else _crossed(corners, lattice, extent)
+    batches = covered(shape, lattice, extent) if shape.covers else _crossed(corners, lattice, extent)
     for cells in batches:
         found = found or len(cells) > 0
         yield cells
@@ -71,14 +106,17 @@ def cells_of_shape(shape: Shape, lattice: Lattice, extent: Box) -> Iterator[Cell
         yield middle if is_inside else next((cells[:1] for cells in rim if len(cells)), middle)
 
 
-def _covered(corners: Any, covers: Callable[[Any], Any], lattice: Lattice, extent: Box) -> Iterator[CellArray]:
-    rows, cols = lattice.position(corners)
+def covered(shape: Shape, lattice: Lattice, extent: Box) -> Iterator[CellArray]:
+    """Just the cells whose centres it covers. A point or a line covers none."""
+    if shape.covers is None:
+        return
+    rows, cols = lattice.position(shape.corners)
     around = Box(math.floor(rows.min()) - 1, math.floor(cols.min()) - 1, math.ceil(rows.max()), math.ceil(cols.max()))
-    box = around.clipped(extent)
-    for band in bands(box.shape) if min(box.shape) else []:
-        top = box.top + band.start
-        centres = lattice.centres(np.arange(top, box.top + band.stop)[:, None], np.arange(box.left, box.right))
-        yield np.argwhere(covers(centres + _NUDGE)) + np.array([top - extent.top, box.left - extent.left])
+    part = around.clipped(extent)
+    for band in bands(part.shape) if min(part.shape) else []:
+        top = part.top + band.start
+        centres = lattice.centres(np.arange(top, part.top + band.stop)[:, None], np.arange(part.left, part.right))
+        yield np.argwhere(shape.covers(centres + _NUDGE)) + np.array([top - extent.top, part.left - extent.left])
 
 
 def _crossed(corners: Any, lattice: Lattice, extent: Box) -> Iterator[CellArray]:

@@ -1,0 +1,50 @@
+"""Blocks the cells whose centres lie in the collision shapes of a tile layer's tiles."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.errors import InputError
+from gridwave.formats.levels.tiled.documents import ID_BITS
+from gridwave.formats.levels.tiled.geometry import Box
+from gridwave.formats.levels.tiled.layers import Layers
+from gridwave.formats.levels.tiled.shapes import covered
+from gridwave.formats.levels.tiled.sprites import Sprite, collision_objects
+from gridwave.formats.levels.tiled.tilesets import Tileset, tile_of
+from gridwave.grid.cells import CellArray
+from gridwave.runtime.slices import bands
+
+MOST_CELLS_A_TILE = 4096
+
+
+def colliding_ids(tilesets: list[Tileset]) -> list[int]:
+    return [gid for each in tilesets if each.exists for gid, tile in each.tiles.items() if collision_objects(tile)]
+
+
+def block_collisions(layers: Layers, tilesets: list[Tileset], blocked: NDArray[np.bool_]) -> None:
+    lattice, extent, ids = layers.lattice, layers.extent, colliding_ids(tilesets)
+    near = Box(-MOST_CELLS_A_TILE, -MOST_CELLS_A_TILE, MOST_CELLS_A_TILE, MOST_CELLS_A_TILE)
+
+    @cache
+    def stamp(gid: int, row: int, col: int, offset: complex) -> CellArray:
+        """From a tile's cell to those that it blocks. On hexagons that depends on the cell's parity."""
+        cells = [np.empty((0, 2), np.int64)]
+        for shape in Sprite(*tile_of(tilesets, gid), lattice).on_layer(gid, lattice.centres(row, col) + offset):
+            if np.prod([np.ptp(side) + 1 for side in lattice.position(shape.corners)]) > MOST_CELLS_A_TILE:
+                raise InputError(f"A collision shape of tile {gid & ID_BITS} spans over {MOST_CELLS_A_TILE:,} cells.")
+            cells += covered(shape, lattice, near)
+        return np.asarray(np.unique(np.concatenate(cells), axis=0) + np.array([near.top - row, near.left - col]))
+
+    for layer in layers.tiles if ids else []:
+        for box, stored in layers.stored(layer):
+            for rows in bands(stored.shape):
+                collides = np.isin(stored[rows] & ID_BITS, ids)
+                cells = np.argwhere(collides) + np.array([box.top + rows.start, box.left])
+                kinds = stored[rows][collides].astype(np.int64) << 2 | cells % 2 @ [2, 1]
+                order = kinds.argsort()
+                distinct, firsts = np.unique(kinds[order], return_index=True)
+                for kind, own in zip(distinct.tolist(), np.split(cells[order], firsts[1:]), strict=False):
+                    for step in stamp(kind >> 2, kind >> 1 & 1, kind & 1, layer.offset) - extent[:2]:
+                        hit = own + step
+                        blocked[tuple(hit[((hit >= 0) & (hit < extent.shape)).all(axis=1)].T)] = True
