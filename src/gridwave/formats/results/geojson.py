@@ -1,4 +1,4 @@
-"""Writes GeoJSON: lines that are cut at the antimeridian, and polygons that are wound as RFC 7946 has them."""
+"""Writes GeoJSON, and cuts its lines at the antimeridian."""
 
 import json
 from collections.abc import Iterable
@@ -7,27 +7,40 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.formats.placement import Points, crs_name
-from gridwave.formats.tables import text_file
+from gridwave.formats.results.placement import Placement, Points
+from gridwave.formats.results.targets import Target
+from gridwave.formats.results.text_files import text_file
+from gridwave.grid.geo.crs import as_crs
 
 Geometry = dict[str, Any]
 Feature = tuple[dict[str, Any], Geometry | None]  # its properties come first
 
 
-def save_features(file: str, features: Iterable[Feature], crs: Any) -> None:
-    with text_file(file) as out:
+def save_features(target: Target, features: Iterable[Feature]) -> None:
+    with text_file(target.file) as out:
         out.write('{"type": "FeatureCollection", "features": [')
         for index, (properties, geometry) in enumerate(features):
             feature = {"type": "Feature", "properties": properties, "geometry": geometry}
             out.write(",\n" * bool(index) + json.dumps(feature, allow_nan=False, default=np.generic.item))
         out.write("]")
-        if name := crs_name(crs):  # without this member, a reader takes the coordinates for WGS 84
+        if name := _crs_name(target.placement.crs):  # without this member, a reader takes the coordinates for WGS 84
             out.write(f', "crs": {json.dumps({"type": "name", "properties": {"name": name}})}')
         out.write("}\n")
 
 
-def line(points: NDArray[Any], antimeridian: float | None) -> Geometry:
-    """Longitudes may run past the `antimeridian`, and are brought back within it."""
+def _crs_name(crs: Any) -> str | None:
+    if not crs or as_crs(crs).equals(as_crs(4326), ignore_axis_order=True):
+        return None
+    exact = as_crs(crs).to_authority(min_confidence=100)
+    return "urn:ogc:def:crs:{}::{}".format(*exact) if exact else str(as_crs(crs).to_wkt())
+
+
+def line(cells: NDArray[Any], placement: Placement, *, is_stepwise: bool) -> Geometry:
+    points: NDArray[Any] = placement.centres(cells) if placement.is_scaled else cells[:, ::-1]
+    antimeridian = placement.antimeridian()
+    # Two waypoints may be half the world apart. Any other such leap is a short step over the seam.
+    if antimeridian and (is_stepwise or placement.reprojects):
+        points[:, 0] = np.unwrap(points[:, 0], period=2 * antimeridian)
     points = np.repeat(points, 2, axis=0) if len(points) == 1 else points  # a line has two ends
     pieces = [points] if antimeridian is None else _cut(points, antimeridian)
     if len(pieces) == 1:
@@ -51,15 +64,3 @@ def _cut(points: Points, antimeridian: float) -> list[Points]:
     moved = [piece - (lap * turn, 0) for piece, lap in zip(pieces, laps[[0, *crossings]], strict=True)]
     # A line that only touches the antimeridian leaves a piece of no length beyond it.
     return [piece for piece in moved if np.ptp(piece, axis=0).any()] or moved[:1]
-
-
-def multipolygon(polygons: list[list[Points]]) -> Geometry:
-    """Each polygon is its outer ring and then its holes."""
-    wound = [[_wound(ring, anticlockwise=index == 0) for index, ring in enumerate(rings)] for rings in polygons]
-    return {"type": "MultiPolygon", "coordinates": wound}
-
-
-def _wound(ring: Points, *, anticlockwise: bool) -> Any:
-    x, y = (ring - ring[0]).T  # near zero, so that a small ring's area isn't lost to rounding
-    is_anticlockwise = x[:-1] @ y[1:] > x[1:] @ y[:-1]
-    return (ring if is_anticlockwise == anticlockwise else ring[::-1]).tolist()

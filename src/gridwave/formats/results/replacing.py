@@ -1,15 +1,14 @@
 """An output file appears whole, or not at all. It is written in a scratch folder beside its place, and then moved."""
 
 import contextlib
+import io
 import os
-import stat
-import sys
+import shutil
 from collections.abc import Iterator
+from typing import BinaryIO
 
 from gridwave.errors import FileError
 from gridwave.formats.files import extension, naming
-
-_ACLS = ("system.posix_acl_access", "system.posix_acl_default")
 
 _scratch_folders: dict[str, str] = {}  # those in use, and the target of each
 
@@ -31,24 +30,36 @@ def replacing(path: str) -> Iterator[str]:
             scratch = os.path.join(folder, "new" + extension(path))
             if is_store:
                 os.mkdir(scratch)
-                _copy_permissions(target, scratch)  # now, so that the chunks inherit from them
+                _copy_permissions(target, scratch)  # first, so that the chunks inherit from them
             yield scratch
             if is_store:
                 os.replace(target, os.path.join(folder, "old"))
-            if os.path.isfile(target) and os.path.isfile(scratch):
-                _replace_file(target, scratch)
-            else:
-                os.replace(scratch, target)
+            elif os.path.isfile(target):
+                _copy_permissions(target, scratch)
+            os.replace(scratch, target)
+
+
+class _CheckedFile(io.BufferedWriter):
+    """Given a descriptor, NumPy and Pillow write to it from C, and miss a failure in the last bytes."""
+
+    def fileno(self) -> int:
+        raise io.UnsupportedOperation("fileno")
+
+
+@contextlib.contextmanager
+def binary_file(path: str) -> Iterator[BinaryIO]:
+    """An open file that takes the place of `path` once every byte of it is written."""
+    with replacing(path) as scratch, _CheckedFile(io.FileIO(scratch, "w")) as file:
+        yield file
 
 
 @contextlib.contextmanager
 def scratch_folder(target: str) -> Iterator[str]:
-    """A plain folder beside `target`. One from `tempfile` would be private, and on Windows so would its files."""
+    """A folder beside `target`. One from `tempfile` is always private, which would shut out a cluster's workers."""
     folder = os.path.join(os.path.dirname(target), ".gridwave-" + os.urandom(6).hex())
-    may_hold_secrets = os.path.isfile(target) and os.name == "posix"
     _scratch_folders[folder] = target
     try:
-        os.mkdir(folder, 0o700 if may_hold_secrets else 0o777)
+        os.mkdir(folder, 0o700 if os.path.isfile(target) else 0o777)
         yield folder
     finally:
         _discard(folder, target)
@@ -62,49 +73,21 @@ def discard_unfinished() -> None:
 
 
 def _discard(folder: str, target: str) -> None:
-    import shutil  # which loads every compression library
-
     old = os.path.join(folder, "old")
     if os.path.exists(old) and not os.path.exists(target):  # stopped between a store's two moves
         os.replace(old, target)
-    with contextlib.suppress(OSError):  # threads or workers may still be writing a store, and now can't find it
+    with contextlib.suppress(OSError):  # threads or workers may still be writing a store, and then can't find it
         os.rename(os.path.join(folder, "new.zarr"), os.path.join(folder, "abandoned"))
-    for _ in range(3):  # a write that had already begun may land after the first pass
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _replace_file(target: str, scratch: str) -> None:
-    if sys.platform == "win32":
-        import ctypes
-
-        if ctypes.windll.kernel32.ReplaceFileW(target, scratch, None, 0, None, None):  # which keeps the ACL
-            return
-    _copy_permissions(target, scratch)
-    os.replace(scratch, target)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _copy_permissions(old: str, new: str) -> None:
-    """As much of the group, the owner, the ACLs and the mode as this user may set, and this disk can hold."""
+    """As much of the group, the owner, the mode and the ACLs as this user may set, and this disk can hold."""
     status = os.stat(old)
-    if sys.platform != "win32":
+    if os.name == "posix":
         with contextlib.suppress(OSError):
-            os.chown(new, -1, status.st_gid)
-            os.chown(new, status.st_uid, -1)
-    if sys.platform == "linux":
-        for name in _ACLS:
-            with contextlib.suppress(OSError):
-                if name in os.listxattr(old):
-                    os.setxattr(new, name, os.getxattr(old, name))
-                else:
-                    os.removexattr(new, name)
+            shutil.chown(new, group=status.st_gid)
+            shutil.chown(new, user=status.st_uid)
     with contextlib.suppress(OSError):
-        os.chmod(new, stat.S_IMODE(status.st_mode))
-
-
-def remove_sidecars(path: str) -> None:
-    """GDAL would apply an old raster's overviews, mask, statistics and CRS to the one that has replaced it."""
-    with naming(path):
-        for name in {path, os.path.realpath(path)}:
-            for suffix in (".aux.xml", ".ovr", ".OVR", ".ovr.aux.xml", ".msk", ".MSK", ".msk.ovr"):
-                if os.path.isfile(name + suffix):
-                    os.remove(name + suffix)
+        shutil.copystat(old, new)
+    os.utime(new)  # copystat gave it the old one's times too

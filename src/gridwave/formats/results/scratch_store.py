@@ -12,22 +12,18 @@ from typing import Any
 
 from zarr.storage import LocalStore
 
-from gridwave.formats.replacing import replacing
+from gridwave.formats.results.replacing import replacing
 
 
 class ScratchStore(LocalStore):
     async def set(self, key: str, value: Any) -> None:
-        await asyncio.to_thread(self._write, key, value, "wb")
+        await asyncio.to_thread(self._write, key, value)
 
-    async def set_if_not_exists(self, key: str, value: Any) -> None:
-        with contextlib.suppress(FileExistsError):
-            await asyncio.to_thread(self._write, key, value, "xb")
-
-    def _write(self, key: str, value: Any, mode: str) -> None:
+    def _write(self, key: str, value: Any) -> None:
         for folder in reversed(Path(key).parents[:-1]):  # but never the root
             (self.root / folder).mkdir(exist_ok=True)
-        with open(self.root / key, mode) as file:
-            file.write(value.as_numpy_array())
+        (self.root / key).unlink(missing_ok=True)  # it may be a link to a file of the old store
+        (self.root / key).write_bytes(value.as_numpy_array())
 
 
 @contextlib.contextmanager

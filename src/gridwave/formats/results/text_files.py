@@ -8,13 +8,13 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.formats.replacing import replacing
-
 
 @contextlib.contextmanager
 def text_file(file: str) -> Iterator[TextIO]:
     """A file that appears whole or not at all, with the same bytes on every system."""
-    with replacing(file) as scratch, open(scratch, "w", encoding="ascii", newline="\n") as out:
+    from gridwave.formats.results.replacing import replacing  # which start-up can do without
+
+    with replacing(file) as scratch, open(scratch, "w", encoding="utf-8", newline="\n") as out:
         yield out
 
 
@@ -25,6 +25,14 @@ def save_json(file: str, parts: dict[str, Any]) -> None:
 
 def axis_names(axes: int) -> tuple[str, ...]:
     return ("layer", "row", "col")[-axes:]
+
+
+def csv_text(name: object) -> str:
+    """One field of a table. An apostrophe goes before text that a spreadsheet would run as a formula."""
+    if not isinstance(name, str):
+        return "" if name is None else str(name)
+    text = "'" * name.lstrip(" ").startswith(tuple("=+-@\t\r")) + name
+    return '"' + text.replace('"', '""') + '"' if any(char in text for char in ',;"\t\r\n') else text
 
 
 def write_rows(file: TextIO, band: NDArray[Any], sep: str) -> None:
