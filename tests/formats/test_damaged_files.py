@@ -11,7 +11,7 @@ import samples_rasters
 
 import gridwave as gw
 from gridwave.formats import files
-from gridwave.formats.tiled import tilesets
+from gridwave.formats.levels.tiled import properties
 from gridwave.runtime import memory
 
 
@@ -115,7 +115,7 @@ def test_one_long_line_among_many_short_ones(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("layers", "cause"),
-    [([["S.", ".."], [".G"]], "Layer 1 has 1 rows"), ([["S.", ".."], ["..", "G"]], "Row 1 of layer 1 has 1 cells")],
+    [([["S.", ".."], [".G"]], "layer 1 has 1 rows"), ([["S.", ".."], ["..", "G"]], "row 1 of layer 1 has 1 cells")],
 )
 def test_ragged_layers_of_text(tmp_path, layers, cause):
     assert cause in refusal(tmp_path / "cave.json", json.dumps(layers), stack=True)
@@ -127,7 +127,7 @@ def test_an_xml_default(tmp_path):
 
 
 def test_classes_that_multiply(tmp_path, monkeypatch):
-    monkeypatch.setattr(tilesets, "MOST_INHERITED", 1000)
+    monkeypatch.setattr(properties, "MOST_INHERITED", 1000)
     kinds = [
         {"name": f"c{n}", "members": [{"name": name, "type": "class", "propertyType": f"c{n + 1}"} for name in "ab"]}
         for n in range(12)

@@ -5,6 +5,7 @@ import io
 import os
 
 import numpy as np
+import pyogrio.raw
 import pytest
 import samples
 import samples_levels
@@ -12,11 +13,12 @@ import samples_pictures
 import samples_rasters
 import samples_text
 import samples_volumes
+import shapely
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import gridwave as gw
-from gridwave.formats.movingai import read_scenario
+from gridwave.formats.text.moving_ai import read_scenario
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
 
@@ -42,6 +44,7 @@ FILES = {
     "plan.png": (samples.png([[0, 255]]), {}),
     "plan.pgm": ("P2\n2 1\n255\n0 255\n", {}),
     "sites.geojson": (samples.GEOJSON, {}),
+    "sites.tsv": ("name\tx\ty\nMill\t1\t2\n", {}),
     "words.npy": (npy("U2"), {"walls": "1"}),
     "mask.npy": (npy(), {"walls": [1]}),
     **samples_levels.FUZZED,
@@ -108,15 +111,33 @@ def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
         (tmp_path / file).write_bytes(body)
     if name.endswith("3dscen"):
         (tmp_path / "cave.3dmap").write_text(samples_volumes.VOXELS)
-    if name.endswith("geojson"):
+    if name.startswith("sites."):
         (tmp_path / "hill.asc").write_text(samples.ASC)
     with contextlib.suppress(gw.GridwaveError):
         if name.endswith("scen"):
             assert read_scenario(tmp_path / name)
-        elif name.endswith("geojson"):
+        elif name.startswith("sites."):
             assert gw.load(tmp_path / "hill.asc").frame.rasterize(tmp_path / name).shape == (2, 3)
         else:
             assert min(gw.load(tmp_path / name, **options).shape) > 0
+
+
+@pytest.mark.parametrize("part", ["a.shp", "a.shx", "a.dbf", "a.prj", "a.gpkg", "a.fgb", "a.shp.zip"])
+def test_a_damaged_vector_file_gives_cells_or_our_error(tmp_path, part):
+    file = tmp_path / ("a.shp" if part in ("a.shx", "a.dbf", "a.prj") else part)
+    lines = shapely.to_wkb([shapely.LineString([(0, 0), (2, 1)])])
+    pyogrio.raw.write(file, lines, [np.ones(1)], ["toll"], crs="EPSG:32633", geometry_type="LineString")
+    frame = gw.Grid(np.ones((2, 3), bool), frame=gw.Frame((1, 0, 0, 0, -1, 2), crs=32633)).frame
+    sound = (tmp_path / part).read_bytes()
+
+    @settings(FUZZING, max_examples=EXAMPLES or 25)
+    @given(edits=EDITS)
+    def read(edits):
+        (tmp_path / part).write_bytes(edited(sound, edits))
+        with contextlib.suppress(gw.GridwaveError):
+            assert frame.rasterize(file, value="toll").shape == (2, 3)
+
+    read()
 
 
 @pytest.mark.parametrize(("version", "part"), [(3, "zarr.json"), (3, "c/0/0"), (2, ".zarray"), (2, "0.0")])

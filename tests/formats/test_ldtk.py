@@ -95,5 +95,27 @@ def test_real_projects(real_maps):
     game = gw.load(real_maps / "ldtk/tile-based-game.ldtk", level="Level_0")
     assert (game.shape, game.find("Player"), game.find("Goal")) == ((11, 17), (5, 5), (5, 11))
     enemies = gw.load(real_maps / "ldtk/field_instances.ldtk").marks["Enemy"].tolist()
-    assert len(enemies) == 6
-    assert [7, 4] in enemies
+    assert all(cell in enemies for cell in ([7, 4], [7, 5], [8, 4], [8, 5], [10, 6]))  # one is 2 × 2
+
+
+def named(*names):
+    values = [{"value": value, "identifier": name} for value, name in enumerate(names, 1)]
+    return ldtk(level("A", ROOM), defs={"layers": [{"identifier": "Walls", "intGridValues": values}]})
+
+
+def test_several_named_values_are_not_all_taken_for_walls(load):
+    text = named("dirt", "ladder")
+    with pytest.raises(gw.GridwaveError, match=r"'dirt', 'ladder'.*walls=\['dirt'\]"):
+        load(text)
+    for walls in (["dirt"], "Dirt", "dirt, 7-9", [1]):
+        assert load(text, walls=walls).passable.tolist() == [[True, False, True]]
+    assert load(text, costs={"ladder": 3}).cost.tolist() == [[1, np.inf, 3]]
+    with pytest.raises(gw.GridwaveError, match=r"called 'mud'\. The names are 'dirt', 'ladder'"):
+        load(text, walls=["mud"])
+
+
+@pytest.mark.parametrize(("pivot", "pixel"), [([0, 0], [16, 16]), ([0.5, 1], [40, 32])])
+def test_an_entity_marks_every_cell_that_it_covers(load, pivot, pixel):
+    things = entities(("Door", [1, 1], pixel))
+    things["entityInstances"][0] |= {"width": 48, "height": 16, "__pivot": pivot}
+    assert load(ldtk(level("A", things, int_grid([[0] * 5] * 3)))).marks["Door"].tolist() == [[1, 1], [1, 2], [1, 3]]

@@ -1,14 +1,15 @@
+import ast
 import math
+import pickle
 import random
 import re
-import shlex
 
 import numpy as np
 import pytest
 from samples_text import BOXES, Maze
 
 import gridwave as gw
-from gridwave.formats.loading import read
+from gridwave.grid.grid import data_of
 
 MOUSE = "o---o---o/| S | G |/o   o   o/|       |/o---o---o"
 BOXED = "┌───┬───┐/│S  │  G│/├─╴ ╵ ╶─┤/│       │/└───────┘"
@@ -19,9 +20,9 @@ def parse(rows, **options):
     return gw.parse(rows.replace("/", "\n"), **options)
 
 
-def load(tmp_path, content, name="maze.txt"):
+def load(tmp_path, content, name="maze.txt", **options):
     (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return read(tmp_path / name, {})
+    return gw.load(tmp_path / name, **options)
 
 
 def moves(grid, start=None, goal=None):
@@ -93,9 +94,9 @@ def test_a_random_maze_gives_its_own_answers(tmp_path, style, draw):
         start, goal = rng.sample(maze.cells, 2)
         maze.letters = {start: "S", goal: "G"}
         text = draw(maze)
-        grid, source = load(tmp_path, text)
+        grid = load(tmp_path, text)
         assert (grid.shape, distances(grid, start)) == ((rows, cols), maze.distances(start)), text
-        assert [cells.tolist() for cells in source.openings] == [[list(gap)] for gap in gaps], text
+        assert [cells.tolist() for cells in data_of(grid).conventions.openings] == [[list(gap)] for gap in gaps], text
         assert "S" not in text or (grid.find("S"), grid.find("G")) == (start, goal), text
         tried += 1
     assert tried > 8
@@ -108,7 +109,7 @@ def test_a_maze_however_it_was_saved(tmp_path, rows, encoding, indent):
     rows = rows.translate(str.maketrans("╴╶╵", "──│")) if encoding == "cp437" else rows
     text = "Maze no. 1\r\n\r\n" + "".join(f"{indent}{row} \r\n" for row in rows.split("/")) + "\r\n"
     with pytest.warns(UserWarning, match="Skipped line 1"):
-        grid = load(tmp_path, text.encode(encoding))[0]
+        grid = load(tmp_path, text.encode(encoding), encoding="cp437" if encoding == "cp437" else None)
     assert str(gw.draw(grid)) == str(gw.draw(parse(rows)))
     assert moves(grid) == (5 if "├" in rows else 3)
 
@@ -135,8 +136,8 @@ def test_the_outer_wall_holds_on_a_map_that_wraps():
 
 def test_openings_may_be_wide_and_labelled(tmp_path):
     with pytest.warns(UserWarning, match="Skipped line 4"):
-        source = load(tmp_path, "+  +  +--+\n|        |\n+--+--+  +\n|          --> out\n+--+--+--+")[1]
-    assert [cells.tolist() for cells in source.openings] == [[[0, 0], [0, 1]], [[1, 2]]]
+        grid = load(tmp_path, "+  +  +--+\n|        |\n+--+--+  +\n|          --> out\n+--+--+--+")
+    assert [cells.tolist() for cells in data_of(grid).conventions.openings] == [[[0, 0], [0, 1]], [[1, 2]]]
 
 
 @pytest.mark.parametrize(
@@ -153,6 +154,8 @@ def test_openings_may_be_wide_and_labelled(tmp_path):
         (" __ ___ ___/" + "|   |   |   |/" * 4 + "|___|___|___|", 1),
         ("┌───┬─── ──┐/├─┐ ├─╴ ╷ │/│ ╵ ├─┐ └─┤/│ ╶─┘ ╵ ╷ │/└───────┴─┘", 1),
         ("+-+-+-+/|S| | |/+ +#+ +/|    G|/+-+-+-+", 3),
+        (" __ ___/|   |   |/|_______|", 1),
+        (" ___ ____ ___/|   |       |/|___ ___|___|", 1),
         (" _ _ _/| |_  |/|_  |_|/|_ _| _|", r"\d"),
     ],
 )
@@ -161,8 +164,7 @@ def test_a_broken_maze_is_refused_in_one_line(rows, line):
         parse(rows)
 
 
-@pytest.mark.parametrize("options", [{"walls": "o-|"}, {"costs": {"-": 2}}, {"walls": "", "sep": ""}])
-@pytest.mark.filterwarnings("ignore:With walls or costs")
+@pytest.mark.parametrize("options", [{"walls": "o-|"}, {"costs": {"-": 2, "|": 2}}, {"walls": "", "sep": ""}])
 def test_an_option_reads_the_characters(options):
     assert parse(MOUSE, **options).shape == (5, 9)
 
@@ -175,9 +177,9 @@ def test_a_frame_is_wall(rows):
     assert grid.find("G") not in distances(grid, grid.find("S"))
 
 
-def test_a_frame_stays_open_under_an_option_with_a_warning():
-    with pytest.warns(UserWarning, match=re.escape("--walls '#+-|'")):
-        assert moves(parse("+---+/|S#G|/+---+", costs={"~": 2})) == 4
+@pytest.mark.parametrize("options", [{"costs": {"~": 2}}, {"walls": "#"}, {"sep": ""}])
+def test_a_frame_stays_wall_under_an_option(options):
+    assert moves(parse("+---+/|S#G|/|.~.|/+---+", **options)) == 4 + ("costs" in options)
 
 
 def test_lines_among_other_tiles_are_only_tiles():
@@ -200,13 +202,13 @@ def test_following_a_refusal_gives_the_right_answer(style):
         text = "\n".join(("," if style == "wall" else "").join(row) for row in rows)
         with pytest.raises(gw.GridwaveError) as refusal:
             gw.parse(text)
-        flag, value = shlex.split(re.search(r"--walls \S+", str(refusal.value))[0])
+        walls = ast.literal_eval(re.search(r"walls=('\S+'),", str(refusal.value))[1])
         expected, frontier = {(1, 1): 0}, [(1, 1)]
         for row, col in frontier:
             for cell in {(row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1)} & floor - set(expected):
                 expected[cell] = expected[row, col] + 1
                 frontier.append(cell)
-        assert distances(gw.parse(text, **{flag[2:]: value}), (1, 1)) == expected, text
+        assert distances(gw.parse(text, walls=walls), (1, 1)) == expected, text
 
 
 @pytest.mark.parametrize("rows", ["  #.#  /AB...CD/  #.#  ", "  #.#/AB...CD/  #.#"])
@@ -219,10 +221,11 @@ def test_digits_and_dots_are_characters(rows, walls):
     assert parse(rows, walls=walls).tiles.tolist() == list(map(list, rows.split("/")))
 
 
-def test_a_column_of_decimals_that_could_be_characters_names_sep():
-    with pytest.warns(UserWarning, match="--sep ''"):
-        assert parse("412/3.5", walls="").shape == (2, 1)
-    assert parse("412/3.5", walls="", sep="").shape == (2, 3)
+@pytest.mark.parametrize("options", [{}, {"walls": ""}, {"costs": "values"}])
+def test_a_column_of_decimals_that_could_be_characters_names_sep(options):
+    with pytest.raises(gw.GridwaveError, match=r"sep=','.*sep=''"):
+        parse("1.1/1.1/1.1", **options)
+    assert [parse("1.1/1.1/1.1", walls="", sep=sep).shape for sep in (",", "")] == [(3, 1), (3, 3)]
 
 
 def test_another_type_of_moving_ai_map_is_refused_by_name(tmp_path):
@@ -236,18 +239,20 @@ def test_comments_around_a_maze_are_not_its_walls():
 
 
 def test_advice_names_posts_of_any_kind():
-    with pytest.raises(gw.GridwaveError, match=re.escape("--walls '-.:|'")):
+    with pytest.raises(gw.GridwaveError, match=re.escape("walls='-.:|'")):
         parse(".--.--./|S |G |/:  :  :/|     |/:--:--:")
 
 
-@pytest.mark.parametrize("options", [{"costs": {"a": 5}}, {"walls": "a"}, {"walls": "+-"}])
-def test_an_option_that_leaves_lines_open_names_them(options):
-    text = "+---+---+\n| S | G |\n+   + a +\n|       |\n+---+---+\n"
-    with pytest.warns(UserWarning, match="lines are open") as caught:
-        gw.parse(text, **options)
-    walls = str(caught[0].message).split("'")[-2]
-    grid = gw.parse(text, **options | {"walls": walls})
-    assert gw.shortest_path(grid, grid.find("S"), grid.find("G")).steps > 4
+def test_options_apply_to_the_cells_of_a_maze():
+    rows = "+---+---+/| S | G |/+   +   +/| a     |/+---+---+"
+    assert moves(parse(rows, costs={"a": 5})) == 7
+    assert distances(parse(rows, walls="a"), (0, 0)) == {(0, 0): 0}
+
+
+def test_walls_that_leave_some_lines_open_are_refused():
+    with pytest.raises(gw.GridwaveError, match=re.escape("walls='-o|'")):
+        parse(MOUSE, walls="o-")
+    assert moves(parse(MOUSE, walls="-o|")) == 8
 
 
 def test_a_maze_refuses_hex_moves(tmp_path):
@@ -264,3 +269,27 @@ def test_a_maze_refuses_hex_moves(tmp_path):
 def test_a_row_that_sticks_out_is_refused(rows, line):
     with pytest.raises(gw.GridwaveError, match=f"line {line}: .* sticks out"):
         parse(rows)
+
+
+def test_a_maze_keeps_its_gaps_through_edits_and_pickles(tmp_path):
+    grid = load(tmp_path, "+  +--+\n|     |\n+--+  +")
+    again = pickle.loads(pickle.dumps(grid.with_walls((0, 1)).without_walls((0, 1))))
+    assert [cells.tolist() for cells in data_of(again).conventions.openings] == [[[0, 0]], [[0, 1]]]
+
+
+def test_a_parsed_maze_has_its_gaps_for_ends():
+    maze = parse("+  +--+/|     |/+--+  +")
+    assert gw.shortest_path(maze, *gw.find_ends(maze)).cells.tolist() == [[0, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "hidden", "shape", "cause"),
+    [
+        (" _____/|__S  |/|_|___|", "_", (2, 3), "may hide an underscore"),
+        ("┌─┬──┐/│S╵ ╷│/├╴╶─┘│/└────┘", " ", (3, 5), "between two rows"),
+    ],
+)
+def test_a_letter_that_could_mean_two_things_is_refused(rows, hidden, shape, cause):
+    with pytest.raises(gw.GridwaveError, match=f"line 2: .*{cause}.*by its row and column"):
+        parse(rows)
+    assert parse(rows.replace("S", hidden)).shape == shape

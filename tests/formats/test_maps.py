@@ -3,6 +3,7 @@ import math
 import struct
 import sys
 import zlib
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -68,8 +69,9 @@ def test_a_ros_map(load):
     assert load("a.yaml", YAML + "mode: raw").tiles.tolist() == [[-1, -1, 0], [100, -1, -1]]
     turned = load("a.yaml", YAML.replace("-2, 0]", f"-2, {math.pi / 2}]").replace("0.5", "5e-1"))
     np.testing.assert_allclose(turned.frame.to_world((1, 2)), (-1.25, -0.75))
-    with pytest.warns(UserWarning, match="205"):
-        load("a.yaml", YAML.replace("0.196", "0.25"))
+    loose = YAML.replace("0.196", "0.25")
+    assert load("a.yaml", loose).tiles.tolist() == grid.tiles.tolist()
+    assert load("a.yaml", loose, unknown="free").passable.sum() == 5
 
 
 @pytest.mark.parametrize(
@@ -156,7 +158,7 @@ def test_a_broken_file_names_itself_and_the_cause(load, name):
 
 
 def test_a_tiled_map_with_no_options_lists_them(load):
-    with pytest.raises(ValueError, match=r"--layer.*'ground'.*'solid'"):
+    with pytest.raises(ValueError, match=r"layer=.*'ground'.*'solid'"):
         load("a.tmx", tmx())
 
 
@@ -164,3 +166,13 @@ def test_a_missing_extra_gives_the_command(load, monkeypatch):
     monkeypatch.setitem(sys.modules, "rasterio", None)
     with pytest.raises(gw.GridwaveError, match=r'pip install "gridwave\[geo\]"'):
         load("a.tif", b"II*\0")
+
+
+def test_costs_may_be_any_mapping(tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 1\nwidth 3\nmap\n.T.\n")
+    assert gw.shortest_path(gw.load(tmp_path / "a.map", costs=MappingProxyType({"T": 3})), (0, 0), (0, 2)).cost == 4
+    (tmp_path / "a.pgm").write_text("P2 2 1 255 254 205\n")
+    settings = "image: a.pgm\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    (tmp_path / "a.yaml").write_text(settings)
+    with pytest.raises(gw.GridwaveError, match="open them too"):
+        gw.load(tmp_path / "a.yaml", costs=MappingProxyType({-1: 2}))

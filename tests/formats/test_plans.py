@@ -6,8 +6,13 @@ import numpy as np
 import pytest
 
 import gridwave as gw
+from gridwave.grid.space import Space
 
 CELLS = np.array([[(0, 0), (1, 1)], [(0, 1), (1, 1)], [(0, 2), (1, 1)]])
+
+
+def plan_in(frame=None):
+    return gw.Plan(Space((2, 3), gw.Moves(4), frame), CELLS, 2)
 
 
 def lines(file, result, **options):
@@ -20,7 +25,7 @@ def loaded(file, result, **options):
 
 
 def test_a_plan(tmp_path):
-    plan = gw.Plan(CELLS, 2)
+    plan = plan_in()
     rows = ["0,0,0,0", "0,1,0,1", "0,2,0,2", "1,0,1,1", "1,1,1,1", "1,2,1,1"]
     assert lines(tmp_path / "a.csv", plan) == ["agent,tick,row,col", *rows]
     figures = {"found": True, "agents": 2, "cost": 2, "lower_bound": 2, "makespan": 2, "arrivals": [2, 0]}
@@ -28,14 +33,14 @@ def test_a_plan(tmp_path):
 
 
 def test_a_plan_in_the_world(tmp_path):
-    plan = gw.Plan(CELLS, 2, gw.Frame((10, 0, 100, 0, -10, 500)))
+    plan = plan_in(gw.Frame((10, 0, 100, 0, -10, 500)))
     assert lines(tmp_path / "a.csv", plan)[:3:2] == ["agent,tick,row,col,x,y", "0,1,0,1,115.0,495.0"]
     assert loaded(tmp_path / "a.json", plan)["world"][2] == [[125, 495], [115, 485]]
 
 
 def test_a_plan_is_reprojected(tmp_path):
     pytest.importorskip("rasterio")
-    plan = gw.Plan(CELLS, 2, gw.Frame((10, 0, 499_995, 0, -10, 5), crs="EPSG:32631"))
+    plan = plan_in(gw.Frame((10, 0, 499_995, 0, -10, 5), crs="EPSG:32631"))
     assert loaded(tmp_path / "a.json", plan, crs=4326)["world"][0][0] == pytest.approx([3, 0], abs=1e-6)
 
 
@@ -47,7 +52,7 @@ def test_a_plan_in_a_volume(tmp_path):
 @pytest.mark.parametrize("kind", ["geojson", "npy", "tif", "asc", "zarr", "gif"])
 def test_other_formats_refuse_a_plan(tmp_path, kind):
     with pytest.raises(gw.GridwaveError, match=rf"\.{kind}'\. Use one of \.csv, \.json\. For a picture"):
-        gw.save(tmp_path / f"a.{kind}", gw.Plan(CELLS, 2))
+        gw.save(tmp_path / f"a.{kind}", plan_in())
     assert not list(tmp_path.iterdir())
 
 

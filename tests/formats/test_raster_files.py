@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import rasterio
 import rasterio.shutil
-from PIL import Image
+import xarray as xr
 
 import gridwave as gw
 
@@ -28,65 +28,91 @@ def test_nodata_under_a_scale(tmp_path):
     for nodata in 65535, 6553.5:
         assert gw.load(path, nodata=nodata).cost.tolist() == [[1, np.inf, 1]]
     assert gw.shortest_path(gw.load(path, nodata=65535, pace="tobler"), (0, 0), (0, 2)) is None
-    with pytest.warns(UserWarning, match="pass 1.0"):
-        assert gw.load(scaled(path, [10, 100]), nodata=10).cost.tolist() == [[1, np.inf]]
+    with pytest.raises(gw.GridwaveError, match=r"pass nodata=1\.0.*nodata=100\.0"):
+        gw.load(scaled(path, [10, 100]), nodata=10)
+    assert [gw.load(path, nodata=nodata).cost.tolist() for nodata in (1.0, 100.0)] == [[[np.inf, 10]], [[1, np.inf]]]
 
 
-@pytest.mark.parametrize("name", ["a.tif", "a.asc"])
-def test_old_sidecars_go(tmp_path, name):
-    save(tmp_path / name)
-    sidecars = [tmp_path / (name + suffix) for suffix in (".ovr", ".aux.xml", ".msk")]
-    for path in sidecars:
-        path.write_text("old")
-    save(tmp_path / name)
-    assert not any(path.exists() for path in sidecars)
-
-
-@pytest.mark.filterwarnings("ignore:Lengths are in map units")
-def test_a_crs_that_tags_cannot_hold(tmp_path):
-    crs = rasterio.CRS.from_user_input("+proj=eqearth +lon_0=150")
-    save(tmp_path / "a.tif", gw.Frame(FRAME.transform, crs=crs))
-    assert gw.load(tmp_path / "a.tif").frame.crs == crs
-    save(tmp_path / "a.tif")
-    assert gw.load(tmp_path / "a.tif").frame.crs.to_epsg() == 32633
-
-
-@pytest.mark.parametrize("word", ["null", "NULL", "*"])
-def test_a_word_for_nodata(tmp_path, word):
-    header = f"ncols 3\r\nnrows 1\r\nxllcorner 0\r\nyllcorner 0\r\ncellsize 1\r\nNODATA_value {word}\r\n"
-    (tmp_path / "a.asc").write_text(f"{header}1 {word} 2\r\n", "utf-8-sig", newline="")
-    assert gw.load(tmp_path / "a.asc").cost.tolist() == [[1, np.inf, 2]]
-
-
-@pytest.mark.parametrize(("height", "key"), [(0.001 + 1e-16, "cellsize"), (0.0011, "dx")])
-def test_cells_that_are_square_but_for_rounding(tmp_path, height, key):
-    save(tmp_path / "a.asc", gw.Frame((0.001, 0, 0, 0, -height, 0)))
-    assert f"{key} 0.001\n" in (tmp_path / "a.asc").read_text()
+def copied(path, driver, **options):
+    """A raster of 2 × 3 costs with a hole, in a driver's own format."""
+    profile = {"transform": rasterio.Affine(*FRAME.transform), "crs": FRAME.crs, "dtype": "int16", "nodata": 99}
+    with rasterio.open(path.with_name("first.tif"), "w", "GTiff", 3, 2, 1, **profile) as raster:
+        raster.write(np.int16([[1, 99, 3], [4, 5, 6]]), 1)
+    rasterio.shutil.copy(path.with_name("first.tif"), path, driver=driver, **options)
+    return path
 
 
 @pytest.mark.parametrize(
-    ("name", "driver"), [("a.vrt", "VRT"), ("a.img", "HFA"), ("a.gpkg", "GPKG"), ("a.bil", "EHdr")]
+    ("name", "driver"),
+    [
+        ("a.img", "HFA"),
+        ("a.img", "ENVI"),
+        ("a.gpkg", "GPKG"),
+        ("a.bil", "EHdr"),
+        ("a.sdat", "SAGA"),
+        ("a.rst", "RST"),
+    ],
 )
-def test_other_rasters_are_told_how_to_convert(tmp_path, name, driver):
-    rasterio.shutil.copy(scaled(tmp_path / "a.tif", [1, 2]), tmp_path / name, driver=driver)
+def test_what_gdal_reads_is_read_as_a_geotiff_is(tmp_path, name, driver):
+    grid = gw.load(copied(tmp_path / name, driver))
+    assert grid.cost.tolist() == [[1, np.inf, 3], [4, 5, 6]]
+    assert grid.frame.transform == pytest.approx(FRAME.transform)
+    walk = gw.shortest_path(gw.load(tmp_path / name, pace="tobler", friction=tmp_path / "first.tif"), (0, 0), (0, 2))
+    twin = gw.load(tmp_path / "first.tif", pace="tobler", friction=tmp_path / "first.tif")
+    assert walk.cost == pytest.approx(gw.shortest_path(twin, (0, 0), (0, 2)).cost)
+
+
+@pytest.mark.parametrize("name", ["a.vrt", "a.bil", "a"])
+def test_a_raster_that_names_other_files_is_not_followed(tmp_path, name):
     with pytest.raises(gw.GridwaveError, match="gdal_translate"):
-        gw.load(tmp_path / name)
+        gw.load(copied(tmp_path / name, "VRT"))
 
 
-def test_netcdf_is_told_how_to_convert_but_text_of_any_name_is_read(tmp_path):
-    (tmp_path / "a.nc").write_bytes(b"CDF\x01" + bytes(28))
-    with pytest.raises(gw.GridwaveError, match="open_dataset"):
+def test_a_file_of_several_maps_needs_a_variable(tmp_path):
+    copied(tmp_path / "a.gpkg", "GPKG", RASTER_TABLE="COST")
+    assert gw.load(tmp_path / "a.gpkg", variable="COST").shape == (2, 3)
+    more = {"driver": "GPKG", "RASTER_TABLE": "risk", "APPEND_SUBDATASET": "YES"}
+    place = {"transform": rasterio.Affine(*FRAME.transform), "crs": FRAME.crs}
+    with rasterio.open(tmp_path / "a.gpkg", "w", width=2, height=1, count=1, dtype="int16", **place, **more) as raster:
+        raster.write(np.int16([[7, 8]]), 1)
+    for options in {}, {"variable": "time"}:
+        with pytest.raises(gw.GridwaveError, match="'COST', 'risk'"):
+            gw.load(tmp_path / "a.gpkg", **options)
+    assert gw.load(tmp_path / "a.gpkg", variable="risk").cost.tolist() == [[7, 8]]
+
+
+@pytest.mark.parametrize("kind", ["NETCDF3_CLASSIC", "NETCDF4"])
+@pytest.mark.parametrize("axes", [("lat", "lon"), ("lon", "lat")])
+def test_a_netcdf_is_read_as_its_xarray(tmp_path, kind, axes):
+    cost = xr.DataArray([[1, np.nan, 3], [4, 5, 6]], {"lat": [50, 51], "lon": [10, 11, 12]}, ("lat", "lon"))
+    xr.Dataset({"cost": cost, "risk": cost}).transpose(*axes).to_netcdf(tmp_path / "a.nc", format=kind)
+    grid = gw.load(tmp_path / "a.nc", variable="cost")
+    assert grid.cost.tolist() == [[1, np.inf, 3], [4, 5, 6]]
+    assert (grid.frame.transform, grid.frame.crs.to_epsg()) == ((1, 0, 9.5, 0, 1, 49.5), 4326)
+
+
+def test_a_damaged_netcdf_is_refused_but_text_of_any_name_is_read(tmp_path):
+    (tmp_path / "a.nc").write_bytes(b"CDF\x01" + bytes(3))
+    with pytest.raises(gw.GridwaveError, match=r"a\.nc: This NetCDF file is cut short"):
         gw.load(tmp_path / "a.nc")
     (tmp_path / "a.img").write_text("S.#\n..G\n")
     assert gw.load(tmp_path / "a.img").shape == (2, 3)
 
 
-def test_a_tiff_that_seems_a_picture_names_the_option(tmp_path):
-    picture, path = Image.fromarray(np.uint8([[255, 0, 255]])), tmp_path / "a.tif"
-    picture.save(path)
-    with pytest.warns(UserWarning, match="--threshold"):
-        assert gw.load(path).cost.tolist() == [[255, 0, 255]]
-    for mode in "RGB", "1", "P":
-        picture.convert(mode).save(path)
-        with pytest.raises(gw.GridwaveError, match="--threshold"):
-            gw.load(path)
+@pytest.mark.parametrize(
+    ("name", "driver"), [("a.img", "ENVI"), ("a.bil", "EHdr"), ("a.sdat", "SAGA"), ("a.rst", "RST")]
+)
+def test_values_that_are_cut_off_are_not_free_cells(tmp_path, name, driver):
+    path = copied(tmp_path / name, driver)
+    path.write_bytes(path.read_bytes()[:-4])
+    with pytest.raises(gw.GridwaveError, match=r"cut short|damaged"):
+        gw.load(path)
+
+
+@pytest.mark.parametrize("kind", ["NETCDF3_CLASSIC", "NETCDF4"])
+def test_half_a_netcdf_is_refused(tmp_path, kind):
+    path = tmp_path / "a.nc"
+    xr.Dataset({"cost": (("y", "x"), np.ones((50, 50)))}).to_netcdf(path, format=kind)
+    path.write_bytes(path.read_bytes()[:10_000])
+    with pytest.raises(gw.GridwaveError, match="cut short"):
+        gw.load(path)

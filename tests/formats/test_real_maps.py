@@ -12,10 +12,9 @@ from skimage.graph import MCP_Geometric
 
 import gridwave as gw
 from gridwave.formats.files import Source
-from gridwave.formats.movingai import read_scenario
 from gridwave.formats.pictures.pixels import Pixels
+from gridwave.formats.text.moving_ai import read_scenario
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*grey 205")
 NEED_OPTIONS = {"raster/float_nan.tif": "negative", "raster/nlcd.tif": "classes"}
 
 
@@ -28,8 +27,9 @@ def manifest(real_maps):
 
 def test_pictures_and_maps_have_their_shapes(real_maps, manifest):
     for name, shape, facts in manifest:
-        if not name.startswith(("raster", "tiled")) and not name.endswith(".scen"):
-            grid = gw.load(real_maps / name)
+        if not name.startswith(("raster", "tiled", "scans")) and not name.endswith(".scen"):
+            is_shaded = re.search("pngsuite|(speed|spectrum).*[.]p", name)  # in greys that could be wall or floor
+            grid = gw.load(real_maps / name, **{"threshold": 128} if is_shaded else {})
             assert grid.shape == shape, name
             if white := re.search(r"\((\d+), 1\)", facts):
                 assert grid.passable.sum() == int(white[1]), name
@@ -37,12 +37,21 @@ def test_pictures_and_maps_have_their_shapes(real_maps, manifest):
                 assert set(np.unique(grid.tiles)) == set(letters[1])
 
 
+def test_scans_have_their_facts(real_maps, manifest):
+    scans = [row for row in manifest if row[0].startswith("scans")]
+    assert scans
+    for name, shape, facts in scans:
+        grid = gw.load(real_maps / name, walls=0)
+        assert grid.shape == shape
+        assert f"{grid.passable.sum():,} cells are not 0" in facts
+
+
 def test_rasters_have_their_facts(real_maps, manifest):
     for name, shape, facts in (row for row in manifest if row[0].startswith("raster")):
         if name in NEED_OPTIONS:
             with pytest.raises(ValueError, match=NEED_OPTIONS[name]):
                 gw.load(real_maps / name)
-        grid = gw.load(real_maps / name, **({"walls": []} if name in NEED_OPTIONS else {}))
+        grid = gw.load(real_maps / name, **({"walls": [], "costs": 1} if name in NEED_OPTIONS else {}))
         transform = [float(part) for part in re.search(r"affine \((.*?)\)", facts)[1].split(",")]
         assert (grid.shape, (~grid.passable).sum()) == (shape, int(re.search(r"\((\d+) cells", facts)[1])), name
         np.testing.assert_allclose(grid.frame.transform, transform, rtol=1e-8)
@@ -52,7 +61,7 @@ def test_rasters_have_their_facts(real_maps, manifest):
 
 def test_tiled_layers_have_their_tiles(real_maps, manifest):
     for name, shape, facts in (row for row in manifest if row[0].startswith("tiled")):
-        with pytest.raises(ValueError, match="--layer"):
+        with pytest.raises(ValueError, match="layer="):
             gw.load(real_maps / name)
         for layer, count in re.findall(r"layer '(.*?)' \S+ (\d+) non-empty", facts):
             grid = gw.load(real_maps / name, layer=layer)
@@ -88,6 +97,14 @@ def test_every_scenario_gets_its_published_length_on_a_legal_path(real_maps):
             assert abs(path.cost - query.length) <= 0.01
 
 
+@pytest.mark.parametrize("name", ["dao/den520d.map", "mapf/warehouse-10-20-10-2-1-even-1", "street/Berlin_0_256.map"])
+def test_published_lengths_hold_on_prepared_grids(real_maps, name):
+    queries = read_scenario(real_maps / f"movingai/{name}.scen")[::3]
+    grid = gw.prepare(gw.load(queries[0].map_file))
+    paths = gw.shortest_paths(grid, [query.start for query in queries], [query.goal for query in queries])
+    assert [path.cost for path in paths] == pytest.approx([query.length for query in queries], abs=0.01)
+
+
 def test_a_friction_surface_equals_scikit_image(real_maps):
     grid = gw.load(real_maps / "raster/resistance_TestArea1.asc", corners="allow")
     expected = MCP_Geometric(np.array(grid.cost), sampling=(30, 30)).find_costs([(170, 240)])[0]
@@ -95,7 +112,7 @@ def test_a_friction_surface_equals_scikit_image(real_maps):
 
 
 def test_steps_in_degrees_are_geodesic_and_a_written_raster_keeps_its_place(real_maps, tmp_path):
-    grid = gw.load(real_maps / "raster/srtm.tif", walls=[])
+    grid = gw.load(real_maps / "raster/srtm.tif", walls=[], costs=1)
     for ends in ([(0, 5), (0, 6)], [(456, 5), (456, 6)], [(9, 9), (10, 9)], [(9, 9), (10, 10)]):
         geodesic = pyproj.Geod(ellps="WGS84").inv(*grid.frame.to_world(ends).ravel())[2]
         assert gw.shortest_path(grid, *ends).cost == pytest.approx(geodesic, rel=1e-6)

@@ -13,8 +13,8 @@ import pytest
 import zarr
 
 import gridwave as gw
-from gridwave.formats.replacing import replacing
-from gridwave.formats.zarr_scratch import ScratchStore, replacing_store
+from gridwave.formats.results.replacing import replacing
+from gridwave.formats.results.scratch_store import ScratchStore, replacing_store
 
 GRID = gw.parse("S.#\n..G")
 ACCESS, DEFAULT = "system.posix_acl_access", "system.posix_acl_default"
@@ -71,7 +71,7 @@ def test_a_new_output_is_written_in_a_plain_folder(tmp_path):
 
 @posix
 @kinds
-@pytest.mark.parametrize("own", ["mode", "group", "ACL", "lack of an ACL"])
+@pytest.mark.parametrize("own", ["mode", "group", "ACL"])
 def test_a_replaced_output_keeps_its_own(tmp_path, name, own):
     out = tmp_path / name
     gw.save(out, GRID)
@@ -80,8 +80,6 @@ def test_a_replaced_output_keeps_its_own(tmp_path, name, own):
         give_another_group(out)
     elif own == "ACL":
         let_in(out, ACCESS, 1234)
-    elif own == "lack of an ACL":
-        let_in(tmp_path, DEFAULT, 1234)
     before = permissions(out)
     gw.save(out, GRID)
     assert permissions(out) == before
@@ -98,6 +96,26 @@ def test_the_library_leaves_signals_alone(tmp_path):
     before = signal.getsignal(signal.SIGTERM)
     with replacing(str(tmp_path / "out.txt")) as scratch, open(scratch, "w"):
         assert signal.getsignal(signal.SIGTERM) is before
+
+
+@posix
+@kinds
+def test_a_link_is_followed(tmp_path, name):
+    real, link = tmp_path / name, tmp_path / f"link-{name}"
+    gw.save(real, GRID)
+    os.utime(real, (0, 0))
+    link.symlink_to(real)
+    gw.save(link, GRID)
+    assert link.is_symlink()
+    assert real.stat().st_mtime > 0
+
+
+@posix
+def test_a_private_file_stays_private_in_a_shared_folder(tmp_path):
+    (tmp_path / "out.csv").touch(0o600)
+    let_in(tmp_path, DEFAULT, 1234)
+    gw.save(tmp_path / "out.csv", GRID)
+    assert stat.S_IMODE((tmp_path / "out.csv").stat().st_mode) == 0o600  # whose group's bits cap any ACL
 
 
 def test_a_chunk_that_is_written_after_a_failure_makes_no_folder(tmp_path, monkeypatch):

@@ -3,10 +3,14 @@ import json
 import numpy as np
 import pytest
 import rasterio
-import zarr
+import tifffile
+import xarray
 
 import gridwave as gw
-from gridwave.formats import tables
+from gridwave.formats.results import text_files as tables
+from gridwave.formats.results.arrays import save_array
+from gridwave.formats.results.targets import Target
+from gridwave.grid.geo.frame import Spacing
 
 COST = [[1, 2, np.inf], [4, 5.5, 6]]
 
@@ -44,6 +48,38 @@ def test_a_projection_follows_its_grid(tmp_path):
     assert gw.load(tmp_path / "a.asc").frame.crs is None
 
 
+@pytest.mark.parametrize("beside", [["site.shp"], [], ["site.asc", "site.SHP"]])
+@pytest.mark.parametrize("grid", [grid_with(), gw.Grid([[True]])])
+def test_another_files_projection_is_not_taken_over(tmp_path, beside, grid):
+    files = dict.fromkeys(beside, "old") | {"site.prj": rasterio.CRS.from_epsg(4326).to_wkt()}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(gw.GridwaveError, match=r"site\.prj, which belongs to another file.*another name"):
+        gw.save(tmp_path / "site.asc", grid)
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == files
+    gw.save(tmp_path / "other.asc", grid)
+    assert gw.load(tmp_path / "other.asc").passable.tolist() == grid.passable.tolist()
+
+
+def test_a_projection_that_says_the_same_is_shared(tmp_path):
+    (tmp_path / "site.prj").write_text(text := rasterio.CRS.from_epsg(32612).to_wkt(version="WKT1_ESRI"))
+    gw.save(tmp_path / "site.asc", grid_with())
+    assert (tmp_path / "site.prj").read_text() == text
+
+
+@pytest.mark.parametrize("shape", [(2, 3, 4), (3, 4)])
+@pytest.mark.parametrize(
+    ("unit", "stated", "size"), [("mm", "mm", 2), ("µm", "µm", 2), ("nmi", "m", 3704), ("", "reference frame", 2)]
+)
+def test_a_tiff_states_the_unit_of_a_spacing(tmp_path, shape, unit, stated, size):
+    shape = shape if unit else (2, 3, 4)  # with no unit, a flat map is a GeoTIFF
+    target = Target(str(tmp_path / "a.tif"), "distance", len(shape), Spacing((2,) * len(shape), unit))
+    save_array(target, np.ones(shape))
+    with tifffile.TiffFile(target.file) as tiff:
+        pixels = tifffile.xml2dict(tiff.ome_metadata)["OME"]["Image"]["Pixels"]
+        assert (tiff.asarray().shape, pixels["PhysicalSizeX"], pixels["PhysicalSizeXUnit"]) == (shape, size, stated)
+
+
 def test_a_south_up_raster_is_written_north_first(tmp_path):
     field = gw.distance_field(grid_with((2, 0, 10, 0, 2, 20)), (0, 0))
     gw.save(tmp_path / "a.asc", field)
@@ -56,7 +92,7 @@ def test_arrays_read_back_exactly(tmp_path):
     for name, read in (
         ("a.npy", np.load),
         ("a.csv", lambda file: np.loadtxt(file, delimiter=",")),
-        ("a.zarr", zarr.load),
+        ("a.zarr", lambda file: xarray.open_zarr(file)["distance"]),
     ):
         for _ in range(2):
             gw.save(tmp_path / name, field)
@@ -73,6 +109,10 @@ def test_a_path_in_each_format(tmp_path):
     world, cells = [[11, 24.5], [13, 24.5]], [[0, 0], [0, 1]]
     expected = {"found": True, "cost": 4, "steps": 1, "length": 2, "cells": cells, "world": world}
     assert json.loads((tmp_path / "a.json").read_text()) == expected
+    document = json.loads((tmp_path / "a.geojson").read_text())
+    assert "crs" not in document
+    assert document["features"][0]["geometry"]["coordinates"][0] == pytest.approx([-115.48865, 0.00022], abs=1e-5)
+    gw.save(tmp_path / "a.geojson", path, crs=path.space.frame.crs)
     document = json.loads((tmp_path / "a.geojson").read_text())
     assert document["features"][0]["geometry"] == {"type": "LineString", "coordinates": world}
     assert document["crs"]["properties"]["name"].endswith("32612")

@@ -64,7 +64,7 @@ def test_what_can_not_be_saved(tmp_path, result, like, cause):
 def test_a_saved_grid_loads_back(tmp_path):
     mask = gw.Grid([[True, False], [True, True]])
     gw.save(tmp_path / "mask.csv", mask)
-    with pytest.raises(gw.GridwaveError, match="as in a saved mask, pass --walls 0"):
+    with pytest.raises(gw.GridwaveError, match=r"as in a saved mask, pass walls=\[0\]"):
         gw.load(tmp_path / "mask.csv")
     assert gw.load(tmp_path / "mask.csv", walls=[0]).passable.tolist() == mask.passable.tolist()
     gw.save(tmp_path / "mask.json", mask)

@@ -1,6 +1,7 @@
 """Many paths, waypoints, flow and grids, and options that don't apply."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -47,8 +48,8 @@ def test_waypoints(saved):
 
 def test_pairs_in_the_grids_own_shape_are_not_guessed_in_silence(saved):
     grid, pairs = np.ones((2, 2), bool), [(0, 0), (1, 1)]
-    with pytest.warns(UserWarning, match="could be waypoints"):
-        assert saved("a.csv", pairs, like=grid) == "0,0\n1,1\n"
+    with pytest.raises(gw.GridwaveError, match="could be waypoints"):
+        saved("a.csv", pairs, like=grid)
     assert saved("a.csv", np.ma.array(pairs), like=grid) == "0,0\n1,1\n"
     assert saved("a.csv", [*pairs, pairs[-1]], like=grid) == "row,col\n0,0\n1,1\n1,1\n"
 
@@ -57,6 +58,8 @@ def test_flow(saved):
     assert saved("a.csv", FIELD, part="flow") == "row,col,down,right\n0,0,0,0\n0,1,0,-1\n"
     assert np.load(saved("a.npy", FIELD, part="flow")).tolist() == FIELD.flow.tolist()
     assert saved("a.json", FIELD, part="flow")["flow"] == FIELD.flow.tolist()
+    stored = xarray.open_zarr(saved("a.zarr", FIELD, part="flow"), decode_coords="all")["flow"]
+    assert (stored.values.tolist(), stored.rio.crs) == (FIELD.flow.tolist(), "EPSG:32633")
     with rasterio.open(saved("a.tif", FIELD, part="flow")) as raster:
         assert raster.read(masked=True).tolist() == [[[0, 0, None, None]], [[0, -1, None, None]]]
         assert (raster.crs, raster.transform[:6]) == (GRID.frame.crs, GRID.frame.transform)
@@ -76,9 +79,13 @@ def test_a_grid_saved_as_a_raster_loads_with_its_walls_and_costs(saved, name):
         ("a.geojson", GRID.with_cost((0, 0), 2), "costs"),
     ],
 )
-def test_what_a_grids_file_lacks_is_named(saved, name, grid, lost):
-    with pytest.warns(UserWarning, match=f"not its {lost},"):
+def test_a_grid_that_its_file_cannot_hold_is_refused(saved, tmp_path, name, grid, lost):
+    with pytest.raises(gw.GridwaveError, match=f"this grid's {lost}. To keep the whole grid, pickle it") as caught:
         saved(name, grid)
+    assert not list(tmp_path.iterdir())
+    cells = getattr(grid, re.search(r"grid\.(\w+), like=grid", str(caught.value))[1])
+    assert saved("a.json", cells, like=grid)["values"] == cells.tolist()
+    assert saved(name, cells, like=grid)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +120,6 @@ def test_a_named_variable_opens_with_its_crs(saved, result, options, values):
         ("a.geojson", gw.label([[1]]), {"crs": 4326}, "no CRS"),
         ("a.geojson", FIELD.distance, {"like": GRID}, "contours=10"),
         ("a.asc", FIELD, {"part": "flow"}, "Use one of"),
-        ("a.zarr", FIELD, {"part": "flow", "variable": "v"}, "two numbers"),
         ("a.csv", [PATH, gw.shortest_path([[True]], (0, 0), (0, 0))], {}, "different frames"),
         ("a.csv", [(0, 0), (3, 0)], {"like": GRID}, "off the map"),
         ("a.csv", None, {}, "got None"),

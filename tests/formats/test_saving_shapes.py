@@ -21,11 +21,13 @@ PLACES = {
     "over 180": ((1, 0, 175.75, 0, -1, 40), "EPSG:4326"),
     "over -180": ((1, 0, -184, 0, -1, 40), "OGC:CRS84"),
     "slanting past 180": ((1, 0.25, 195.1, 0, -1, 40), "EPSG:4326"),
+    "slanting over 180": ((1, 0.25, 175, 0, -1, 40), "EPSG:4326"),
     "Fiji over 180": ((0.01, 0, 179.9575, 0, -0.01, -16.7), "EPSG:4720"),
     "NAD27 over 180": ((0.01, 0, 179.9575, 0, -0.01, 52), "EPSG:4267"),
     "NAD83 over -180": ((0.01, 0, -180.0425, 0, -0.01, 52), "EPSG:4269"),
     "grads from Paris": ((0.01, 0, 0.5, 0, -0.01, 52), "EPSG:4807"),
     "0 to 360": ((40, 0, 0, 0, -10, 40), "EPSG:4326"),
+    "round the north pole": ((1e5, 0, -4.3e5, 0, -1e5, 3.4e5), "EPSG:3413"),
     "UTM over 180": ((20000, 0, 740000, 0, -20000, 200000), "EPSG:32660"),
 }
 PLACED = pytest.mark.parametrize("place", PLACES)
@@ -83,6 +85,12 @@ def test_a_line_runs_through_its_cells_and_never_round_the_world(out, place, crs
         assert not pyproj.CRS(found).is_geographic or (line.length < 330 and np.abs(line.bounds).max() <= 180)
 
 
+def test_a_global_maps_two_edges_are_joined(out):
+    gw.save(out, gw.Grid(np.ones((1, 3600), bool), frame=gw.Frame((0.1, 0, -0.05, 0, -1, 1), crs=4326)))
+    (whole,) = read(out)[1][0].geoms
+    assert (whole.bounds, whole.area) == ((-180, 0, 180, 1), pytest.approx(360))
+
+
 def test_a_step_over_a_wrapped_globes_seam_is_short(out):
     globe = gw.Grid(np.ones((1, 36), bool), frame=gw.Frame((10, 0, -180, 0, -10, 5), crs=4326))
     gw.save(out, gw.shortest_path(globe, (0, 0), (0, 35), moves=gw.Moves(4, wrap=(False, True))))
@@ -119,7 +127,7 @@ def test_catchments_masks_and_classes(out):
     gw.save(out, gw.distance_field(grid, [(0, 0), (0, 2)], labels=[0, 70]), part="nearest")
     assert read(out)[2] == {"nearest": [0, 70], "cells": [2, 1], "area": [1800, 900]}
     for result, like in ((grid, None), (grid.passable, grid)):
-        gw.save(out, result, like=like)
+        gw.save(out, result, like=like, crs=grid.frame.crs)
         assert shapely.area(read(out)[1]).tolist() == [3600]
     gw.save(out, np.ma.masked_equal([[2**40, 0, 0, 5, -1]], 5), like=grid)
     assert read(out)[2]["value"] == [-1, 0, 2**40]
@@ -132,7 +140,7 @@ def test_a_crs_that_cannot_hold_the_map_is_refused(out):
     for crs, cause in ((3857, "crosses the edge"), ("+proj=ortho +lon_0=0", "can't be put|outside the area")):
         with pytest.raises(gw.GridwaveError, match=cause):
             gw.save(out, regions, crs=crs)
-    slanting = gw.Grid(np.ones((2, 9), bool), frame=gw.Frame((1, 0.25, 175, 0, -1, 40), crs=4326))
-    with pytest.raises(gw.GridwaveError, match="rotated"):
-        gw.save(out, slanting)
+    twice = gw.Grid(np.ones((2, 9), bool), frame=gw.Frame((100, 0, 0, 0, -1, 40), crs=4326))
+    with pytest.raises(gw.GridwaveError, match="round the world twice"):
+        gw.save(out, twice)
     assert not out.exists()

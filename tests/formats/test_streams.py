@@ -9,6 +9,7 @@ import pytest
 import gridwave as gw
 from gridwave.errors import TooLargeError
 from gridwave.formats import files
+from gridwave.formats.pictures.painting import fill_picture
 from gridwave.runtime import memory
 
 
@@ -47,3 +48,12 @@ def test_a_closed_standard_input_is_named(monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
     with pytest.raises(gw.GridwaveError, match="standard input: It is closed"):
         gw.load("-")
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs a path for a pipe")
+def test_a_picture_in_a_pipe_is_filled(tmp_path):
+    reading, writing = os.pipe()
+    with open(reading, "rb"):
+        with open(writing, "wb") as pipe:
+            pipe.write(b"P2 3 1 255 255 255 0\n")
+        assert fill_picture(f"/dev/fd/{reading}", (0, 0), (255, 0, 0, 255), str(tmp_path / "out.png"), 0, None) == 2

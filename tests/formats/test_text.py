@@ -50,7 +50,7 @@ def test_a_maze_however_it_was_saved(tmp_path, content):
     assert load(tmp_path, content).tiles.tolist() == list(map(list, ROWS))
 
 
-@pytest.mark.parametrize("title", ["My first maze\n", "Level 1\n\n", "# The cellar\n", "Maze1\n", "Puzzle #3\n"])
+@pytest.mark.parametrize("title", ["My first maze\n", "Level 1\n\n", "# The cellar\n", "Maze10\n", "Puzzle #3\n"])
 @pytest.mark.parametrize("body", [CLEAN, separated(","), separated(" ")])
 def test_a_title_is_skipped_with_a_warning(title, body):
     with pytest.warns(UserWarning, match="line 1"):
@@ -86,9 +86,9 @@ def test_tables_of_costs(text):
 @pytest.mark.parametrize(
     "text",
     [
-        *(caption + CLEAN for caption in ("4 5\n", "; 1\n", "// v2\n", "Cellar\n======\n", "Crypt\n")),
-        *(CLEAN + footer for footer in ("by me", "\nS = start\nG = goal\n")),
-        *(header + separated(",") for header in ("0,1,2,3,4\n", "A,B,C,D,E\n", "c1,c2,c3,c4,c5\n")),
+        *(caption + CLEAN for caption in ("4 5\n", "; 1\n", "// v2.1\n", "Cellar\n======\n", "Crypts\n")),
+        *(CLEAN + footer for footer in ("by them", "\nS = start\nG = goal\n")),
+        *(header + separated(",") for header in ("c1,c2,c3,c4,c5\n", "The cellar,,,,\n")),
         ",1,2,3,4,5\n" + "".join(f"{n},{','.join(row)}\n" for n, row in enumerate(ROWS, 1)),
         '"","V1","V2","V3","V4","V5"\n' + "".join(f'"{n}",{",".join(row)}\n' for n, row in enumerate(ROWS)),
     ],
@@ -98,17 +98,107 @@ def test_what_surrounds_a_maze_is_never_floor(text):
         assert gw.parse(text).tiles.tolist() == list(map(list, ROWS))
 
 
-def test_a_size_line_over_a_floor_of_spaces_and_a_header_over_numbers():
+def test_a_size_line_over_a_floor_of_spaces():
     with pytest.warns(UserWarning, match="Skipped line 1"):
         assert gw.parse("2 5\n#S# #\n#  G#").shape == (2, 5)
-    with pytest.warns(UserWarning, match="Skipped line 1"):
-        assert gw.parse("0,1,2\n0,1,0\n0,0,0", walls=[1]).shape == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("first", "body", "options"),
+    [
+        *((title, CLEAN, {}) for title in ("Maze1", "Crypt", "by me")),
+        *((header, separated(","), {}) for header in ("0,1,2,3,4", "A,B,C,D,E")),
+        ("0,1,2", "0,1,0\n0,0,0", {"walls": [1]}),
+        ("0,1,2", "5,7,5\n9,5,7", {"costs": "values"}),
+        ("0,1,2", "1,2,1\n1,9,1", {"costs": "values"}),
+        ("0,1", "5,7\n9,5", {"costs": "values"}),
+        ("col1,col2", "road,sea\nsea,road", {}),
+        ("   ", "S #\n# G", {}),
+        (",,", "S,,#\n#,,G", {}),
+    ],
+)
+def test_a_heading_that_fits_as_a_row_needs_skip(first, body, options):
+    text, clean = f"{first}\n{body}", gw.parse(body, **options).tiles
+    with pytest.raises(gw.GridwaveError, match=r"line 1.*skip=1.*skip=0"):
+        gw.parse(text, **options)
+    assert gw.parse(text, skip=1, **options).tiles.tolist() == clean.tolist()
+    assert gw.parse(text, skip=0, **options).shape == (len(clean) + 1, clean.shape[1])
 
 
 @pytest.mark.parametrize("text", ["S#G\n # \n   \n", "S,#,G\n,#,\n,,\n"])
-def test_a_blank_row_that_may_be_floor_gets_a_warning(text):
-    with pytest.warns(UserWarning, match="line 3.*margin"):
+def test_a_last_row_of_blanks_may_be_floor(text):
+    with pytest.raises(gw.GridwaveError, match=r"line 3.*skip=0"):
         gw.parse(text)
+    assert route(gw.parse(text, skip=0)) == 6
+
+
+def route(grid):
+    return gw.shortest_path(grid, *gw.find_ends(grid)).cost
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("0,1\n1,0", [[0, 1], [1, 0]]),
+        ("0,1\n0,0", [[0, 1], [0, 0]]),
+        ("1,2,3\n4,5,6", [[1, 2, 3], [4, 5, 6]]),
+        ("0,1,2\n2,1,0", [[0, 1, 2], [2, 1, 0]]),
+        ("[0,1,2,3]\n[7,6,5,4]", [[0, 1, 2, 3], [7, 6, 5, 4]]),
+        ("grid = [[0,1,2],[3,4,5]]", [[0, 1, 2], [3, 4, 5]]),
+        ("1,\uff11\uff0e\uff15\n1,1", [[1, 1.5], [1, 1]]),
+        ("1,\uff19,1\n1,1,1", [[1, 9, 1], [1, 1, 1]]),
+    ],
+)
+def test_a_small_grid_loads_as_it_is(text, rows):
+    assert gw.parse(text, costs="values").cost.tolist() == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "walls", "shape"),
+    [
+        ('["S..","...","..G"]', None, (3, 3)),
+        ("['S..', '...', '..G']", None, (3, 3)),
+        ('[["1","0"],["0","1"]]', "0", (2, 2)),
+        ("#######\n# $ . #\n# @ $ #\n# . * #\n#######", None, (5, 7)),
+        ("  ###\n ##.#\n##..#\n#@.##\n####", None, (5, 5)),
+    ],
+)
+def test_parse_reads_what_load_reads(tmp_path, text, walls, shape):
+    assert gw.parse(text, walls=walls).shape == load(tmp_path, text, walls=walls).shape == shape
+
+
+@pytest.mark.parametrize("title", ["My map", "My map,", "Report: 2024,\n,"])
+def test_a_title_over_two_rows_of_words(title):
+    with pytest.warns(UserWarning, match="Skipped line 1"):
+        assert gw.parse(f"{title}\nroad,sea\nsea,sand").tiles.tolist() == [["road", "sea"], ["sea", "sand"]]
+
+
+def test_moves_after_a_puzzle_are_no_part_of_it():
+    with pytest.warns(UserWarning, match="Skipped line 5"):
+        assert route(gw.parse("#####\n#S.G#\n#####\n\n" + "<^^>>>vv<v>>v<<\n" * 10)) == 2
+
+
+def test_two_gaps_in_the_border_are_the_ends():
+    assert route(gw.parse("#.###\n#...#\n###.#")) == 4
+    assert route(gw.parse("#####\n#S..#\n###.#")) == 3
+
+
+def test_letters_with_no_floor_need_their_walls_named():
+    text = "S,W,E\nR,W,R\nR,R,R"
+    with pytest.raises(gw.GridwaveError, match="walls='W'"):
+        gw.parse(text)
+    assert route(gw.parse(text, walls="W")) == 6
+
+
+@pytest.mark.parametrize("kind", ["", "type octile\n", "type hex\n", "type tile\n"])
+def test_a_moving_ai_map_of_any_type_keeps_its_walls(tmp_path, kind):
+    text = kind + "height 3\nwidth 3\nmap\n.T.\n.T.\n...\n"
+    is_other = "hex" in kind or "tile" in kind.split()
+    if is_other:
+        with pytest.raises(gw.GridwaveError, match="moves="):
+            load(tmp_path, text, "a.map")
+    for grid in (load(tmp_path, text, "a.map", moves=4 if is_other else None), gw.parse(text)):
+        assert gw.shortest_path(grid, (0, 0), (0, 2)).cost == 6
 
 
 @pytest.mark.parametrize(
@@ -150,14 +240,18 @@ def test_sep_overrides_the_guess():
         ("S..\n.#\n..G", {}, "line 2 has 2 cells"),
         ("\nS . .\n. #\n. . G", {}, "line 3 has 2 cells"),
         ("S..\n\n..G", {}, "line 2 has 0 cells"),
-        ("S01\n10G", {}, "'0', '1'.*--walls"),
-        ("S.X\nX.G", {}, "'X'.*--walls"),
-        ("+-+\nS G\n+-+", {}, r"'\+', '-'.*--walls"),
-        ("WWWWW\nWS.GW\nWWWWW", {}, "'W'.*--walls"),
-        (" ___\n|S G|", {}, "--walls"),
-        ("1,X,1\n1,X,1", {"costs": "values"}, "'X'.*--walls"),
+        ("S01\n10G", {}, "'0', '1'.*walls="),
+        ("S.X\nX.G", {}, "'X'.*walls="),
+        ("+-+\nS G\n+-+", {}, r"'\+', '-'.*walls="),
+        ("WWWWW\nWS.GW\nWWWWW", {}, "'W'.*walls="),
+        (" ___\n|S G|", {}, "walls="),
+        ("1,X,1\n1,X,1", {"costs": "values"}, "'X'.*walls="),
         ("S..#\n#. .#\n...G", {}, "line 2 has 5"),
-        ("0,1\n1,0", {}, "--walls"),
+        ("0,1\n1,0", {}, "walls="),
+        ("NRRD0004\n# Complete file format specification\ntype: short\ndimension: 3\nsizes: 4 4 4\n", {}, "A scan"),
+        ("Dear all,\nthe maze is attached.\nBest wishes\n", {}, "no map"),
+        (CLEAN, {"skip": -1}, "skip must be"),
+        (CLEAN, {"skip": 10**30}, "empty"),
         ("1,,3\n1,2,3", {"costs": "values"}, "line 1: value 2 is empty"),
         ("1,2\nN/A,3\n4,5", {"costs": "values"}, "'N/A'"),
         ("1,5;1.200\n3;4", {"costs": "values"}, "one decimal mark"),
@@ -165,7 +259,7 @@ def test_sep_overrides_the_guess():
         ('["S.", "G"', {}, "line 1.*JSON"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n", {}, "height of 2, but 1"),
         ("type octile\nheight 1\nwidth 2\nmap\n.x\n", {}, "line 5: 'x'"),
-        (CLEAN, {"threshold": 3}, "'threshold' doesn't apply"),
+        (CLEAN, {"threshold": 3}, "threshold= doesn't apply"),
     ],
 )
 def test_a_bad_file_names_itself_and_the_cause(tmp_path, content, options, cause):
@@ -206,3 +300,19 @@ def test_a_title_is_not_taken_for_a_moving_ai_header(tmp_path):
 @pytest.mark.parametrize("odd", ["sea★", "cafe\u0301", "5%", "❤️"])
 def test_a_table_of_words_may_have_a_symbol_in_a_cell(odd):
     assert gw.parse(f"grass,wall\n{odd},grass", walls=["wall"]).tiles.tolist() == [["grass", "wall"], [odd, "grass"]]
+
+
+@pytest.mark.parametrize(("wall", "encoding"), [("█", "cp437"), ("é", "cp1252")])
+def test_text_that_is_not_utf_8_needs_its_encoding(tmp_path, wall, encoding):
+    (tmp_path / "map.txt").write_bytes(f"S{wall}G\r\n...\r\n".encode(encoding))
+    with pytest.raises(gw.GridwaveError, match=f"map.txt: This isn't UTF-8.*encoding='{encoding}'"):
+        gw.load(tmp_path / "map.txt", walls=wall)
+    grid = gw.load(tmp_path / "map.txt", walls=wall, encoding=encoding)
+    assert gw.shortest_path(grid, (0, 0), (0, 2)).cost == 4
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "", 8])
+def test_an_unknown_encoding_is_refused(tmp_path, encoding):
+    (tmp_path / "map.txt").write_text("S.G")
+    with pytest.raises(gw.GridwaveError, match="is no encoding of text"):
+        gw.load(tmp_path / "map.txt", encoding=encoding)

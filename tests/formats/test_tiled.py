@@ -89,10 +89,8 @@ def test_json_objects_and_templates(load, tmp_path):
     expected = {"chest": [[0, 2]], "loot": [[0, 2]], "counter": [[0, 0], [0, 1]], "spawn": [[0, 1]]}
     assert marks(load(text, "map.tmj", walls=[])) == expected
     (tmp_path / "kit/bar.tj").unlink()
-    with pytest.warns(UserWarning, match=r"leave out 1 .*bar\.tj"):
-        assert "chest" in load(text, "map.tmj", walls=[]).marks
     with pytest.raises(gw.GridwaveError, match=r"bar\.tj"):
-        load(text, "map.tmj", layer="things")
+        load(text, "map.tmj", walls=[])
 
 
 def test_isometric_objects_and_offsets(load):
@@ -165,19 +163,23 @@ def test_members(load, name):
     assert drawn(load(text, "map.tmj", property=name)) == ".#."
 
 
-def test_a_property_with_several_members_names_them(load):
+def test_a_property_stands_for_its_one_boolean_member(load):
     tiles = tile(0, physics(prop("solid", "false") + prop("mass", 2, "int"))) + tile(1, physics(SOLID))
-    with pytest.warns(UserWarning, match=r"'physics\.solid'"):
-        assert drawn(load(tmx(tileset(tiles) + layer("1,2,3")), property="physics")) == ".#."
+    assert drawn(load(tmx(tileset(tiles) + layer("1,2,3")), property="physics")) == ".#."
+    text = tmx(tileset(tiles + tile(2, physics(prop("wet", "true") + prop("solid", "false")))) + layer("1,2,3"))
+    with pytest.raises(gw.GridwaveError, match=r"'solid', 'wet'.*property='physics\.solid'"):
+        load(text, property="physics")
+    assert drawn(load(text, property="physics.solid")) == ".#."
 
 
 def test_class_defaults_come_from_the_project(load, tmp_path):
     tiles = tile(0, "", 'type="Rock"') + tile(1, prop("collides", "false"), 'class="Rock"') + tile(2, physics(""))
     text = tmx(tileset(tiles) + layer("1,2,3"))
-    with pytest.warns(UserWarning, match=r"'Rock'.*\.tiled-project"):
-        assert drawn(load(text, "maps/a.tmx", property="collides")) == "..."
-    with pytest.raises(gw.GridwaveError, match=r"\.tiled-project"):
-        load(text, "maps/a.tmx", property="physics.solid")
+    for name in ("collides", "physics.solid"):
+        with pytest.raises(gw.GridwaveError, match=r"'Rock'.*\.tiled-project.*holds \{\}"):
+            load(text, "maps/a.tmx", property=name)
+    (tmp_path / "game.tiled-project").write_text("{}")
+    assert drawn(load(text, "maps/a.tmx", property="collides")) == "..."
     body = {"name": "physics", "type": "class", "propertyType": "Body", "value": {}}
     classes = [
         {"name": "Rock", "type": "class", "members": [{"name": "collides", "type": "bool", "value": True}, body]},
@@ -194,7 +196,7 @@ def test_costs_by_property_come_from_the_topmost_tile_that_has_it(load):
     text = tmx(tileset(tiles) + layer("1,1,0,1") + layer("3,2,3,4", "top"), cols=4)
     grid = load(text, costs="effort", walls="4-9")
     assert (grid.cost.tolist(), grid.tiles.tolist()) == ([[5, 0.5, 1, np.inf]], [[3, 2, 3, 4]])
-    with pytest.raises(gw.GridwaveError, match="'word' of tile 3 must be a number"):
+    with pytest.raises(gw.GridwaveError, match="'word' must be a number"):
         load(text, costs="word")
     with pytest.raises(gw.GridwaveError, match=r"property 'efort'.*'effort'"):
         load(text, costs="efort")
@@ -219,3 +221,132 @@ def test_a_real_maps_shapes(real_maps):
     grid = gw.load(real_maps / "tiled/rs-tiled/tiled_csv.tmx", layer="Object group")
     assert not grid.passable[:4, :9].any()  # its rectangle, of 285 by 135 pixels
     assert grid.passable[5, :9].all()
+
+
+def collider(shapes, local=0, attributes=""):
+    return f'<tile id="{local}" {attributes}><objectgroup>{shapes}</objectgroup></tile>'
+
+
+WHOLE = '<object x="0" y="0" width="16" height="16"/>'
+# A picture of 2 × 3 cells, with a shape over its top left cell
+TALL = collider(WHOLE, attributes='width="32" height="48"')
+
+
+@pytest.mark.parametrize("options", [{}, {"walls": []}, {"layer": "things"}])
+def test_a_collision_shape_blocks_the_centres_that_it_covers(load, options):
+    thin = collider('<object x="0" y="0" width="16" height="3"/>', 1)
+    round_one = collider('<object x="2" y="2" width="12" height="12"><ellipse/></object>', 2)
+    body = tileset(collider(WHOLE) + thin + round_one) + layer("1,2,3,4") + layer("4,4,4,4", "top") + objects("")
+    assert drawn(load(tmx(body, cols=4), **options)) == "#.#."
+
+
+@pytest.mark.parametrize(
+    ("flips", "expected"),
+    [
+        (0, "#../.../..."),
+        (1 << 31, ".#./.../..."),
+        (1 << 30, ".../.../#.."),
+        (1 << 29, ".../#../..."),
+        (1 << 29 | 1 << 31, ".../..#/..."),  # a quarter turn clockwise
+    ],
+)
+def test_collision_shapes_follow_a_tiles_flips(load, flips, expected):
+    assert drawn(load(tmx(tileset(TALL) + layer(f"0,0,0,0,0,0,{flips + 1},0,0"), 3, 3))) == expected
+
+
+@pytest.mark.parametrize(
+    ("attributes", "expected"),
+    [
+        ('gid="1" x="16" y="48"', ".#./.../..."),
+        (f'gid="{(1 << 31) + 1}" x="16" y="48"', "..#/.../..."),
+        ('gid="1" x="0" y="48" width="64" height="48"', "##./.../..."),
+        ('gid="1" x="0" y="0" rotation="90"', "..#/.../..."),
+    ],
+)
+def test_a_tile_object_has_its_tiles_collision_shapes(load, attributes, expected):
+    assert drawn(load(tmx(tileset(TALL) + objects(f"<object {attributes}/>"), 3, 3))) == expected
+
+
+def test_collision_shapes_in_json_on_hexagons_and_on_diamonds(load):
+    tiles = [{"id": 0, "objectgroup": {"objects": [{"x": 4, "y": 4, "width": 8, "height": 8}]}}]
+    sizes = {"width": 2, "height": 2, "tilewidth": 16, "tileheight": 16, "hexsidelength": 8}
+    parts = {"layers": [{"type": "tilelayer", "data": [0, 1, 1, 0]}], "tilesets": [{"firstgid": 1, "tiles": tiles}]}
+    assert drawn(load(json.dumps(sizes | parts | {"orientation": "hexagonal"}), "map.tmj")) == ".#/#."
+    diamond = '<grid orientation="isometric" width="32" height="16"/>' + collider(WHOLE, 0, 'width="32" height="64"')
+    assert drawn(load(tmx(tileset(diamond) + layer("0,0,0,0,1,0,0,0,0"), 3, 3, ISOMETRIC))) == ".../.#./..."
+
+
+def test_a_vast_collision_shape_is_refused(load):
+    with pytest.raises(gw.GridwaveError, match="spans over 4,096 cells"):
+        load(tmx(tileset(collider('<object width="1e6" height="1e6"/>')) + layer("1,0,0")))
+
+
+@pytest.mark.parametrize("shown", [0, 1])
+def test_ids_count_under_other_layers(load, shown):
+    text = tmx(layer("1,2,3,0") + layer("9,9,4,0", "shadow", f'visible="{shown}"'), cols=4)
+    assert (drawn(load(text, walls=[2])), drawn(load(text, walls=[0]))) == (".#..", "...#")
+    assert load(text, costs={2: np.inf, 3: 5, 4: 2, 0: 7}).cost.tolist() == [[1, np.inf, 2, 7]]
+
+
+def test_objects_have_properties_of_their_own_and_of_their_tiles_and_templates(load, tmp_path):
+    solid, open_one = f"<properties>{SOLID}</properties>", f"<properties>{prop('solid', 'false')}</properties>"
+    (tmp_path / "rock.tx").write_text(f'<template><object width="16" height="16">{solid}</object></template>')
+    placed = (
+        f'<object gid="1" x="0" y="16"/><object gid="1" x="16" y="16">{open_one}</object>'
+        f'<object x="32" width="16" height="16">{solid}</object><object template="rock.tx" x="48"/>'
+        f'<object type="spawn" x="64" width="16" height="16">'
+        f"<properties>{prop('effort', 3, 'int')}</properties></object>"
+    )
+    grid = load(tmx(tileset(tile(0, SOLID)) + objects(placed), cols=5), property="solid", costs="effort")
+    assert (drawn(grid), grid.cost[0, 4]) == ("#.##.", 3)
+
+
+def test_a_tile_cut_from_a_larger_image_has_its_own_size(load):
+    cut = '<tile id="0" x="32" y="0" width="16" height="16"><image width="48" height="32"/></tile>'
+    assert drawn(load(tmx(tileset(cut) + objects('<object gid="1" x="0" y="32"/>'), 2), layer="things")) == ".../#.."
+
+
+@pytest.mark.parametrize(("x", "expected"), [(3, "#.#"), (16, ".##"), (-16, "..#")])
+def test_a_tilesets_offset_moves_its_tiles(load, x, expected):
+    body = tileset(f'<tileoffset x="{x}" y="0"/>') + tileset(first=5) + layer("1,0,5")
+    assert drawn(load(tmx(body), layer="ground")) == expected
+
+
+def test_an_offset_that_lines_a_tall_picture_up_moves_nothing(load):
+    tall = '<tileset firstgid="1" tilewidth="32" tileheight="32"><tileoffset x="0" y="8"/></tileset>'
+    body = tall + layer("1,0,0,0") + objects('<object name="it" gid="1" x="16" y="16"/>')
+    grid = load(tmx(body, 2, 2, ISOMETRIC), layer="ground")
+    assert (drawn(grid), marks(grid)) == ("#./..", {"it": [[0, 0]]})
+
+
+def test_an_objects_own_shape_replaces_its_templates(load, tmp_path):
+    (tmp_path / "a.tx").write_text('<template><object><polygon points="0,0 48,0 48,48 0,48"/></object></template>')
+    placed = '<object template="a.tx" x="0" y="8"><polyline points="1,0 40,0"/></object>'
+    assert drawn(load(tmx(objects(placed), 3), layer="things")) == "###/.../..."
+
+
+def test_an_oblique_map_is_sheared_on_the_screen(load):
+    oblique = 'orientation="oblique" tilewidth="16" tileheight="16" skewx="16"'
+    body = layer("0,1,0,0,0,0", attributes='offsety="16"') + objects(
+        '<object name="it" x="32" width="16" height="32"/>'
+    )
+    grid = load(tmx(body, 2, 3, oblique), layer="ground")
+    assert (drawn(grid), marks(grid)) == (".../#..", {"it": [[0, 2], [1, 2]]})
+    with pytest.raises(gw.GridwaveError, match="orientation 'spiral' isn't known"):
+        load(tmx(layer("0,1,0"), attributes='orientation="spiral"'), layer="ground")
+
+
+def test_an_id_that_no_layer_holds_may_be_a_slip(load):
+    text = tmx(layer("1,2,3"))
+    with pytest.raises(gw.GridwaveError, match=r"No cell holds 7.*walls=''"):
+        load(text, walls=[7])
+    assert drawn(load(text, walls="")) == "..."
+    assert load(text, costs={2: 5, "other": 3}).cost.tolist() == [[3, 5, 3]]
+
+
+def test_a_map_with_collision_shapes_needs_all_its_tilesets(load, tmp_path):
+    text = tmx(tileset(collider(WHOLE)) + '<tileset firstgid="5" source="rocks.tsx"/>' + layer("1,0,5"))
+    with pytest.raises(gw.GridwaveError, match=r"missing tileset may have more.*rocks\.tsx"):
+        load(text)
+    (tmp_path / "rocks.tsx").write_text(tileset(collider(WHOLE)))
+    assert drawn(load(text)) == "#.#"

@@ -19,7 +19,7 @@ def scan(dtype, inside, outside=0):
 @pytest.mark.parametrize(("dtype", "inside"), [("u1", 1), ("u1", 255), ("u2", 255), ("u2", 65535)])
 def test_a_mask_of_a_thin_vessel_is_not_silently_costs(tmp_path, dtype, inside):
     tifffile.imwrite(tmp_path / "mask.tif", scan(dtype, inside))
-    with pytest.warns(UserWarning, match="seems to be a mask.*--walls 0"):
+    with pytest.raises(gw.GridwaveError, match=r"a mask.*walls=\[0\]"):
         gw.load(tmp_path / "mask.tif", stack=True)
     assert gw.load(tmp_path / "mask.tif", stack=True, walls=[0]).passable.sum() == 7
 
@@ -35,12 +35,10 @@ def test_a_threshold_in_a_scans_own_values(tmp_path, dtype, outside, threshold, 
 
 
 @pytest.mark.parametrize("across", [1, 0.5])
-def test_an_xarray_that_loses_its_spacing(across):
+def test_an_xarray_keeps_its_spacing(across):
     coords = {"z": np.arange(3) * 2.5, "y": np.arange(5) * across, "x": np.arange(6) * across}
     array = xr.DataArray(np.ones((3, 5, 6)), coords, ("z", "y", "x"))
-    with pytest.warns(UserWarning, match=r"Pass its spacing, or use gw.load\(array, stack=True\)"):
-        gw.Grid.from_cost(array)
-    assert gw.load(array, stack=True).spacing == (2.5, across, across)
+    assert gw.Grid.from_cost(array).spacing == gw.load(array, stack=True).spacing == (2.5, across, across)
 
 
 def test_a_thin_volume_in_a_call_that_takes_no_moves():
@@ -57,13 +55,6 @@ def test_layers_that_differ_are_called_layers():
 
 def test_layers_of_text_in_json_name_the_option(tmp_path):
     (tmp_path / "house.json").write_text(json.dumps([["S.#", "..#"], ["#..", "##G"]]))
-    with pytest.warns(UserWarning, match="read as one cell.*--stack"):
+    with pytest.raises(gw.GridwaveError, match=r"seem to be rows.*stack=True"):
         gw.load(tmp_path / "house.json")
     assert gw.load(tmp_path / "house.json", stack=True).shape == (2, 2, 3)
-
-
-def test_only_a_tiff_or_an_array_is_offered_as_a_stack():
-    from gridwave.cli.places import given_cell
-
-    with pytest.raises(gw.GridwaveError, match="If it is a TIFF or an array that holds layers, pass --stack"):
-        given_cell((0, 0, 0), gw.parse("..."), "--from")

@@ -15,7 +15,7 @@ from samples_volumes import COSTS, IMAGEJ, OME, SCENARIO, VOXELS, tiff
 
 import gridwave as gw
 from gridwave.errors import InputError
-from gridwave.formats.movingai import read_scenario
+from gridwave.formats.text.moving_ai import read_scenario
 
 OPEN = COSTS % 7 != 0
 SPACING = (3.0, 0.3, 0.7)
@@ -52,7 +52,7 @@ def test_an_array_of_three_axes_is_a_volume(name):
 @pytest.mark.parametrize("name", ["a.npy", "a.json", "a.zarr"])
 def test_a_colour_picture_is_refused_unless_the_call_says_volume(name):
     stored(name, np.ones((5, 6, 3), np.uint8))
-    with pytest.raises(InputError, match="--stack"):
+    with pytest.raises(InputError, match="stack=True"):
         gw.load(name, walls=[0])
     for says in ({"stack": True}, {"moves": 18}, {"moves": iter([(1, 0, 0)])}, {"spacing": (1, 2, 3)}):
         assert gw.load(name, walls=[0], **says).shape == (5, 6, 3)
@@ -63,7 +63,7 @@ def test_layers_of_text_in_json():
 
 
 def test_stack_is_refused_where_there_is_no_volume():
-    with pytest.raises(InputError, match="'stack' doesn't apply"):
+    with pytest.raises(InputError, match="stack= doesn't apply"):
         load("a.txt", "..\n..\n", stack=True)
     with pytest.raises(InputError, match="this map is 2-D"):
         gw.load(stored("a.npy", OPEN[0]), stack=True)
@@ -119,8 +119,8 @@ def test_an_xarray_is_stacked_by_the_names_of_its_axes():
         gw.load(uneven, stack=True)
     assert gw.load(uneven, stack=True, spacing=SPACING).spacing == SPACING
     for unusable in (array.drop_vars("z"), array.rename(y="lat", x="lon")):
-        with pytest.warns(UserWarning, match="--spacing"):
-            assert gw.load(unusable, stack=True).spacing is None
+        with pytest.raises(InputError, match="spacing="):
+            gw.load(unusable, stack=True)
 
 
 @pytest.mark.parametrize("content", [IMAGEJ, OME], ids=["ImageJ", "OME"])
@@ -131,8 +131,11 @@ def test_a_tiff_stack_has_its_spacing(content):
     assert gw.load("a.tif", stack=True, spacing=SPACING).spacing == SPACING
     assert gw.load("a.tif", stack=True, threshold=9).passable.tolist() == (COSTS >= 9).tolist()
     for options in ({}, {"threshold": 9}):
-        with pytest.warns(UserWarning, match="stack=True"):
-            assert gw.load("a.tif", **options).shape == (5, 6)
+        with pytest.raises(InputError, match=r"several pages.*stack=True.*band=1"):
+            gw.load("a.tif", **options)
+    page = gw.load("a.tif", band=2)
+    assert (page.cost.tolist(), page.spacing) == (COSTS[1].tolist(), (0.5, 0.25))
+    assert gw.shortest_path(grid, (0, 0, 0), (0, 0, 1)).space.length_unit == "µm"
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -172,11 +175,12 @@ def test_the_channels_of_a_stack():
     assert load("a.tif", coloured, stack=True, threshold=128).passable.tolist() == OPEN.tolist()
 
 
-@pytest.mark.parametrize(("white", "advice"), [(1, {"walls": [0]}), (255, {"threshold": 128})])
-def test_a_mask_read_as_costs_gets_a_warning(white, advice):
-    with pytest.warns(UserWarning, match=f"--{next(iter(advice))}"):
+@pytest.mark.parametrize("white", [1, 255])
+def test_a_mask_needs_its_walls_named(white):
+    with pytest.raises(InputError, match=r"walls=\[0\]"):
         load("a.tif", tiff(OPEN * np.uint8(white)), stack=True)
-    assert gw.load("a.tif", stack=True, **advice).passable.tolist() == OPEN.tolist()
+    assert gw.load("a.tif", stack=True, walls=[0]).passable.tolist() == OPEN.tolist()
+    assert gw.load("a.tif", stack=True, invert=True).passable.tolist() == (~OPEN).tolist()
 
 
 def test_a_stack_that_is_cut_short_is_refused():
@@ -290,3 +294,9 @@ def test_flat_formats_refuse_a_volume(name):
             gw.save(name, result)
     with pytest.raises(InputError, match="only 2-D"):
         gw.save(name, OPEN, like=OPEN)
+
+
+def test_a_scan_with_a_spacing_is_crossed_in_26_directions():
+    gw.save("a.tif", gw.Grid(np.ones((3, 3, 3), bool), spacing=(2, 1, 2)))
+    for options, cost in (({}, 6), ({"spacing": (4, 2, 4)}, 12), ({"moves": 6}, 10)):
+        assert gw.shortest_path(gw.load("a.tif", stack=True, **options), (0, 0, 0), (2, 2, 2)).cost == cost
