@@ -1,17 +1,15 @@
-"""The links that --link and --link-tile add to a map."""
+"""Links as a user names them: by their two cells, or by a tile whose cells are all joined."""
 
-import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gridwave.cli import ends
-from gridwave.cli.places import given_cell
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, option, warn
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import data_of
+from gridwave.problem.places import given_cell
 from gridwave.runtime import memory
 
 
@@ -23,18 +21,19 @@ class Link(NamedTuple):
 
 def with_links(grid: Grid, links: Sequence[Link], tiles: Sequence[str]) -> Grid:
     if links:
-        tails = [given_cell(link.a, grid, "--link") for link in links]
-        heads = [given_cell(link.b, grid, "--link") for link in links]
+        tails = [given_cell(link.a, grid, "link") for link in links]
+        heads = [given_cell(link.b, grid, "link") for link in links]
         grid = grid.with_links(tails, heads, [link.cost for link in links])
     for tile in dict.fromkeys(tiles):
-        cells = ends.tile_cells(grid, "--link-tile", tile)
-        if len(cells) == 1:
-            raise InputError(f"--link-tile: the map has only one {brief(tile)}, and a link needs two ends.")
+        cells = grid.find_all(tile)
+        if len(cells) < 2:
+            held = f"{'only one' if len(cells) else 'no'} {brief(tile)}"
+            raise InputError(f"{option('link_tile')}: the map has {held}, and a link needs two ends.")
         memory.require(200 * len(cells) ** 2, f"Linking each of {len(cells):,} cells of {brief(tile)} to every other")
         first, second = np.triu_indices(len(cells), 1)
         grid = grid.with_links(cells[first], cells[second])
     data = data_of(grid)
     if data.links and not (usable := data.are_open(data.links.tails)).all():
         cell = tuple(data.links.tails[usable.argmin()].tolist())
-        warnings.warn(f"A link ends on the wall at {cell}, so it can't be used.", stacklevel=1)
+        warn(f"A link ends on the wall at {cell}, so it can't be used.")
     return grid

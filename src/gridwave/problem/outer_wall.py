@@ -4,47 +4,93 @@ The outside is all that a ball sweeps as it rolls round the maze. The ball is se
 follows a wall of any shape, and rolls over an opening without falling in.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from gridwave.geometry.clearance import clearance
 from gridwave.grid import Grid, planes
 from gridwave.grid.cells import CellArray
-from gridwave.grid.grid import data_of, from_data
+from gridwave.grid.grid import data_of
 from gridwave.grid.planes import Mask
 from gridwave.regions.flooding import flood
 from gridwave.regions.labelling import label
 from gridwave.runtime import memory
-from gridwave.runtime.slices import bands
 
 _BALL_RADIUS = 4  # in corridors
 _SAMPLED_LINES = 256
+_MANY = 12  # squares of corridor, in the smallest maze
+_FEW_BENDS = 9  # such as an opening and a caption make
+_QUICKLY_SEARCHED = 250_000  # pixels
 
 
 @dataclass(frozen=True)
 class OuterWall:
     outside: Mask  # the open pixels beyond it
     openings: list[CellArray]  # the pixels across each gap, in row order
-    corridor: int  # the usual width of a corridor
     is_solid: bool  # it is mostly wall, unlike the outline of scattered obstacles
+    is_maze: bool  # it has two openings, round many corridors that are about as narrow as those
 
-    def close(self, grid: Grid) -> Grid:
-        """The grid with the outside made wall."""
-        data = data_of(grid)
-        plane = planes.pack(grid.shape, lambda rows: data.open_band(rows) & ~self.outside[rows])
-        return from_data(replace(data, plane=plane))
+    def outside_plane(self) -> planes.Plane:
+        return planes.pack(self.outside.shape, self.outside.__getitem__)
 
 
 def find_outer_wall(grid: Grid) -> OuterWall | None:
     """None if the walls enclose nothing."""
-    is_open = planes.unpack(data_of(grid).plane, grid.shape)
+    return _outer_wall(_open_pixels(grid))
+
+
+def find_maze_wall(grid: Grid) -> OuterWall | None:
+    """The outer wall, if the picture is a maze. Rolling the ball is slow, so a large picture is glanced at first."""
+    is_open = _open_pixels(grid)
+    if is_open.size > _QUICKLY_SEARCHED and not _may_be_maze(is_open):
+        return None
+    wall = _outer_wall(is_open)
+    return wall if wall and wall.is_maze else None
+
+
+def _open_pixels(grid: Grid) -> Mask:
+    memory.require(grid.shape[0] * grid.shape[1], "Finding the outer wall")
+    return planes.unpack(data_of(grid).plane, grid.shape)
+
+
+def _may_be_maze(is_open: Mask) -> bool:
     corridor = usual_run(is_open)
+    if not corridor or is_open.size < (2 * corridor) ** 2:
+        return False
+    step = max(corridor, max(is_open.shape) // _SAMPLED_LINES)
+    sides = (lines[:, ::way] for lines in (is_open[::step], is_open[:, ::step].T) for way in (1, -1))
+    if not any(_is_smooth(lines, corridor) for lines in sides):
+        return False
+    if (factor := corridor // 10) < 2:
+        return True
+    for _ in range(2):  # a smaller copy, which keeps every wall
+        whole = len(is_open) // factor * factor
+        is_open = np.transpose(is_open[:whole].reshape(-1, factor, is_open.shape[1]).all(axis=1))
+        if not is_open.size:
+            return True
+    wall = _outer_wall(np.ascontiguousarray(is_open))
+    return bool(wall and wall.is_solid and 2 <= len(wall.openings) <= 4)
+
+
+def _is_smooth(lines: Mask, corridor: int) -> bool:
+    """Whether the walls that these lines first meet make an even face, as scattered obstacles don't."""
+    depths, passes = lines.argmin(axis=1), lines.all(axis=1)
+    if not depths.any():
+        return False
+    first, last = np.flatnonzero(depths)[[0, -1]]
+    depths = np.where(passes, lines.shape[1], depths)[first : last + 1]
+    bends = np.abs(np.diff(depths[depths > 0], 2)) > corridor
+    return bool(np.count_nonzero(bends) <= max(_FEW_BENDS, len(bends) / 5))
+
+
+def _outer_wall(is_open: Mask) -> OuterWall | None:
+    corridor, (rows, cols) = usual_run(is_open), is_open.shape
     if not corridor:
         return None
-    radius = min(_BALL_RADIUS * corridor, max(grid.shape))
+    radius = min(_BALL_RADIUS * corridor, max(rows, cols))
     margin = radius + 1
-    memory.require(10 * (grid.shape[0] + 2 * margin) * (grid.shape[1] + 2 * margin), "Finding the outer wall")
+    memory.require(10 * (rows + 2 * margin) * (cols + 2 * margin), "Finding the outer wall")
     centres = flood(_near(np.pad(_maze_walls(~is_open, corridor), margin), radius), (0, 0))
     # One pixel is kept all round, since a maze with no margin opens on what lies past the picture.
     swept = _near(centres, radius)[radius:-radius, radius:-radius]
@@ -53,8 +99,22 @@ def find_outer_wall(grid: Grid) -> OuterWall | None:
     if not inside.any():
         return None
     gaps = outline & inside
-    is_solid = 3 * np.count_nonzero(gaps) < np.count_nonzero(outline)
-    return OuterWall(is_open & ~inside, _openings(gaps, corridor), corridor, bool(is_solid))
+    is_solid, openings = bool(3 * np.count_nonzero(gaps) < np.count_nonzero(outline)), _openings(gaps, corridor)
+    is_maze = is_solid and len(openings) == 2 and _has_corridors(inside, openings)
+    return OuterWall(is_open & ~inside, openings, is_solid, is_maze)
+
+
+def _has_corridors(inside: Mask, openings: list[CellArray]) -> bool:
+    """A house has few rooms, or rooms that are wider than its doors. A maze may have one hall."""
+    area = np.count_nonzero(inside)
+    perimeter = np.count_nonzero(inside[1:] != inside[:-1]) + np.count_nonzero(inside[:, 1:] != inside[:, :-1])
+    width = 2 * area / max(int(perimeter), 1)
+    door = max(float(np.linalg.norm(np.ptp(cells, axis=0))) + 1 for cells in openings)
+    if area < _MANY * width**2 or door < 0.7 * width:
+        return False
+    middles = label(inside & ~_near(~inside, int(0.75 * max(door, width)) + 2)).areas  # of the rooms
+    hall = middles.max(initial=0)
+    return bool(hall < 0.2 * area and middles.sum() - hall < 0.03 * area)
 
 
 def usual_run(mask: Mask) -> int:
@@ -78,10 +138,7 @@ def _maze_walls(walls: Mask, corridor: int) -> Mask:
     # An arc between two openings of a round maze stands further out than the rest.
     slack = np.where(2 * spans >= 3 * corridor, corridor, corridor // 2)[:, None]
     is_among = (first >= first[is_long].min(axis=0) - slack) & (last <= last[is_long].max(axis=0) + slack)
-    kept = np.append(False, is_among.all(axis=1))
-    for rows in bands(walls.shape):
-        walls[rows] = kept[pieces.labels[rows]]
-    return walls
+    return pieces.mask(is_among.all(axis=1))
 
 
 def _near(mask: Mask, radius: int) -> Mask:
@@ -99,10 +156,7 @@ def _without_dents(inside: Mask, outline: Mask, corridor: int) -> Mask:
     """The ball also misses the dents in a wall's outer face. Unlike a corridor, a dent is wider than it is deep."""
     regions = label(inside)
     widths = np.bincount(regions.labels[outline], minlength=regions.count + 1)[1:]
-    kept = np.append(False, regions.areas > widths * max(1.5, corridor))
-    for rows in bands(inside.shape):
-        inside[rows] = kept[regions.labels[rows]]
-    return inside
+    return regions.mask(regions.areas > widths * max(1.5, corridor))
 
 
 def _openings(gaps: Mask, corridor: int) -> list[CellArray]:
