@@ -8,6 +8,9 @@ from libc.stdlib cimport free
 
 cdef extern from "core/pace.h" nogil:
     void gw_times(int pace, double steepest, double rise, double length, double* there, double* back) noexcept
+    void gw_slide_times(
+        int pace, double steepest, double rise, double next_rise, double length, double* there, double* back
+    ) noexcept
 
 
 cdef struct Stride:
@@ -45,7 +48,7 @@ cdef inline int list_flat_edges(
         if terrain.is_reversed:
             stride = Stride(to_row, to_col, row, col, -stride.down, -stride.right, moves.undo[line][move])
         ends = here + terrain.share_there * cost_if_broken(terrain, to_row, to_col)
-        if moves.slides and move >= 8:
+        if is_slide(moves, move):
             crossed = cells_crossed(terrain, &stride)
             if crossed < 0:
                 continue
@@ -117,19 +120,28 @@ cdef inline bint may_step(const Terrain* terrain, const Stride* step) noexcept n
     return down_first + across_first >= moves.sides_needed
 
 
-cdef inline double cells_crossed(const Terrain* terrain, const Stride* slide) noexcept nogil:
-    """The summed cost of the two cells that a knight's move slides across, or -1 if a wall or a fence is in its way.
+cdef inline bint is_slide(const Moves* moves, int move) noexcept nogil:
+    return moves.slides and move >= 8
 
-    It goes one cell the long way, one aside, and one more the long way.
-    """
+
+cdef inline Stride middle_of(const Terrain* terrain, const Stride* slide) noexcept nogil:
+    """A knight's move slides one cell the long way, one aside, and one more the long way. This is the step aside."""
     cdef int down = slide.down // 2, right = slide.right // 2  # the long way: the halves round toward zero
     cdef int64_t row = wrapped(slide.row + down, terrain.rows), col = wrapped(slide.col + right, terrain.cols)
-    cdef int64_t next_row = row if down else slide.to_row, next_col = col if right else slide.to_col
+    cdef int64_t to_row = row if down else slide.to_row, to_col = col if right else slide.to_col
+    return Stride(row, col, to_row, to_col, slide.down - 2 * down, slide.right - 2 * right, slide.move)
+
+
+cdef inline double cells_crossed(const Terrain* terrain, const Stride* slide) noexcept nogil:
+    """The summed cost of the two cells that a knight's move slides across, or -1 if a wall or a fence is in its way."""
+    cdef Stride aside = middle_of(terrain, slide)
+    cdef int down = slide.down // 2, right = slide.right // 2
+    cdef int64_t row = aside.row, col = aside.col, next_row = aside.to_row, next_col = aside.to_col
     if not (is_set(terrain.open, row, col) and is_set(terrain.open, next_row, next_col)):
         return -1
     if terrain.has_fences and (
         is_fenced(terrain, slide.row, slide.col, down, right)
-        or is_fenced(terrain, row, col, slide.down - 2 * down, slide.right - 2 * right)
+        or is_fenced(terrain, row, col, aside.down, aside.right)
         or is_fenced(terrain, next_row, next_col, down, right)
     ):
         return -1
@@ -139,13 +151,20 @@ cdef inline double cells_crossed(const Terrain* terrain, const Stride* slide) no
 cdef inline double price(const Terrain* terrain, const Stride* stride, double length) noexcept nogil:
     """What a move costs where every cell costs 1. inf forbids it."""
     cdef int64_t here = stride.row * terrain.cols + stride.col, there = stride.to_row * terrain.cols + stride.to_col
-    cdef double rise, time, time_back
+    cdef double first, middle, last, time, time_back
+    cdef Stride aside
     if are_given(terrain.move_costs):
         return float_at(terrain.move_costs, here * terrain.moves.count + stride.move)
     if not are_given(terrain.heights):
         return length
-    rise = float_at(terrain.heights, there) - float_at(terrain.heights, here)
-    gw_times(terrain.pace, terrain.steepest, rise, length, &time, &time_back)
+    first, last = float_at(terrain.heights, here), float_at(terrain.heights, there)
+    if not is_slide(terrain.moves, stride.move):
+        gw_times(terrain.pace, terrain.steepest, last - first, length, &time, &time_back)
+        return time
+    aside = middle_of(terrain, stride)
+    here, there = aside.row * terrain.cols + aside.col, aside.to_row * terrain.cols + aside.to_col
+    middle = 0.5 * (float_at(terrain.heights, here) + float_at(terrain.heights, there))
+    gw_slide_times(terrain.pace, terrain.steepest, middle - first, last - middle, length, &time, &time_back)
     return time
 
 

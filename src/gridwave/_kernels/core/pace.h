@@ -47,4 +47,15 @@ GW_INLINE void gw_times(int pace, double steepest, double rise, double length, d
     *back = rise <= 0 ? up : down;
 }
 
+/* The same for a knight's move that slides, which is two halves, each with its own rise. */
+GW_INLINE void gw_slide_times(
+    int pace, double steepest, double rise, double next_rise, double length, double *there, double *back
+) {
+    double first, first_back, second, second_back;
+    gw_times(pace, steepest, rise, 0.5 * length, &first, &first_back);
+    gw_times(pace, steepest, next_rise, 0.5 * length, &second, &second_back);
+    *there = first + second;
+    *back = first_back + second_back;
+}
+
 #endif
