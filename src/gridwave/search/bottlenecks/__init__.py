@@ -1,0 +1,1 @@
+"""Fields that score a route by its worst cell or step."""
