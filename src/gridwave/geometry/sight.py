@@ -1,5 +1,7 @@
 """Straight lines between the centres of cells."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,7 @@ from gridwave.grid.grid import GridLike, data_of
 from gridwave.runtime.memory import guarded
 
 _NO_MOVES = MoveTable([], [], (False, False), (False, False), 0, False)
+_NO_LENGTHS = np.ones((1, 0))
 
 
 @guarded
@@ -23,23 +26,28 @@ def visible(grid: GridLike, a: CellsLike, b: CellsLike) -> NDArray[np.bool_]:
     array([ True, False])
     """
     data = data_of(grid)
-    return np.isfinite(Sight(data, "visible", priced=False).mean_costs(*as_cell_pairs(a, b, data.shape)))
+    refuse_lines(data, "visible")
+    return np.isfinite(line_costs(data, *as_cell_pairs(a, b, data.shape), priced=False))
 
 
-class Sight:
-    def __init__(self, data: GridData, job: str, *, priced: bool) -> None:
-        data.refuse_hexes(job)
-        # These say what a move costs or whether it is allowed, and a straight line is no move.
-        data.refuse(job, "heights", "move_costs")
-        self._rows = data.shape[-2]
-        self._graph = Graph(data.plane, stack_shape(data.shape), _NO_MOVES, np.ones((1, 0)), False)
-        if data.costs and priced:
-            self._graph.add_costs(data.costs.values, False)
-        if data.fences:
-            self._graph.add_fences(data.fences.sides)
+def line_costs(data: GridData, starts: CellArray, ends: CellArray, *, priced: bool) -> NDArray[np.float64]:
+    """The mean cost of the cells along each line, by length. It is inf if the line touches a wall or a fence."""
+    means = np.empty(len(ends))
+    mean_costs(graph_for_lines(data, priced=priced), data.shape[-2], starts, ends, means)
+    return means
 
-    def mean_costs(self, starts: CellArray, ends: CellArray) -> NDArray[np.float64]:
-        """The mean cost of the cells along each line, by length. It is inf if the line isn't clear."""
-        means = np.empty(len(ends))
-        mean_costs(self._graph, self._rows, starts, ends, means)
-        return means
+
+def refuse_lines(data: GridData, job: str) -> None:
+    """Refuse a map on which a straight line has no meaning."""
+    data.refuse_hexes(job)
+    # These say what a move costs or whether it is allowed, and a straight line is no move.
+    data.refuse(job, "heights", "move_costs")
+
+
+def graph_for_lines(data: GridData, *, priced: bool) -> Graph:
+    graph = Graph(data.plane, stack_shape(data.shape), _NO_MOVES, _NO_LENGTHS, False)
+    if data.costs and priced:
+        graph.add_costs(data.costs.values, False)
+    if data.fences:
+        graph.add_fences(data.fences.sides)
+    return graph
