@@ -1,7 +1,9 @@
 """Fleets, against the costs that LaCAM3, the best C++ planner, reaches in the same time."""
 
+import contextlib
 import sys
 from pathlib import Path
+from time import perf_counter
 
 import maps
 import numpy as np
@@ -41,3 +43,13 @@ def fleet():
         judge(f"{name}, over its fields", planning / filling, most=5 if name == "den520d" else None, detail=detail)
         ours = better.cost / better.lower_bound
         judge("  after 10 s, over LaCAM3's cost", ours / theirs, most=1.05, detail=f"{ours:.3f} against {theirs}")
+
+
+def hopeless_fleet():
+    """Agents that must reverse their order in a corridor. The limit on work ends the search."""
+    for count in (4, 5):
+        starts, goals = [(0, col) for col in range(count)], [(0, 59 - col) for col in range(count)]
+        began = perf_counter()
+        with contextlib.suppress(TimeoutError):
+            assert gw.plan_agents(np.ones((1, 60), bool), starts, goals) is None
+        judge(f"{count} agents in a corridor, time to give up", perf_counter() - began, most=20, unit=" s")

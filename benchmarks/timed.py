@@ -64,3 +64,16 @@ def long_wait():
 
     long, short = race(behind(10**6), behind(10**2))
     judge("the long wait's time over the short's", long / short, most=2, detail=f"{duration(long)}, {duration(short)}")
+
+
+def late_opening():
+    """timed_path on 512², where every cell opens at its own tick, from 10**9 on, against from 10**3 on."""
+    grid, spread = gw.Grid(np.ones((512, 512), bool)), np.random.default_rng(28).integers(0, 1000, (512, 512))
+
+    def from_tick(first):
+        opens = spread + first
+        opens[0, 0] = 0
+        return lambda: gw.timed_path(grid, (0, 0), (511, 511), opens=opens)
+
+    late, soon = race(from_tick(10**9), from_tick(10**3))
+    judge("the late times' time over the early's", late / soon, most=1.5, detail=f"{duration(late)}, {duration(soon)}")

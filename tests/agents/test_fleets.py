@@ -12,7 +12,8 @@ from support import grid_of, pick, random_sides, seeds
 
 import gridwave as gw
 from gridwave import reference
-from gridwave.formats.movingai import read_scenario
+from gridwave.agents import planner
+from gridwave.formats.text.moving_ai import read_scenario
 from gridwave.runtime import memory
 
 ENDS = [(0, 0), (0, 2)], [(0, 2), (0, 0)]
@@ -190,6 +191,15 @@ def test_no_plan_in_time_is_an_error_and_not_none():
     with pytest.raises(TimeoutError, match=r"0\.05 s") as caught:
         gw.plan_agents(*hopeless(), time_limit=0.05)
     assert isinstance(caught.value, gw.GridwaveError)
+
+
+def test_with_no_time_limit_the_work_is_limited(monkeypatch):
+    monkeypatch.setattr(planner, "_WORK", 1000)
+    corridor, starts = np.ones((1, 14), bool), [(0, col) for col in range(4)]
+    goals = [(0, 13 - col) for col in range(4)]
+    with pytest.raises(TimeoutError, match=r"limit on work.*time_limit"):
+        gw.plan_agents(corridor, starts, goals)
+    assert gw.plan_agents(corridor, starts, goals, time_limit=60) is None
 
 
 @pytest.mark.parametrize("time_limit", [None, 0.5])

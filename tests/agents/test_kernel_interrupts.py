@@ -36,7 +36,8 @@ def steps():
 def safe_intervals(starts=1, goals=1, others=()):
     masks, stays = Masks(None, SHAPE, False), stays_of(others, SHAPE, 0)
     ends, bound = (np.arange(starts), np.arange(goals)), GRAPH.geometry.step_bound
-    return partial(agents.SafeIntervals, GRAPH.forward, *ends, masks.words, 0, 0, 9, masks.words, stays, 0, bound)
+    obstacles, no_openings = (masks.words, 0, 0, 9, masks.words, stays), (np.arange(0), np.arange(0), 0)
+    return partial(agents.SafeIntervals, GRAPH.forward, *ends, *obstacles, 0, bound, *no_openings)
 
 
 def timetable():

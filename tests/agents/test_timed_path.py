@@ -12,6 +12,7 @@ import gridwave as gw
 from gridwave import reference
 from gridwave.errors import BoundsError, InputError, TooLargeError
 from gridwave.grid.moves import stagger
+from gridwave.grid.space import Space
 
 SHAPES = [(1, 1), (1, 9), (2, 2), (2, 5), (3, 3), (4, 4), (5, 6), (7, 11), (2, 66)]
 SHAPES += [(2, 2, 2), (3, 3, 3), (1, 4, 5), (3, 4, 6)]
@@ -31,6 +32,12 @@ def random_tick_grid(rng):
     if rng.random() < 0.3:
         grid = grid.with_links(*rng.integers(0, shape, (2, 3, len(shape))), one_way=rng.random() < 0.5)
     return grid
+
+
+def delayed(grid, walk, ticks):
+    path = gw.Path(Space(grid.shape, grid.moves), np.array(walk), 0, "", 0)
+    path.depart = ticks
+    return path
 
 
 def random_walk(rng, grid):
@@ -72,10 +79,7 @@ def test_it_arrives_when_its_twin_does_by_a_legal_path(kind, seed):
         starts, goals = (open_cells(rng, grid, pick(rng, [1, 1, 1, 3])) for _ in range(2))
         walks = [random_walk(rng, grid) for _ in range(0 if kind == "masks" else pick(rng, [0, 1, 2, 4, 8]))]
         delays = [pick(rng, [0, 0, 3]) for _ in walks]
-        paths = [
-            gw.Path(np.array(walk), 0, "", 0, depart=delay) if delay else walk
-            for walk, delay in zip(walks, delays, strict=True)
-        ]
+        paths = [delayed(grid, walk, delay) if delay else walk for walk, delay in zip(walks, delays, strict=True)]
         others = [walk[:1] * delay + walk for walk, delay in zip(walks, delays, strict=True)]
         count = 0 if kind == "others" else pick(rng, [1, 2, 3, 7, 12])
         blocked = rng.random((count, *grid.shape)) < pick(rng, [0.05, 0.2, 0.4])
@@ -138,7 +142,7 @@ def test_a_long_wait_costs_nothing_to_search():
     assert path.explored < 5
     assert gw.timed_path(grid, (0, 0), (0, 2), others=door, max_cost=10**9) is None
     with pytest.raises(TooLargeError, match="A path of 1,000,000,000,002 ticks"):
-        gw.timed_path(grid, (0, 0), (0, 2), others=[door])
+        np.asarray(gw.timed_path(grid, (0, 0), (0, 2), others=[door]))
 
 
 def test_length_goes_by_the_grids_moves_and_skips_waits_and_links():
@@ -202,3 +206,69 @@ def test_priced_steps_are_refused():
     for grid in (gw.Grid.from_cost([[1, 2, 1]]), ROW.with_links((0, 0), (0, 2), 2)):
         with pytest.raises(InputError, match="one tick"):
             gw.timed_path(grid, (0, 0), (0, 2))
+
+
+@seeds(40)
+def test_among_opening_times_it_arrives_when_its_twin_does(seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(15):
+        grid = random_tick_grid(rng)
+        starts, goals = (open_cells(rng, grid, pick(rng, [1, 3])) for _ in range(2))
+        others = [random_walk(rng, grid) for _ in range(pick(rng, [0, 0, 1, 3]))]
+        blocked = rng.random((pick(rng, [0, 0, 2, 5]), *grid.shape)) < 0.15
+        times = {
+            "opens": rng.choice([0] * 9 + [-3, 2, 4.5, 11, 30, math.inf], grid.shape),
+            "closes": rng.choice([math.inf] * 7 + [0, 3, 6.5, 12, 31, 40], grid.shape),
+        }
+        times.pop(pick(rng, ["opens", "closes", None, None]), None)
+        options = {"repeat": rng.random() < 0.6, "depart": pick(rng, [0, 0, 2, 17]), "stay": rng.random() < 0.3}
+        shut = [set(map(tuple, np.argwhere(mask).tolist())) for mask in blocked]
+        by_cell = {name: dict(np.ndenumerate(array)) for name, array in times.items()}
+        ticks = reference.timed_wave(grid, starts, goals, others, shut, **options, **by_cell)
+
+        for limit in [None] if not ticks else [None, ticks, ticks - 1]:
+            path = gw.timed_path(
+                grid, starts, goals, others=others, blocked=blocked, max_cost=limit, **options, **times
+            )
+            if ticks is None or limit == ticks - 1:
+                assert path is None
+                continue
+            unbuilt = pickle.loads(pickle.dumps(path))
+            assert path.cost == ticks
+            check_legal(grid, path, others, blocked, options["repeat"], options["stay"])
+            for tick, cell in enumerate(path, path.depart):
+                assert by_cell.get("opens", {}).get(cell, 0) <= tick < by_cell.get("closes", {}).get(cell, math.inf)
+            assert [unbuilt[i] for i in range(len(unbuilt))] == list(path)
+            assert (unbuilt, unbuilt.length) == (path, path.length)
+
+
+def test_a_late_opening_builds_no_cells():
+    grid, late = grid_of(".../#.#"), 10**12  # too many cells for any memory
+    opens = [[0, late, 0], [math.nan, 0, math.nan]]
+    path = gw.timed_path(grid, (0, 0), (0, 2), opens=opens)
+    assert (path.steps, len(path), path.length, path[late - 1], path[late]) == (late + 1, late + 2, 2, (0, 0), (0, 1))
+    assert repr(path).startswith(f"<Path (0, 0) to (0, 2): {late + 1} steps")
+    assert pickle.loads(pickle.dumps(path)) == path
+    assert gw.timed_path(grid, (1, 1), (0, 0), opens=opens, others=path).cost == late + 2
+    with pytest.raises(IndexError):
+        path[late + 2]
+    storm = {"opens": opens, "blocked": masks_of(".../...", "..x/..."), "repeat": True}
+    with pytest.raises(InputError, match="With repeat=True, opens and closes may be at most 10,000 ticks"):
+        gw.timed_path(grid, (0, 0), (0, 2), **storm)
+    assert gw.timed_path(grid, (0, 0), (0, 2), depart=late - 5, **storm).cost == 7
+
+
+@pytest.mark.parametrize("name", ["opens", "closes"])
+@pytest.mark.parametrize(
+    ("times", "cause"),
+    [
+        ([0, 1, 2], r"shape, \(1, 3\); got the shape \(3,\)"),
+        (5, "got 5"),
+        ([[True, False, True]], "type bool"),
+        ([[0, math.nan, 0]], r"NaN at the open cell \(0, 1\)"),
+        ([[0, 0, 2**60]], r"past 2\*\*52, at the open cell \(0, 2\)"),
+    ],
+)
+def test_bad_opening_times_are_refused(name, times, cause):
+    with pytest.raises(InputError, match=f"{name} .*{cause}"):
+        gw.timed_path(ROW, (0, 0), (0, 2), **{name: times})

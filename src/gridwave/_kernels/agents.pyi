@@ -67,6 +67,9 @@ class SafeIntervals(Kernel):
         stays: NDArray[np.int64],
         stay: bool,
         prices: tuple[tuple[float, ...], ...],
+        opens: NDArray[np.int64],
+        closes: NDArray[np.int64],
+        settled: int,
     ) -> None: ...
     @property
     def found(self) -> bool: ...

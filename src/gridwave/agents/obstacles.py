@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Iterable, Mapping, Set
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.agents import FOREVER
-from gridwave.agents.plan import Plan
+from gridwave.agents.result import Plan
 from gridwave.errors import InputError, brief
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_count
 from gridwave.grid.cells import CellArray, Shape, as_cells, is_integer
 from gridwave.runtime import memory
+from gridwave.runtime.cached import cached_property
 from gridwave.runtime.slices import bands
-from gridwave.search.paths.result import Path
-from gridwave.search.sorting import stable_order
+from gridwave.runtime.threads import stable_order
+from gridwave.search.paths.result import Path, stops_of, without_waits
 
 LAST_TICK = 2**52  # the queue's keys are floats, which must hold every tick
 _BYTES_PER_STAY = 160  # with the copies that joining and sorting make
@@ -118,10 +118,13 @@ def stays_of(others: Any, shape: Shape, depart: int) -> NDArray[np.int64]:
 
 
 def _stays_on(path: Any, shape: Shape, name: str) -> NDArray[np.int64]:
-    places = places_of(_as_route(path, shape, name), shape)
-    arrivals = np.flatnonzero(np.diff(places, prepend=-1))
+    if isinstance(path, Path):
+        cells, arrivals = stops_of(path)
+        cells = _as_route(cells, shape, name)
+    else:
+        cells, arrivals = without_waits(_as_route(path, shape, name))
     stays = allocate((len(arrivals), 4), np.int64, f"The moves of {name}")
-    stays[:, 0] = places[arrivals]
+    stays[:, 0] = places_of(cells, shape)
     stays[:, 1] = arrivals + (as_tick(path.depart, f"{name}.depart") if isinstance(path, Path) else 0)
     stays[:-1, 2] = stays[1:, 1] - 1
     stays[1:, 3] = stays[:-1, 0]
@@ -131,8 +134,6 @@ def _stays_on(path: Any, shape: Shape, name: str) -> NDArray[np.int64]:
 
 def _as_route(path: Any, shape: Shape, name: str) -> CellArray:
     need = f"{name} must be a path, with a cell for each tick"
-    if isinstance(path, Path):
-        path = path.cells
     if isinstance(path, np.ndarray):
         is_ordered = path.ndim > 0 and path.dtype != bool
     else:

@@ -1,5 +1,6 @@
 """The stages of planning for a fleet: tables of distances, a first plan, and better ones."""
 
+import math
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
@@ -13,12 +14,16 @@ from gridwave.agents.network import network_of
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
 from gridwave.runtime import memory
-from gridwave.search import plan as kernels
+from gridwave.search.choosing.choice import solve
+from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.fields.distance import distances
 from gridwave.search.graph import NO_LIMIT, SearchGraph
 from gridwave.search.labels.solvers import LabelQuery
 
 _SHARE_FOR_RESTARTS = 0.05  # first plans differ by a tenth or so, and take little time
+# With no time limit, a first plan may try so many moves of single agents, and more for each agent and each step of the
+# longest shortest path. Real fleets try under 4 for each. It is a count, so that one seed gives one result anywhere.
+_WORK, _WORK_PER_STEP = 50_000_000, 50
 _TABLE_REMEDY = "Plan for fewer agents, or on a smaller map."
 
 
@@ -38,7 +43,7 @@ class Planner:
         self._table: NDArray[Any] = allocate((len(goals), count), dtype, purpose, remedy=_TABLE_REMEDY)
         self._all_can_arrive = self._fill_table(graph, goals)
         self._shortest = self._table[np.arange(len(goals)), self._starts].astype(np.int64)
-        self._regions = kernels.solve(kernels.Job.LABEL, LabelQuery(graph)).labels_at(starts)
+        self._regions = solve(Job.LABEL, LabelQuery(graph)).labels_at(starts)
         self.lower_bound = int(self._shortest.sum())
 
     def first_plan(self) -> NDArray[np.int32] | None:
@@ -80,11 +85,13 @@ class Planner:
         return True
 
     def _search(self, agents: NDArray[np.bool_] | slice, until: float) -> Lacam | None:
-        """A finished search for a first plan for some agents, or None if time runs out."""
+        """A finished search for a first plan for some agents, or None if time or work runs out."""
         fleet = Fleet(self.network, self._goals[agents], self._table[agents])
         order = np.argsort(-self._shortest[agents], kind="stable").astype(np.int32)
         search = Lacam(fleet, self._starts[agents], order, self._next_seed())
-        return search if self._clock.run(search, until) else None
+        steps = len(order) * int(self._shortest[agents].max())
+        most_work = _WORK + _WORK_PER_STEP * steps if until == math.inf else math.inf
+        return search if self._clock.run(search, until, most_work) else None
 
     def _written(self, kernel: Lacam | Lns, ticks: int) -> NDArray[np.int32]:
         plan = allocate((ticks, len(self._starts)), np.int32, "This plan")

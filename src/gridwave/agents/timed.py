@@ -1,7 +1,10 @@
 """The earliest arrival of one traveller, among others and among cells that shut and open."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +13,17 @@ from numpy.typing import ArrayLike, NDArray
 from gridwave._kernels.agents import FOREVER, SafeIntervals, TimedWave
 from gridwave._kernels.core import links_taken
 from gridwave.agents.obstacles import Masks, as_tick, places_of, sorted_rows, stays_of
-from gridwave.agents.plan import Plan
+from gridwave.agents.openings import Openings
+from gridwave.agents.result import Plan
 from gridwave.agents.ticks import tick_graph
-from gridwave.grid import Moves
 from gridwave.grid.arrays import as_flag
 from gridwave.grid.cells import CellsLike, as_cells, stacked
-from gridwave.grid.grid import GridLike, grid_and_moves
+from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
-from gridwave.runtime import memory
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands, run
 from gridwave.search.graph import SearchGraph, as_limit
-from gridwave.search.paths.result import Path
+from gridwave.search.paths.result import Path, Stops, path_in_time
 
 
 class Trip(NamedTuple):
@@ -31,6 +33,7 @@ class Trip(NamedTuple):
     starts: NDArray[np.int64]
     goals: NDArray[np.int64]
     masks: Masks
+    openings: Openings
     stays: NDArray[np.int64]
     depart: int
     deadline: int
@@ -46,6 +49,8 @@ def timed_path(
     others: Iterable[Path | CellsLike] | Path | Plan = (),
     blocked: ArrayLike | None = None,
     repeat: bool = False,
+    opens: ArrayLike | None = None,
+    closes: ArrayLike | None = None,
     depart: int = 0,
     stay: bool = False,
     moves: MovesLike | None = None,
@@ -59,36 +64,46 @@ def timed_path(
     The traveller never shares a cell with one, swaps with one, or crosses one on a diagonal.
     With `stay`, it must also be able to remain at the goal for ever.
 
+    `opens` and `closes` are arrays of the grid's shape: a cell may be stood on from tick `opens` up to, but not at,
+    tick `closes`. Either may be inf. A long wait costs nothing until the path's `cells` is read.
+
     >>> from gridwave import Grid
     >>> grid = Grid.from_tiles(["...", "#.#"])
     >>> list(timed_path(grid, (0, 0), (0, 2), others=[[(0, 2), (0, 1), (1, 1)]]))
     [(0, 0), (0, 0), (0, 1), (0, 2)]
+    >>> timed_path(grid, (0, 0), (0, 2), opens=[[0, 10**9, 0], [0, 0, 0]]).cost
+    1000000001
     """
-    grid, moves = grid_and_moves(grid, moves)
     graph = tick_graph(grid, moves, "timed_path")
     depart = as_tick(depart, "depart")
+    deadline = min(depart + math.floor(as_limit(max_cost)), FOREVER - 1)
     trip = Trip(
         graph,
         starts=_open_places(graph, start, "start"),
         goals=_open_places(graph, goal, "goal"),
         masks=Masks(blocked, graph.shape, as_flag(repeat, "repeat")),
+        openings=Openings(opens, closes, graph.data, deadline),
         stays=stays_of(() if others is None else others, graph.shape, depart),
         depart=depart,
-        deadline=min(depart + math.floor(as_limit(max_cost)), FOREVER - 1),
+        deadline=deadline,
         stay=as_flag(stay, "stay"),
     )
+    if trip.masks.repeat:
+        trip.openings.check_for_cycling_masks(depart)
     if stay:
         trip = trip._replace(goals=_lasting_goals(trip))
     if len(trip.starts) == 0 or len(trip.goals) == 0:
         Reporter(progress, graph.cells).finish()
         return None
     # Masks alone cost a bit for each cell and tick anyway, and the wave takes them 64 at a time.
-    is_wave = len(trip.masks) > 0 and len(trip.stays) == 0
+    is_wave = len(trip.masks) > 0 and len(trip.stays) == 0 and not trip.openings
     search = _wave(trip) if is_wave else _safe_intervals(trip)
     run(search, graph.cells * max(len(trip.masks), 1) + len(trip.stays), progress)
     if not search.found:
         return None
-    return _path(graph, moves, search.arrivals(), "bfs" if is_wave else "astar", search.explored)
+    path = _path(graph, search.arrivals(), "bfs" if is_wave else "astar", search.explored)
+    path.terms = replace(graph.terms, has_traffic=len(trip.masks) + len(trip.stays) > 0 or bool(trip.openings))
+    return path
 
 
 def _open_places(graph: SearchGraph, cells: CellsLike, name: str) -> NDArray[np.int64]:
@@ -100,7 +115,7 @@ def _lasting_goals(trip: Trip) -> NDArray[np.int64]:
     """The goals that are free for ever, sooner or later. A search for any other would have to try everything."""
     places, _, lasts, _ = trip.stays.T
     parked = np.append(places[lasts == FOREVER], trip.graph.cells)  # in order, up to one that is beyond every place
-    is_lasting = trip.masks.open_from(trip.goals) < FOREVER
+    is_lasting = (trip.masks.open_from(trip.goals) < FOREVER) & trip.openings.never_close(trip.goals)
     for part in bands(trip.goals.shape):
         is_lasting[part] &= parked[parked.searchsorted(trip.goals[part])] != trip.goals[part]
     goals: NDArray[np.int64] = trip.goals[is_lasting]
@@ -128,16 +143,16 @@ def _safe_intervals(trip: Trip) -> SafeIntervals:
         stays=trip.stays,
         stay=trip.stay,
         prices=graph.geometry.step_bound,
+        opens=trip.openings.opens,
+        closes=trip.openings.closes,
+        settled=trip.openings.last_change,
     )
 
 
-def _path(graph: SearchGraph, moves: Moves, arrivals: NDArray[np.int64], method: str, explored: int) -> Path:
-    """Fill in the waits between a kernel's arrivals."""
-    places, ticks = arrivals.T
-    shape, depart, cost = graph.shape, int(ticks[0]), int(ticks[-1] - ticks[0])
-    memory.require(8 * len(shape) * (cost + 1), f"A path of {cost:,} ticks", "Depart later, or set max_cost.")
-    stops = np.column_stack(np.unravel_index(places, shape)).astype(np.int64, order="C")
-    linked = links_taken(graph.forward, stacked(stops, shape)) if graph.data.links else ()
-    links = tuple(int(ticks[stop + 1]) - depart - 1 for stop in linked)
-    cells = stops.repeat(np.diff(ticks, append=ticks[-1] + 1), axis=0)
-    return Path(cells, cost, method, explored, graph.data.frame, _layout=(moves, shape), _links=links, depart=depart)
+def _path(graph: SearchGraph, arrivals: NDArray[np.int64], method: str, explored: int) -> Path:
+    places, ticks = arrivals[np.diff(arrivals[:, 0], prepend=-1) != 0].T  # the wave lists its waits too
+    stops = np.column_stack(np.unravel_index(places, graph.shape)).astype(np.int64, order="C")
+    linked = links_taken(graph.forward, stacked(stops, graph.shape)) if graph.data.links else ()
+    path = path_in_time(graph.space, Stops(stops, ticks - ticks[0]), method, explored)
+    path.depart, path.link_steps = int(ticks[0]), tuple(int(ticks[stop + 1] - ticks[0]) - 1 for stop in linked)
+    return path

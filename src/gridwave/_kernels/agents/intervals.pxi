@@ -1,8 +1,8 @@
 # A* over safe intervals (Phillips and Likhachev, 2011). A state is a cell and a run of ticks in which it is free,
 # and of two arrivals in one interval the earlier is better, since it can wait. So a wait costs nothing to search.
 #
-# Intervals are cut from the obstacles as they are reached, and are known by their last tick. Once the others stand
-# still, repeating masks bring the same intervals round again, so these are known by their phase, and the search ends.
+# Intervals are cut from the obstacles as they are reached, and are known by their last tick. Once all else has
+# settled, repeating masks bring the same intervals round again, so these are known by their phase, and the search ends.
 #
 # timetable.pxi has the same idea for a fleet, over tables of the whole map. This one runs once, so it pays only for the
 # cells that it explores. It also takes what a fleet never has: masks, others that overlap, and ticks beyond 32 bits.
@@ -56,6 +56,7 @@ cdef class SafeIntervals(Kernel):
     """Searches from `starts` at tick `depart` to the first of `goals`, by tick `deadline`. It writes in `stays`.
 
     Starts and goals are places. `prices` are as `set_bound` takes them. With `stay`, the goal must be free for ever.
+    `opens` and `closes` have a tick for each place, or are empty. From tick `settled` on, they change nothing.
     """
 
     cdef tuple owners
@@ -69,7 +70,10 @@ cdef class SafeIntervals(Kernel):
     cdef Table best  # by place and interval, for those that end
     cdef Arena visits
     cdef Visit* end
+    cdef const int64_t* opens  # each is NULL if there are none
+    cdef const int64_t* closes
     cdef int64_t depart, deadline
+    cdef int64_t settled  # the tick from which nothing changes but the masks
     cdef int64_t effort  # a slice is measured by this, since one step may read every mask
     cdef bint stay
     cdef readonly bint found
@@ -77,16 +81,20 @@ cdef class SafeIntervals(Kernel):
     def __init__(
         self, Graph graph, cnp.ndarray starts, cnp.ndarray goals, cnp.ndarray masks, bint repeat,
         int64_t depart, int64_t deadline, cnp.ndarray ever_shut, cnp.ndarray stays, bint stay, tuple prices,
+        cnp.ndarray opens, cnp.ndarray closes, int64_t settled,
     ):
         cdef int64_t i
         self.use(graph)
-        self.owners = masks, ever_shut, stays
+        self.owners = masks, ever_shut, stays, opens, closes
+        self.opens = <int64_t*>data_of(opens) if length_of(opens) else NULL
+        self.closes = <int64_t*>data_of(closes) if length_of(closes) else NULL
         self.terrain = &graph.terrain
         self.masks = masks_of(masks, repeat)
         self.ever_shut = masks_of(ever_shut, False)
         self.depart, self.deadline, self.stay = depart, deadline, stay
         self.pages = borrow_cell_pages(self.terrain, sizeof(VisitPage) // 32)
         open_others(&self.others, self.terrain, stays)
+        self.settled = max(settled, self.others.last_move)
         open_frontier(&self.queue, 0, 1, False)
         open_table(&self.best, 6)
         self.aim_at(goals, prices)
@@ -149,7 +157,11 @@ cdef class SafeIntervals(Kernel):
         """Step to a cell as soon as can be, from `tick` on, and leave a reminder for its later intervals."""
         cdef const Visit* endless = self.page_of(cell).endless[place_in_page(cell.row, cell.col)]
         cdef int64_t latest = self.latest_step(parent), place = place_of(self.terrain, cell)
+        cdef int64_t last = FOR_EVER if self.closes == NULL else self.closes[place] - 1
         cdef const Stay* near
+        latest = min(latest, last)
+        if self.opens != NULL:
+            tick = max(tick, self.opens[place])
         if endless != NULL:
             latest = min(latest, endless.arrival - 1)
         while True:
@@ -163,7 +175,7 @@ cdef class SafeIntervals(Kernel):
                 tick += 1
             else:
                 break
-        cdef int64_t last = self.first_masked(place, True, tick, vacant_until(&self.others, near, tick) + 1) - 1
+        last = self.first_masked(place, True, tick, min(last, vacant_until(&self.others, near, tick)) + 1) - 1
         if last + 2 <= latest:
             self.enqueue(visit_to(cell, last + 2, UNTRIED, parent))
         return self.offer(visit_to(cell, tick, last, parent))
@@ -173,7 +185,7 @@ cdef class SafeIntervals(Kernel):
         if parent == NULL:
             return self.depart
         if parent.last == FOR_EVER and self.masks.repeat:  # a further lap would bring nothing new
-            return min(self.deadline, max(parent.arrival, self.others.last_move) + self.masks.count)
+            return min(self.deadline, max(parent.arrival, self.settled) + self.masks.count)
         return min(self.deadline, parent.last + 1)
 
     cdef inline int64_t first_masked(self, int64_t place, bint shut, int64_t tick, int64_t stop) noexcept nogil:
@@ -218,7 +230,7 @@ cdef class SafeIntervals(Kernel):
         return kept
 
     cdef inline int64_t interval_of(self, const Visit* visit) noexcept nogil:
-        if self.masks.repeat and visit.arrival >= self.others.last_move:
+        if self.masks.repeat and visit.arrival >= self.settled:
             return ~(visit.last % self.masks.count)
         return visit.last
 
