@@ -44,6 +44,10 @@ class BrickSteps(Kernel):
     def __init__(self, graph: Graph, seeds: NDArray[np.int64], limit: int, field: NDArray[Any]) -> None: ...
 
 @final
+class LayerSteps(Kernel):
+    def __init__(self, graph: Graph, row: int, col: int, field: NDArray[np.int32]) -> None: ...
+
+@final
 class MazeSteps(Kernel):
     def __init__(
         self, unseen: NDArray[np.uint8], sources: NDArray[np.int64], limit: int, field: NDArray[np.int32]
@@ -67,6 +71,7 @@ class CostBlocks(BlockKernel):
         goal: tuple[int, ...] | None,
         side: int,
     ) -> None: ...
+    def aim(self, landmarks: object) -> None: ...
 
 @disjoint_base
 class BlockField(CostBlocks):
@@ -94,7 +99,7 @@ class BlockCosts(BlockField):
         lengths: tuple[float, float, float],
     ) -> None: ...
 
-@final
+@disjoint_base
 class BlockTables(BlockField):
     def __init__(
         self,
@@ -108,6 +113,31 @@ class BlockTables(BlockField):
     ) -> None: ...
 
 @final
+class EikonalCosts(BlockField):
+    def __init__(
+        self,
+        schedule: Schedule,
+        graph: Graph,
+        seeds: NDArray[np.float64],
+        limit: float,
+        field: NDArray[np.float64],
+        goal: tuple[int, ...] | None,
+        lengths: tuple[float, float, float],
+    ) -> None: ...
+
+@final
+class EikonalTables(BlockTables):
+    def __init__(
+        self,
+        schedule: Schedule,
+        graph: Graph,
+        seeds: NDArray[np.float64],
+        limit: float,
+        field: NDArray[np.float64],
+        goal: tuple[int, ...] | None,
+    ) -> None: ...
+
+@disjoint_base
 class CubeCosts(CostBlocks):
     def __init__(
         self,
@@ -118,6 +148,9 @@ class CubeCosts(CostBlocks):
         field: NDArray[np.float64],
         goal: tuple[int, ...] | None,
     ) -> None: ...
+
+@final
+class EikonalCubes(CubeCosts): ...
 
 @final
 class DijkstraField(Kernel):

@@ -51,6 +51,26 @@ class BestFirst(Kernel):
     def cells(self) -> NDArray[np.int64]: ...
 
 @final
+class LandmarkAStar(Kernel):
+    def __init__(
+        self,
+        graph: Graph,
+        starts: _Ends,
+        goals: _Ends,
+        limit: float,
+        width: float,
+        prices: tuple[tuple[float, ...], ...] | None,
+        landmarks: object,
+        unit: float,
+        spare: int,
+    ) -> None: ...
+    @property
+    def found(self) -> bool: ...
+    @property
+    def cost(self) -> float: ...
+    def cells(self) -> NDArray[np.int64]: ...
+
+@final
 class Bidirectional(Kernel):
     def __init__(
         self,
@@ -99,13 +119,15 @@ class JumpSearch(PairSearch):
         goals: _Ends,
         lines: tuple[NDArray[np.int64], NDArray[np.int64]] | None,
         limit: float,
+        landmarks: object,
+        unit: float,
     ) -> None: ...
 
 @disjoint_base
 class Textbook(Kernel):
     def __init__(self, graph: Graph, starts: _Ends, goals: _Ends, limit: float) -> None: ...
     def use_deque(self) -> None: ...
-    def use_bound(self, prices: tuple[tuple[float, ...], ...]) -> None: ...
+    def use_bound(self, prices: tuple[tuple[float, ...], ...], weight: float = 1) -> None: ...
     def use_both_ends(self, reverse: Graph) -> None: ...
     def begin(self) -> None: ...
     @property

@@ -5,8 +5,10 @@ cimport numpy as cnp
 cnp.import_array()
 
 include "paths/heuristic.pxi"
+include "paths/landmarks.pxi"
 include "paths/bfs.pxi"
 include "paths/best_first.pxi"
+include "paths/landmark_astar.pxi"
 include "paths/batch.pxi"
 include "paths/bitboards.pxi"
 include "paths/bitboard_moves.pxi"

@@ -3,7 +3,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.core import Graph
+from gridwave._kernels.core import Graph, Kernel
 
 @final
 class Runs:
@@ -48,3 +48,29 @@ def add_cells(
     total: NDArray[np.int64],
     counts: NDArray[np.int64],
 ) -> None: ...
+
+@final
+class CutSearch(Kernel):
+    def __init__(
+        self, graph: Graph, numbers: NDArray[np.uint32], marks: NDArray[Any], cuts: NDArray[np.uint32] | None
+    ) -> None: ...
+    @property
+    def goals(self) -> int: ...
+
+@final
+class RouteCounter(Kernel):
+    def __init__(
+        self,
+        forward: Graph,
+        backward: Graph,
+        factors: NDArray[np.float64],
+        roots: NDArray[np.int64],
+        is_even: bool,
+        tallies: NDArray[np.int64],
+        marks: NDArray[np.uint8],
+        starts: NDArray[np.int64],
+    ) -> None: ...
+    @property
+    def routes(self) -> int: ...
+    @property
+    def left_over(self) -> int: ...

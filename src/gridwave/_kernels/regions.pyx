@@ -1,4 +1,4 @@
-"""The kernels that label and measure regions."""
+"""The kernels that label and measure regions, find their chokepoints, and count routes."""
 
 cimport numpy as cnp
 
@@ -7,3 +7,5 @@ cnp.import_array()
 include "regions/runs.pxi"
 include "regions/measures.pxi"
 include "regions/union_find.pxi"
+include "regions/chokepoints.pxi"
+include "regions/counting.pxi"

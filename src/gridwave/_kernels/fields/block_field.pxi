@@ -98,8 +98,11 @@ cdef class BlockField(CostBlocks):
         cdef double least = INFINITY
         cdef int i, j
         for i in range(rows):
-            for j in range(cols):
-                least = min(least, found[j] if found[j] < known[j] else INFINITY)
+            if self.marks.table != NULL:
+                least = min(least, self.least_aimed(found, known, cols))
+            else:
+                for j in range(cols):
+                    least = min(least, found[j] if found[j] < known[j] else INFINITY)
             known += self.terrain.cols
             found = line_of(self.distance[0], top + i + 1) + left
         return least if least <= self.limit else INFINITY

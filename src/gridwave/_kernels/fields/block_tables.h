@@ -2,6 +2,8 @@
 
    A table for each move holds what it costs to arrive at each cell that way. The tables are made for each visit and
    then thrown away, so a map of heights needs none of its own. */
+#ifndef GW_BLOCK_TABLES_H
+#define GW_BLOCK_TABLES_H
 #include "core/pace.h"
 #include "fields/cost_lines.h"
 
@@ -26,6 +28,8 @@ typedef struct {
 } gw_table_block;
 
 #define GW_SHIFT(move) (gw_table_down[move] * GW_PITCH + gw_table_right[move])
+/* To the first cell that a knight's move crosses. The second is as far back from its end. */
+#define GW_LONG_WAY(move) (gw_table_down[move] / 2 * GW_PITCH + gw_table_right[move] / 2)
 
 GW_INLINE void gw_price_slopes(gw_table_block *block, int pace) {
     const double steepest = block->steepest, sign = block->is_reversed ? -1 : 1;
@@ -35,6 +39,15 @@ GW_INLINE void gw_price_slopes(gw_table_block *block, int pace) {
             const double *from = GW_LINE(block->heights, i), *to = from + GW_SHIFT(move);
             double *there = GW_LINE(block->tables[0][move], i) + GW_SHIFT(move);
             double *back = GW_LINE(block->tables[0][move + 1], i);
+            if (move >= 8) {
+                const double *near = from + GW_LONG_WAY(move), *far = to - GW_LONG_WAY(move);
+                GW_INDEPENDENT
+                for (int j = 0; j < GW_SIDE; j++) {
+                    double middle = 0.5 * (near[j] + far[j]), rise = sign * (middle - from[j]);
+                    gw_slide_times(pace, steepest, rise, sign * (to[j] - middle), length, &there[j], &back[j]);
+                }
+                continue;
+            }
             GW_INDEPENDENT
             for (int j = 0; j < GW_SIDE; j++)
                 gw_times(pace, steepest, sign * (to[j] - from[j]), length, &there[j], &back[j]);
@@ -59,7 +72,7 @@ GW_INLINE void gw_price_cells(gw_table_block *block) {
     const int needed = block->sides_needed;
     for (int move = 0; move < block->moves; move++) {
         const int down = gw_table_down[move], right = gw_table_right[move], shift = GW_SHIFT(move);
-        const int long_way = down / 2 * GW_PITCH + right / 2;
+        const int long_way = GW_LONG_WAY(move);
         for (int i = 0; i < GW_SIDE; i++) {
             const double *leaving = GW_LINE(block->leaving, i) - shift, *entering = GW_LINE(block->entering, i);
             const double *cost = GW_LINE(block->cost, i);
@@ -134,3 +147,5 @@ static void gw_settle_tables(int vectors, gw_table_block *block) {
         if (move < 8 || move >= 12) gw_turn(vectors, &block->tables[0][move], &block->tables[1][move]);
     gw_sweep_until_quiet(vectors, GW_CHOOSE(vectors, gw_sweep_tables), block, block->distance);
 }
+
+#endif

@@ -1,6 +1,5 @@
 # The block field for heights, move costs, fences and 16 moves, which prices a block first (block_tables.h).
 
-cimport cython
 cimport numpy as cnp
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
@@ -25,7 +24,6 @@ cdef extern from "fields/block_tables.h" nogil:
     void settle_tables "gw_settle_tables"(bint vectors, TableBlock* block) noexcept
 
 
-@cython.final
 cdef class BlockTables(BlockField):
     """Where there are fences, `exits` holds a plane for each of 4 or 8 moves, of the cells that it can leave."""
 
@@ -53,6 +51,10 @@ cdef class BlockTables(BlockField):
         self.load_lengths(Window(0, 0, 1, 1))
 
     cdef void settle(self, Window window) noexcept nogil:
+        self.price(window)
+        settle_tables(self.vectors, self.block)
+
+    cdef void price(self, Window window) noexcept nogil:
         cdef const Terrain* terrain = &self.terrain
         cdef TableBlock* block = self.block
         cdef bint has_walls = self.load(window, &block.leaving, &block.entering)
@@ -72,7 +74,6 @@ cdef class BlockTables(BlockField):
             cells_to_tables(self.vectors, block)
         if terrain.has_fences:
             self.close_fenced_moves(window)
-        settle_tables(self.vectors, block)
 
     cdef void load_lengths(self, Window window) noexcept nogil:
         cdef const double* lengths

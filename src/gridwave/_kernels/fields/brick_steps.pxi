@@ -1,4 +1,4 @@
-# The unit-step field in a volume, 64 cells at a time: for 6 moves, and for 18 or 26 that may cut corners.
+# The unit-step field in a volume, 64 cells at a time: for 6 moves, and for 18 or 26 that cut any corner or none.
 #
 # It is breadth-first search on words. The front is a list of bricks (brick_steps.h), and one step from a brick is a
 # few shifts for each brick beside it. A border of empty bricks spares it any test of bounds.
@@ -26,6 +26,14 @@ cdef extern from "fields/brick_steps.h" nogil:
     ctypedef struct Strides "gw_strides":
         int64_t layer, row
 
+    ctypedef struct Boxes "gw_boxes":
+        pass
+
+    Boxes open_boxes "gw_open_boxes"(const Brick* brick, Strides strides) noexcept
+    void step_in_boxes "gw_step_in_boxes"(
+        const Front* front, int count, Strides strides, uint32_t* joining, int moves, const Brick* bricks,
+        const Boxes* boxes,
+    ) noexcept
     void step_from "gw_step_from"(const Front* front, int count, Strides strides, uint32_t* joining, int moves) noexcept
 
 
@@ -45,6 +53,8 @@ cdef class BrickSteps(Kernel):
     cdef const int64_t* last_seed
     cdef int64_t limit, distance, rows_loaded
     cdef Brick* bricks
+    cdef Boxes* boxes  # for each brick, if no corner may be cut
+    cdef int64_t unboxed  # the bricks whose boxes are still to be found
     cdef Strides strides
     cdef int64_t to_brick[27]  # from a brick to each one about it: among bricks,
     cdef int64_t to_first[27]  # and in the field
@@ -69,10 +79,14 @@ cdef class BrickSteps(Kernel):
             self.to_first[bit] = 4 * ((z * terrain.layer_rows + y) * terrain.cols + x)
         for bit in range(64):
             self.to_cell[bit] = ((bit >> 4) * terrain.layer_rows + (bit >> 2 & 3)) * terrain.cols + (bit & 3)
-        self.bricks = <Brick*>allocate(((terrain.layers + 11) >> 2) * down * across * sizeof(Brick), True)
+        cdef int64_t count = ((terrain.layers + 11) >> 2) * down * across
+        self.bricks = <Brick*>allocate(count * sizeof(Brick), True)
+        if terrain.moves.sides_needed and terrain.moves.count > 6:
+            self.boxes, self.unboxed = <Boxes*>allocate(count * sizeof(Boxes), False), count
 
     def __dealloc__(self):
         free(self.bricks)
+        free(self.boxes)
         free(self.front.start)
         free(self.next.start)
 
@@ -82,6 +96,10 @@ cdef class BrickSteps(Kernel):
                 self.load_row(self.rows_loaded)
                 self.rows_loaded += 1
                 self.explored += self.terrain.cols // 32 + 1
+            elif self.unboxed:
+                self.unboxed -= 1
+                self.boxes[self.unboxed] = open_boxes(self.bricks + self.unboxed, self.strides)
+                self.explored += 1
             elif self.front.head != self.front.tail:
                 self.spread()
             elif self.seed != self.last_seed and self.seed[2] == self.distance + 1:
@@ -167,7 +185,10 @@ cdef class BrickSteps(Kernel):
         cdef uint32_t[LOT] joining
         cdef uint32_t bits
         cdef int i, bit
-        step_from(front, count, self.strides, joining, self.terrain.moves.count)
+        if self.boxes != NULL:
+            step_in_boxes(front, count, self.strides, joining, self.terrain.moves.count, self.bricks, self.boxes)
+        else:
+            step_from(front, count, self.strides, joining, self.terrain.moves.count)
         reserve(&self.next, 27 * count * sizeof(Front))
         cdef Front* next = <Front*>self.next.tail
         for i in range(count):

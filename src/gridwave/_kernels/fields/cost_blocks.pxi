@@ -39,6 +39,7 @@ cdef class CostBlocks(BlockKernel):
     cdef bint has_swept
     cdef bint vectors
     cdef char* room
+    cdef Landmarks marks
 
     def __init__(
         self, Schedule schedule, Graph graph, cnp.ndarray seeds, double limit, cnp.ndarray field, goal, int side
@@ -63,6 +64,22 @@ cdef class CostBlocks(BlockKernel):
 
     def __dealloc__(self):
         free(self.room)
+
+    def aim(self, landmarks):
+        """Visit blocks in A*'s order, and so only those near the route to the goal."""
+        cdef int64_t at = self.goal - self.field
+        self.owners += (landmarks,)
+        set_landmarks(&self.marks, landmarks, self.terrain.cols, 1)
+        add_goal(&self.marks, at // self.terrain.cols, at % self.terrain.cols)
+
+    cdef double least_aimed(self, const double* found, const double* known, int count) noexcept nogil:
+        """Among some cells of a row that gained, the least bound on a route through one. `known` is in the field."""
+        cdef double least = INFINITY
+        cdef int j
+        for j in range(count):
+            if found[j] < known[j] and found[j] < least:
+                least = min(least, found[j] + landmark_bound(&self.marks, 0, known + j - self.field))
+        return least
 
     cdef void* new_block(self, int64_t size) except NULL:
         """Room for a subclass's block, on a cache line. It is full of inf, as a margin must be."""

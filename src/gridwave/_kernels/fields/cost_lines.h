@@ -15,6 +15,7 @@ typedef struct { double cells[(GW_SIDE + 5) * GW_PITCH]; } gw_lines;
 
 /* NaN, which is 0 times inf, never wins as `a`. */
 #define GW_LEAST(a, b) ((a) < (b) ? (a) : (b))
+#define GW_MOST(a, b) ((a) > (b) ? (a) : (b))
 
 GW_INLINE void gw_turn_two_by_two(const double *from, double *to) {
 #if defined(GW_SSE2)

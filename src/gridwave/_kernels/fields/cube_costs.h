@@ -3,28 +3,40 @@
    A sweep offers each plane the moves from the plane before it, a line of cells at a time. Lines run along columns,
    which serves for sweeps through the layers and down the rows. For sweeps across the columns, each layer is turned.
    As in cost_lines.h, these are plain loops for the compiler to vectorise. */
+#ifndef GW_CUBE_COSTS_H
+#define GW_CUBE_COSTS_H
 #include "fields/cost_lines.h"
 
 enum { GW_SHEET = (GW_SIDE + 1) * GW_PITCH };
 enum { GW_LAYERS, GW_ROWS, GW_COLS };
 /* A cube's `rule`. 0 to 2 are as `sides_needed`. */
-enum { GW_FACES_ONLY = 3, GW_BY_CELL_ENTERED };
+enum { GW_FACES_ONLY = 3, GW_BY_CELL_ENTERED, GW_NO_MOVES };
 
 /* In a margin of inf, which lets it be read one cell aside */
 typedef struct { double cells[(GW_SIDE + 3) * GW_SHEET]; } gw_cube;
 #define GW_CUBE_LINE(cube, layer, line) ((cube).cells + ((layer) + 1) * GW_SHEET + ((line) + 1) * GW_PITCH + GW_PAD)
 
+/* What the lines of a sweep have in common */
+typedef struct {
+    ptrdiff_t back, aside;
+    double share_here, share_there;
+    double squares[3];    /* of the steps ahead, aside and by a lane */
+    double per_square[3]; /* 1 over those of the steps within a plane: diagonal, aside and by a lane */
+} gw_heading;
+
+/* Makes a line offers from between the cells of the plane behind, and says whether it gained: eikonal_cubes.h */
+typedef int gw_offer_between(double *to, const double *cost, const gw_heading *heading, uint64_t *changed);
+
 typedef struct {
     gw_cube distance[2], cost[2]; /* as they lie, and turned. A wall costs inf. */
     double lengths[8];            /* by the axes that a move changes, a bit for each; inf if there is no such move */
     double share_here, share_there;
+    gw_offer_between *between; /* or NULL */
     int rule;
 } gw_cube_block;
 
 /* A bit for each layer, row and column that holds a cell of some kind */
 typedef struct { uint32_t along[3]; } gw_spread;
-
-#define GW_MOST(a, b) ((a) > (b) ? (a) : (b))
 
 /* The dearest cell on the ways round a diagonal that must be open: on the best way, or on all. `here` is the cost of
    the cell that the diagonal enters, which lies `back`, `aside` and `lane` from the one that it leaves. */
@@ -92,6 +104,12 @@ GW_INLINE gw_spread gw_sweep_cube(gw_cube_block *block, int axis, int way, gw_sp
     const double lengths[4] = {all[0], all[1 << lines], all[1 << lanes], all[1 << lines | 1 << lanes]};
     double *distance = GW_CUBE_LINE(block->distance[turned], 0, 0);
     const double *cost = GW_CUBE_LINE(block->cost[turned], 0, 0);
+    const double squares[3] = {all[0] * all[0], block->lengths[1 << lines] * block->lengths[1 << lines],
+                               block->lengths[1 << lanes] * block->lengths[1 << lanes]};
+    const gw_heading heading = {
+        -way * ahead, aside, here, there, {squares[0], squares[1], squares[2]},
+        {1 / (squares[1] + squares[2]), 1 / squares[1], 1 / squares[2]}};
+    gw_offer_between *const between = block->between;
     uint64_t changed[GW_SIDE] = {0};
     gw_spread gains = {{0, 0, 0}};
     uint32_t gained = 0;
@@ -101,6 +119,8 @@ GW_INLINE gw_spread gw_sweep_cube(gw_cube_block *block, int axis, int way, gw_sp
         for (gained = 0; due; due &= due - 1) {
             const int line = gw_lowest_bit(due);
             const ptrdiff_t at = plane * ahead + line * aside;
+            if (between) gained |= (uint32_t)between(distance + at, cost + at, &heading, changed) << line;
+            if (rule == GW_NO_MOVES) continue;
             gained |= (uint32_t)gw_offer_line(
                 distance + at, cost + at, -way * ahead, aside, lengths, here, there, changed, rule) << line;
         }
@@ -118,6 +138,7 @@ GW_INLINE gw_spread gw_sweep_cube(gw_cube_block *block, int axis, int way, gw_sp
         case 1: return gw_sweep_cube(block, axis, way, fresh, 1); \
         case 2: return gw_sweep_cube(block, axis, way, fresh, 2); \
         case GW_FACES_ONLY: return gw_sweep_cube(block, axis, way, fresh, GW_FACES_ONLY); \
+        case GW_NO_MOVES: return gw_sweep_cube(block, axis, way, fresh, GW_NO_MOVES); \
         default: return gw_sweep_cube(block, axis, way, fresh, GW_BY_CELL_ENTERED); \
         } \
     }
@@ -156,3 +177,5 @@ static uint32_t gw_settle_cube(int vectors, gw_cube_block *block, gw_spread ente
     gw_turn_layers(vectors, &block->distance[1], &block->distance[0], stale[0]);
     return gained;
 }
+
+#endif

@@ -1,6 +1,5 @@
 # The block field for 6, 18 and 26 moves over cell costs, a cube at a time (cube_costs.h).
 
-cimport cython
 cimport numpy as cnp
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
@@ -22,6 +21,7 @@ cdef extern from "fields/cube_costs.h" nogil:
         Cube cost[2]
         double lengths[8]
         double share_here, share_there
+        void* between
         int rule
 
     ctypedef struct Spread "gw_spread":
@@ -31,7 +31,6 @@ cdef extern from "fields/cube_costs.h" nogil:
     uint32_t settle_cube "gw_settle_cube"(bint vectors, CubeBlock* block, Spread entered) noexcept
 
 
-@cython.final
 cdef class CubeCosts(CostBlocks):
     cdef CubeBlock* block
     # For each neighbouring cube, the least of the shared cells that gained. On each axis, 1 stands for all cells.
@@ -42,6 +41,7 @@ cdef class CubeCosts(CostBlocks):
         cdef const Moves* moves = graph.terrain.moves
         cdef int move, axes
         self.block = <CubeBlock*>self.new_block(sizeof(CubeBlock))
+        self.block.between = NULL
         self.block.share_here, self.block.share_there = self.terrain.share_here, self.terrain.share_there
         for move in range(moves.count):
             axes = (moves.deep[move] != 0) | (moves.down[0][move] != 0) << 1 | (moves.right[0][move] != 0) << 2
@@ -62,7 +62,7 @@ cdef class CubeCosts(CostBlocks):
             if layer + 2 < SIDE:
                 look_ahead_at(terrain, self.field, windows[layer + 2])
             has_walls |= self.load(windows[layer], layer)
-        self.block.rule = self.rule_for(has_walls)
+        self.choose_offers(has_walls)
         everywhere.along = [(1 << layers) - 1, (1 << rows) - 1, (1 << cols) - 1]
         cdef uint32_t gained = settle_cube(self.vectors, self.block, everywhere)
         for layer in range(27):
@@ -75,6 +75,9 @@ cdef class CubeCosts(CostBlocks):
             self.follow_links(windows[layer])
         self.explored += layers * rows * cols // 4 + 1  # about four visits settle a cube
         return 0
+
+    cdef void choose_offers(self, bint has_walls) noexcept nogil:
+        self.block.rule = self.rule_for(has_walls)
 
     cdef inline int rule_for(self, bint has_walls) noexcept nogil:
         if self.terrain.moves.count == 6:
@@ -116,13 +119,17 @@ cdef class CubeCosts(CostBlocks):
         cdef const double* found
         cdef double least, limit = self.limit
         cdef int i, j, z = side_of(layer), y
+        cdef bint is_aimed = self.marks.table != NULL
         for i in range(window.rows):
             found, y = cube_line(self.block.distance[0], layer, i), side_of(i)
             if found[0] < known[0]:
-                self.note(z, y, 0, found[0])
+                self.note(z, y, 0, self.least_aimed(found, known, 1) if is_aimed else found[0])
             if window.cols == SIDE and found[SIDE - 1] < known[SIDE - 1]:
-                self.note(z, y, 2, found[SIDE - 1])
-            if z != 1 or y != 1:
+                least = self.least_aimed(found + SIDE - 1, known + SIDE - 1, 1) if is_aimed else found[SIDE - 1]
+                self.note(z, y, 2, least)
+            if (z != 1 or y != 1) and is_aimed:
+                self.note(z, y, 1, self.least_aimed(found, known, window.cols))
+            elif z != 1 or y != 1:
                 least = INFINITY
                 for j in range(window.cols):
                     least = min(least, found[j] if found[j] < known[j] else INFINITY)

@@ -1,7 +1,8 @@
 # The 4-move field in a maze, where a wave is a few cells wide and every branch would be mispredicted.
 #
 # A byte for each cell says from which sides it may still be entered. The four bytes about a cell index a table
-# of what to append to the queue, so the loop has no branch that depends on the map.
+# of what to append to the queue, so the loop has no branch that depends on the map. The field is written afterwards,
+# from a stretch of the queue, so that the wave never waits for it.
 
 cimport cython
 cimport numpy as cnp
@@ -58,18 +59,21 @@ cdef class MazeSteps(Kernel):
     cdef int run(self, int64_t until) except -1 nogil:
         cdef uint8_t* cell
         cdef uint8_t* unseen = self.unseen
-        cdef int32_t* field = self.field
+        cdef uint32_t* field = <uint32_t*>self.field  # in which -1 is the greatest
         cdef uint64_t entry, first, second, third, fourth, limit = self.limit
         cdef uint64_t* head
         cdef uint64_t* tail
+        cdef uint64_t* taken
         cdef int64_t _, i, sides, cols = self.cols
+        cdef bint is_done = False
         cdef const uint64_t* onward
-        while self.explored < until:
+        while self.explored < until and not is_done:
             reserve(&self.queue, 4 * 256 * 8)
             head, tail = <uint64_t*>self.queue.head, <uint64_t*>self.queue.tail
             for _ in range(256):
                 if head == tail or head[0] >> 32 > limit:
-                    return True
+                    is_done = True
+                    break
                 entry, head = head[0], head + 1
                 cell = unseen + <uint32_t>entry
                 if cell[0]:
@@ -77,12 +81,16 @@ cdef class MazeSteps(Kernel):
                     sides |= cell[1] & FROM_LEFT | (cell - 1)[0] & FROM_RIGHT
                     for i in range(-1, 2, 2):
                         prefetch(cell + 4 * i * cols)
-                        prefetch(field + <uint32_t>entry + 3 * i * cols)
+                        prefetch(cell + 8 * i * cols)
+                    prefetch(field + <uint32_t>entry)
                     onward = self.onward[sides]
                     first, second, third, fourth = onward[0], onward[1], onward[2], onward[3]
-                    cell[0], field[<uint32_t>entry] = 0, entry >> 32
+                    cell[0] = 0
                     tail[0], tail[1], tail[2], tail[3] = entry + first, entry + second, entry + third, entry + fourth
                     tail += count_of(sides)
+            taken = <uint64_t*>self.queue.head
+            for i in range(head - taken):
+                field[<uint32_t>taken[i]] = min(field[<uint32_t>taken[i]], <uint32_t>(taken[i] >> 32))
             self.queue.head, self.queue.tail = <char*>head, <char*>tail
             self.explored += 256
-        return False
+        return is_done

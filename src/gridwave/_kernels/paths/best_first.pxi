@@ -58,10 +58,12 @@ cdef inline double key_of(const Side* side, double cost, int64_t row, int64_t co
     return cost + cost_to_come(&side.bound, &side.terrain, row, col) if side.is_bounded else cost
 
 
-cdef int open_side(Side* side, Kernel kernel, Graph graph, LinkTrail link_trail, double limit, queue) except -1:
+cdef int open_side(
+    Side* side, Kernel kernel, Graph graph, LinkTrail link_trail, double limit, queue, int page_bytes=sizeof(Page)
+) except -1:
     side.explored, side.is_thin = &kernel.explored, min(graph.terrain.rows, graph.terrain.cols) < 16
     side.terrain, side.limit, side.link_trail = graph.terrain, limit, <void*>link_trail
-    side.pages = borrow_cell_pages(&side.terrain, sizeof(Page) // 32)
+    side.pages = borrow_cell_pages(&side.terrain, page_bytes // 32)
     return open_frontier(&side.queue, queue[0], queue[1], queue[2])
 
 

@@ -6,14 +6,17 @@
 # board that it lands in, for this key or one of the next two.
 #
 # No parents are kept. Neighbours differ by one step at most, so the keys modulo 3 are enough to walk back.
+#
+# With 4 moves there may be fences. Behind a one-way fence, a neighbour can be any number of steps further on. So as a
+# cell is settled it is fenced from those settled before it, and the moves that remain join cells within a step.
 
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free, llabs
 
 from gridwave._kernels.core cimport (
-    Buffer, Cell, Entry, Graph, Pages, Plane, Terrain, around, clear_pages, count_bits, heap_pop, heap_push, is_set,
-    lowest_bit, reserve, return_pages, vectors_enabled,
+    Buffer, Cell, Entry, Graph, Pages, Plane, Terrain, around, clear_pages, count_bits, heap_pop, heap_push,
+    is_fenced, is_set, lowest_bit, reserve, return_pages, vectors_enabled,
 )
 
 
@@ -31,7 +34,7 @@ cdef struct Leg:
 cdef class BitboardAStar(PairSearch):
     """Searches from the nearest of some open `sources` to an open `target`, for at most `limit` steps.
 
-    Every move can be undone, so a search with many goals runs from those, and gives its path `reversed`.
+    Where every move can be undone, a search with many goals runs from those, and gives its path `reversed`.
     """
 
     cdef const Terrain* terrain
@@ -41,7 +44,7 @@ cdef class BitboardAStar(PairSearch):
     cdef Buffer sources  # a heap, by key
     cdef int64_t target_row, target_col  # its padded place, as every row and column here is
     cdef int64_t key, limit
-    cdef bint diagonals, reversed, vectors
+    cdef bint diagonals, has_fences, reversed, vectors
     cdef bint is_direct  # the path is the two legs, from the target
     cdef Leg legs[2]
 
@@ -51,6 +54,7 @@ cdef class BitboardAStar(PairSearch):
         self.graph = graph
         self.terrain = &graph.terrain
         self.diagonals = graph.terrain.moves.count == 8
+        self.has_fences = graph.terrain.has_fences
         self.limit = limit
         self.reversed = reversed
         self.vectors = vectors_enabled()
@@ -172,6 +176,8 @@ cdef class BitboardAStar(PairSearch):
         cdef Bitboard* beyond = board
         for _ in range(LONGEST_WALK):
             ways = terrain.moves.legal[0][around(terrain.open, row - 8, col - 8)]
+            if self.has_fences:
+                ways &= ~fenced_ways(terrain, board, bit_of(row, col))
             if not ahead or ways != ahead | back:  # anything but straight on
                 ahead = self.ways_to_unseen(row, col, ways)
                 if not ahead or ahead & (ahead - 1):
@@ -185,6 +191,8 @@ cdef class BitboardAStar(PairSearch):
                 beyond = board_at(self.pages, terrain, to_row >> 3, to_col >> 3)
             if not beyond.unseen & bit_of(to_row, to_col):
                 break
+            if self.has_fences:
+                fence_off_others(board, bit_of(row, col), down, right)
             self.settle(board, bit_of(row, col), key % 3)
             board = beyond
             row, col, steps = to_row, to_col, steps + 1
@@ -218,6 +226,8 @@ cdef class BitboardAStar(PairSearch):
                     board_at(self.pages, self.terrain, at.row + DOWN[side], at.col + RIGHT[side])
             if self.diagonals:
                 self.visit_eight(at, sides, seeds, slot)
+            elif self.has_fences:
+                self.visit_fenced(at, sides, seeds, slot)
             else:
                 self.visit_four(at, sides, seeds, slot)
             if not target.unseen & target_bit:
@@ -230,7 +240,7 @@ cdef class BitboardAStar(PairSearch):
         board.keys[1] |= cells if slot != 0 else 0
         self.explored += count_bits(cells, self.vectors)
 
-    cdef int offer(self, int64_t row, int64_t col, uint64_t cells, int slot) except -1 nogil:
+    cdef inline int offer(self, int64_t row, int64_t col, uint64_t cells, int slot) except -1 nogil:
         self.offer_to(Waiting(board_at(self.pages, self.terrain, row, col), row, col), cells, slot)
         return 0
 
@@ -240,7 +250,8 @@ cdef class BitboardAStar(PairSearch):
     cdef inline void visit_four(self, Waiting at, const Waiting* sides, uint64_t cells, int slot) noexcept nogil:
         cdef int64_t rows = self.target_row - 8 * <int64_t>at.row, cols = self.target_col - 8 * <int64_t>at.col
         cdef int later = slot - 1 if slot else 2
-        cells = flood_four(cells, at.board.unseen, rows, cols)
+        cdef uint64_t unseen = at.board.unseen
+        cells = flood_four(cells, Straight(unseen, unseen, unseen, unseen), rows, cols)
         self.settle(at.board, cells, slot)
         self.offer_to(at, cells << 8 | cells >> 8 | rightward(cells) | leftward(cells), later)
         # The board stacked last is visited next. Going the longer way first leaves the most ways open.
@@ -250,6 +261,26 @@ cdef class BitboardAStar(PairSearch):
         else:
             self.spill_sideways(sides, cells, cols, slot, later)
             self.spill_vertically(sides, cells, rows, slot, later)
+
+    cdef void visit_fenced(self, Waiting at, const Waiting* sides, uint64_t cells, int slot) noexcept nogil:
+        cdef int64_t rows = self.target_row - 8 * <int64_t>at.row, cols = self.target_col - 8 * <int64_t>at.col
+        cdef int later = slot - 1 if slot else 2
+        cdef const uint64_t* fences = fences_of(at.board)
+        cdef uint64_t down = ~fences[0], up = ~fences[1], right = ~fences[2], left = ~fences[3]
+        cdef uint64_t vertical, sideways, unseen = at.board.unseen
+        cdef Straight entries = Straight(down << 8 & unseen, up >> 8 & unseen, right << 1 & unseen, left >> 1 & unseen)
+        cells = flood_four(cells, entries, rows, cols)
+        fence_off_seen(at.board, sides, cells)
+        self.settle(at.board, cells, slot)
+        down, up, right, left = cells & down, cells & up, cells & right, cells & left
+        self.offer_to(at, down << 8 | up >> 8 | rightward(right) | leftward(left), later)
+        vertical, sideways = down >> 56 << 56 | up & 255, right & LAST_COL | left & FIRST_COL
+        if llabs(rows - 4) < llabs(cols - 4):
+            self.spill_vertically(sides, vertical, rows, slot, later)
+            self.spill_sideways(sides, sideways, cols, slot, later)
+        else:
+            self.spill_sideways(sides, sideways, cols, slot, later)
+            self.spill_vertically(sides, vertical, rows, slot, later)
 
     cdef inline void spill_vertically(
         self, const Waiting* sides, uint64_t cells, int64_t rows, int slot, int later
@@ -343,6 +374,8 @@ cdef class BitboardAStar(PairSearch):
                 row, col = row + leg.down, col + leg.right
                 if not is_set(self.terrain.open, row - 8, col - 8):
                     return False
+                if self.has_fences and is_fenced(self.terrain, row - 8, col - 8, -leg.down, -leg.right):
+                    return False
         return True
 
     cdef inline bint passes_corner(self, int64_t row, int64_t col, int64_t down, int64_t right) noexcept nogil:
@@ -382,4 +415,6 @@ cdef class BitboardAStar(PairSearch):
         cdef int64_t to_row = row + DOWN[move], to_col = col + RIGHT[move]
         if key_mark(self.pages, to_row, to_col) != 1 + (steps + self.steps_to_come(to_row, to_col)) % 3:
             return False
+        if self.has_fences:
+            return not fences_of(cut_board(self.pages, to_row >> 3, to_col >> 3))[move ^ 1] & bit_of(to_row, to_col)
         return move < 4 or self.passes_corner(row, col, DOWN[move], RIGHT[move])

@@ -1,6 +1,8 @@
 # What each of 4 or 8 moves does to all the cells of a bitboard.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from gridwave._kernels.core cimport Terrain
 
 
 cdef struct Spill:
@@ -8,25 +10,58 @@ cdef struct Spill:
     uint64_t beyond[4]  # in the boards below, above, to the right and to the left
 
 
-cdef inline uint64_t flood_four(uint64_t cells, uint64_t unseen, int64_t rows, int64_t cols) noexcept nogil:
-    """All the unseen cells that moves toward the target reach. It is so many rows and columns from the corner."""
+cdef struct Straight:  # some cells for each straight move
+    uint64_t down, up, right, left
+
+
+cdef inline uint64_t flood_four(uint64_t cells, Straight entries, int64_t rows, int64_t cols) noexcept nogil:
+    """All the cells that moves toward the target reach, each move landing only on its `entries`.
+
+    The target is so many rows and columns from the board's corner.
+    """
     cdef uint64_t below, above, after, behind, before = 0
     cdef int _, vertical, sideways
     if <uint64_t>rows >= 8 and <uint64_t>cols >= 8:  # as for most boards, the same two moves lead on from every cell
         vertical, sideways = 8 if rows > 0 else 56, 1 if cols > 0 else 63
-        below = unseen & (~0ULL << 8 if rows > 0 else ~0ULL >> 8)
-        after = unseen & ~(FIRST_COL if cols > 0 else LAST_COL)
+        below = (entries.down if rows > 0 else entries.up) & (~0ULL << 8 if rows > 0 else ~0ULL >> 8)
+        after = (entries.right if cols > 0 else entries.left) & ~(FIRST_COL if cols > 0 else LAST_COL)
         while cells != before:
             for _ in range(4):  # a spare round costs less than a mispredicted end
                 before = cells
                 cells |= rotated(cells, vertical) & below | rotated(cells, sideways) & after
         return cells
-    below, above = FIRST_ROWS[clamp(rows, 8)] << 8 & unseen, ~FIRST_ROWS[clamp(rows + 1, 8)] >> 8 & unseen
-    after, behind = rightward(FIRST_COLS[clamp(cols, 8)]) & unseen, leftward(~FIRST_COLS[clamp(cols + 1, 8)]) & unseen
+    below, above = FIRST_ROWS[clamp(rows, 8)] << 8 & entries.down, ~FIRST_ROWS[clamp(rows + 1, 8)] >> 8 & entries.up
+    after = rightward(FIRST_COLS[clamp(cols, 8)]) & entries.right
+    behind = leftward(~FIRST_COLS[clamp(cols + 1, 8)]) & entries.left
     while cells != before:
         before = cells
         cells |= cells << 8 & below | cells >> 8 & above | cells << 1 & after | cells >> 1 & behind
     return cells
+
+
+cdef inline void fence_off_seen(Bitboard* board, const Waiting* sides, uint64_t cells) noexcept nogil:
+    """Fence these cells, which are about to be settled, from all but the unseen."""
+    cdef uint64_t* fences = fences_of(board)
+    fences[0] |= cells & ~(board.unseen >> 8 | sides[0].board.unseen << 56)
+    fences[1] |= cells & ~(board.unseen << 8 | sides[1].board.unseen >> 56)
+    fences[2] |= cells & ~(leftward(board.unseen) | sides[2].board.unseen << 7 & LAST_COL)
+    fences[3] |= cells & ~(rightward(board.unseen) | sides[3].board.unseen >> 7 & FIRST_COL)
+
+
+cdef inline void fence_off_others(Bitboard* board, uint64_t cell, int64_t down, int64_t right) noexcept nogil:
+    """Leave a cell just this one way out."""
+    cdef int move
+    for move in range(4):
+        fences_of(board)[move] |= 0 if DOWN[move] == down and RIGHT[move] == right else cell
+
+
+cdef inline uint32_t fenced_ways(const Terrain* terrain, const Bitboard* board, uint64_t cell) noexcept nogil:
+    """The moves that can't leave a cell, as a mask in the terrain's order."""
+    cdef uint32_t block = 0
+    cdef int move
+    for move in range(4):
+        block |= <uint32_t>(fences_of(board)[move] & cell != 0) << (4 + 3 * DOWN[move] + RIGHT[move])
+    return terrain.moves.landing[0][block]
 
 
 cdef inline void sort_eight_moves(int64_t rows, int64_t cols, uint64_t* toward, uint64_t* away) noexcept nogil:

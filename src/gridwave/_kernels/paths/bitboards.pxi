@@ -1,11 +1,12 @@
 # The map as bitboards: 8 x 8 cells in a word, row by row from bit 0. A shift moves them all at once.
 #
 # Boards come in pages of 8 x 8, which are cut from the plane when a search first touches them. Places here are
-# padded: a board of walls lies all around the map, so a cell's place is its row and column plus 8.
+# padded: a board of walls lies all around the map, so a cell's place is its row and column plus 8. Among fences, a page
+# is twice as long, and its second half holds each board's fences.
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from gridwave._kernels.core cimport Pages, Terrain, add_page, borrow_pages, load64
+from gridwave._kernels.core cimport Pages, Plane, Terrain, add_page, borrow_pages, load64
 
 
 cdef extern from * nogil:
@@ -73,6 +74,11 @@ cdef inline uint64_t open_cells(const Bitboard* board) noexcept nogil:
     return board.unseen | board.keys[0] | board.keys[1]
 
 
+cdef inline uint64_t* fences_of(const Bitboard* board) noexcept nogil:
+    """For each straight move, the cells that it can't leave."""
+    return <uint64_t*>(board + 64)
+
+
 cdef inline Waiting* stacked(Waiting* top, Waiting at, uint64_t cells, int slot) noexcept nogil:
     """Offer cells to a board, and return the stack's new top. It has no branch, as none could be predicted."""
     cdef uint64_t before = at.board.offered[slot]
@@ -83,18 +89,24 @@ cdef inline Waiting* stacked(Waiting* top, Waiting at, uint64_t cells, int slot)
 
 
 cdef Pages* borrow_bitboards(const Terrain* terrain) except NULL:
-    return borrow_pages((terrain.rows + 79) >> 6, (terrain.cols + 79) >> 6, 64 * sizeof(Bitboard))
+    cdef int64_t page_size = (128 if terrain.has_fences else 64) * sizeof(Bitboard)
+    return borrow_pages((terrain.rows + 79) >> 6, (terrain.cols + 79) >> 6, page_size)
 
 
 cdef inline Bitboard* page_of(const Pages* pages, int64_t row, int64_t col) noexcept nogil:
     return <Bitboard*>pages.directory[(row >> 3) * pages.across + (col >> 3)]
 
 
+cdef inline Bitboard* cut_board(const Pages* pages, int64_t row, int64_t col) noexcept nogil:
+    """As `board_at`, where the page is known to be cut."""
+    return page_of(pages, row, col) + ((row & 7) << 3 | col & 7)
+
+
 cdef Bitboard* board_at(Pages* pages, const Terrain* terrain, int64_t row, int64_t col) except NULL nogil:
     """The board in this row and column of boards."""
     if page_of(pages, row, col) == NULL:
         cut_page(pages, terrain, row >> 3, col >> 3)
-    return page_of(pages, row, col) + ((row & 7) << 3 | col & 7)
+    return cut_board(pages, row, col)
 
 
 cdef inline bint find_sides(const Pages* pages, Waiting at, Waiting* sides) noexcept nogil:
@@ -123,21 +135,34 @@ cdef inline int key_mark(const Pages* pages, int64_t row, int64_t col) noexcept 
 
 cdef int cut_page(Pages* pages, const Terrain* terrain, int64_t page_row, int64_t page_col) except -1 nogil:
     cdef Bitboard* page = <Bitboard*>add_page(pages, page_row * pages.across + page_col)
+    cdef Plane fences
+    cdef int move
+    if 64 * page_col - 8 >= terrain.cols:
+        return 0
+    cut_plane(terrain.open, terrain.rows, page_row, page_col, &page.unseen)
+    for move in range(4 * terrain.has_fences):
+        fences = terrain.fences[1 + DOWN[move]][1 + RIGHT[move]]
+        if fences.origin != NULL:
+            cut_plane(fences, terrain.rows, page_row, page_col, fences_of(page) + move)
+    return 0
+
+
+cdef inline void cut_plane(
+    Plane plane, int64_t rows, int64_t page_row, int64_t page_col, uint64_t* first
+) noexcept nogil:
+    """Fill one word of each board in a page, given that of the `first`."""
     cdef uint64_t[8] words
     cdef int64_t row
     cdef int band, i
-    if 64 * page_col - 8 >= terrain.cols:
-        return 0
     for band in range(8):
         for i in range(8):
-            row = min(max(64 * page_row + 8 * band + i - 8, -1), terrain.rows)  # the plane's border is blank
-            words[i] = load64(terrain.open.origin + row * terrain.open.stride + 8 * page_col - 1)
+            row = min(max(64 * page_row + 8 * band + i - 8, -1), rows)  # the plane's border is blank
+            words[i] = load64(plane.origin + row * plane.stride + 8 * page_col - 1)
         swap_quarters(words, 4, 0x00000000FFFFFFFFULL)
         swap_quarters(words, 2, 0x0000FFFF0000FFFFULL)
         swap_quarters(words, 1, 0x00FF00FF00FF00FFULL)
         for i in range(8):
-            page[8 * band + i].unseen = words[i]
-    return 0
+            (<uint64_t*>(<char*>first + (8 * band + i) * sizeof(Bitboard)))[0] = words[i]
 
 
 cdef inline void swap_quarters(uint64_t* words, int half, uint64_t low) noexcept nogil:

@@ -10,6 +10,10 @@
 #
 # Among regular pillars, that still repeats too much work. The search then calls the map crowded: from there on it
 # takes each bucket in order, so that no point is expanded twice, and sets the posts close together.
+#
+# Landmarks lie far apart in memory, so a search that goes straight to its goal never reads them. In any other, a point
+# is queued without them while they are fetched, and is put off when its turn comes if they raise its key. Their bound
+# needn't be consistent: no key is queued behind the current bucket.
 
 cimport cython
 cimport numpy as cnp
@@ -21,7 +25,7 @@ from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
     Buffer, Cell, Entry, Graph, Pages, Plane, append, around, borrow_cell_pages, clear_pages, data_of, heap_pop,
-    heap_push, length_of, lowest_bit, place_in_page, plane_of, return_pages, touch_page,
+    heap_push, length_of, lowest_bit, place_in_page, plane_of, prefetch, return_pages, touch_page,
 )
 
 from gridwave.errors import TooLargeError
@@ -39,6 +43,8 @@ cdef enum:
     BUCKETS = 2048  # and the ring spans more than a jump can add to a key
     DETOUR = 48  # buckets that a diagonal may stray before the rest of it waits in the queue
     CORRIDOR = 600  # buckets that a corridor is followed without queuing
+    ROUNDING = 1 << 20  # keys this close count as tied, since landmarks are rounded
+    PATIENCE = 20  # points expanded and buckets passed, together, before landmarks are read
     POSTS = 256  # cells apart
     CROWDED_POSTS = 32
     DIAGONAL_POSTS = 32
@@ -46,6 +52,7 @@ cdef enum:
     STEPS_PER_PAGE = 64  # along long diagonals, beyond which they are taken to overlap
     OUTDONE = -1  # in place of a way, once a nearer point has the same cell
     EXPANDED = -2  # likewise, once it has been expanded
+    UNREAD = -1  # in place of a lift
 
 
 cdef struct Point:
@@ -54,6 +61,15 @@ cdef struct Point:
     uint32_t parent
     uint32_t next  # in its bucket
     int32_t way  # of the last step
+    float lift  # what the landmarks add to its key
+
+
+cdef inline int64_t least_gain(int64_t length) noexcept nogil:
+    """Any shorter path is shorter by more than this, as |a - b√2| is at least 1 / (a + b√2) for whole a and b.
+
+    So a key that has been rounded down still ties with the best path, and its point is dropped.
+    """
+    return <int64_t>(0.45 * STRAIGHT * STRAIGHT / (length + STRAIGHT))
 
 
 @cython.final
@@ -61,6 +77,7 @@ cdef class JumpSearch(PairSearch):
     """Searches from open cells to the nearest open goal, within `limit` cells. `transposed` is the plane's twin.
 
     If there are several goals, `lines` holds the arrays of their `GoalLines`: by columns, and by rows.
+    `landmarks`, which may be None, serve a search for one goal. `unit` is the cost of a straight step.
     """
 
     cdef tuple owners
@@ -75,6 +92,13 @@ cdef class JumpSearch(PairSearch):
     cdef Buffer starts  # a heap, by bucket, of those that aren't yet due
     cdef int64_t next_start  # the bucket of the first
     cdef int64_t repeats  # points that were outdone after they had been expanded
+    cdef object landmarks
+    cdef double unit
+    cdef int64_t cols
+    cdef Landmarks marks  # set when first needed
+    cdef int64_t landmarks_due  # by explored + bucket
+    cdef bint is_guided  # by them
+    cdef int64_t lift  # buckets that they add to the key of the point being expanded
     cdef int64_t diagonal_steps
     cdef int posts
     cdef int64_t post_mask
@@ -88,7 +112,9 @@ cdef class JumpSearch(PairSearch):
     cdef uint32_t ring[BUCKETS]
     cdef double limit
 
-    def __init__(self, Graph graph, cnp.ndarray transposed, starts, goals, tuple lines, double limit):
+    def __init__(
+        self, Graph graph, cnp.ndarray transposed, starts, goals, tuple lines, double limit, landmarks, double unit
+    ):
         cdef Cell start, goal = end_at(goals, 0, &graph.terrain)
         cdef int64_t i, bucket
         self.owners = graph, transposed, lines
@@ -97,6 +123,7 @@ cdef class JumpSearch(PairSearch):
         self.cut = graph.terrain.moves.sides_needed < 2
         self.pages = borrow_cell_pages(&graph.terrain, 32)
         self.limit = limit
+        self.landmarks, self.unit, self.cols = landmarks if lines is None else None, unit, graph.terrain.cols
         self.aim(goal.row, goal.col)
         if lines is not None:
             self.aim_at_many(lines)
@@ -109,6 +136,7 @@ cdef class JumpSearch(PairSearch):
             bucket = self.length_to_come(start.row, start.col) >> BUCKET_SHIFT
             heap_push(&self.starts, Entry(bucket, start.row, start.col))
         self.bucket = self.next_start = <int64_t>(<Entry*>self.starts.head).key
+        self.await_landmarks()
         while self.bucket == self.next_start:  # all those in the goals' box, which may be millions
             PyErr_CheckSignals()
             self.take_start()
@@ -128,7 +156,21 @@ cdef class JumpSearch(PairSearch):
 
     cdef int set_out(self, int64_t row, int64_t col) except -1 nogil:
         self.bucket = self.length_to_come(row, col) >> BUCKET_SHIFT
+        self.await_landmarks()
         return self.offer(row, col, 0, 0, ANY_WAY)
+
+    cdef inline void await_landmarks(self) noexcept nogil:
+        self.is_guided, self.lift = False, 0
+        self.landmarks_due = INT64_MAX if self.landmarks is None else self.bucket + PATIENCE
+
+    cdef int take_up_landmarks(self) except -1 nogil:
+        if not self.marks.table:
+            with gil:
+                set_landmarks(&self.marks, self.landmarks, self.cols, self.unit)
+        forget_goals(&self.marks)
+        add_goal(&self.marks, self.corner[1], self.corner[0])
+        self.is_guided = True
+        return 0
 
     cdef int aim(self, int64_t goal_row, int64_t goal_col) except -1 nogil:
         if self.pages.scratch.tail != self.pages.scratch.start:
@@ -159,7 +201,7 @@ cdef class JumpSearch(PairSearch):
         return (rows + cols) * STRAIGHT - min(rows, cols) * (2LL * STRAIGHT - DIAGONAL)
 
     cdef inline int64_t key_of(self, const Point* point) noexcept nogil:
-        return point.length + self.length_to_come(point.row, point.col)
+        return point.length + self.length_to_come(point.row, point.col) + <int64_t>point.lift
 
     cdef inline bint is_goal(self, int64_t row, int64_t col, int64_t to_come) noexcept nogil:
         return to_come == 0 and (not self.has_many_goals or steps_to_goal(&self.goals[1], row, col, 1) == 0)
@@ -177,7 +219,7 @@ cdef class JumpSearch(PairSearch):
                 if 8 * self.repeats > self.explored + 256:
                     self.crowd()
             self.point(known[0]).way = OUTDONE
-        known[0] = self.add(Point(length, row, col, parent, 0, way))
+        known[0] = self.add(Point(length, row, col, parent, 0, way, UNREAD))
         return known[0]
 
     cdef inline int64_t add(self, Point point) except -1 nogil:
@@ -193,12 +235,32 @@ cdef class JumpSearch(PairSearch):
         if key >= self.best:
             return 0
         if self.is_goal(row, col, key - length):
-            self.best, self.end, self.found = length, number, True
+            self.best, self.end, self.found = length - least_gain(length), number, True
+        elif self.is_guided:
+            prefetch(landmarks_at(&self.marks, row, col))
+            self.queue(number, max(key >> BUCKET_SHIFT, self.bucket))
         else:
-            self.point(number).next = self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)]
-            self.ring[key >> BUCKET_SHIFT & (BUCKETS - 1)] = number
-            self.waiting += 1
+            self.queue(number, key >> BUCKET_SHIFT)
         return 0
+
+    cdef inline void queue(self, uint32_t number, int64_t bucket) noexcept nogil:
+        self.point(number).next = self.ring[bucket & (BUCKETS - 1)]
+        self.ring[bucket & (BUCKETS - 1)] = number
+        self.waiting += 1
+
+    cdef inline bint put_off(self, uint32_t number) noexcept nogil:
+        """Read a point's landmarks, and say whether it must wait, or is of no use."""
+        cdef Point* point = self.point(number)
+        cdef int64_t to_come = self.length_to_come(point.row, point.col)
+        cdef double bound = landmark_bound(&self.marks, point.row, point.col) * STRAIGHT
+        if bound >= self.best - point.length:
+            return True
+        point.lift = <float>(max(bound - to_come, 0) * (1 - 1.2e-7))  # so that it is never rounded up
+        cdef int64_t key = point.length + to_come + <int64_t>point.lift
+        if key >> BUCKET_SHIFT <= self.bucket and not self.is_crowded:
+            return False
+        self.queue(number, self.bucket + clamp((key >> BUCKET_SHIFT) - self.bucket, BUCKETS - 1))
+        return True
 
     cdef inline int jump(self, int64_t row, int64_t col, int way) noexcept nogil:
         """The steps to the goal or the next jump point along a row or column; not positive at a dead end."""
@@ -241,7 +303,7 @@ cdef class JumpSearch(PairSearch):
     ) except -1 nogil:
         """Walk a diagonal and scan from each cell of it. Those cells need no points of their own."""
         cdef int vertical = way >> 1 & 1, horizontal = 2 + (way & 1)
-        cdef int64_t key, horizon = min(self.best, (self.bucket + DETOUR) << BUCKET_SHIFT)
+        cdef int64_t key, horizon = min(self.best, (self.bucket - self.lift + DETOUR) << BUCKET_SHIFT)
         cdef int64_t post = (row + self.to_post[vertical]) & self.post_mask
         cdef uint32_t ways = 1 << way, usual = 1 << way | 1 << vertical | 1 << horizontal
         while ways >> way & 1:
@@ -271,13 +333,13 @@ cdef class JumpSearch(PairSearch):
             row, col, length = row + steps * DOWN[way], col + steps * RIGHT[way], length + steps * STRAIGHT
             key = length + self.length_to_come(row, col)
             ways = self.onward[way << 9 | around(self.by_rows, row, col)]
-            if ways & (ways - 1) or key >> BUCKET_SHIFT >= self.bucket + CORRIDOR:
+            if ways & (ways - 1) or key >> BUCKET_SHIFT >= self.bucket - self.lift + CORRIDOR:
                 return self.offer(row, col, length, number, way)
             if (col if way >> 1 else row) & (self.posts - 1) == 0 or self.is_goal(row, col, key - length):
                 return self.offer(row, col, length, number, way)
             if not ways:
                 return 0
-            number = self.add(Point(length, row, col, number, 0, way))  # only its two ends can be reached twice
+            number = self.add(Point(length, row, col, number, 0, way, UNREAD))  # only its ends can be reached twice
             self.explored += 1
         while ways:
             way = lowest_bit(ways)
@@ -317,6 +379,12 @@ cdef class JumpSearch(PairSearch):
             self.waiting -= 1
             if point.way == OUTDONE:
                 continue
+            if self.explored + self.bucket >= self.landmarks_due:
+                if not self.is_guided:
+                    self.take_up_landmarks()
+                if point.lift == UNREAD and self.put_off(number):
+                    continue
+                self.lift = <int64_t>point.lift >> BUCKET_SHIFT
             if not self.end or self.key_of(point) < self.best:
                 self.explored += 1
                 self.expand(number)
@@ -348,7 +416,7 @@ cdef class JumpSearch(PairSearch):
         cdef int64_t key
         while head[0]:
             key = self.key_of(self.point(head[0]))
-            if key <= self.least_key:  # a tie with the last needs no sorting
+            if key <= self.least_key + ROUNDING:  # a tie with the last needs no sorting
                 return 0
             heap_push(&self.ordered, Entry(key - (self.bucket << BUCKET_SHIFT), 0, <int32_t>head[0]))
             head[0] = self.point(head[0]).next

@@ -40,7 +40,7 @@ cdef class Textbook(Kernel):
     cdef bint is_bounded, has_deque
     cdef int64_t front_of_deque, back_of_deque
     cdef int64_t scanned  # cells looked at, in this slice
-    cdef double limit
+    cdef double limit, weight
     cdef Buffer expanded
     cdef Cell end
     cdef readonly bint found
@@ -49,7 +49,7 @@ cdef class Textbook(Kernel):
     def __init__(self, Graph graph, starts, goals, double limit):
         self.use(graph)
         self.starts, self.goals = starts, goals
-        self.limit, self.cost = limit, INFINITY
+        self.limit, self.cost, self.weight = limit, INFINITY, 1
         self.fronts[0].terrain = &graph.terrain
         self.fronts[0].notes = borrow_cell_pages(&graph.terrain, 8 * sizeof(Note))
 
@@ -64,10 +64,10 @@ cdef class Textbook(Kernel):
         """BFS, or 0-1 BFS where some steps are free."""
         self.has_deque = True
 
-    def use_bound(self, tuple prices):
-        """A*, with `prices` as `set_bound` takes them."""
+    def use_bound(self, tuple prices, double weight=1):
+        """A*, with `prices` as `set_bound` takes them. The bound counts `weight` times as much as the cost so far."""
         set_bound(&self.bound, &self.graph.terrain, prices, self.goals)
-        self.is_bounded = True
+        self.is_bounded, self.weight = True, weight
 
     def use_both_ends(self, Graph reverse):
         self.reverse, self.fronts[1].terrain = reverse, &reverse.terrain
@@ -103,7 +103,9 @@ cdef class Textbook(Kernel):
         elif self.has_deque:
             key = self.back_of_deque = self.back_of_deque + 1
         elif self.is_bounded:
-            key = rounded(key)
+            key = rounded(cost / self.weight + to_come)  # divided, so that no weight can overflow it
+            if self.weight == INFINITY:  # the key is the bound, so the cost breaks ties
+                to_come = cost
         push_rank(&front.frontier, Rank(key, 0, to_come, <int64_t>cell.row << 32 | cell.col))
         if self.reverse is not None:
             note = note_of(&self.fronts[1 - side], cell)

@@ -15,13 +15,15 @@ cdef extern from "Python.h":
     Py_ssize_t Py_REFCNT(PyObject* value)
 
 
-cdef object UNKNOWN = object()
+cdef object UNKNOWN = object(), BY_TILE = object()
+cdef uint64_t ANY_TILES = ~0ULL  # in place of two codes
 
 
 cdef struct Answer:
     double scale, extra, tiebreak
     int32_t state  # -1 forbids the move
     bint fractional
+    bint reads_tiles  # if not, it holds between any two, since rules are pure
 
 
 cdef inline uint64_t question(uint64_t state, int line, int move, bint into_wall) noexcept nogil:
@@ -56,22 +58,29 @@ cdef class Answers:
         free_arena(&self.arena)
 
     def outcome(self, rule_table, uint64_t state, uint64_t here, uint64_t there, int line, int move, bint into_wall):
-        """The state that a move leads to, or -1, and its scale."""
+        """The state that a move leads to, or -1; its scale, extra and tiebreak; and whether it read the tiles."""
         cdef bint is_new
         cdef Answer* answer = self.to(rule_table, question(state, line, move, into_wall), here << 32 | there, &is_new)
-        return answer.state, answer.scale
+        return answer.state, answer.scale, answer.extra, answer.tiebreak, answer.reads_tiles
 
     cdef Answer* to(self, rule_table, uint64_t asked, uint64_t tiles, bint* is_new) except NULL:
         """The answer to a `question` about a move between two tiles, whose codes are the halves of `tiles`."""
+        cdef Answer* first
         cdef Answer* answer
         self.lock()
         try:
-            answer = <Answer*>probe(&self.known, asked, tiles).value
+            answer = first = <Answer*>probe(&self.known, asked, ANY_TILES).value
+            if first != NULL and first.reads_tiles:
+                answer = <Answer*>probe(&self.known, asked, tiles).value
             is_new[0] = answer == NULL
             if answer == NULL:
                 answer = <Answer*>take(&self.arena, sizeof(Answer))
+                answer[0] = Answer(1, 0, 0, -1, False, first != NULL)
                 self.ask(rule_table, asked, tiles, answer)
-                insert(&self.known, asked, tiles, answer)
+                if answer.reads_tiles:
+                    insert(&self.known, asked, tiles, answer)
+                if first == NULL:
+                    insert(&self.known, asked, ANY_TILES, answer)
         finally:
             self.unlock()
         return answer
@@ -81,17 +90,11 @@ cdef class Answers:
         cdef bint blocked = asked & 1
         cdef list after = None
         cdef Py_ssize_t i
-        answer[0] = Answer(1, 0, 0, -1, False)
-        move = self.move(asked, tiles)
         for i in range(len(self.rules)):
-            rule = self.rules[i]
             if len(self.rules) == 1:
-                step = self.checked(rule_table, rule, rule.step(before[i], move))
-            else:  # one rule's state turns up beside many of the others'
-                key = i, asked & UINT32_MAX, tiles, before[i]
-                step = (<dict>rule_table.replies).get(key, UNKNOWN)
-                if step is UNKNOWN:
-                    step = rule_table.remember(key, self.checked(rule_table, rule, rule.step(before[i], move)))
+                step = self.step(rule_table, i, before[i], asked, tiles, &answer.reads_tiles)
+            else:
+                step = self.remembered_step(rule_table, i, before[i], asked, tiles, &answer.reads_tiles)
             if step is None:
                 return 0
             state, scale, extra, tiebreak, breaks_wall = <tuple>step
@@ -111,20 +114,57 @@ cdef class Answers:
         number = (<dict>rule_table.numbers).get(parts)
         return rule_table.add_state(parts) if number is None else number
 
+    cdef object remembered_step(self, rule_table, Py_ssize_t i, state, uint64_t asked, uint64_t tiles, bint* reads):
+        """As `step`, for one of several rules, whose state turns up beside many of the others'."""
+        cdef dict replies = rule_table.replies
+        key = i, asked & UINT32_MAX, state
+        step = replies.get(key, UNKNOWN)
+        cdef bint is_by_tile = step is BY_TILE
+        if is_by_tile:
+            step = replies.get((key, tiles), UNKNOWN)
+        if step is UNKNOWN:
+            step = self.step(rule_table, i, state, asked, tiles, &is_by_tile)
+            if is_by_tile:
+                replies[key] = BY_TILE
+            rule_table.remember((key, tiles) if is_by_tile else key, step)
+        reads[0] |= is_by_tile
+        return step
+
+    cdef object step(self, rule_table, Py_ssize_t i, state, uint64_t asked, uint64_t tiles, bint* reads):
+        """One rule's answer. Unless it is known that it `reads` the tiles, watch whether it does."""
+        rule = self.rules[i]
+        if reads[0] or len(self.legend) == 1:
+            return self.checked(rule_table, rule, rule.step(state, self.move(asked, tiles)))
+        move = self.blank_move(asked)
+        PyObject_GenericSetAttr(move, "offset", self.offset(asked))
+        PyObject_GenericSetAttr(move, "_tiles", (self.legend[tiles >> 32], self.legend[tiles & UINT32_MAX]))
+        PyObject_GenericSetAttr(move, "_was_read", False)
+        step = self.checked(rule_table, rule, rule.step(state, move))
+        reads[0] = Py_REFCNT(<PyObject*>move) > 1 or move._was_read  # a move that is kept may be read later
+        return step
+
     cdef object move(self, uint64_t asked, uint64_t tiles):
-        """A Move, made without its __init__, which is slower than most rules. Unless kept, it is reused."""
-        cdef int line = asked >> 9 & 1, number = <int>(asked >> 1 & 255) - FIRST_MOVE
-        cdef list offsets = self.offsets[line]
+        """Unless a rule has kept it, the last Move is reused."""
         cdef bint is_unlike = (asked ^ self.last_asked) & (1 << 9 | 1)  # in its line, or in entering a wall
         if self.last_move is None or is_unlike or Py_REFCNT(<PyObject*>self.last_move) > 1:
-            self.last_move, self.last_asked = self.move_type.__new__(self.move_type), asked
-            PyObject_GenericSetAttr(self.last_move, "into_wall", True if asked & 1 else False)
-            PyObject_GenericSetAttr(self.last_move, "_headings", self.headings[line])
+            self.last_move, self.last_asked = self.blank_move(asked), asked
         move = self.last_move
         PyObject_GenericSetAttr(move, "here", self.legend[tiles >> 32])
         PyObject_GenericSetAttr(move, "there", self.legend[tiles & UINT32_MAX])
-        PyObject_GenericSetAttr(move, "offset", offsets[number if number >= 0 else len(offsets) - 1])
+        PyObject_GenericSetAttr(move, "offset", self.offset(asked))
         return move
+
+    cdef object blank_move(self, uint64_t asked):
+        """A Move with no tiles or offset yet, made without its __init__, which is slower than most rules."""
+        move = self.move_type.__new__(self.move_type)
+        PyObject_GenericSetAttr(move, "into_wall", True if asked & 1 else False)
+        PyObject_GenericSetAttr(move, "_headings", self.headings[asked >> 9 & 1])
+        return move
+
+    cdef object offset(self, uint64_t asked):
+        cdef int number = <int>(asked >> 1 & 255) - FIRST_MOVE
+        cdef list offsets = self.offsets[asked >> 9 & 1]
+        return offsets[number if number >= 0 else len(offsets) - 1]
 
     cdef object checked(self, rule_table, rule, step):
         if step is None:

@@ -46,6 +46,7 @@ cdef class StateBfs(Kernel):
     """`classes` is each cell's tile number * 2 + whether it is open, in a border of tile 0, which is no tile.
 
     With a `field` (int32, of that shape, full of -1) it explores all within `limit` steps; else it stops at a goal.
+    With no `codes`, all cells are of tile 1, and it gives way, having `met_tiles`, once an answer reads the real ones.
     """
 
     cdef tuple owners
@@ -70,13 +71,14 @@ cdef class StateBfs(Kernel):
     cdef Buffer nodes, states
     cdef Arena arena
     cdef readonly int64_t steps, end
+    cdef readonly bint met_tiles
 
     def __init__(self, Graph graph, cnp.ndarray classes, list codes, rule_table, int64_t limit, cnp.ndarray field):
         cdef int i
         self.owners, self.rule_table, self.codes, self.shared = (classes, field), rule_table, codes, rule_table.answers
         self.graph = graph
         self.classes, self.size = <uint8_t*>data_of(classes), cnp.PyArray_SIZE(classes)
-        self.limit, self.end, self.steps, self.kinds = limit, -1, -1, 2 * len(codes)
+        self.limit, self.end, self.steps, self.kinds = limit, -1, -1, 2 * len(codes) if codes else 4
         self.count, self.sides_needed = graph.terrain.moves.count, graph.terrain.moves.sides_needed
         for i in range(self.count):
             self.down[i] = graph.terrain.moves.down[0][i] * cnp.PyArray_DIM(classes, 1)
@@ -177,16 +179,21 @@ cdef class StateBfs(Kernel):
         self.held += pointers * sizeof(void*)
         return memset(take(&self.arena, pointers * sizeof(void*)), 0, pointers * sizeof(void*))
 
-    cdef State* ask(self, State* state, int here, int there, int move) except NULL with gil:
-        cdef uint64_t tiles = 0
+    cdef uint64_t code(self, int64_t at) except? 0:
+        if self.codes is not None:
+            return self.codes[self.classes[at] >> 1]
+        codes, stride = self.rule_table.codes, self.graph.terrain.cols + 2
+        return 0 if codes is None else codes.item(at // stride - 1, at % stride - 1)
+
+    cdef State* ask(self, State* state, int64_t at, int64_t there, int move) except NULL with gil:
         cdef bint is_new
-        if there < 2:
+        if self.classes[there] < 2:
             return &self.nowhere
-        if self.rule_table.reads_tiles:
-            tiles = <uint64_t>self.codes[here >> 1] << 32 | <uint64_t>self.codes[there >> 1]
-        cdef uint64_t asked = question(state.number, 0, move, ~there & 1)
-        cdef Answer* answer = self.shared.to(self.rule_table, asked, tiles, &is_new)
-        if answer.state < 0:
+        cdef uint64_t asked = question(state.number, 0, move, ~self.classes[there] & 1)
+        cdef Answer* answer = self.shared.to(self.rule_table, asked, self.code(at) << 32 | self.code(there), &is_new)
+        self.met_tiles |= answer.reads_tiles and self.codes is None
+        self.gave_way |= self.met_tiles
+        if answer.state < 0 or self.met_tiles:
             return &self.nowhere
         self.gave_way |= answer.scale != 1 or answer.extra != 0 or answer.tiebreak != 0
         return self.state_of(answer.state)
@@ -273,7 +280,7 @@ cdef class StateBfs(Kernel):
                 ):
                     after[i] = &self.nowhere
                 elif after[i] == NULL:
-                    after[i] = answers[classes[there] * count + i] = self.ask(state, here, classes[there], i)
+                    after[i] = answers[classes[there] * count + i] = self.ask(state, at, there, i)
                 if has_locks and after[i] == state.keyless and not lock.gives & ~state.keys:
                     after[i] = state
                 elif has_locks and after[i] != &self.nowhere:

@@ -4,6 +4,7 @@
 # node for each (cell, state), found through 8 x 8 pages that are made when first touched.
 #
 # Given a bound on the cost to come it is A*: the same search, with each step's cost less what it gains on the bound.
+# Given handicaps (search/states/bound.py), it drops a node where the cheapest at its cell can stand in for it.
 # A traced search has one heap in place of the lanes (lanes.pxi), in which ties go as in its twin.
 
 cimport cython
@@ -16,8 +17,8 @@ from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
     Arena, Buffer, Cell, Edge, Entry, FIRST_MOVE, Graph, Kernel, LINK, Moves, ROOT, Rank, Table, Terrain, UNSEEN,
-    append, around, data_of, free_arena, heap_pop, heap_push, insert, is_compact_at, is_set, list_edges, open_table,
-    parity, pop_rank, probe, push_rank, rounded, successors, take,
+    allocate, append, around, data_of, free_arena, heap_pop, heap_push, insert, is_compact_at, is_set, list_edges,
+    open_table, parity, pop_rank, prefetch, probe, push_rank, rounded, successors, take,
 )
 
 from gridwave.errors import TooLargeError
@@ -37,6 +38,12 @@ cdef enum:
 cdef double ROUNDING = 1e-13  # by which two sums of the same steps may differ
 
 
+cdef struct Cheapest:
+    double cost
+    uint32_t state
+    bint is_known
+
+
 cdef struct Traits:
     int32_t group  # -1 if no rule compares states
     bint done, are_known
@@ -52,13 +59,16 @@ cdef class StateDijkstra(Kernel):
     cdef tuple owners
     cdef object rule_table
     cdef Answers shared
-    cdef uint64_t tiles_read  # a mask: all or nothing
+    cdef uint64_t tiles_ignored  # a mask: all, until an answer reads them
     cdef const Lock* locks  # by tile. If there are any, a node's state is its place in `holdings`.
     cdef uint64_t keys_wanted
     cdef Holdings holdings
     cdef const int32_t* steps_to_come
     cdef const double* costs_to_come
     cdef double bound_scale, rounding
+    cdef const double* handicaps  # a square, by two states
+    cdef int64_t handicaps_side
+    cdef Cheapest* cheapest  # if there are handicaps, of the nodes at each cell
     cdef double floor  # the key of the nodes now being expanded
     cdef Buffer level  # a heap of those by tiebreak, if free steps could else improve them again and again
     cdef bint has_free_steps, has_tiebreaks
@@ -91,7 +101,7 @@ cdef class StateDijkstra(Kernel):
         if best is not None:
             self.best = <uint32_t*>data_of(best)
         self.shared, self.most_explored, self.patience = rule_table.answers, INT64_MAX, MOST_PATIENCE
-        self.tiles_read = ~0ULL if rule_table.reads_tiles else 0
+        self.tiles_ignored = ANY_TILES
         if rule_table.keyring is not None:
             self.locks, self.keys_wanted = <Lock*>data_of(rule_table.keyring.locks), rule_table.keyring.wanted
             open_holdings(&self.holdings)
@@ -103,6 +113,7 @@ cdef class StateDijkstra(Kernel):
 
     def __dealloc__(self):
         close_lanes(&self.frontier)
+        free(self.cheapest)
         free(self.nodes.start)
         free(self.marks.start)
         free(self.traits.start)
@@ -148,12 +159,19 @@ cdef class StateDijkstra(Kernel):
         else:
             self.costs_to_come = <double*>data_of(to_come)
 
+    def set_handicaps(self, cnp.ndarray handicaps):
+        """Before any source: a square of float64 that covers every state that can turn up. There must be no locks."""
+        self.owners = (*self.owners, handicaps)
+        self.handicaps, self.handicaps_side = <double*>data_of(handicaps), len(handicaps)
+        self.cheapest = <Cheapest*>allocate(self.terrain.rows * self.terrain.cols * sizeof(Cheapest), True)
+
     def add_source(self, cell, uint32_t state, double cost, uint32_t source):
         cdef Cell at = end_at([cell], 0, &self.terrain)
         self.learn(state)
         if self.locks != NULL:
             state = self.holding(state, self.locks[self.code(at.row, at.col)].gives)
-        self.offer(Node(cost, 0, at.row, at.col, state, 0, source, 0), -1, 0, ROOT)
+        cdef Node node = Node(cost, 0, at.row, at.col, state, 0, source, 0)
+        self.offer(&node, -1, 0, ROOT)
 
     def set_goals(self, goals):
         cdef Py_ssize_t i
@@ -221,8 +239,10 @@ cdef class StateDijkstra(Kernel):
             self.fractional |= answer.fractional
             self.has_tiebreaks |= answer.tiebreak > 0
             self.learn(answer.state)
+        if answer.reads_tiles:
+            self.tiles_ignored = 0
         if not is_new:  # a question that never comes back isn't worth a second copy
-            insert(&self.answers, move, tiles, answer)
+            insert(&self.answers, move, tiles | self.tiles_ignored, answer)
         return answer
 
     cdef void* judge(self, uint32_t one, uint32_t other) except NULL with gil:
@@ -257,12 +277,33 @@ cdef class StateDijkstra(Kernel):
         node.earlier, front[0] = front[0], number
         return False
 
-    cdef inline int offer(self, Node node, double step, double bound_before, int mark) except -1 nogil:
+    cdef inline bint is_outdone(self, int64_t row, int64_t col, uint32_t state, double cost) noexcept nogil:
+        """Whether the cheapest node at a cell is ahead of this one by its handicap or more."""
+        if self.cheapest == NULL:
+            return False
+        cdef const Cheapest* other = &self.cheapest[row * self.terrain.cols + col]
+        cdef double handicap = self.handicaps[other.state * self.handicaps_side + state]
+        return other.is_known & (other.cost + handicap <= cost)
+
+    cdef inline bint is_stale(self, uint32_t number) except -1 nogil:
+        """Whether a node has been bettered since it was queued."""
+        cdef const Node* node = self.node(number)
+        cdef const Cheapest* cheapest
+        if self.cheapest != NULL:
+            cheapest = &self.cheapest[node.row * self.terrain.cols + node.col]
+            if cheapest.state == node.state:
+                return cheapest.cost < node.cost
+            if self.is_outdone(node.row, node.col, node.state, node.cost):
+                return True
+        return self.slot(BEST | node.state, node.row, node.col)[0] != number
+
+    cdef inline int offer(self, const Node* node, double step, double bound_before, int mark) except -1 nogil:
         """Queue a node unless one as good is known. A source has no `step`, and gives -1."""
+        cdef Cheapest* cheapest
         cdef uint32_t* known = self.slot(BEST | node.state, node.row, node.col)
         cdef const Node* other = self.node(known[0])
         if known[0]:
-            if not beats(&node, other):
+            if not beats(node, other):
                 return 0
             # A* meets equal costs in any order, and would else search on again for the sake of a last bit.
             if self.rounding and node.tiebreak == other.tiebreak and node.cost >= other.cost * (1 - self.rounding):
@@ -275,8 +316,15 @@ cdef class StateDijkstra(Kernel):
             self.overflowed |= not node.cost < INFINITY
             return 0
         cdef Node* kept = <Node*>append(&self.nodes, sizeof(Node))
-        kept[0], known[0] = node, kept - self.node(0)
+        kept[0], known[0] = node[0], kept - self.node(0)
         (<uint8_t*>append(&self.marks, 1))[0] = mark
+        if self.cheapest != NULL:
+            cheapest = &self.cheapest[node.row * self.terrain.cols + node.col]
+            if not cheapest.is_known or node.cost < cheapest.cost:
+                cheapest.cost, cheapest.state, cheapest.is_known = node.cost, node.state, True
+            if 0 < node.row < self.terrain.rows - 1:  # for when it is expanded
+                prefetch(cheapest - self.terrain.cols)
+                prefetch(cheapest + self.terrain.cols)
         cdef Entry entry = Entry(node.cost + bound, known[0], 0)
         if self.is_traced:
             return push_rank(&self.ranked, Rank(rounded(entry.key), node.tiebreak, bound, known[0]))
@@ -313,6 +361,7 @@ cdef class StateDijkstra(Kernel):
         """Offer each move from a node, or, when `listing`, note it as a transition."""
         cdef const Terrain* terrain = &self.terrain
         cdef Node node = self.node(number)[0]
+        cdef Node after = Node(0, 0, 0, 0, 0, number, node.source, 0)
         cdef Holding held = self.held(node.state)
         cdef uint64_t move, tiles, there, keys, here = self.code(node.row, node.col) << 32
         cdef double step, bound = self.to_come(node.row, node.col)
@@ -335,8 +384,8 @@ cdef class StateDijkstra(Kernel):
                 into_wall = not is_set(terrain.open, node.row, node.col)
             elif not is_clear:
                 into_wall = not is_set(terrain.open, edge.row, edge.col)
-            move, tiles = question(held.number, line, edge.move, into_wall), (here | there) & self.tiles_read
-            answer = <Answer*>probe(&self.answers, move, tiles).value
+            move, tiles = question(held.number, line, edge.move, into_wall), here | there
+            answer = <Answer*>probe(&self.answers, move, tiles | self.tiles_ignored).value
             if answer == NULL:
                 answer = self.ask(move, tiles)
             if answer.state < 0:
@@ -349,16 +398,10 @@ cdef class StateDijkstra(Kernel):
                 (<Transition*>append(&self.transitions, sizeof(Transition)))[0] = Transition(
                     step, number, self.slot(BEST | state, edge.row, edge.col)[0]
                 )
-            else:
-                self.offer(
-                    Node(
-                        node.cost + step, node.tiebreak + answer.tiebreak, edge.row, edge.col, state,
-                        number, node.source, 0,
-                    ),
-                    step,
-                    bound,
-                    FIRST_MOVE + edge.move,
-                )
+            elif not self.is_outdone(edge.row, edge.col, state, node.cost + step):
+                after.cost, after.tiebreak = node.cost + step, node.tiebreak + answer.tiebreak
+                after.row, after.col, after.state = edge.row, edge.col, state
+                self.offer(&after, step, bound, FIRST_MOVE + edge.move)
         return 0
 
     cdef inline bint is_end(self, const Node* node) except -1 nogil:
@@ -386,7 +429,7 @@ cdef class StateDijkstra(Kernel):
             node = self.node(number)
             if not number or self.end and self.floor > self.node(self.end).cost * (1 + TIE):
                 return True
-            if self.slot(BEST | node.state, node.row, node.col)[0] != number:
+            if self.is_stale(number):
                 continue
             self.explored += 1
             if self.is_traced:
