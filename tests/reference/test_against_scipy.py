@@ -91,9 +91,12 @@ def test_steps_that_differ_equal_csgraph(seed):
     table = np.where(rng.random((*shape, len(moves.offsets))) < 0.1, math.inf, rng.integers(0, 4, len(moves.offsets)))
 
     def walking_time(line, move, length):
-        slope = (heights[line[-1]] - heights[line[0]]) / length
+        levels = [heights[cell] for cell in line]
+        rises = np.diff([levels[0], np.mean(levels[1:3]), levels[3]] if len(line) == 4 else levels)
+        slopes = rises / (length / len(rises))
         friction = np.mean([cost[cell] for cell in line])
-        return length * 0.6 * math.exp(3.5 * abs(slope + 0.05)) * friction if abs(slope) <= 0.5 else math.inf
+        pace = np.mean(0.6 * np.exp(3.5 * abs(slopes + 0.05)))
+        return length * pace * friction if abs(slopes).max() <= 0.5 else math.inf
 
     grid, price = [
         (gw.Grid.from_cost(cost, moves=moves), lambda line, _, length: length * np.mean([cost[c] for c in line[1:]])),

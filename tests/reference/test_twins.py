@@ -8,7 +8,7 @@ from support import as_float, open_cells, pick, random_grid, random_mask, random
 
 import gridwave as gw
 from gridwave import reference, rules
-from gridwave.geometry.sight import Sight
+from gridwave.geometry.sight import line_costs
 from gridwave.grid.grid import data_of
 
 
@@ -63,9 +63,7 @@ def test_lines_of_sight(seed):
     grid = grid.with_fences(*random_sides(rng, grid, seed % 2 * 0.05), one_way=seed % 3 == 0)
     starts, ends = open_cells(rng, grid, 80), open_cells(rng, grid, 80)
     expected = [reference.line_cost(grid, *pair) for pair in zip(starts, ends, strict=True)]
-    np.testing.assert_allclose(
-        Sight(data_of(grid), "", priced=True).mean_costs(np.array(starts), np.array(ends)), expected
-    )
+    np.testing.assert_allclose(line_costs(data_of(grid), np.array(starts), np.array(ends), priced=True), expected)
     np.testing.assert_array_equal(gw.visible(grid, starts, ends), np.isfinite(expected))
 
 

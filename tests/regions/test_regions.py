@@ -9,7 +9,7 @@ from support import KINDS, SHAPES, digits, grid_of, layouts, pick, random_mask, 
 import gridwave as gw
 from gridwave import reference
 from gridwave.runtime import slices
-from gridwave.search.labels import components
+from gridwave.search.labels import runs as components
 
 STRUCTURE = {4: ndimage.generate_binary_structure(2, 1), 8: np.ones((3, 3))}
 DTYPES = [bool, np.uint8, np.int8, np.uint16, np.int64, np.float32, np.float64]
@@ -139,6 +139,33 @@ def test_worked_surrounded_cells():
 def test_known_counts(image, options, count):
     regions = gw.label(image, **options)
     assert regions.count == len(regions.areas) == len(regions.perimeters) == len(regions.boxes) == count
+
+
+@pytest.mark.parametrize(
+    ("row", "left", "right", "centre"),
+    [("1100000011", 8, 12, 9.5), ("1110000001", 9, 13, 0.5), ("1111111000", 0, 7, 3), ("1111111111", 0, 10, 4.5)],
+)
+def test_a_region_is_measured_across_a_wrapped_edge(row, left, right, centre):
+    regions = gw.label(digits(row), wrap=(False, True))
+    assert (regions.boxes.tolist(), regions.centroids.tolist()) == ([[0, left, 1, right]], [[0, centre]])
+
+
+@pytest.mark.parametrize("shape", [(12, 15), (7, 8, 9)])
+@pytest.mark.parametrize("seed", range(5))
+def test_rolling_a_wrapped_image_only_moves_its_regions(shape, seed):
+    rng, axes = np.random.default_rng(seed), len(shape)
+    image = np.pad(rng.random(np.subtract(shape, 1)) < 0.5, (0, 1))
+    shift = rng.integers(shape)
+    plain, rolled = gw.label(image), gw.label(np.roll(image, shift, range(axes)), wrap=True)
+    assert rolled.count == plain.count
+    for index in range(plain.count):
+        cell = np.argwhere(plain.labels == index + 1)[0]
+        same = rolled.labels[tuple((cell + shift) % shape)] - 1
+        start = (plain.boxes[index, :axes] + shift) % shape
+        assert rolled.boxes[same].tolist() == [*start, *(start + plain.boxes[index, axes:] - plain.boxes[index, :axes])]
+        laps = (rolled.centroids[same] - plain.centroids[index] - shift) / shape
+        np.testing.assert_allclose(laps, laps.round(), atol=1e-12)
+    assert ((rolled.centroids >= -0.5) & (rolled.centroids <= np.subtract(shape, 0.5))).all()
 
 
 def test_a_wrapped_edge_is_no_border():

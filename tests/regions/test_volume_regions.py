@@ -165,7 +165,7 @@ def test_an_empty_volume(shape):
         (lambda: gw.label(np.ones((8, 8, 8)), wrap=(True, False)), "three of them"),
         (lambda: gw.flood(np.ones((8, 8)), (0, 0, 0)), "2-D, with no layers"),
         (lambda: gw.flood(np.ones((8, 8, 8, 3)), (0, 0)), r"seed of \(layer, row, col\)"),
-        (lambda: gw.flood(np.ones((8, 8, 8)), (0, 0), connectivity=6), r"seed of \(layer, row, col\)"),
+        (lambda: gw.flood(np.ones((8, 8, 8)), (0, 0), connectivity=6), r"seed is \(layer, row, col\)"),
         (lambda: gw.Islands((3, 3, 3)).add((0, 0)), "three numbers"),
         (lambda: gw.Islands((3, 3, 3), connectivity=4), "6, 18 or 26"),
     ],

@@ -6,7 +6,7 @@ import pytest
 from support import digits, grid_of, open_cells, random_grid, seeds
 
 import gridwave as gw
-from gridwave import rules
+from gridwave import reference, rules
 from gridwave.search.states import rule_table as book
 
 OPEN = gw.Grid(np.ones((3, 3), bool))
@@ -34,7 +34,7 @@ def test_a_path_goes_back_over_its_cells_with_more_keys():
 
 def test_keys_by_name_and_collected_without_a_goal():
     assert gw.shortest_path(grid_of("b.S.a"), (0, 2), None, rules=rules.Keys(collect_all=True)).cost == 6
-    numbered = gw.Grid.from_tiles([[2, 0, 3, 0]], walls=[1])
+    numbered = gw.Grid.from_tiles([[2, 0, 3, 0]], walls=[])
     assert gw.shortest_path(numbered, (0, 1), (0, 3), rules=rules.Keys({"3": 2})).cost == 4
     assert gw.shortest_path(grid_of("g.SG"), (0, 2), (0, 3), rules=rules.Keys()).cost == 5
 
@@ -42,6 +42,27 @@ def test_keys_by_name_and_collected_without_a_goal():
 def test_walls_and_conveyors_are_not_keys_to_collect():
     for grid in (grid_of("S.a/xxx", walls="x"), grid_of("S.a/v.<")):
         assert gw.shortest_path(grid, (0, 0), None, rules=rules.Keys(collect_all=True)).cost == 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_under_conveyors_v_is_no_key(order):
+    grid, both = grid_of("S.a.G/.####/v####"), [rules.Keys(collect_all=True), rules.Conveyors()][::order]
+    assert gw.shortest_path(grid, (0, 0), (0, 4), rules=both).cost == 4
+    assert reference.search_states(grid, (0, 0), (0, 4), both)[0] == 4
+    assert gw.shortest_path(grid, (0, 0), (0, 4), rules=rules.Keys(collect_all=True)).cost == 8
+
+
+def test_under_conveyors_a_door_v_must_be_named():
+    grid = grid_of("v.S.V.G")
+    with pytest.raises(gw.GridwaveError, match="conveyor, or the key to the door V"):
+        gw.shortest_path(grid, (0, 2), (0, 6), rules=[rules.Keys(), rules.Conveyors()])
+    assert gw.shortest_path(grid, (0, 2), (0, 6), rules=[rules.Keys({"V": "v"}), rules.Conveyors()]).cost == 8
+
+
+@pytest.mark.parametrize(("row", "one_way", "cost"), [("S>>G", False, 2), ("S<>G", True, 2)])
+def test_an_arrow_on_a_broken_wall_does_nothing(row, one_way, cost):
+    grid, both = grid_of(row).with_walls((0, 1)), [rules.WallBreaks(1), rules.Conveyors(one_way)]
+    assert gw.shortest_path(grid, (0, 0), (0, 3), rules=both).cost == cost
 
 
 def test_amounts_add_in_float64_and_a_known_fraction_makes_floats():
@@ -150,3 +171,14 @@ def test_the_other_searches_take_rules():
     assert gw.approach(grid, (0, 0), (0, 4), rules=breaks)[-1] == (0, 2)
     assert gw.distance_matrix(grid, [(0, 0)], [(0, 2), (0, 4)], rules=breaks).tolist() == [[2, math.inf]]
     assert gw.shortest_path(grid, (0, 0), (0, 2), rules=breaks, max_cost=1) is None
+
+
+def test_the_first_turn_is_charged_only_from_a_given_facing():
+    bend = gw.parse("S.#\n#.G")
+    free, facing_away = (gw.shortest_path(bend, (0, 0), (1, 2), rules=rules.Turns(10, way)) for way in (None, (0, -1)))
+    assert (free.cost, facing_away.cost, free.states) == (23, 43, [None, 90, 180, 90])
+
+
+def test_a_rule_can_price_a_heading():
+    toll = rule_of(lambda state, move: rules.Step(None, scale=2, extra=10 * (move.heading() == 90)))
+    assert gw.distance_field(OPEN, (1, 1), rules=toll).distance[1].tolist() == [2, 0, 12]

@@ -1,7 +1,10 @@
 """What makes the built-in rules quick changes no answer, and does save the work that it should."""
 
+import copy
 import math
+import operator
 import pickle
+import random
 
 import numpy as np
 import pytest
@@ -58,6 +61,40 @@ class Whims(rules.Rule):
         rng = np.random.default_rng([self.seed, state or 0, *np.add(move.offset, 99)])
         scale, extra = pick(rng, [0.25, 1, 1, 1, 3]), pick(rng, [0, 0, 2])
         return rules.Step(int(rng.integers(3)), scale, extra, breaks_wall=self.seed % 7 == 0)
+
+
+class Tolls(rules.Rule):
+    """The state is the last move, as for turns, but prices, bans and ends are drawn by lot."""
+
+    def __init__(self, seed):
+        self.seed = seed
+
+    def lot(self, *offsets):
+        return random.Random(repr((self.seed, offsets)))
+
+    def step(self, state, move):
+        lot = self.lot(state, move.offset)
+        scale = lot.choice([1, 3]) if self.seed % 3 == 0 else 1
+        return rules.Step(move.offset, scale, lot.choice([0, 1, 5, 20])) if lot.random() < 0.95 else None
+
+    def done(self, state):
+        return self.lot(state).random() < 0.7
+
+
+class Glances(rules.Rule):
+    """Counts its moves, and reads a tile only on some."""
+
+    def __init__(self, read, period, price):
+        self.read, self.period, self.price = read, period, price
+
+    def start(self, tile):
+        return 1
+
+    def step(self, state, move):
+        if state or move.offset[0] < 0:
+            return rules.Step((state + 1) % self.period)
+        tile = self.read(move)
+        return rules.Step(1, extra=self.price * (tile % 3)) if tile % 4 else None
 
 
 def cost_of(path):
@@ -152,6 +189,65 @@ def test_the_bound_saves_work(rule):
     path, plain = (gw.shortest_path(*search, rules=rule, method=method) for method in ("auto", "dijkstra"))
     assert (path.method, path.cost) == ("astar", plain.cost)
     assert path.explored < plain.explored / 2
+
+
+@seeds(100)
+def test_handicaps_change_no_cost(seed, monkeypatch):
+    monkeypatch.setattr(bound, "nodes_worth_bound", lambda query: 0)
+    rng = np.random.default_rng(seed)
+    costs = np.where(rng.random((9, 9)) < 0.15, math.inf, rng.integers(1, 4, (9, 9)))
+    grid = gw.Grid.from_cost(costs, moves=pick(rng, [4, 4, 8, "hex"]))
+    ends = open_cells(rng, grid, 2), open_cells(rng, grid, 1)
+    path, plain = (gw.shortest_path(grid, *ends, rules=Tolls(seed), method=method) for method in ("auto", "dijkstra"))
+    assert cost_of(path) == pytest.approx(cost_of(plain), rel=1e-11)
+
+
+@pytest.mark.parametrize("rule", [rules.Turns(1000), Asked(rules.Turns(1000))])
+def test_dear_turns_expand_few_headings_at_a_cell(rule):
+    mask = walled(60, 0.2)
+    path, plain = (gw.shortest_path(mask, (0, 0), (59, 59), rules=rule, method=way) for way in ("auto", "dijkstra"))
+    assert path.cost == plain.cost
+    assert path.explored < plain.explored / 2
+
+
+@seeds(60)
+def test_a_rule_that_reads_tiles_only_at_times(seed, monkeypatch):
+    monkeypatch.setattr(bound, "nodes_worth_bound", lambda query: 0)
+    rng = np.random.default_rng(seed)
+    tiles = rng.integers(0, pick(rng, [3, 9, 999]), pick(rng, [(5, 6), (5, 6), (12, 13)]))
+    tiles[0, 0], tiles[4, 5], tiles[2, 2] = 1, 1, 0
+    grid = gw.Grid.from_tiles(tiles, walls=[0])
+    reads = [operator.attrgetter("here"), lambda move: getattr(move, "there", 1), lambda move: copy.copy(move).there]
+    these = [Glances(pick(rng, reads), pick(rng, [2, 5]), pick(rng, [0, 0, 2]))]
+    these += pick(rng, [[], [], [rules.WallBreaks(1)], [Glances(reads[0], 3, 0)]])
+    expected = reference.search_states(grid, (0, 0), (4, 5), these)
+    cost = expected[0] if expected else math.inf
+    assert cost_of(gw.shortest_path(grid, (0, 0), (4, 5), rules=these)) == cost
+    assert gw.distance_field(grid, (0, 0), rules=these, dtype=float).distance[4, 5] == cost
+
+
+@pytest.mark.parametrize(("price", "method"), [(0, "bfs"), (1, "astar")])
+@pytest.mark.parametrize("beside", [[], [rules.WallBreaks(0)]])
+def test_tiles_that_are_never_read_add_no_questions(price, method, beside):
+    asked = []
+
+    class Pacer(rules.Rule):
+        def step(self, state, move):
+            asked.append((state, move.offset, move.into_wall))
+            return rules.Step(((state or 0) + 1) % 30, extra=price * (state == 7))
+
+    grid = gw.Grid.from_tiles(np.arange(900).reshape(30, 30), walls=[])
+    assert gw.shortest_path(grid, (0, 0), (29, 29), rules=[Pacer(), *beside]).method == method
+    assert len(asked) == len(set(asked))
+
+
+def test_a_move_that_a_state_keeps_may_be_read_later():
+    class Late(rules.Rule):
+        def step(self, state, move):
+            return rules.Step(lambda: move.there, extra=state() if state else 0)
+
+    grid = gw.Grid.from_tiles([[1, 2, 3], [1, 9, 3]], walls=[])
+    assert gw.shortest_path(grid, [(1, 0), (0, 0)], [(0, 2), (1, 2)], rules=Late(), max_cost=4).cost == 4
 
 
 @pytest.mark.parametrize("scale", [0, 1 / 64])

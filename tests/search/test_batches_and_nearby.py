@@ -53,10 +53,25 @@ def test_approach_equals_brute_force(seed):
     grid, limit = gw.Grid(random_mask(rng)), pick(rng, [None, 3])
     (start,), goal = open_cells(rng, grid, 1), tuple(rng.integers(grid.shape))
     steps = np.array(reference.bfs_field(grid, [start]))
-    within = np.argwhere((steps >= 0) & (steps <= (limit or math.inf)))
-    best = min((math.dist(cell, goal), steps[tuple(cell)]) for cell in within)
+    gap, whole = min((math.dist(cell, goal), steps[tuple(cell)]) for cell in np.argwhere(steps >= 0))
     path = gw.approach(grid, start, goal, max_cost=limit)
-    assert (math.dist(path[-1], goal), path.cost) == best
+    assert path.cost == min(whole, limit or math.inf)
+    onward = np.array(reference.bfs_field(grid, [path[-1]]))
+    assert gap in [math.dist(cell, goal) for cell in np.argwhere(onward == whole - path.cost)]
+
+
+@pytest.mark.parametrize("rules", [None, gw.rules.Turns(0)])
+@pytest.mark.parametrize("last_row", ["G.......", "##......"])
+@pytest.mark.parametrize(("limit", "end"), [(0, (0, 0)), (6, (0, 6)), (9.5, (2, 7))])
+def test_approach_goes_as_far_as_it_can_along_the_best_route(rules, last_row, limit, end):
+    grid = grid_of(f"S......./#######./{last_row}")
+    path = gw.approach(grid, (0, 0), (2, last_row.count("#") // 2), max_cost=limit, rules=rules)
+    assert (path[-1], path.cost) == (end, int(limit))
+
+
+def test_approach_within_a_limit_fetches_the_key_first():
+    path = gw.approach(grid_of("a..S.A.G"), (0, 3), (0, 7), rules=gw.rules.Keys(), max_cost=4)
+    assert (path[-1], path.cost, path.states[-1]) == ((0, 1), 4, {"a"})
 
 
 @pytest.mark.parametrize("moves", [4, "hex"])

@@ -88,3 +88,14 @@ def test_jump_points_among_pillars_are_expanded_about_once(spacing, corners):
     path = gw.shortest_path(grid, (0, 599), (599, 599), method="jps")
     assert path.cost == pytest.approx(gw.distance_field(grid, (0, 599)).distance[599, 599], rel=1e-12)
     assert path.explored < mask.size * {3: 0.6, 8: 0.25, 13: 0.2}[spacing]
+
+
+@pytest.mark.parametrize("rules", [None, gw.rules.Turns(1)])
+def test_excess_is_the_least_slack_that_takes_in_a_cell(rules):
+    search = gw.parse("......#.\n.##...##\n...#....\n........"), (0, 0), (2, 5)
+    excess = gw.corridor(*search, excess=True, rules=rules)
+    assert excess.min() == 0
+    for slack in range(8):
+        assert np.array_equal(excess <= slack, gw.corridor(*search, slack=slack, rules=rules))
+        limited = gw.corridor(*search, slack=slack, excess=True, rules=rules)
+        assert np.array_equal(limited, np.where(excess <= slack, excess, np.inf))

@@ -8,7 +8,7 @@ import pytest
 import gridwave as gw
 from gridwave._kernels.paths import BreadthFirst
 from gridwave.grid import cells
-from gridwave.search import ends, sorting
+from gridwave.search import ends
 from gridwave.search.graph import graph_of
 
 RNG = np.random.default_rng(0)
@@ -76,10 +76,3 @@ def test_cells_go_to_tuples_and_back_in_pieces(count, monkeypatch):
     np.testing.assert_array_equal(cells.as_cells(iter(cells.listed(array)), MASK.shape), array)
     with pytest.raises(gw.GridwaveError, match="must be a"):
         cells.as_cells([*cells.listed(array), (0, 0, 0)], MASK.shape)
-
-
-@pytest.mark.parametrize("values", [RNG.random(5000), RNG.integers(-2, 3, 5000), np.arange(5000)[::-1], np.zeros(300)])
-@pytest.mark.parametrize("at_once", [10, 1000])
-def test_a_sort_by_classes_is_the_stable_sort(values, at_once, monkeypatch):
-    monkeypatch.setattr(sorting, "_VALUES_AT_ONCE", at_once)
-    np.testing.assert_array_equal(sorting.stable_order(values), np.argsort(values, kind="stable"))

@@ -72,6 +72,30 @@ def test_avoided_cells_are_walls_but_for_a_calls_own_ends(seed):
     assert gw.shortest_path(grid, start, goal, **options) == before
 
 
+@pytest.mark.parametrize("given", [None, rules.Turns(0)])
+def test_goals_are_exempt_only_if_all_are_avoided(given):
+    grid, goals = grid_of("...../...../....."), [(1, 2), (0, 3), (2, 3), (1, 4)]
+    options = {"avoid": [(1, 0), (1, 2), (1, 3)], "rules": given}
+    for search in (gw.shortest_path, gw.approach):
+        path = search(grid, (1, 0), goals, **options)
+        assert (path.cost, path[-1] in [(0, 3), (2, 3)]) == (4, True)
+        assert search(grid, (1, 0), [(1, 2), (1, 3)], **options).cost == 2
+    assert not gw.corridor(grid, (1, 0), goals, **options)[1, 2]
+    assert gw.distance_matrix(grid, (1, 0), goals, **options).tolist() == [[2, 4, 4, 6]]
+    assert gw.distance_field(grid, goals, **options).distance[1, 1] == 1
+    assert gw.reachable(grid, goals, **options)[1, 2]
+
+
+def test_a_flee_map_obeys_avoid():
+    hall = grid_of(".....")
+    flee = gw.distance_field(hall, hall.passable, initial=[0, -2, -4, -6, -8], toward=True, avoid=(0, 2))
+    assert flee.distance.tolist() == [[-1, -2, math.inf, -7, -8]]
+    assert flee.nearest.tolist() == [[1, 1, -1, 4, 4]]
+    assert gw.distance_field(hall, (0, 2), toward=True, avoid=(0, 2)).distance.tolist() == [[2, 1, 0, 1, 2]]
+    with pytest.warns(match="on a wall"):
+        assert not gw.distance_field(grid_of(".#"), [(0, 0), (0, 1)], toward=True, avoid=(0, 0)).reached.any()
+
+
 @pytest.mark.parametrize("breaks", [rules.WallBreaks(5), rules.WallBreaks(5, cost=0.5)], ids=["even", "general"])
 def test_no_rule_breaks_an_avoided_cell(breaks):
     for text in ("....", ".#.."):

@@ -22,6 +22,10 @@ from support import (
 import gridwave as gw
 from gridwave import reference
 from gridwave.grid.grid import data_of
+from gridwave.search.choosing.giving_way import GaveWayError
+from gridwave.search.fields.query import FieldQuery
+from gridwave.search.fields.solvers import layer_steps, queue_steps
+from gridwave.search.graph import graph_of
 
 MAZE = "S..#./##.#./...../.###./...#G"
 
@@ -232,3 +236,33 @@ def test_any_memory_layout_gives_one_result():
     for build, array in ((gw.Grid.from_cost, cost), (gw.Grid, cost < 4.5)):
         first, *rest = (gw.distance_field(build(each), cost < 1.1).distance for each in layouts(array))
         assert all(np.array_equal(first, other) for other in rest)
+
+
+@pytest.mark.usefixtures("either_kernel")
+@pytest.mark.parametrize("seed", range(12))
+def test_a_field_by_layers_is_the_same_from_any_source(seed):
+    """The words are aligned to the source, and a winding route comes back to one many layers later."""
+    rng = np.random.default_rng(seed)
+    mask = rng.random(rng.integers(8, 70, 2)) > (0, 0.2, 0.35)[seed % 3]
+    if seed % 2:
+        mask[:, 4::8], mask[-1, 4::16], mask[0, 12::16] = False, True, True
+    cells = np.argwhere(mask)
+    for source in map(tuple, cells[[0, -1, *rng.integers(len(cells), size=3)]].tolist()):
+        found = layer_steps(FieldQuery(graph_of(mask, None), np.array([source])))
+        assert found.tolist() == gw.reference.bfs_field(gw.Grid(mask), [source])
+
+
+def test_a_field_by_layers_gives_way_where_routes_wind():
+    mask = np.ones((400, 1200), bool)
+    mask[3::4], mask[3::8, -1], mask[7::8, 0] = False, True, True
+    query = FieldQuery(graph_of(mask, None), np.array([(200, 600)]))
+    with pytest.raises(GaveWayError):
+        layer_steps(query)
+    assert np.array_equal(gw.distance_field(mask, (200, 600)).distance, queue_steps(query))
+
+
+def test_a_path_uses_the_cheapest_of_several_cells():
+    field = gw.distance_field(gw.parse("....#."), (0, 0))
+    cells = [(0, 5), (0, 3), (0, 2), (0, 4)]
+    assert field.path_to(cells)[-1] == field.path_from(cells)[0] == (0, 2)
+    assert field.path_to([(0, 4), (0, 5)]) is field.path_to([]) is None

@@ -1,6 +1,7 @@
 """Reads the table of kernels, and holds every kernel that may take a problem to the reference."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,13 +9,13 @@ from support import as_float, open_cells, pick, random_grid, random_volume, repl
 
 import gridwave as gw
 from gridwave import reference
-from gridwave.search import plan
-from gridwave.search.features import Feature
+from gridwave.search.choosing.choice import choose, eligible, general, solve
+from gridwave.search.choosing.features import Feature
+from gridwave.search.choosing.kernel_table import KERNELS, Job
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import as_limit, graph_of
 from gridwave.search.labels.solvers import LabelQuery
 from gridwave.search.paths.query import PathQuery
-from gridwave.search.plan import Job
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of
 
@@ -56,7 +57,8 @@ def label_query(rng, grid):
 
 
 def state_query(rng, grid, goals=None):
-    return StateQuery(rule_table_of(graph_of(grid, None), Toll()), open_cells(rng, grid, 1), goals=goals)
+    table = rule_table_of(graph_of(grid, None), Toll())
+    return StateQuery(table, open_cells(rng, grid, 1), goals=goals, plain_field=partial(solve, Job.FIELD))
 
 
 def expected_field(grid, query):
@@ -88,7 +90,7 @@ def check_field(kernel, grid, query):
         atol=1e-12 if query.has_negative_start else 0,
     )
     if field.dtype == np.float64:  # routes are recovered by comparing sums, so these must agree to the last bit
-        np.testing.assert_array_equal(field, plan.general(Job.FIELD).solve(query))
+        np.testing.assert_array_equal(field, general(Job.FIELD).solve(query))
 
 
 def check_reach(kernel, grid, query):
@@ -124,8 +126,9 @@ def problem_for(kernel, rng, axes):
     """Draws until the table says that this kernel may take the problem, so that none is reached only by luck."""
     for _ in range(3000):
         grid = random_grid(rng, pick(rng, SHAPES)) if axes == 2 else random_volume(rng, pick(rng, VOLUMES))
+        grid = gw.prepare(grid) if kernel.name == "landmark_astar" else grid
         query = JOBS[kernel.answers][0](rng, grid)
-        if kernel in plan.eligible(kernel.answers, query):
+        if kernel in eligible(kernel.answers, query):
             return grid, query
     raise AssertionError(f"No random problem suits {kernel.name}.")
 
@@ -138,7 +141,7 @@ def axes_taken(kernel):
 @pytest.mark.usefixtures("either_kernel")
 @pytest.mark.parametrize(
     ("kernel", "axes"),
-    [(kernel, axes) for kernel in plan.KERNELS for axes in axes_taken(kernel)],
+    [(kernel, axes) for kernel in KERNELS if kernel.answers in JOBS for axes in axes_taken(kernel)],
     ids=lambda value: getattr(value, "name", f"{value}D"),
 )
 @seeds(CASES)
@@ -148,16 +151,16 @@ def test_a_kernel_equals_the_reference(kernel, axes, seed, request, monkeypatch)
     JOBS[kernel.answers][1](kernel, *problem_for(kernel, rng, axes))
 
 
-@pytest.mark.parametrize("job", Job)
+@pytest.mark.parametrize("job", JOBS)
 @pytest.mark.parametrize("moves", [4, 8, "octile"])
 def test_a_feature_that_no_tuned_kernel_lists_falls_to_the_general_one(job, moves):
     rng = np.random.default_rng(0)
     grid = gw.Grid(rng.random((20, 30)) > 0.1, moves=moves)
     graph_of(grid, None).features |= {"quicksand"}
     query = JOBS[job][0](rng, grid)
-    kernel = plan.choose(job, query)
+    kernel = choose(job, query)
     assert kernel.supports is None
-    assert all(each.supports is None for each in plan.eligible(job, query))
+    assert all(each.supports is None for each in eligible(job, query))
     JOBS[job][1](kernel, grid, query)
 
 
@@ -174,7 +177,7 @@ def test_the_public_calls_read_the_table():
 
 def test_an_estimate_reads_the_table(monkeypatch):
     assert "bitboards" in str(gw.estimate((99, 99), "path"))
-    monkeypatch.setattr(plan, "_supporting", lambda job, _: [plan.general(job)])
+    monkeypatch.setattr("gridwave.search.choosing.choice._supporting", lambda job, _: [general(job)])
     assert "costs so far" in str(gw.estimate((99, 99), "path"))
 
 
@@ -193,3 +196,53 @@ def test_bitboards_across_pages(seed, moves):
         assert (path.cost if path else math.inf) == min(field[goal] for goal in some)
         assert not path or field[tuple(path.cells.T)].tolist() == list(range(len(path)))
     assert not path or replay(grid, path) == path.cost
+
+
+@pytest.mark.parametrize("one_way", [False, True])
+@seeds(12)
+def test_bitboards_among_fences(seed, one_way):
+    rng = np.random.default_rng(seed)
+    shape, share = pick(rng, [(56, 57), (120, 121), (3, 700), (600, 5)]), pick(rng, [0.01, 0.15, 0.3, 0.42])
+    grid = gw.Grid(rng.random(shape) >= pick(rng, [0, 0.05]))
+    for side in ((0, 1), (1, 0)):
+        for order in (1, -1)[: 1 + one_way]:
+            cells = np.argwhere(rng.random(np.subtract(shape, side)) < share)
+            grid = grid.with_fences(*(cells, cells + side)[::order], one_way=one_way)
+    cells = open_cells(rng, grid, 24)
+    starts, goals = cells[: pick(rng, [1, 1, 4])], cells[4:]
+    assert choose(Job.PATH, PathQuery(graph_of(grid, None), starts, goals[:1])).name == "bitboard_astar"
+    field = as_float(gw.distance_field(grid, starts).distance)
+    paths = [gw.shortest_path(grid, starts, goal) for goal in goals]
+    assert [path.cost if path else math.inf for path in paths] == [field[goal] for goal in goals]
+    assert all(path[0] in starts and replay(grid, path) == path.cost for path in paths if path)
+    nearest = gw.shortest_path(grid, starts, goals)
+    assert (replay(grid, nearest) if nearest else math.inf) == min(field[goal] for goal in goals)
+    firsts = [starts[0]] * len(goals)
+    assert gw.shortest_paths(grid, firsts, goals) == [gw.shortest_path(grid, starts[0], goal) for goal in goals]
+
+
+@seeds(8)
+def test_bitboards_walk_a_corridor_of_fences_that_leak_backward(seed):
+    rng = np.random.default_rng(seed)
+    rows, cols = pick(rng, [(40, 9), (12, 70)])
+    above = np.argwhere(np.ones((rows - 1, cols), bool))
+    above = above[above[:, 1] != np.where(above[:, 0] % 2, 0, cols - 1)]
+    below, is_tight = np.add(above, (1, 0)), rng.random(len(above)) < pick(rng, [0, 0.9])
+    grid = gw.Grid(np.ones((rows, cols), bool)).with_fences(above, below, one_way=True)
+    grid = grid.with_fences(below[is_tight], above[is_tight], one_way=True)
+    for row, col in open_cells(rng, grid, 5):
+        path = gw.shortest_path(grid, (0, 0), (row, col))
+        assert path.cost == replay(grid, path) == row * cols + (cols - 1 - col if row % 2 else col)
+        assert path[0] == (0, 0)
+
+
+@pytest.mark.parametrize("count", [18, 26])
+@seeds(8)
+def test_bricks_cut_no_corner(seed, count):
+    rng = np.random.default_rng(seed)
+    shape = pick(rng, [(9, 13, 17), (12, 8, 16), (3, 21, 10)])
+    grid = gw.Grid(rng.random(shape) >= pick(rng, [0.02, 0.15, 0.35]), moves=gw.Moves(count, corners="forbid"))
+    query = FieldQuery(graph_of(grid, None), np.array(open_cells(rng, grid, 2)))
+    kernel = choose(Job.FIELD, query)
+    assert kernel.name == "brick_steps"
+    np.testing.assert_array_equal(as_float(kernel.solve(query)), general(Job.FIELD).solve(query))

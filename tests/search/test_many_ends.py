@@ -21,10 +21,12 @@ import gridwave as gw
 from gridwave.grid.grid import data_of
 from gridwave.grid.nearest import distances_between
 from gridwave.grid.nearest_many import nearest_to_each
-from gridwave.search import batches, plan
+from gridwave.search.choosing.choice import choose, eligible, general
+from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.fields import targets
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import as_limit, graph_of
+from gridwave.search.paths import batches
 
 HEXES = ["hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
 TURNED, SHEARED = gw.Frame((3, -8, 0, 4, 6, 0)), gw.Frame((1, 2, 0, 0, -1, 0))
@@ -39,15 +41,15 @@ def test_passes_over_rows_fill_a_map_with_no_wall(moves, seed):
     sources = np.argwhere(rng.random(shape) < pick(rng, [0, 0.003, 0.03, 0.5]))
     graph = graph_of(np.ones(shape, bool), gw.Moves(moves, metric="steps"))
     query = FieldQuery(graph, sources, limit=as_limit(pick(rng, [None, None, 0, 5])))
-    kernel = plan.eligible(plan.Job.FIELD, query)[0]
+    kernel = eligible(Job.FIELD, query)[0]
     assert kernel.name == "row_steps"
-    np.testing.assert_array_equal(as_float(kernel.solve(query)), plan.general(plan.Job.FIELD).solve(query))
+    np.testing.assert_array_equal(as_float(kernel.solve(query)), general(Job.FIELD).solve(query))
 
 
 @pytest.mark.parametrize("wall", [(0, 0), (2, 63), (1, 64), (2, 69)])
 def test_one_wall_rules_the_passes_out(wall):
     query = FieldQuery(graph_of(gw.Grid(np.ones((3, 70), bool)).with_walls(wall), None), np.array([[1, 1], [1, 2]]))
-    assert plan.choose(plan.Job.FIELD, query).name != "row_steps"
+    assert choose(Job.FIELD, query).name != "row_steps"
 
 
 @seeds(30)

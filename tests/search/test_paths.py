@@ -19,7 +19,7 @@ from support import (
 import gridwave as gw
 from gridwave import reference
 from gridwave.grid.grid import data_of
-from gridwave.search import footprints
+from gridwave.search.choosing import footprints
 from gridwave.search.paths import solvers
 
 METHODS = ["auto", "bfs", "zero_one", "dijkstra", "astar", "bidirectional", "jps"]
@@ -83,6 +83,40 @@ def test_jump_points_across_words_and_long_scans(seed, corners):
         path = gw.shortest_path(grid, start, goal, method="jps")
         assert cost_of(path) == pytest.approx(field[goal], rel=1e-12)
     assert not path or replay(grid, path) == pytest.approx(path.cost)
+
+
+@seeds(24)
+def test_jump_points_with_landmarks(seed):
+    rng = np.random.default_rng(seed)
+    mask = rng.random(pick(rng, [(50, 90), (9, 700), (600, 11)])) >= pick(rng, [0.003, 0.05, 0.2, 0.4])
+    if seed % 4 == 0:  # pillars, among which very many paths tie
+        mask[::3, ::3] = False
+    moves = gw.Moves("octile", corners=pick(rng, ["forbid", "one", "allow"]))
+    grid = gw.prepare(gw.Grid.from_cost(np.where(mask, pick(rng, [1, 0.3, 70]), math.inf), moves=moves))
+    grid = grid.with_walls(rng.random(mask.shape) < pick(rng, [0, 0.03]))
+    cells = open_cells(rng, grid, 20)
+    starts, goals = cells[:3], cells[3:]
+    field = gw.distance_field(grid, starts[0]).distance
+    paths = [gw.shortest_path(grid, starts[0], goal, method="jps") for goal in goals]
+    assert list(map(cost_of, paths)) == pytest.approx([field[goal] for goal in goals], rel=1e-12)
+    assert gw.shortest_paths(grid, starts[:1] * len(goals), goals, workers=1, method="jps") == paths
+    for path in filter(None, paths[:3]):
+        assert replay(grid, path) == pytest.approx(path.cost)
+        assert gw.shortest_path(grid, path[0], path[-1], max_cost=path.cost, method="jps")
+        assert not path.cost or not gw.shortest_path(grid, path[0], path[-1], max_cost=path.cost * 0.9999, method="jps")
+    nearest = gw.distance_field(grid, starts).distance[tuple(np.transpose(goals[:3]))].min()
+    assert cost_of(gw.shortest_path(grid, starts, goals[:3], method="jps")) == pytest.approx(nearest, rel=1e-12)
+
+
+def test_landmarks_keep_jump_points_out_of_a_dead_end():
+    mask = np.random.default_rng(0).random((60, 60)) > 0.1
+    mask[5:, 50], mask[:5], mask[-1, [45, 55]] = False, True, True
+    plain = gw.Grid(mask, moves="octile")
+    ends = (59, 45), (59, 55)
+    before, after = (gw.shortest_path(grid, *ends) for grid in (plain, gw.prepare(plain)))
+    assert after.cost == before.cost
+    assert gw.shortest_paths(gw.prepare(plain), *([end] for end in ends))[0].explored == after.explored
+    assert 3 * after.explored < before.explored
 
 
 @pytest.mark.parametrize("method", ALWAYS_EXACT)
@@ -154,6 +188,15 @@ def test_astar_hands_over_to_bfs_when_it_holds_too_much(monkeypatch):
     monkeypatch.setattr(footprints, "ASTAR_BYTES", -1)
     path = gw.shortest_path(grid, (0, 0), (398, 0), method="astar")
     assert (path.method, path.cost) == ("bfs", 200 * 401 - 2)
+
+
+def test_a_field_that_cannot_be_descended_gives_way_once(monkeypatch):
+    cost = np.zeros((200, 200))
+    cost[:, 100], cost[0, 1] = 3, 7
+    grid, descents = gw.Grid.from_cost(cost), []
+    monkeypatch.setattr("gridwave.search.paths.solvers.descend", lambda *_: descents.append(1))
+    path = gw.shortest_path(grid, (0, 0), (199, 199))
+    assert (path.method, path.cost, len(descents)) == ("bidirectional", 3, 1)
 
 
 @pytest.mark.parametrize("moves", [4, 8, "octile"])

@@ -10,7 +10,8 @@ from support import as_float, grid_of, open_cells, pick, random_grid, random_sid
 import gridwave as gw
 from gridwave import reference, rules
 from gridwave.grid.grid import data_of
-from gridwave.search import plan
+from gridwave.search.choosing.choice import eligible, general
+from gridwave.search.choosing.kernel_table import KERNELS, Job
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import as_limit, graph_of
 
@@ -137,6 +138,24 @@ def test_sixteen_moves_slide():
     assert cost(grid_of(".../...", moves=16).with_fences((0, 1), (1, 1)), (0, 0), (1, 2)) == 3
 
 
+@pytest.mark.parametrize("pace", ["tobler", "naismith", lambda slope: 1 + slope**2])
+@pytest.mark.parametrize("side", [2, 40])
+def test_sixteen_moves_jump_no_ridge(pace, side):
+    ridge = gw.Grid.from_heights([[0, 0, 50, 0, 0]] * side, spacing=10, max_slope=0.5, moves=16, pace=pace)
+    assert cost(ridge, (0, 0), (1, 4)) is None
+    assert np.isinf(gw.distance_field(ridge, (0, 0)).distance[:, 2:]).all()
+    assert gw.label(ridge).count == 3
+
+
+@pytest.mark.parametrize("pace", ["naismith", lambda slope: 0.72 + np.where(slope > 0, 6, 1.9998) * slope])
+def test_a_slide_is_two_halves_that_meet_at_the_mean_height(pace):
+    hump = gw.Grid.from_heights([[0, 0.875, 0], [0, 1.125, 0]], spacing=10, moves=16, pace=pace)
+    up_and_down_a_metre = 0.72 * math.hypot(10, 20) + 6 - 1.9998
+    assert cost(hump, (0, 0), (1, 2)) == pytest.approx(up_and_down_a_metre)
+    assert gw.distance_field(hump, (0, 0)).distance[1, 2] == pytest.approx(up_and_down_a_metre)
+    assert dict(reference.neighbours(hump, (0, 0)))[1, 2] == pytest.approx(up_and_down_a_metre)
+
+
 @seeds(60)
 def test_edits_and_pickles_keep_every_feature(seed):
     rng = np.random.default_rng(seed)
@@ -184,14 +203,14 @@ def test_a_paths_length_is_its_cost_by_length_over_cells_of_one(seed):
 @seeds(25)
 def test_blocks_equal_the_general_kernel_to_the_last_bit(seed, name):
     """The reference is too slow for maps of many blocks each way."""
-    rng, kernel = np.random.default_rng(seed), next(each for each in plan.KERNELS if each.name == name)
+    rng, kernel = np.random.default_rng(seed), next(each for each in KERNELS if each.name == name)
     while True:
         grid = random_grid(rng, (int(rng.integers(28, 75)), int(rng.integers(28, 75))), kinds=[4, 8, "octile", 16])
         limit, toward = as_limit(pick(rng, [None, None, 30])), seed % 2 == 1
         query = FieldQuery(graph_of(grid, None), np.array(open_cells(rng, grid, 2)), limit=limit, toward=toward)
-        if kernel in plan.eligible(plan.Job.FIELD, query):
+        if kernel in eligible(Job.FIELD, query):
             break
-    np.testing.assert_array_equal(as_float(kernel.solve(query)), plan.general(plan.Job.FIELD).solve(query))
+    np.testing.assert_array_equal(as_float(kernel.solve(query)), general(Job.FIELD).solve(query))
 
 
 @pytest.mark.usefixtures("either_kernel")

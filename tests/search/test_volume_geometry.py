@@ -11,7 +11,7 @@ import gridwave as gw
 from gridwave import reference
 from gridwave.errors import InputError
 from gridwave.geometry.clearance import centered
-from gridwave.geometry.sight import Sight
+from gridwave.geometry.sight import line_costs
 from gridwave.grid.grid import data_of
 from gridwave.runtime import slices
 
@@ -140,7 +140,7 @@ def test_lines_match_the_twin(shape):
     grid = gw.Grid.from_cost(np.asfortranarray(costs), moves=6)
     starts, ends = chance.integers(0, shape, (2, 60, 3))
     expected = [reference.line_cost(grid, *pair) for pair in zip(starts.tolist(), ends.tolist(), strict=True)]
-    np.testing.assert_allclose(Sight(data_of(grid), "", priced=True).mean_costs(starts, ends), expected)
+    np.testing.assert_allclose(line_costs(data_of(grid), starts, ends, priced=True), expected)
     np.testing.assert_array_equal(gw.visible(grid, starts, ends), np.isfinite(expected))
 
 

@@ -231,7 +231,7 @@ def test_edits():
         (lambda: gw.shortest_path(ROOM, (0, 0, 0), (4, 3, 2)), r"layers run from 0 to 2.*not \(x, y, z\)"),
         (lambda: gw.Grid(ROOM, moves=8), "6, 18 or 26"),
         (lambda: gw.shortest_path(gw.Grid(ROOM), (0, 0, 0), (1, 1, 1), moves=4), "6, 18 or 26"),
-        (lambda: gw.Grid(ROOM[0], moves=6), 'use "hex"'),
+        (lambda: gw.Grid(ROOM[0], moves=6), "use moves='hex'"),
         (lambda: gw.Moves([(0, 1), (0, 0, 1)]), "offsets"),
         (lambda: gw.Moves(6, wrap=(True, False)), "three of them"),
         (lambda: gw.Grid(ROOM, spacing=(1, 2)), "one for each axis"),

@@ -1,1 +1,1 @@
-"""Straight lines and room to move: clearance, inflation and smoothing."""
+"""Straight lines and room to move: sight, clearance and inflation."""

@@ -1,5 +1,7 @@
 """Breadth-first search: the fewest moves, found in a wave that spreads one move at a time."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterable
 from typing import Any

@@ -1,5 +1,7 @@
 """Searches that take the cheapest cell next. Each path search returns its cost and cells, or None."""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +12,7 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, listed
-from gridwave.reference.moves import Visit, as_rows, ignore, neighbours, retrace, rounded
+from gridwave.reference.moves import Visit, as_rows, ignore, neighbours, refuse_any_direction, retrace, rounded
 
 Found: TypeAlias = tuple[float, list[Cell]] | None
 Successors: TypeAlias = Callable[[Cell], Iterable[tuple[Cell, float]]]
@@ -18,6 +20,7 @@ Successors: TypeAlias = Callable[[Cell], Iterable[tuple[Cell, float]]]
 
 def dijkstra_field(grid: Grid, sources: Mapping[Cell, float]) -> list[Any]:
     """Each cell's cheapest cost, or inf. `sources` maps each source to its starting cost."""
+    refuse_any_direction(grid)
     cost_so_far: dict[Cell, float] = {}
     frontier = sorted((cost, cell) for cell, cost in sources.items() if grid.passable[cell])
     while frontier:
@@ -49,6 +52,7 @@ def nearest_sources(grid: Grid, sources: Sequence[Cell], distance: Sequence[Any]
 
 def dijkstra(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Found:
     """The cheapest cell in the frontier can't be reached more cheaply, so each is expanded once."""
+    refuse_any_direction(grid)
     if not grid.passable[start]:
         return None
     frontier, cost_so_far, expanded = [(0.0, start)], {start: 0.0}, set()
@@ -70,10 +74,11 @@ def dijkstra(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Foun
 
 
 def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float], visit: Visit = ignore) -> Found:
-    """Exact as long as `heuristic` never overstates the cost from a cell to the goal. Of equals, the nearer goes first.
+    """Exact as long as `heuristic` never overstates the cost from a cell to the goal. Ties go to the nearer cell.
 
     A cell is expanded again if a cheaper way to it turns up, which a heuristic that jumps about can cause.
     """
+    refuse_any_direction(grid)
     if not grid.passable[start]:
         return None
     frontier, cost_so_far, expanded = [(0.0, 0.0, start)], {start: 0.0}, set()
@@ -93,6 +98,35 @@ def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float
                 cost_so_far[there], came_from[there] = cost, here
                 expanded.discard(there)
                 heappush(frontier, (rounded(cost + to_come), to_come, there))
+    return None
+
+
+def weighted_astar(
+    grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float], weight: float, visit: Visit = ignore
+) -> Found:
+    """The heuristic counts `weight` times as much as the cost so far, and with inf, alone: greedy best-first search.
+
+    No cell is expanded twice. The cost is within `weight` times the best, if no step lowers the heuristic by more than
+    the step costs.
+    """
+    refuse_any_direction(grid)
+    if not grid.passable[start]:
+        return None
+    frontier, cost_so_far, expanded = [(0.0, 0.0, start)], {start: 0.0}, set()
+    came_from: dict[Cell, Cell] = {}
+    while frontier:
+        _, _, here = heappop(frontier)
+        if here in expanded:
+            continue
+        expanded.add(here)
+        visit(here)
+        if here == goal:
+            return cost_so_far[goal], retrace(came_from, goal)
+        for there, step in neighbours(grid, here):
+            cost, to_come = cost_so_far[here] + step, heuristic(there)
+            if there not in expanded and cost < cost_so_far.get(there, math.inf):
+                cost_so_far[there], came_from[there] = cost, here
+                heappush(frontier, (rounded(cost / weight + to_come), cost if weight == math.inf else to_come, there))
     return None
 
 
@@ -123,6 +157,7 @@ def layered_astar(grid: Grid, start: Cell, goal: Cell) -> int | None:
 
 def zero_one(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Found:
     """Where a step is free or has one price, a deque stays sorted: free steps go to its front."""
+    refuse_any_direction(grid)
     if not grid.passable[start]:
         return None
     frontier, cost_so_far, expanded = deque([start]), {start: 0.0}, set()
@@ -145,6 +180,7 @@ def zero_one(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Foun
 
 def bidirectional(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Found:
     """Dijkstra from both ends. The first meeting needn't be the best: go on until no better can exist."""
+    refuse_any_direction(grid)
     if not (grid.passable[start] and grid.passable[goal]):
         return None
     sides: list[Successors] = [lambda cell: neighbours(grid, cell), _predecessors(grid).__getitem__]

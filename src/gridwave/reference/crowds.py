@@ -1,5 +1,7 @@
 """One step of a crowd down a field."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 

@@ -1,5 +1,7 @@
 """The best plan for a few agents, by Dijkstra's search over where they all are at once."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import heappop, heappush
@@ -7,8 +9,8 @@ from itertools import combinations, product
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
-from gridwave.grid.moves import stagger
 from gridwave.reference.moves import neighbours
+from gridwave.reference.timed import swap_or_cross
 
 Places = tuple[Cell, ...]
 Step = tuple[Cell, Cell]
@@ -30,10 +32,7 @@ def joint_search(grid: Grid, starts: Sequence[Cell], goals: Sequence[Cell]) -> i
 
     @cache
     def collide(one: Step, other: Step) -> bool:
-        crossing = _crossing(grid, *one)
-        return (
-            one[1] == other[1] or one == other[::-1] or (crossing is not None and crossing == _crossing(grid, *other))
-        )
+        return one[1] == other[1] or swap_or_cross(grid, one, other)
 
     def successors(places: Places, parked: tuple[bool, ...]) -> Iterator[tuple[Places, tuple[bool, ...], int]]:
         for agent, goal in enumerate(goals):
@@ -58,17 +57,3 @@ def joint_search(grid: Grid, starts: Sequence[Cell], goals: Sequence[Cell]) -> i
                 cost_so_far[places, parked] = cost + price
                 heappush(frontier, (cost + price, (places, parked)))
     return None
-
-
-def _crossing(grid: Grid, here: Cell, there: Cell) -> tuple[float, ...] | None:
-    """The midpoint of a step, if its cells are diagonal neighbours. Hexes have no diagonals."""
-    middle = []
-    for a, b, size, wraps in zip(here, there, grid.shape, grid.moves.wrap, strict=True):
-        if abs(a - b) <= 1:
-            middle.append((a + b) / 2)
-        elif wraps and abs(a - b) == size - 1:
-            middle.append(size - 0.5)
-        else:
-            return None
-    is_diagonal = sum(a != b for a, b in zip(here, there, strict=True)) > 1
-    return tuple(middle) if is_diagonal and not any(stagger(grid.moves)) else None

@@ -1,4 +1,6 @@
-"""Distance in a straight line."""
+"""Straight lines: how long they are, and whether they are clear."""
+
+from __future__ import annotations
 
 import math
 from fractions import Fraction
@@ -21,6 +23,20 @@ def clearance(grid: Grid) -> list[Any]:
         place = np.multiply(cell, sizes).tolist()
         distances[cell] = min((math.dist(place, wall) for wall in walls), default=math.inf)
     return list(distances.tolist())
+
+
+def is_line_clear(grid: Grid, a: Cell, b: Cell) -> bool:
+    """Whether a traveller one cell in size can follow the line between two centres, and overlap no wall or fence."""
+    forward = [_sign(end - start) for start, end in zip(a, b, strict=True)]
+    for cell in product(*(range(min(ends), max(ends) + 1) for ends in zip(a, b, strict=True))):
+        enters, leaves = _crossing(a, b, cell, width=2)
+        if enters < leaves and not grid.passable[cell]:
+            return False
+        for side in ((forward[0], 0), (0, forward[1])) if len(cell) == 2 else ():
+            enters_next, leaves_next = _crossing(a, b, (cell[0] + side[0], cell[1] + side[1]), width=2)
+            if any(side) and max(enters, enters_next) < min(leaves, leaves_next) and is_fenced(grid, cell, side):
+                return False
+    return True
 
 
 def line_cost(grid: Grid, a: Cell, b: Cell) -> float:
@@ -47,12 +63,12 @@ def _meets_fence(grid: Grid, a: Cell, b: Cell, cell: Cell) -> bool:
     return False
 
 
-def _crossing(a: Cell, b: Cell, cell: Cell) -> tuple[Fraction, Fraction]:
-    """How far along the line from a to b it enters a cell's square or cube, and leaves it."""
+def _crossing(a: Cell, b: Cell, cell: Cell, width: int = 1) -> tuple[Fraction, Fraction]:
+    """How far along the line from a to b it enters a square or cube about a cell's centre, and leaves it."""
     enters, leaves = Fraction(0), Fraction(1)
     for start, end, middle in zip(a, b, cell, strict=True):
         if start != end:
-            sides = [Fraction(2 * (middle - start) + side, 2 * (end - start)) for side in (-1, 1)]
+            sides = [Fraction(2 * (middle - start) + side, 2 * (end - start)) for side in (-width, width)]
             enters, leaves = max(enters, min(sides)), min(leaves, max(sides))
     return enters, leaves
 

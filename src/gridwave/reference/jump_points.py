@@ -4,6 +4,8 @@ Open ground has many equal paths. This follows only those that take their diagon
 stop only where a wall's corner lets such a path turn.
 """
 
+from __future__ import annotations
+
 import math
 from heapq import heappop, heappush
 
@@ -11,11 +13,12 @@ from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
 from gridwave.grid.moves import EIGHT, Offset, sides_needed
 from gridwave.reference.cheapest_first import Found
-from gridwave.reference.moves import Visit, ignore, retrace, rounded
+from gridwave.reference.moves import Visit, ignore, refuse_any_direction, retrace, rounded
 
 
 def jps(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Found:
     """A* in which a cell's neighbours are its jump points. The cells returned are those points."""
+    refuse_any_direction(grid)
     if not grid.passable[start]:
         return None
     frontier, cost_so_far, expanded = [(0.0, 0.0, start)], {start: 0.0}, set()

@@ -1,5 +1,7 @@
 """Where each move leads, and what it costs."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise, permutations
@@ -10,12 +12,28 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, listed
-from gridwave.grid.frame import metres_per_unit
+from gridwave.grid.geo.frame import ground_lengths, metres_per_unit, varies_by_cell
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import Offset, displacements, goes_by_length, offsets_by_line, sides_needed, slides, stagger
+from gridwave.grid.heights import Heights
+from gridwave.grid.moves import (
+    Offset,
+    displacements,
+    goes_any_way,
+    goes_by_length,
+    offsets_by_line,
+    refusal_of_any,
+    sides_needed,
+    slides,
+    stagger,
+)
 from gridwave.grid.nearest import span
 
 Visit: TypeAlias = Callable[[Cell], object]
+
+
+def refuse_any_direction(grid: Grid) -> None:
+    if goes_any_way(grid.moves):
+        raise refusal_of_any("a search that sums moves from cell to cell")
 
 
 def neighbours(grid: Grid, cell: Cell) -> Iterator[tuple[Cell, float]]:
@@ -120,16 +138,30 @@ def _price(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
     if data.move_costs:
         move = offsets_by_line(grid.moves)[line_of(grid, here)].index(offset)
         return float(data.move_costs.values[(*here, move)])
-    length = _length(grid, here, offset)
+    length = ground_length(grid, here, offset)
     if data.heights is None:
         return length
-    pace = data.heights.pace
-    if isinstance(pace, str) and goes_by_length(grid.moves, True):
-        length *= metres_per_unit(data.frame)
-    slope = (float(data.heights.values[there]) - float(data.heights.values[here])) / length
-    if not abs(slope) <= data.heights.steepest_allowed:
+    levels = [float(data.heights.values[cell]) for cell in (here, there)]
+    if crossed := _crossed(grid, offset):  # it is two halves, which meet between those cells
+        levels.insert(1, sum(float(data.heights.values[_moved(grid, here, each)]) for each in crossed) / 2)
+        length /= 2
+    return sum(travel_time(data.heights, after - before, length) for before, after in pairwise(levels))
+
+
+def ground_length(grid: Grid, cell: Cell, offset: Offset) -> float:
+    """A move's length: in metres under a named pace, and else in the map's units."""
+    data = data_of(grid)
+    in_metres = data.heights and isinstance(data.heights.pace, str) and goes_by_length(grid.moves, True)
+    return _length(grid, cell, offset) * (metres_per_unit(data.frame) if in_metres else 1)
+
+
+def travel_time(heights: Heights, rise: float, length: float) -> float:
+    slope, pace = rise / length, heights.pace
+    if not abs(slope) <= heights.steepest_allowed:
         return math.inf
-    return length * (_PACES[pace](slope) if isinstance(pace, str) else np.asarray(pace(np.array([slope]))).item())
+    return length * (
+        _PACES[pace](slope) if isinstance(pace, str) else float(np.asarray(pace(np.array([slope]))).item())
+    )
 
 
 def _tobler(slope: float) -> float:
@@ -162,6 +194,8 @@ def _length(grid: Grid, cell: Cell, offset: Offset) -> float:
         return 1 if any(stagger(moves)) else math.hypot(*offset)
     if grid.spacing and len(offset) == 3:
         return math.hypot(*(part * size for part, size in zip(offset, grid.spacing, strict=True)))
+    if frame and varies_by_cell(frame):
+        return float(ground_lengths(frame, np.array([cell]), np.add([cell], offset))[0])
     line = line_of(grid, cell)
     down, right = displacements(moves, line)[offsets_by_line(moves)[line].index(offset)]
     laps = (cell[0] + 0.5 + down / 2) // grid.shape[0] * moves.wrap[0]  # to the middle of the step

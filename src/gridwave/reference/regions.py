@@ -1,5 +1,7 @@
 """Regions: start a flood at each cell that no flood has reached yet."""
 
+from __future__ import annotations
+
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import Any

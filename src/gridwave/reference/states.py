@@ -1,5 +1,7 @@
 """Search under rules: Dijkstra again, with (cell, states) where it had a cell."""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,8 +13,9 @@ from gridwave.grid import Grid
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import Cell
 from gridwave.reference.cheapest_first import Found
-from gridwave.reference.moves import Visit, as_rows, ignore, line_of, rounded, steps
+from gridwave.reference.moves import Visit, as_rows, ignore, line_of, refuse_any_direction, rounded, steps
 from gridwave.rules.protocol import Move, Rule, headings
+from gridwave.rules.terrain import rules_on
 
 Node: TypeAlias = tuple[Cell, tuple[Any, ...]]
 
@@ -31,7 +34,7 @@ def search_states(
     """
     if not grid.passable[start]:
         return None
-    rules = [rule.for_grid(grid) for rule in rules]
+    rules = rules_on(grid, rules)
     first = _first(grid, rules, start)
     arrivals = count()  # states needn't be ordered, so the heap must never compare them
     frontier = [(0.0, 0.0, 0.0, next(arrivals), 0.0, first, [start])]
@@ -53,7 +56,7 @@ def search_states(
 
 def state_field(grid: Grid, source: Cell, rules: Sequence[Rule]) -> list[Any]:
     """Each cell's cheapest cost in a state in which a path may end, or inf."""
-    rules = [rule.for_grid(grid) for rule in rules]
+    rules = rules_on(grid, rules)
     field: dict[Cell, float] = {}
     costs = _costs_from([_first(grid, rules, source)], lambda node: _successors(grid, rules, node))
     for (cell, states), cost in costs.items():
@@ -64,7 +67,7 @@ def state_field(grid: Grid, source: Cell, rules: Sequence[Rule]) -> list[Any]:
 
 def corridor(grid: Grid, start: Cell, goal: Cell, slack: float, rules: Sequence[Rule] = ()) -> set[Cell]:
     """The cells of the nodes whose cost so far plus cost to come is within `slack` of the best."""
-    rules = [rule.for_grid(grid) for rule in rules]
+    rules = rules_on(grid, rules)
     so_far = _costs_from([_first(grid, rules, start)], lambda node: _successors(grid, rules, node))
     leading_to = defaultdict(list)
     for node in so_far:
@@ -90,6 +93,7 @@ def _costs_from(firsts: list[Node], onward: Callable[[Node], Iterable[tuple[Node
 
 
 def _first(grid: Grid, rules: Sequence[Rule], start: Cell) -> Node:
+    refuse_any_direction(grid)
     return start, tuple(rule.start(_tile(grid, start)) for rule in rules)
 
 

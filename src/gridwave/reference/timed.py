@@ -1,6 +1,9 @@
 """The wave through time: the set of cells where a traveller can be, tick after tick."""
 
-from collections.abc import Collection, Sequence
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import count
 from typing import TypeVar
@@ -22,19 +25,26 @@ def timed_wave(
     repeat: bool = False,
     depart: int = 0,
     stay: bool = False,
+    opens: Mapping[Cell, float] | None = None,
+    closes: Mapping[Cell, float] | None = None,
 ) -> int | None:
-    """The fewest ticks from a start to a goal. `blocked` holds the cells that are shut at each tick."""
-    blocked = blocked or [()]
+    """The fewest ticks from a start to a goal. `blocked` holds the cells that are shut at each tick.
+
+    A cell may be stood on from its tick in `opens` up to, but not at, its tick in `closes`.
+    """
+    blocked, opening, closing = blocked or [()], opens or {}, closes or {}
+    changes = [math.ceil(tick) for tick in (*opening.values(), *closing.values()) if math.isfinite(tick)]
     period = len(blocked) if repeat else 1
-    settled = max([len(blocked), *map(len, others)])  # from this tick on, all comes round again each period
+    settled = max([len(blocked), *map(len, others), *changes])  # from then on, all comes round again each period
 
     def is_free(cell: Cell, tick: int) -> bool:
         shut = blocked[tick % period] if repeat else _at(blocked, tick)
-        return cell not in shut and all(_at(other, tick) != cell for other in others)
+        is_open = opening.get(cell, 0) <= tick < closing.get(cell, math.inf)
+        return is_open and cell not in shut and all(_at(other, tick) != cell for other in others)
 
     def may_step(here: Cell, there: Cell, tick: int) -> bool:
         steps = ((_at(other, tick), _at(other, tick + 1)) for other in others)
-        return is_free(there, tick + 1) and not any(_collide(grid, (here, there), step) for step in steps)
+        return is_free(there, tick + 1) and not any(swap_or_cross(grid, (here, there), step) for step in steps)
 
     def may_end(cell: Cell, tick: int) -> bool:
         return not stay or all(is_free(cell, later) for later in range(tick, max(tick, settled) + period))
@@ -61,7 +71,7 @@ def _at(by_tick: Sequence[_Item], tick: int) -> _Item:
     return by_tick[min(tick, len(by_tick) - 1)]
 
 
-def _collide(grid: Grid, step: tuple[Cell, Cell], other: tuple[Cell, Cell]) -> bool:
+def swap_or_cross(grid: Grid, step: tuple[Cell, Cell], other: tuple[Cell, Cell]) -> bool:
     """Whether two steps swap cells, or are diagonals of one square or cube."""
     if step == other[::-1]:
         return True

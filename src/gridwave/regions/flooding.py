@@ -1,5 +1,7 @@
 """The paint bucket."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sized
 from typing import Any
@@ -7,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, option
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import TOLERANCE, as_amount, as_map, as_table, is_masked
 from gridwave.grid.cells import CellLike, as_cell
@@ -42,7 +44,7 @@ def flood(
     shape = channels[0].shape
     start = as_cell(seed, shape, "seed")
     if axes == 2 and names_a_volume(connectivity):
-        raise InputError(f"connectivity={connectivity} is for a volume, which needs a seed of (layer, row, col).")
+        raise InputError(f"{option('connectivity', connectivity)} is for a volume, whose seed is (layer, row, col).")
     moves = joining(connectivity, len(shape))
 
     def hidden(band: slice) -> planes.Mask:
@@ -59,8 +61,8 @@ def flood(
             found &= _within(channel[band], channel[start], tolerance)
         return found & ~hidden(band) if is_masked(image) else found
 
-    components = Image(GridData(shape, planes.pack(shape, close), moves)).components(progress=progress)
-    return components.select(components.labels_at(np.array([start])))
+    regions = Image(GridData(shape, planes.pack(shape, close), moves)).regions(progress=progress)
+    return regions.select(regions.labels_at(np.array([start])))
 
 
 def _channels(image: Any, axes: int, tolerance: float) -> list[NDArray[Any]]:
@@ -72,7 +74,7 @@ def _channels(image: Any, axes: int, tolerance: float) -> list[NDArray[Any]]:
         array = as_table(image, "image")  # which says where it is ragged
     if array.dtype.kind not in "biuf":
         if tolerance:
-            raise InputError("tolerance needs an image of numbers; this one holds text.")
+            raise InputError(f"{option('tolerance')} needs an image of numbers; this one holds text.")
         return [read_tiles(image, says_volume=axes == 3).values]
     if array.ndim > axes + 1:
         raise InputError(

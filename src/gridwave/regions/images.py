@@ -6,19 +6,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, option
 from gridwave.grid import Grid, Moves, planes
 from gridwave.grid.arrays import as_map, is_masked
 from gridwave.grid.cells import is_integer, stack_shape
 from gridwave.grid.costs import equals
 from gridwave.grid.data import GridData
+from gridwave.grid.geo.data_arrays import is_xarray
+from gridwave.grid.geo.xarrays import decoded_values
 from gridwave.grid.grid import data_of
-from gridwave.grid.moves import as_wrap, changed, goes_by_length
+from gridwave.grid.moves import as_wrap, changed, goes_any_way, goes_by_length
 from gridwave.grid.tiles import Tiles, read_tiles
 from gridwave.runtime.slices import Progress, bands
-from gridwave.search import plan
+from gridwave.search.choosing.choice import solve
+from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.graph import SearchGraph
-from gridwave.search.labels.components import Components
+from gridwave.search.labels.runs import LabelledRuns
 from gridwave.search.labels.solvers import LabelQuery
 
 _CONNECTIVITIES = {2: (4, 8), 3: (6, 18, 26)}  # by the number of axes
@@ -33,12 +36,12 @@ class Image:
     def is_empty(self) -> bool:
         return 0 in self.data.shape
 
-    def components(self, workers: int = 1, progress: Progress | None = None) -> Components:
+    def regions(self, workers: int = 1, progress: Progress | None = None) -> LabelledRuns:
         graph = SearchGraph(self.data, self.data.moves)
-        components: Components = plan.solve(
-            plan.Job.LABEL, LabelQuery(graph, values=self.values, workers=workers, progress=progress)
+        regions: LabelledRuns = solve(
+            Job.LABEL, LabelQuery(graph, values=self.values, workers=workers, progress=progress)
         )
-        return components
+        return regions
 
     def inverted(self) -> "Image":
         # Past the last column and all around, a plane must stay zero.
@@ -54,7 +57,7 @@ def read_image(
     image: Any, connectivity: int | None, by_value: bool = False, background: Any = 0, wrap: Any = None
 ) -> Image:
     if background is None and not by_value:
-        raise InputError("background=None labels every cell, which needs by_value=True.")
+        raise InputError(f"{option('background', None)} labels every cell, which needs {option('by_value', True)}.")
     if isinstance(background, np.ndarray) and background.ndim:
         raise InputError(f"background must be one value, a number or a character; got {brief(background)}.")
     if isinstance(image, Grid):
@@ -65,6 +68,8 @@ def read_image(
             moves = changed(moves, metric="length" if by_length else "steps")
         data.check_moves(moves)
         return _of_grid(replace(data, moves=moves, costs=None), by_value, background)
+    if is_xarray(image) and not hasattr(image, "data_vars"):
+        image, _ = decoded_values(image)
     is_text = isinstance(image, list | tuple) and bool(image) and all(isinstance(row, str) for row in image)
     says_volume = names_a_volume(connectivity)
     array = None if is_text else as_map(image, "image", says_volume=says_volume, may_be_empty=True)
@@ -75,7 +80,7 @@ def read_image(
     else:
         raise InputError(
             'image must hold numbers or booleans, since the character "0" isn\'t zero. '
-            'Compare first, as in np.array(rows) == "1", or pass by_value=True.'
+            f"Compare first, as in np.array(rows) == '1', or pass {option('by_value', True)}."
         )
     values = tiles.values
     moves = joining(connectivity, values.ndim, wrap)
@@ -104,7 +109,8 @@ def joining(connectivity: int | None, axes: int, wrap: Any = None, own: Moves | 
     """The moves that join the cells of a map or a volume: a connectivity's, or else a grid's `own`."""
     wraps = as_wrap(wrap, axes) if wrap is not None else own.wrap if own else False
     if connectivity is None and own is not None:
-        return Moves(own.kind or own.offsets, corners=own.corners, metric="steps", wrap=wraps)
+        own = Moves(len(own.offsets), corners=own.corners) if goes_any_way(own) else own  # which join the same cells
+        return changed(own, metric="steps", wrap=wraps)
     if connectivity is not None and not (is_integer(connectivity) and connectivity in _CONNECTIVITIES[axes]):
         choices = "4 or 8 on a 2-D map" if axes == 2 else "6, 18 or 26 in a volume"
         raise InputError(
@@ -117,10 +123,10 @@ def _of_grid(data: GridData, by_value: bool, background: Any) -> Image:
     tiles = data.tiles
     if not by_value:
         if background != 0:
-            raise InputError("A grid's background is its walls. To name a tile instead, add by_value=True.")
+            raise InputError(f"A grid's background is its walls. To name a tile, add {option('by_value', True)}.")
         return Image(data)
     if tiles is None:
-        raise InputError("by_value reads a grid's tiles, and this grid has none. Pass an array of values.")
+        raise InputError(f"{option('by_value', True)} reads a grid's tiles or an array, and this grid has no tiles.")
 
     def foreground(rows: slice) -> planes.Mask:
         if background is None:

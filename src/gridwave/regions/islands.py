@@ -1,5 +1,7 @@
 """Land that arrives a cell at a time."""
 
+from __future__ import annotations
+
 import math
 from operator import mul
 from threading import Lock
@@ -30,20 +32,12 @@ class Islands(Pickled, pickled_as="Islands"):
     @guarded
     def __init__(self, shape: Shape, *, connectivity: int | None = None) -> None:
         self._shape = as_shape(shape)
-        self._set_up()
+        self._strides = [math.prod(side + 2 for side in self._shape[axis + 1 :]) for axis in range(len(self._shape))]
+        self._lock = Lock()  # even a question shortens the paths to roots, and the kernel lets go of the GIL
         size = math.prod(side + 2 for side in self._shape)  # with a border of water
         self._links = allocate((size,), np.int32 if size < 2**31 else np.int64, "Islands of this shape", 0)
         self._offsets = np.array(joining(connectivity, len(self._shape)).offsets, np.int64) @ self._strides
         self._count = np.zeros(1, np.int64)  # the kernel keeps it, so Ctrl-C can't leave it behind
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """The oldest pickles hold attributes, not parts."""
-        vars(self).update(state)
-        self._set_up()
-
-    def _set_up(self) -> None:
-        self._strides = [math.prod(side + 2 for side in self._shape[axis + 1 :]) for axis in range(len(self._shape))]
-        self._lock = Lock()  # even a question shortens the paths to roots, and the kernel lets go of the GIL
 
     @property
     def count(self) -> int:

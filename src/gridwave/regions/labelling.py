@@ -1,5 +1,7 @@
 """Regions of an image: all of them, the enclosed ones, and the holes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,8 +11,9 @@ from gridwave.grid import planes
 from gridwave.grid.arrays import as_flag, as_workers
 from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.grid import GridLike
+from gridwave.grid.space import space_of
 from gridwave.regions.images import Image, read_image
-from gridwave.regions.regions import Regions
+from gridwave.regions.result import Regions
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands
 
@@ -41,11 +44,12 @@ def label(
     """
     by_value = as_flag(by_value, "by_value")
     read, threads = read_image(image, connectivity, by_value, background, wrap), as_workers(workers)
+    space = space_of(read.data, read.data.moves)
     if read.is_empty:
         Reporter(progress, 1).finish()
-        return Regions(np.zeros(read.data.shape, np.int32), 0, read.data.moves.wrap, None)
-    components = read.components(threads, progress)
-    return Regions(components.paint(), components.count, read.data.moves.wrap, read.data.frame)
+        return Regions(space, np.zeros(space.shape, np.int32), 0)
+    regions = read.regions(threads, progress)
+    return Regions(space, regions.paint(), regions.count)
 
 
 @guarded
@@ -78,9 +82,9 @@ def _enclosed(image: Image, progress: Progress | None) -> planes.Mask:
     if image.is_empty:
         Reporter(progress, 1).finish()
         return np.zeros(image.data.shape, bool)
-    components = image.components(progress=progress)
-    labels = [components.labels_at(cells) for cells in _border(image.data.shape, image.data.moves.wrap)]
-    return components.select(np.concatenate([np.empty(0, np.uint32), *labels]), others=True)
+    regions = image.regions(progress=progress)
+    labels = [regions.labels_at(cells) for cells in _border(image.data.shape, image.data.moves.wrap)]
+    return regions.select(np.concatenate([np.empty(0, np.uint32), *labels]), others=True)
 
 
 def _border(shape: Shape, wrap: tuple[bool, ...]) -> Iterator[CellArray]:

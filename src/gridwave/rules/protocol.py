@@ -1,19 +1,37 @@
 """What a rule is asked, and what it answers."""
 
+from __future__ import annotations
+
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from gridwave.errors import InputError
 from gridwave.grid import Grid, Moves
 from gridwave.grid.moves import Offset, axes_of, displacements, offsets_by_line, stagger
 from gridwave.grid.nearest import HEX_SPACING
+from gridwave.pickling import pickled_as
 
 
+class _Watched:
+    """A search may leave a move's `here` and `there` unset and put them in `_tiles`, to learn whether they are read."""
+
+    __slots__ = ("_tiles", "_was_read")
+
+    if not TYPE_CHECKING:  # or any name would pass for an attribute
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in ("here", "there"):
+                return object.__getattribute__(self, name)
+            object.__setattr__(self, "_was_read", True)
+            return self._tiles[name == "there"]
+
+
+@pickled_as("Move")
 @dataclass(frozen=True, slots=True)
-class Move:
+class Move(_Watched):
     """One move, as a rule sees it. `here` and `there` are tiles, or None on a grid without them."""
 
     here: Any
@@ -39,6 +57,7 @@ class Move:
         return _compass(down, right) if known is None else known
 
 
+@pickled_as("Step")
 class Step(NamedTuple):
     """A rule's answer: the move leads to `state`, and costs `scale` × its ordinary cost + `extra`.
 
@@ -60,7 +79,8 @@ class Rule(ABC):
     methods must be pure.
     """
 
-    # It reads no tile. This counts only for the class that says so, since a subclass may read them.
+    # It reads no tile, even in `start`, so the map's needn't be numbered. This counts only for the class that says so,
+    # since a subclass may read them.
     _is_blind: ClassVar[bool] = False
 
     @property
@@ -84,7 +104,7 @@ class Rule(ABC):
         """Whether state a can do whatever b can, as cheaply. The search then drops b where a came first."""
         return False
 
-    def for_grid(self, grid: Grid) -> "Rule":
+    def for_grid(self, grid: Grid) -> Rule:
         """The rule to use on this grid: a chance to look at the map first."""
         return self
 

@@ -1,6 +1,8 @@
 """Rules about what lies on the map: walls to break, doors and their keys, and conveyors."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -14,15 +16,17 @@ from gridwave.grid.cache import Cached, dropped, kept
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import data_of
 from gridwave.grid.tiles import Tiles, name_of
+from gridwave.pickling import pickled_as, stand_in
 from gridwave.rules.protocol import Move, Rule, Step
 from gridwave.runtime.slices import bands
 
-_ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
+ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
 _MARKERS = frozenset("SGE")  # start, goal and exit
 _NAMES: Cached[frozenset[str]] = Cached(kept)  # no edit changes a tile
 _OPEN_NAMES: Cached[frozenset[str]] = Cached(dropped)
 
 
+@pickled_as("WallBreaks")
 @dataclass(frozen=True)
 class WallBreaks(Rule):
     """May enter up to `k` wall cells. Each costs as a cell of cost 1, plus `cost`.
@@ -45,6 +49,8 @@ class WallBreaks(Rule):
 
     def for_grid(self, grid: Grid) -> Rule:
         data_of(grid).refuse("WallBreaks", "fences")
+        if self.k:
+            data_of(grid).refuse_body("WallBreaks", "a body meets several walls at once, or one for several steps")
         return self
 
     def start(self, tile: object) -> int:
@@ -59,6 +65,7 @@ class WallBreaks(Rule):
         return a <= b
 
 
+@pickled_as("Keys")
 @dataclass(frozen=True)
 class Keys(Rule):
     """A door lets through only those who have stepped on its key. `doors` maps each door to its key.
@@ -78,7 +85,11 @@ class Keys(Rule):
         as_flag(self.collect_all, "collect_all")
 
     def for_grid(self, grid: Grid) -> Rule:
-        doors, keys = doors_and_keys(self, grid)
+        return self._locks(grid, ())
+
+    def _locks(self, grid: Grid, beside: Sequence[Rule]) -> Locks:
+        doors, keys = doors_and_keys(self, grid, beside)
+        data_of(grid).refuse_body("Keys", "it reads one tile, and the rest of a body would pass through doors")
         if not self.collect_all:
             return Locks(doors, keys.intersection(doors.values()))  # a key that opens nothing would double the states
         if not keys:
@@ -90,8 +101,18 @@ class Keys(Rule):
         raise InputError("Keys must see the map first: use Keys().for_grid(grid).")
 
 
-def doors_and_keys(rule: Keys, grid: Grid) -> tuple[dict[str, str], frozenset[str]]:
-    """The doors on a map, each with the key that it needs, and all the keys that lie there."""
+def rules_on(grid: Grid, rules: Sequence[Rule]) -> list[Rule]:
+    """Each rule's `for_grid`, but that `Keys` sees the other rules too."""
+    return [
+        rule._locks(grid, rules)
+        if isinstance(rule, Keys) and type(rule).for_grid is Keys.for_grid
+        else rule.for_grid(grid)
+        for rule in rules
+    ]
+
+
+def doors_and_keys(rule: Keys, grid: Grid, beside: Sequence[object]) -> tuple[dict[str, str], frozenset[str]]:
+    """The doors on a map, each with the key that it needs, and all the keys that lie there, `beside` other rules."""
     data = data_of(grid)
     names = data.cache.value(_NAMES, lambda: frozenset(map(name_of, _tiles_of(data, "Keys").legend)))
     if rule.doors is not None:
@@ -100,12 +121,19 @@ def doors_and_keys(rule: Keys, grid: Grid) -> tuple[dict[str, str], frozenset[st
     letters = {name for name in names if len(name) == 1 and (name.islower() or name.isupper())}
     if letters - _MARKERS:  # or else there is no need to look at the whole map
         letters &= data.cache.value(_OPEN_NAMES, lambda: _open_names(data))  # a wall is no key, and no door
-    if names & set("<>^") and "V" not in letters:
-        letters.discard("v")  # which is a conveyor
+    has_conveyors = any(isinstance(other, Conveyors) for other in beside)
+    if has_conveyors and {"v", "V"} <= letters:
+        raise InputError(
+            "v could be a conveyor, or the key to the door V. Give that door and its key another letter, "
+            "or name each door's key, as in Keys({'A': 'a'})."
+        )
+    if (has_conveyors or names & set("<>^")) and "V" not in letters:
+        letters.discard("v")
     keys = frozenset(filter(str.islower, letters))
     return {door: door.lower() for door in letters - keys if door not in _MARKERS or door.lower() in keys}, keys
 
 
+@pickled_as("Locks")
 @dataclass(frozen=True)
 class Locks(Rule):
     """`Keys` on one map. A search follows it in bits where it can, and else asks it as it would any rule."""
@@ -131,17 +159,13 @@ class Locks(Rule):
         return not self.wants_all or state == self.keys
 
 
-# The names under which earlier releases pickled it
-_Locks = Locks
-
-
-class _Collection(Locks):
-    wants_all = True
-
-
+@pickled_as("Conveyors")
 @dataclass(frozen=True)
 class Conveyors(Rule):
-    """Leaving one of the tiles <, >, ^ and v along its arrow is free. With `one_way`, it is the only way."""
+    """Leaving one of the tiles <, >, ^ and v along its arrow is free. With `one_way`, it is the only way.
+
+    An arrow on a broken wall carries nobody. The state is True on one of those, and else None.
+    """
 
     one_way: bool = False
 
@@ -149,13 +173,16 @@ class Conveyors(Rule):
         as_flag(self.one_way, "one_way")
 
     def for_grid(self, grid: Grid) -> Rule:
+        data_of(grid).refuse_body("Conveyors", "a body may stand on several arrows at once")
         _tiles_of(data_of(grid), "Conveyors")
         return self
 
-    def step(self, state: None, move: Move) -> Step | None:
-        if _ARROWS.get(move.here) == move.offset[-2:] and not any(move.offset[:-2]):  # arrows lie in their layer
-            return Step(None, scale=0)
-        return None if self.one_way and move.here in _ARROWS else Step(None)
+    def step(self, state: bool | None, move: Move) -> Step | None:
+        arrow = None if state else ARROWS.get(move.here)
+        after = (move.into_wall and move.there in ARROWS) or None
+        if arrow == move.offset[-2:] and not any(move.offset[:-2]):  # arrows lie in their layer
+            return Step(after, scale=0)
+        return None if self.one_way and arrow else Step(after)
 
 
 def _tiles_of(data: GridData, rule: str) -> Tiles:
@@ -170,3 +197,6 @@ def _open_names(data: GridData) -> frozenset[str]:
     for rows in bands(data.shape):
         is_open[tiles.codes(rows)[data.open_band(rows)]] = True
     return frozenset(map(name_of, compress(tiles.legend, is_open)))
+
+
+stand_in(__name__)

@@ -2,10 +2,10 @@
 
 import math
 import sys
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwave._kernels.core import Graph, links_taken, roominess
 from gridwave.grid import Grid, Moves
@@ -13,17 +13,20 @@ from gridwave.grid.arrays import TOLERANCE, as_amount
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, unstacked
 from gridwave.grid.costs import Costs
 from gridwave.grid.data import GridData
-from gridwave.grid.frame import metres_per_unit
-from gridwave.grid.grid import GridLike, data_of, views_of
+from gridwave.grid.geo.frame import metres_per_unit
+from gridwave.grid.grid import GridLike, data_of, grid_and_moves, views_of
 from gridwave.grid.heights import PACES
 from gridwave.grid.links import Links
-from gridwave.grid.moves import MovesLike, as_moves, slides
+from gridwave.grid.moves import MovesLike, as_moves, goes_any_way, moves_for, slides
 from gridwave.grid.planes import Plane
+from gridwave.grid.space import space_of
+from gridwave.runtime.cached import cached_property
+from gridwave.search.choosing.features import Feature
 from gridwave.search.exits import exits_of, roominess_of
-from gridwave.search.features import Feature
 from gridwave.search.move_geometry import Bound, geometry_of
 from gridwave.search.paths.history import History
 from gridwave.search.paths.result import Path
+from gridwave.search.paths.terms import NO_TERMS, Terms
 from gridwave.search.step_prices import StepPrices, step_prices
 
 NO_LIMIT = sys.float_info.max
@@ -43,17 +46,22 @@ HEAP = Queue(0.0, 1, False)
 
 
 class SearchGraph:
-    prices: StepPrices | None = None  # on heights or move costs
+    prices: StepPrices | None = None  # on heights, move costs, or lengths that vary by cell
 
     def __init__(self, data: GridData, moves: Moves) -> None:
+        self.goes_any_way = goes_any_way(moves)
+        if self.goes_any_way:
+            data.refuse_any_direction()
         self.data = data
         self.map = data  # as the user gave it, even while some cells are avoided
         self.shape = shape = data.shape
         self.cells = math.prod(shape)
         unit = metres_per_unit(data.frame) if data.heights and isinstance(data.heights.pace, str) else 1.0
         self.geometry = geometry = geometry_of(moves, data.frame, shape[0] if data.frame else 1, unit)
-        self.layout = moves, shape
+        self.space = space_of(data, moves)
         self.history = History()
+        self.landmarks = data.landmarks if data.landmarks and moves == data.moves else None
+        self.terms = Terms(data.body) if data.body else NO_TERMS
         self.step_kind = geometry.step_kind
         self.least_cost = 1.0  # of a cell
         self.least_step = geometry.shortest  # links aside
@@ -61,7 +69,7 @@ class SearchGraph:
         self.has_integer_costs = geometry.has_unit_lengths
         self.is_symmetric = geometry.is_reversible
         extras: list[Feature] = []
-        if data.heights or data.move_costs:
+        if data.heights or data.move_costs or geometry.needs_table:
             extras.append(self._include_prices())
         if data.costs:
             self._include_costs(data.costs)
@@ -84,7 +92,8 @@ class SearchGraph:
         self.least_step = float(prices.least.min())
         self.greatest_step = prices.greatest
         self.step_kind = Feature.VARIED_STEPS
-        self.has_integer_costs = self.is_symmetric = False
+        self.has_integer_costs = False
+        self.is_symmetric &= not (self.data.heights or self.data.move_costs)
         return Feature.MOVE_COSTS if prices.table else Feature.HEIGHTS
 
     def _include_costs(self, costs: Costs) -> None:
@@ -121,18 +130,19 @@ class SearchGraph:
         self.greatest_step = max(self.greatest_step, costs[-1])
         return features
 
-    def avoiding(self, cells: CellArray | None, exempt: CellArray) -> "SearchGraph":
-        """The graph for one search, in which these cells are walls unless they are `exempt`."""
+    def avoiding(self, cells: CellArray | None, starts: CellArray, goals: CellArray | None = None) -> "SearchGraph":
+        """The graph for one search, in which these cells are walls, but for those that `GridData.avoiding` exempts."""
         if cells is None or not len(cells):
             return self
         graph = object.__new__(SearchGraph)
         # A few more walls leave all the figures good enough, and they take longer than a short search.
         vars(graph).update(vars(self), roominess=self.roominess, typical_cost=self.typical_cost)
         vars(graph).pop("backward", None)  # the one cached view that holds the walls
-        graph.data = self.data.avoiding(cells, exempt)
+        graph.data = self.data.avoiding(cells, starts, goals)
+        graph.terms = Terms(self.data.body, (cells, starts, goals))
         graph.forward = graph.compiled(counting=self.counts_steps)
-        # It won't last long enough to label, and the components that are known still keep cells apart.
-        graph.history = History(self.history.components, effort_to_label=math.inf)
+        # It won't last long enough to label, and the regions that are known still keep cells apart.
+        graph.history = History(self.history.regions, effort_to_label=math.inf)
         return graph
 
     def compiled(self, *, counting: bool, reverse: bool = False) -> Graph:
@@ -159,8 +169,18 @@ class SearchGraph:
 
     def path(self, cells: CellArray, cost: float, method: str, explored: int) -> Path:
         """From the cells that a kernel gives, which are in the stack."""
-        links = links_taken(self.forward, cells) if self.data.links else ()
-        return Path(unstacked(cells, self.shape), cost, method, explored, self.data.frame, None, self.layout, links)
+        path = Path(self.space, unstacked(cells, self.shape), cost, method, explored)
+        if self.terms is not NO_TERMS:
+            path.terms = self.terms
+        if self.data.links:
+            path.link_steps = links_taken(self.forward, cells)
+        return path
+
+    def line(self, points: NDArray[Any], cells: CellArray, cost: float, method: str, explored: int) -> Path:
+        """A path in any direction. `points` has the map's own axes, and the chain of `cells` is in the stack."""
+        path = self.path(cells, float(cost), method, explored)
+        path.line = np.asarray(points, np.float64)
+        return path
 
     @cached_property
     def backward(self) -> Graph:
@@ -188,6 +208,11 @@ class SearchGraph:
         sample = costs.sample(self.data.plane).astype(np.float64) if costs else np.ones(1)
         return float((sample / max(sample.size, 1)).sum())
 
+    @property
+    def is_mostly_cheapest(self) -> bool:
+        """Whether `bound`, which knows only the cheapest cell's cost, is near the mark."""
+        return not self.prices and self.typical_cost < 1.5 * self.least_cost
+
     @cached_property
     def queue(self) -> Queue:
         """Buckets no wider than the cheapest step make Dijkstra exact with no sorting. Else, the heap."""
@@ -212,12 +237,12 @@ class SearchGraph:
 
 def graph_of(grid: GridLike, moves: MovesLike | None) -> SearchGraph:
     if not isinstance(grid, Grid):
-        grid, moves = Grid(grid, moves=moves), None
+        grid, moves = grid_and_moves(grid, moves)[0], None  # which are then its own
     key: Any = moves if moves is None or type(moves) is int else as_moves(moves)
     views = views_of(grid)
     graph: SearchGraph | None = views.get(key)
     if graph is None:
-        moves = grid.moves if key is None else as_moves(key)
+        moves = grid.moves if key is None else moves_for(key, grid.shape)
         data = data_of(grid)
         if key is not None:
             data.check_moves(moves)

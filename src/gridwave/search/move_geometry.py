@@ -1,7 +1,7 @@
 """What a kind of move amounts to in one frame: the kernels' table, the lengths, and a bound for A*."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import permutations
 from operator import mul
 from typing import TypeAlias
@@ -12,8 +12,11 @@ from numpy.typing import NDArray
 from gridwave._kernels.core import MoveTable
 from gridwave.grid import Frame, Moves
 from gridwave.grid import moves as kinds
+from gridwave.grid.geo.frame import ground_of
+from gridwave.grid.ground_moves import needs_table
 from gridwave.grid.slopes import move_lengths
-from gridwave.search.features import STEP_KINDS, Feature, Features
+from gridwave.runtime.cached import cached_property
+from gridwave.search.choosing.features import STEP_KINDS, Feature, Features
 
 Bound: TypeAlias = tuple[tuple[float, ...], ...]
 
@@ -35,9 +38,9 @@ class MoveGeometry:
         is_measured = frame is not None and frame.measured
         by_length = kinds.goes_by_length(moves, is_measured)
         self.ones = np.ones((1, len(moves.offsets)))
-        self.lengths = move_lengths(moves, frame, rows) * (
-            unit if by_length else 1
-        )  # by row, if they differ, and by move
+        scale = unit if by_length else 1
+        self.lengths = move_lengths(moves, frame, rows) * scale  # by row, if they differ, and by move
+        self.needs_table = needs_table(frame, moves)  # since those are only the lengths on the map
         self.shortest = float(self.lengths.min())
         self.longest = float(self.lengths.max())
         self.has_unit_lengths = not (by_length and is_measured) and self.shortest == self.longest == 1
@@ -47,6 +50,8 @@ class MoveGeometry:
 
     def _step_kind(self) -> Feature:
         """The kind of step cost, where every cell costs the same."""
+        if self.needs_table:
+            return Feature.VARIED_STEPS
         if self.longest <= self.shortest * (1 + 1e-14):
             return Feature.EVEN_STEPS
         if self.neighbours != 8:
@@ -62,6 +67,7 @@ class MoveGeometry:
         if kinds.slides(self.moves):
             kind = Feature.SIXTEEN_MOVES
         optional = {
+            Feature.ANY_DIRECTION: kinds.goes_any_way(self.moves),
             Feature.VOLUME: self.is_volume,
             Feature.WRAP: any(self.moves.wrap),
             Feature.SKEWED_LENGTHS: self.neighbours in (4, 8) and not self.axis_lengths,
@@ -121,4 +127,11 @@ def _prices(moves: list[tuple[tuple[int, ...], float]], axes: tuple[int, ...]) -
     return tuple(prices)
 
 
-geometry_of = lru_cache(maxsize=64)(MoveGeometry)
+def geometry_of(moves: Moves, frame: Frame | None, rows: int, unit: float = 1.0) -> MoveGeometry:
+    return _geometry_of(moves, frame, rows, unit, ground_of(frame))
+
+
+@lru_cache(maxsize=64)
+def _geometry_of(moves: Moves, frame: Frame | None, rows: int, unit: float, _: object) -> MoveGeometry:
+    """Equal frames may lie under maps of which only one is measured on the ground."""
+    return MoveGeometry(moves, frame, rows, unit)

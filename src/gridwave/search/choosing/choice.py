@@ -7,19 +7,25 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-from gridwave.search.features import Features
-from gridwave.search.kernel_table import KERNELS, Kernel, Query
-from gridwave.search.kernel_table import Job as Job
-from gridwave.search.methods import InexactError, check_method
-from gridwave.search.states.bfs import GaveWayError
+from gridwave.errors import InputError, option
+from gridwave.grid.moves import refusal_of_any
+from gridwave.search.choosing.features import Feature, Features
+from gridwave.search.choosing.giving_way import GaveWayError
+from gridwave.search.choosing.kernel_table import KERNELS, AnyQuery, Job, Kernel
+from gridwave.search.choosing.methods import InexactError, check_method
+from gridwave.search.paths.textbook import textbook
+
+_IN_ANY_DIRECTION = {Job.PATH: Job.ANY_PATH, Job.FIELD: Job.ANY_FIELD}  # what is reached or labelled is as ever
 
 
 @lru_cache(maxsize=256)
 def _supporting(job: Job, features: Features) -> list[Kernel]:
+    if Feature.ANY_DIRECTION in features:
+        job, features = _IN_ANY_DIRECTION.get(job, job), features - {Feature.ANY_DIRECTION}
     return [kernel for kernel in KERNELS if kernel.answers is job and kernel.lists(features)]
 
 
-def eligible(job: Job, query: Query) -> list[Kernel]:
+def eligible(job: Job, query: AnyQuery) -> list[Kernel]:
     """Every kernel that would give the right answer."""
     return [kernel for kernel in _supporting(job, query.features) if not kernel.fits or kernel.fits(query)]
 
@@ -28,12 +34,14 @@ def general(job: Job) -> Kernel:
     return next(kernel for kernel in KERNELS if kernel.answers is job and kernel.supports is None)
 
 
-def choose(job: Job, query: Query, method: str = "auto") -> Kernel:
+def choose(job: Job, query: AnyQuery, method: str = "auto") -> Kernel:
     if isinstance(method, str) and method == "auto":
         for kernel in _supporting(job, query.features):
             if (not kernel.fits or kernel.fits(query)) and (not kernel.pays or kernel.pays(query)):
                 return kernel
     check_method(method)
+    if Feature.ANY_DIRECTION in query.features:
+        raise _unfit_for_any(query) if method == "auto" else refusal_of_any(option("method", method))
     for kernel in eligible(job, query):
         if kernel.method == method:
             return kernel
@@ -42,19 +50,32 @@ def choose(job: Job, query: Query, method: str = "auto") -> Kernel:
     raise InexactError.of(method, f"{named[-1].needs}, and this search has {' and '.join(lacking)}")
 
 
+def _unfit_for_any(query: AnyQuery) -> InputError:
+    """Names what the kernel that comes nearest lacks."""
+    features = query.features - {Feature.ANY_DIRECTION}
+    if Feature.MOVE_COSTS in features:  # a user's own were refused with the grid
+        return refusal_of_any("a projection that distorts each cell differently")
+    gaps = [features - (kernel.supports or features) for kernel in KERNELS if kernel.answers is Job.ANY_FIELD]
+    lacking = min(map(sorted, gaps), key=len) if gaps else sorted(features)
+    return refusal_of_any(f"a map with {' and '.join(lacking)}" if lacking else "a map of this size or range of costs")
+
+
 def traced(kernel: Kernel) -> Kernel:
     """The textbook search that a kernel for paths is a quick form of."""
-    from gridwave.search.paths.textbook import textbook
-
     return replace(kernel, solve=partial(textbook, method=kernel.method or kernel.traced_as))
 
 
-def solve(job: Job, query: Query) -> Any:
+def next_after(kernel: Kernel, query: AnyQuery) -> Kernel:
+    """The one that takes over when a kernel gives way. No general kernel does, so there is always one."""
+    kernels = eligible(kernel.answers, query)
+    return next(later for later in kernels[kernels.index(kernel) + 1 :] if not later.pays or later.pays(query))
+
+
+def solve(job: Job, query: AnyQuery) -> Any:
     """Run the first kernel that pays, or if that gives way, the next."""
-    for kernel in eligible(job, query):
-        if not kernel.pays or kernel.pays(query):
-            try:
-                return kernel.solve(query)
-            except GaveWayError:
-                continue
-    raise AssertionError("A general kernel takes every problem.")
+    kernel = choose(job, query)
+    while True:
+        try:
+            return kernel.solve(query)
+        except GaveWayError:
+            kernel = next_after(kernel, query)

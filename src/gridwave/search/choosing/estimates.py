@@ -1,8 +1,9 @@
 """How much memory a job takes, before it runs."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,18 +12,17 @@ from gridwave.errors import InputError, brief
 from gridwave.grid import Grid, Moves
 from gridwave.grid.arrays import as_count, as_shape, shape_text
 from gridwave.grid.cells import Shape, listed
-from gridwave.grid.moves import MovesLike, axes_of, check_fit, moves_or_default
+from gridwave.grid.moves import MovesLike, axes_of, check_fit, goes_any_way, moves_or_default, refusal_of_any
 from gridwave.pickling import Pickled
 from gridwave.runtime.memory import format_size, guarded
-from gridwave.search import plan
-from gridwave.search.dtypes import as_dtype
+from gridwave.search.choosing.choice import choose, general
+from gridwave.search.choosing.footprints import Part, Sizes, exactly, landmark_count
+from gridwave.search.choosing.kernel_table import Job, Kernel
+from gridwave.search.fields.dtypes import as_dtype
 from gridwave.search.fields.query import FieldQuery, float_kernel_dtype
-from gridwave.search.footprints import Part, Sizes, exactly
 from gridwave.search.graph import SearchGraph, graph_of
-from gridwave.search.kernel_table import Kernel
 from gridwave.search.labels.solvers import LabelQuery
 from gridwave.search.paths.query import PathQuery
-from gridwave.search.plan import Job
 
 JOBS = ("path", "field", "reachable", "label")
 
@@ -45,9 +45,6 @@ class Estimate(Pickled, pickled_as="Estimate"):
         """On the most awkward map of this shape."""
         return sum(worst for _, _, worst in self.parts)
 
-    def _parts(self) -> dict[str, Any]:
-        return {"shape": self.shape, "job": self.job, "parts": self.parts}
-
     def __str__(self) -> str:
         lines = [(f"{self.job}, {shape_text(self.shape, ',')}", "typical", "worst")]
         for name, typical, worst in [*self.parts, ("total", self.typical, self.worst)]:
@@ -69,11 +66,12 @@ def estimate(
     move_costs: bool = False,
     fences: bool = False,
     links: int = 0,
+    prepared: bool = False,
 ) -> Estimate:
     """The memory for a "path", "field", "reachable" or "label" job, the grid included.
 
     `states` is the number of states that rules can be in, and `dtype` is a field's. `heights` is for a named
-    pace; a pace of your own has `move_costs` too.
+    pace; a pace of your own has `move_costs` too. `prepared` counts the landmarks that `prepare` adds.
 
     >>> estimate((20_000, 20_000), "field").typical // 10**6
     1931
@@ -94,10 +92,15 @@ def estimate(
         raise InputError("A volume has no heights or fences.")
     moves = moves_or_default(moves, shape)
     check_fit(moves, (2,) * len(shape))
+    if move_costs and goes_any_way(moves):
+        raise refusal_of_any("a grid with move costs")
+    if states > 1 and goes_any_way(moves):
+        raise refusal_of_any("rules, so it has no states")
     graph = _small_graph_with(moves, bool(costs), bool(heights or move_costs), bool(fences), links > 0)
     field = FieldQuery(graph, np.zeros((1, len(shape)), np.int64), dtype=wanted)
-    kernel_dtype = field.kernel_dtype if field.counts_steps else float_kernel_dtype(field.dtype, math.prod(shape))
-    sizes = Sizes(shape, len(graph.geometry.moves.offsets), states, field.dtype, kernel_dtype)
+    is_settled = field.counts_steps or graph.goes_any_way
+    kernel_dtype = field.kernel_dtype if is_settled else float_kernel_dtype(field.dtype, math.prod(shape))
+    sizes = Sizes(shape, graph.geometry.moves, states, field.dtype, kernel_dtype, bool(fences))
     grid_parts = {
         "walls": sizes.plane,
         "costs": 8 * sizes.cells * bool(costs),
@@ -107,6 +110,9 @@ def estimate(
         "links": (2 * sizes.plane + 400 * links) * bool(links),
     }
     parts = [exactly(name, size) for name, size in grid_parts.items() if size]
+    if prepared and not graph.goes_any_way:  # other charges or links than those supposed may call for more landmarks
+        count = landmark_count(graph.counts_steps, graph.is_symmetric)
+        parts.append(Part("landmarks", 4 * count * sizes.cells, 64 * sizes.cells))
     parts += _kernel_for(job, field, states).memory(sizes)
     parts.append(Part("working space", min(16 * sizes.cells, 4e6), 48e6 + 48 * sizes.cells / shape[0]))
     return Estimate(shape, job, tuple((name, int(typical), int(worst)) for name, typical, worst in parts))
@@ -128,9 +134,9 @@ def _small_graph_with(moves: Moves, costs: bool, has_prices: bool, fences: bool,
 
 def _kernel_for(job: str, field: FieldQuery, states: int) -> Kernel:
     if states > 1:
-        return plan.general(Job.STATE_PATH if job == "path" else Job.STATE_FIELD)  # which a rule can always call for
+        return general(Job.STATE_PATH if job == "path" else Job.STATE_FIELD)  # which a rule can always call for
     if job == "path":
-        return plan.choose(Job.PATH, PathQuery(field.graph, listed(field.sources), listed(field.sources + 1)))
+        return choose(Job.PATH, PathQuery(field.graph, listed(field.sources), listed(field.sources + 1)))
     if job == "label":
-        return plan.choose(Job.LABEL, LabelQuery(field.graph))
-    return plan.choose(Job.FIELD if job == "field" else Job.REACH, field)
+        return choose(Job.LABEL, LabelQuery(field.graph))
+    return choose(Job.FIELD if job == "field" else Job.REACH, field)

@@ -17,6 +17,7 @@ class Feature(StrEnum):
     VARIED_STEPS = "steps of different costs"
 
     # What else its grid may have
+    ANY_DIRECTION = "moves in any direction"  # beside 8 or 26 moves. It changes the job, so no kernel lists it.
     VOLUME = "three dimensions"
     WRAP = "wrapped edges"
     SKEWED_LENGTHS = "moves whose lengths depend on more than their axis"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridwave.grid.cells import Shape, stack_shape
+from gridwave.grid.moves import Moves, sides_needed
 from gridwave.grid.planes import plane_shape
 
 # A* can leave a whole area waiting, where BFS keeps only a front. Past this, it starts again as BFS.
@@ -23,14 +24,16 @@ class Sizes:
     """A job's figures. `dtype` is that of a field, and `kernel_dtype` the one in which it is worked out."""
 
     def __init__(
-        self, shape: Shape, moves: int, states: int, dtype: np.dtype[Any], kernel_dtype: np.dtype[Any]
+        self, shape: Shape, moves: Moves, states: int, dtype: np.dtype[Any], kernel_dtype: np.dtype[Any], fences: bool
     ) -> None:
         rows, cols = stack_shape(shape)
         self.shape = shape
         self.cells = rows * cols
         self.sides = sum(shape)  # about the longest straight path
         self.front = sum(self.cells // side for side in shape)  # about the most cells at one distance
-        self.moves = moves
+        self.moves = len(moves.offsets)
+        self.has_corner_rule = sides_needed(moves) > 0
+        self.has_fences = fences
         self.states = states
         self.dtype = dtype
         self.kernel_dtype = kernel_dtype
@@ -55,7 +58,8 @@ def _path(sizes: Sizes) -> Part:
 
 def bitboard_path(sizes: Sizes) -> list[Part]:
     # Among scattered walls, a search sees an eighth of the map or less.
-    return [Part("bitboards", 6 * sizes.bitboards, (48 + 96) * sizes.bitboards), _path(sizes)]
+    boards = (96 if sizes.has_fences else 48) * sizes.bitboards
+    return [Part("bitboards", boards / 8, boards + 96 * sizes.bitboards), _path(sizes)]
 
 
 def brick_path(sizes: Sizes) -> list[Part]:
@@ -73,8 +77,23 @@ def jump_path(sizes: Sizes) -> list[Part]:
     return [exactly("walls, transposed", sizes.transposed_plane), points, _path(sizes)]
 
 
+def corner_path(sizes: Sizes) -> list[Part]:
+    corners = Part("corners", min(4 * sizes.cells, 1600 * sizes.sides), 2 * 1040 * sizes.blocks + 48 * sizes.cells)
+    return [corners, Part("cones", 96 * sizes.front, 128 * sizes.cells), _path(sizes)]
+
+
 def cost_path(sizes: Sizes) -> list[Part]:
     return [Part("costs so far", 2576 * sizes.blocks, 2 * 2576 * sizes.blocks), _queue(sizes, 4), _path(sizes)]
+
+
+def landmark_count(counts_steps: bool, is_symmetric: bool) -> int:
+    """If memory allows. Fields of steps take longer to store than to fill, and signed bounds gain little past 12."""
+    return 8 if counts_steps else 16 if is_symmetric else 12
+
+
+def landmark_path(sizes: Sizes) -> list[Part]:
+    pages = Part("costs so far", 3632 * sizes.blocks / 4, 2 * 3632 * sizes.blocks)
+    return [pages, _queue(sizes, 4), _path(sizes)]
 
 
 def _distances(sizes: Sizes) -> list[Part]:
@@ -90,10 +109,21 @@ def block_steps(sizes: Sizes) -> list[Part]:
     return [*_distances(sizes), Part("blocks", 176 * sizes.blocks, 176 * sizes.blocks + sizes.plane), _queue(sizes, 1)]
 
 
+MOST_LAYERED_CELLS = 1 << 26  # a larger field is shared among threads, or is there to save memory
+
+
+def layer_steps(sizes: Sizes) -> list[Part]:
+    """With many sources, or in a maze, another kernel fills the field, and has a queue."""
+    if sizes.cells > MOST_LAYERED_CELLS:
+        return block_steps(sizes)
+    words = math.prod((side + 30) // 8 for side in sizes.shape)
+    return [*_distances(sizes), Part("words", 64 * words, 112 * words + 70_000), _queue(sizes, 1)]
+
+
 def brick_steps(sizes: Sizes) -> list[Part]:
     bricks = math.prod((side + 11) // 4 for side in sizes.shape)
     front = Part("front", min(24 * sizes.front, 96 * bricks), 96 * bricks)
-    return [*_distances(sizes), exactly("bricks", 16 * bricks), front]
+    return [*_distances(sizes), exactly("bricks", (48 if sizes.has_corner_rule else 16) * bricks), front]
 
 
 def row_steps(sizes: Sizes) -> list[Part]:
@@ -141,7 +171,7 @@ def joined_edges(sizes: Sizes) -> list[Part]:
 def state_path(sizes: Sizes) -> list[Part]:
     pairs = sizes.cells * sizes.states
     tables = min(200e6, (sizes.cells + 1e6) * sizes.states)
-    return [Part("cells in each state", 48 * pairs, (80 + 16 * sizes.moves) * pairs + tables)]
+    return [Part("cells in each state", 48 * pairs, (80 + 16 * sizes.moves) * pairs + tables + 24 * sizes.cells)]
 
 
 def state_field(sizes: Sizes) -> list[Part]:

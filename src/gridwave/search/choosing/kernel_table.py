@@ -1,18 +1,21 @@
 """The table of kernels: what each answers, the features that it supports, when it pays, and its memory.
 
 A kernel may take a problem only if it lists every feature that the problem has. The general kernels, which know
-nothing but a cell's priced successors, take all the rest. Rows are in the order that plan.py tries them.
+nothing but a cell's priced successors, take all the rest. Rows are in the order that they are tried. A solver that
+can't finish raises `GaveWayError`, and leaves the choice of the next to the table.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import partial
+from importlib import import_module
 from typing import Any, Protocol
 
 from gridwave._kernels.fields import has_no_wall
 from gridwave.grid.moves import sides_needed
-from gridwave.search import footprints
-from gridwave.search.features import STEP_KINDS, Feature, Features
+from gridwave.search.choosing import footprints
+from gridwave.search.choosing.features import STEP_KINDS, Feature, Features
 from gridwave.search.fields import solvers as fields
 from gridwave.search.labels import solvers as labels
 from gridwave.search.paths import solvers as paths
@@ -27,9 +30,13 @@ class Job(StrEnum):
     LABEL = auto()
     STATE_PATH = auto()
     STATE_FIELD = auto()
+    BOTTLENECK = auto()  # as a feature of FIELD, the general kernels would take it, and answer with sums
+    # What PATH and FIELD become with moves="any". The general kernels would answer with octile sums.
+    ANY_PATH = auto()
+    ANY_FIELD = auto()
 
 
-class Query(Protocol):
+class AnyQuery(Protocol):
     @property
     def features(self) -> Features: ...
 
@@ -64,14 +71,29 @@ _BLOCK_TABLES = _BLOCK_COSTS | {F.SIXTEEN_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS, F.
 _CUBE_COSTS = STEP_KINDS - {F.EVEN_STEPS} | _ANY_LINKS | _CUBES
 
 # The least roominess at which each kernel that takes many cells at once beats the next.
+_ROOM_FOR_LAYERS = 0.2
 _ROOM_FOR_BLOCK_STEPS = 0.08
 _ROOM_FOR_BLOCK_COSTS = 0.75
 _ROOM_FOR_BLOCK_CORNERS = 0.95
 _ROOM_FOR_RINGS = 0.05
+_ROOM_FOR_LANDMARKS = 0.05
 
 
-def _has_exits_if_fenced(query: Query) -> bool:
+def _deferred(name: str) -> Callable[..., Any]:
+    """A function of this package's, as "module:function", that start-up can do without."""
+    module, function = name.split(":")
+    return lambda *arguments: getattr(import_module(f"gridwave.search.{module}"), function)(*arguments)
+
+
+def _has_exits_if_fenced(query: AnyQuery) -> bool:
     return not {F.FENCES, F.SIXTEEN_MOVES} <= query.features  # only one-cell moves have planes of exits
+
+
+def _fits_bitboards(query: Any) -> bool:
+    """They aim at one cell: the goal or, if every move can be undone, the start."""
+    if F.FENCES in query.features and F.EIGHT_MOVES in query.features:
+        return False
+    return len(query.goals) <= 1 or (len(query.starts) <= 1 and query.graph.is_symmetric)
 
 
 def _can_descend(query: Any) -> bool:
@@ -84,8 +106,25 @@ def _has_sources_all_over(query: Any) -> bool:
     return bool(count > 1 and count * (2 * query.kernel_limit + 1) ** len(query.graph.shape) >= query.graph.cells)
 
 
+def _suits_layers(query: Any) -> bool:
+    """It has one thread, and beats the sweeps on up to three. In a strip, most of each word would be border."""
+    graph = query.graph
+    return bool(query.workers <= 3 and min(graph.shape) >= 8 and graph.roominess > _ROOM_FOR_LAYERS)
+
+
 def _has_room_for_blocks(query: Any) -> bool:
     return bool(query.graph.roominess > _ROOM_FOR_BLOCK_COSTS)
+
+
+def _suits_landmarks(query: Any) -> bool:
+    """In a maze, Dijkstra runs along corridors without a queue. Scattered goals leave landmarks no bound."""
+    graph = query.graph
+    if graph.landmarks is None or len(query.goals) > 1 or F.ZERO_ONE_STEPS in graph.features:
+        return False
+    suits_blocks = graph.prices or graph.geometry.neighbours in (18, 26) or not graph.is_mostly_cheapest
+    if suits_blocks and graph.features <= _BLOCK_TABLES | _CUBES and _has_room_for_blocks(query):
+        return False  # a field by blocks follows the landmarks too, and is quicker
+    return bool(graph.roominess > _ROOM_FOR_LANDMARKS)
 
 
 def _suits_rings(query: Any) -> bool:
@@ -104,8 +143,8 @@ _PATHS = [
         Job.PATH,
         paths.bitboard_astar,
         footprints.bitboard_path,
-        supports=_SQUARES | _MANY_ENDS | {F.EVEN_STEPS},
-        fits=lambda query: len(query.starts) <= 1 or len(query.goals) <= 1,  # it aims at one cell
+        supports=_SQUARES | _MANY_ENDS | {F.EVEN_STEPS, F.FENCES},
+        fits=_fits_bitboards,
         traced_as="astar",
         for_batches=paths.bitboard_pair,
     ),
@@ -133,6 +172,7 @@ _PATHS = [
         paths.bfs,
         footprints.step_path,
         supports=_ANY_MOVES | _MANY_ENDS | {F.EVEN_STEPS, F.LINKS},
+        pays=lambda query: F.LINKS not in query.features or not _suits_landmarks(query),
         method="bfs",
         needs="every step to cost the same",
     ),
@@ -148,20 +188,29 @@ _PATHS = [
         for_batches=paths.jump_pair,
     ),
     Kernel(
+        "landmark_astar",
+        Job.PATH,
+        paths.landmark_astar,
+        footprints.landmark_path,
+        supports=_ANY_MOVES | _ANY_PRICES | _ANY_LINKS | _MANY_ENDS,
+        fits=lambda query: query.graph.landmarks is not None,
+        pays=_suits_landmarks,
+        traced_as="astar",
+    ),
+    Kernel(
         "astar",
         Job.PATH,
         paths.astar,
         footprints.cost_path,
         supports=_ANY_MOVES | _ANY_PRICES | _ANY_LINKS | _MANY_ENDS,
-        # It knows only the cheapest cell's cost, so most cells must be nearly as cheap.
-        pays=lambda query: not query.graph.prices and query.graph.typical_cost < 1.5 * query.graph.least_cost,
+        pays=lambda query: query.graph.is_mostly_cheapest,
         method="astar",
         needs="a lower bound on the cost to come",
     ),
     Kernel(
         "zero_one",
         Job.PATH,
-        paths.zero_one,
+        partial(paths.dijkstra, method="zero_one"),  # whose queue is then two buckets, which do a deque's work
         footprints.cost_path,
         supports=_ANY_MOVES | _MANY_ENDS | {F.EVEN_STEPS, F.ZERO_ONE_STEPS, F.LINKS, F.FREE_LINKS},
         method="zero_one",
@@ -170,7 +219,7 @@ _PATHS = [
     Kernel(
         "block_costs_path",
         Job.PATH,
-        paths.block_costs,
+        partial(paths.by_blocks, maker=fields.cost_blocks),
         footprints.cost_path,
         supports=_BLOCK_COSTS | {F.MANY_STARTS},
         fits=_can_descend,
@@ -179,16 +228,17 @@ _PATHS = [
     Kernel(
         "block_tables_path",
         Job.PATH,
-        paths.block_tables,
+        partial(paths.by_blocks, maker=fields.table_blocks),
         footprints.cost_path,
         supports=_BLOCK_TABLES | {F.MANY_STARTS},
         fits=lambda query: _can_descend(query) and _has_exits_if_fenced(query),
-        pays=_has_room_for_blocks,
+        # Where the row above gave way, so would this.
+        pays=lambda query: _has_room_for_blocks(query) and not query.features <= _BLOCK_COSTS | {F.MANY_STARTS},
     ),
     Kernel(
         "cube_costs_path",
         Job.PATH,
-        paths.cube_costs,
+        partial(paths.by_blocks, maker=fields.cost_cubes),
         footprints.cost_path,
         supports=_CUBE_COSTS | {F.MANY_STARTS},
         fits=_can_descend,
@@ -209,6 +259,15 @@ _FIELDS = [
         pays=_has_sources_all_over,
     ),
     Kernel(
+        "layer_steps",
+        Job.FIELD,
+        fields.layer_steps,
+        footprints.layer_steps,
+        supports=frozenset({F.FOUR_MOVES, F.EVEN_STEPS}),
+        fits=lambda query: len(query.given_sources) == 1 and query.graph.cells <= footprints.MOST_LAYERED_CELLS,
+        pays=_suits_layers,
+    ),
+    Kernel(
         "block_steps",
         Job.FIELD,
         fields.block_steps,
@@ -222,7 +281,7 @@ _FIELDS = [
         fields.brick_steps,
         footprints.brick_steps,
         supports=_CUBES | {F.EVEN_STEPS, F.LINKS, F.INITIAL, F.INT16, F.STEP_LIMIT},
-        fits=lambda query: not sides_needed(query.graph.geometry.moves),
+        fits=lambda query: sides_needed(query.graph.geometry.moves) != 1,
         pays=lambda query: min(query.graph.shape) >= 3,  # in a thinner one, most bricks would be border
     ),
     Kernel(
@@ -252,7 +311,7 @@ _FIELDS = [
     Kernel(
         "block_costs",
         Job.FIELD,
-        fields.block_costs,
+        partial(fields.by_blocks, maker=fields.cost_blocks),
         footprints.cost_field,
         supports=_BLOCK_COSTS | {F.INITIAL, F.COST_LIMIT},  # not float32, which it would round at every seam
         pays=_has_room_for_blocks,
@@ -260,7 +319,7 @@ _FIELDS = [
     Kernel(
         "block_tables",
         Job.FIELD,
-        fields.block_tables,
+        partial(fields.by_blocks, maker=fields.table_blocks),
         footprints.cost_field,
         supports=_BLOCK_TABLES | {F.INITIAL, F.COST_LIMIT},
         fits=_has_exits_if_fenced,
@@ -269,7 +328,7 @@ _FIELDS = [
     Kernel(
         "cube_costs",
         Job.FIELD,
-        fields.cube_costs,
+        partial(fields.by_blocks, maker=fields.cost_cubes),
         footprints.cost_field,
         supports=_CUBE_COSTS | {F.INITIAL, F.COST_LIMIT},
         pays=_has_room_for_cubes,
@@ -282,9 +341,9 @@ _FIELDS = [
         fields.reach_by_queue,
         footprints.reach_by_queue,
         supports=_ANY_MOVES | _ANY_PRICES | _ANY_LINKS | {F.STEP_LIMIT},
-        fits=lambda query: not (F.STEP_LIMIT in query.features and query.features & {F.FREE_LINKS, F.PRICED_LINKS}),
+        fits=lambda query: not query.limits_sums,
     ),
-    Kernel("reach_by_field", Job.REACH, fields.reach_by_field, footprints.cost_field, None),
+    Kernel("reach_by_costs", Job.REACH, fields.reach_by_costs, footprints.cost_field, None),
 ]
 
 _LABELS = [
@@ -309,4 +368,55 @@ _STATES = [
     Kernel("state_dijkstra_field", Job.STATE_FIELD, state_dijkstra.field, footprints.state_field, None),
 ]
 
-KERNELS = [*_PATHS, *_FIELDS, *_LABELS, *_STATES]
+_BOTTLENECKS = [
+    Kernel(
+        "block_levels",
+        Job.BOTTLENECK,
+        _deferred("bottlenecks.solvers:block_levels"),
+        footprints.cost_field,
+        supports=_SQUARES | STEP_KINDS,
+        fits=lambda query: query.values is not None,
+        pays=_has_room_for_blocks,
+    ),
+    Kernel(
+        "priority_flood", Job.BOTTLENECK, _deferred("bottlenecks.solvers:priority_flood"), footprints.cost_field, None
+    ),
+]
+
+# These two jobs have no general kernel: a problem that no row lists is refused.
+_ANY_PATHS = [
+    Kernel(
+        "corner_search",
+        Job.ANY_PATH,
+        _deferred("any_direction.exact:exact_path"),
+        footprints.corner_path,
+        supports=_MANY_ENDS | {F.EIGHT_MOVES, F.OCTILE_STEPS, F.VARIED_STEPS},
+        fits=_deferred("any_direction.exact:can_be_exact"),
+    ),
+    Kernel(
+        "eikonal_path",
+        Job.ANY_PATH,
+        _deferred("any_direction.by_field:path_by_field"),
+        footprints.cost_field,
+        supports=STEP_KINDS - {F.EVEN_STEPS} | _CUBES | _MANY_ENDS | {F.EIGHT_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS},
+    ),
+]
+
+_ANY_FIELDS = [
+    Kernel(
+        "eikonal_blocks",
+        Job.ANY_FIELD,
+        partial(fields.by_blocks, maker=_deferred("any_direction.flat:eikonal_blocks")),
+        footprints.cost_field,
+        supports=STEP_KINDS - {F.EVEN_STEPS} | {F.EIGHT_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS, F.INITIAL, F.COST_LIMIT},
+    ),
+    Kernel(
+        "eikonal_cubes",
+        Job.ANY_FIELD,
+        partial(fields.by_blocks, maker=_deferred("any_direction.solid:eikonal_cubes")),
+        footprints.cost_field,
+        supports=_CUBES | STEP_KINDS | {F.INITIAL, F.COST_LIMIT},
+    ),
+]
+
+KERNELS = [*_PATHS, *_FIELDS, *_LABELS, *_STATES, *_BOTTLENECKS, *_ANY_PATHS, *_ANY_FIELDS]

@@ -1,6 +1,6 @@
 """The methods that a user can name, and the refusal of one."""
 
-from gridwave.errors import InputError, brief
+from gridwave.errors import InputError, brief, option
 
 METHODS = ("bfs", "zero_one", "dijkstra", "astar", "bidirectional", "jps")
 
@@ -10,7 +10,8 @@ class InexactError(InputError):
 
     @staticmethod
     def of(method: str, need: str) -> "InexactError":
-        return InexactError(f"method='{method}' can't be exact here: it needs {need}. Use method='auto' or 'dijkstra'.")
+        named, advice = option("method", method), f"Use {option('method', 'auto')} or {option('method', 'dijkstra')}."
+        return InexactError(f"{named} can't be exact here: it needs {need}. {advice}")
 
 
 def check_method(method: str) -> None:

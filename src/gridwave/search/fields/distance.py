@@ -1,25 +1,29 @@
 """Distances from many sources, and the cells that they reach."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave.errors import InputError, RangeError, warn
+from gridwave.errors import InputError, RangeError, brief, warn
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_values
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
+from gridwave.grid.sites import Name, SitesLike, as_places, is_sites
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress
-from gridwave.search import plan
-from gridwave.search.dtypes import as_dtype, greatest_in, reached_in, too_narrow
+from gridwave.search.choosing.choice import solve
+from gridwave.search.choosing.features import Feature
+from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.ends import as_ends
-from gridwave.search.features import Feature
+from gridwave.search.fields.dtypes import as_dtype, greatest_in, reached_in, too_narrow
 from gridwave.search.fields.filling import fill
-from gridwave.search.fields.predecessors import CellPredecessors
+from gridwave.search.fields.predecessors import predecessors_of
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
 from gridwave.search.fields.solvers import workers_for
@@ -34,7 +38,7 @@ from gridwave.search.states.rule_table import RuleTable, rule_table_of
 @guarded
 def distance_field(
     grid: GridLike,
-    sources: CellsLike,
+    sources: CellsLike | SitesLike,
     *,
     initial: ArrayLike | None = None,
     labels: ArrayLike | None = None,
@@ -49,6 +53,7 @@ def distance_field(
 ) -> Field:
     """Every cell's cheapest cost from the nearest of `sources`, or with `toward=True`, to it.
 
+    `sources` may map names to cells, as `sites` does. `nearest` then indexes the field's `names`.
     `initial` gives each source a starting cost, and `labels` a number for `nearest` to hold: one for all, one
     each, or an array of the grid's shape. Distances are int32 where steps are counted, and else float64;
     `dtype` may be any signed integer or float type that holds them. A large field is shared among `workers` threads
@@ -65,12 +70,12 @@ def distance_field(
             query = FieldQuery(
                 graph, packed, limit=limit, toward=bool(toward), dtype=wanted, workers=threads, progress=climb
             )
-            return Field(fill(query), packed, CellPredecessors(query), graph.data.frame)
-    cells = as_cells(sources, graph.shape, "source")
+            return Field(graph.space, fill(query), packed, predecessors_of(query))
+    cells, numbers, names, used = as_sources(sources, labels, graph)
     starts = None if initial is None else _as_initial(as_values(initial, cells, graph.shape, "initial"), wanted)
-    numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))
-    graph = graph.avoiding(as_avoided(avoid, graph), cells)
-    used = open_sources(cells, graph.data.are_open(cells))
+    if avoid is not None:
+        graph = graph.avoiding(as_avoided(avoid, graph), *((cells[:0], cells) if toward else (cells, None)))
+        used = used[graph.data.are_open(cells)[used]]
     seeds = cells if len(used) == len(cells) else cells.take(used, axis=0)
     with one_climb(progress, graph.cells) as climb:
         options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": climb}
@@ -78,9 +83,9 @@ def distance_field(
         if rule_table := rule_table_of(graph, rules):
             states = StateQuery(rule_table, as_ends(seeds), indices=used, **options)
             distance, predecessors = fill_under_rules(states, wanted)
-            return Field(distance, cells, predecessors, graph.data.frame, numbers)
+            return Field(graph.space, distance, cells, predecessors, numbers, names=names)
         query = FieldQuery(graph, seeds, dtype=wanted, workers=threads, **options)
-        return Field(fill(query), cells, CellPredecessors(query, used), graph.data.frame, numbers)
+        return Field(graph.space, fill(query), cells, predecessors_of(query, used), numbers, names=names)
 
 
 @guarded
@@ -111,9 +116,10 @@ def reached_from(
     graph: SearchGraph, rule_table: RuleTable | None, sources: CellArray, limit: float, progress: Progress | None
 ) -> planes.Mask:
     """As `reachable`, for open sources."""
-    if rule_table:
+    query = FieldQuery(graph, sources, limit=limit, progress=progress)
+    if rule_table or query.limits_sums:  # the job is then a field, whose distances say what is reached
         return reached_in(distances(graph, rule_table, sources, limit, progress=progress))
-    reached: planes.Mask = plan.solve(plan.Job.REACH, FieldQuery(graph, sources, limit=limit, progress=progress))
+    reached: planes.Mask = solve(Job.REACH, query)
     return reached
 
 
@@ -134,6 +140,31 @@ def distances(
     return fill(FieldQuery(graph, sources, limit=limit, toward=toward, dtype=dtype, progress=progress))
 
 
+class Sources(NamedTuple):
+    cells: CellArray
+    labels: NDArray[np.int32] | None
+    names: tuple[Name, ...] | None
+    used: NDArray[np.intp]  # the indices of the open ones
+
+
+def as_sources(sources: CellsLike | SitesLike, labels: ArrayLike | None, graph: SearchGraph) -> Sources:
+    """A site is used if any of its cells is open, since a park may well hold a pond."""
+    if not is_sites(sources):
+        cells = as_cells(sources, graph.shape, "source")
+        numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))
+        return Sources(cells, numbers, None, open_sources(cells, graph.data.are_open(cells)))
+    if labels is not None:
+        raise InputError("labels is for sources with no names. A mapping's are numbered in its own order.")
+    cells, owners, total, names = as_places(sources, graph.shape, "source")
+    is_open = graph.data.are_open(cells)
+    if names and len(closed := np.setdiff1d(np.arange(total), owners[is_open])):
+        first = brief(names[closed[0]])
+        if len(closed) == total:
+            raise InputError(f"No site has an open cell; the first is {first}. grid.nearest_open finds one nearby.")
+        warn(f"Skipped {len(closed)} of {total} sites, for having no open cell; the first is {first}.")
+    return Sources(cells, owners.astype(np.int32), names, is_open.nonzero()[0])
+
+
 def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
     """The indices of the sources that aren't on walls."""
     used = is_open.nonzero()[0]
@@ -141,7 +172,7 @@ def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
         first = tuple(cells[is_open.argmin()].tolist())
         if not len(used):
             raise InputError(
-                f"Every source is on a wall, the first at {first}. --snap (grid.nearest_open) moves one off. "
+                f"Every source is on a wall, the first at {first}. grid.nearest_open moves one off. "
                 "For each cell's distance to a wall, use distance_field(np.ones_like(mask), ~mask)."
             )
         skipped = f"{len(cells) - len(used)} of {len(cells)} sources"

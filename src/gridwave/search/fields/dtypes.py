@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gridwave.errors import InputError, RangeError, brief
+from gridwave.errors import InputError, RangeError, brief, option
 from gridwave.grid.arrays import allocate
+from gridwave.grid.cells import Shape
 from gridwave.grid.planes import Mask
 from gridwave.runtime.slices import bands
 
-FIELD_REMEDY = "Pass a narrower dtype (int16, float32), crop the map, or use gridwave.distributed."
+
+def new_field(shape: Shape, dtype: np.dtype[Any], fill: float | None) -> NDArray[Any]:
+    remedy = f"Pass a narrower {option('dtype')} (int16, float32), crop the map, or use gridwave.distributed."
+    return allocate(shape, dtype, "This field", fill, remedy)
 
 
 def as_dtype(dtype: DTypeLike | None) -> np.dtype[Any] | None:
@@ -22,7 +26,9 @@ def as_dtype(dtype: DTypeLike | None) -> np.dtype[Any] | None:
     except (TypeError, ValueError, SyntaxError):
         checked = np.dtype(object)
     if checked.kind not in "if" or checked.itemsize > 8:
-        raise InputError(f"dtype must be a signed integer or a float, of up to 64 bits; got {brief(dtype)}.")
+        raise InputError(
+            f"{option('dtype')} must be a signed integer or a float, of up to 64 bits; got {brief(dtype)}."
+        )
     return checked.newbyteorder("=")
 
 
@@ -39,8 +45,8 @@ def greatest_in(dtype: np.dtype[Any]) -> float:
 
 
 def too_narrow(dtype: np.dtype[Any]) -> RangeError:
-    most = greatest_in(dtype)
-    return RangeError(f"A distance is past {most:,}, the most that {dtype} holds. Use a wider dtype, or max_cost.")
+    most, advice = greatest_in(dtype), f"Use a wider {option('dtype')}, or set {option('max_cost')}."
+    return RangeError(f"A distance is past {most:,}, the most that {dtype} holds. {advice}")
 
 
 def too_many_steps() -> RangeError:
@@ -52,7 +58,7 @@ def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArra
     if field.dtype == dtype and scale == 1:
         return field
     same_size = field.dtype.itemsize == dtype.itemsize
-    result = field.view(dtype) if same_size else allocate(field.shape, dtype, "This field", remedy=FIELD_REMEDY)
+    result = field.view(dtype) if same_size else new_field(field.shape, dtype, None)
     most = float(greatest_in(dtype))
     for rows in bands(field.shape):
         reached = reached_in(field[rows])
@@ -62,6 +68,6 @@ def converted(field: NDArray[Any], dtype: np.dtype[Any], scale: float) -> NDArra
             raise too_narrow(dtype)
         values[~reached] = -1 if dtype.kind == "i" else math.inf
         if dtype.kind == "i" and (values != np.floor(values)).any():
-            raise InputError(f"dtype {dtype} would round these distances, which aren't whole. Use a float dtype.")
+            raise InputError(f"{option('dtype', dtype.name)} would round these distances. Use a float type.")
         result[rows] = values
     return result

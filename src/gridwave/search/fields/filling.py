@@ -6,21 +6,22 @@ from numpy.typing import NDArray
 
 from gridwave.grid import planes
 from gridwave.runtime.slices import bands
-from gridwave.search import plan
-from gridwave.search.dtypes import converted, count_reached, greatest_in, too_narrow
-from gridwave.search.features import Feature
+from gridwave.search.choosing.choice import general, solve
+from gridwave.search.choosing.features import Feature
+from gridwave.search.choosing.kernel_table import Job
+from gridwave.search.fields.dtypes import converted, count_reached, greatest_in, too_narrow
 from gridwave.search.fields.query import FieldQuery
-from gridwave.search.fields.solvers import dijkstra, reached_plane
+from gridwave.search.fields.solvers import reached_plane
 from gridwave.search.graph import NO_LIMIT
 
 
 def fill(query: FieldQuery) -> NDArray[Any]:
-    field = plan.solve(plan.Job.FIELD, query)
+    field = solve(Job.FIELD, query)
     if _may_be_cut_off(query, field):
         if Feature.PRICED_LINKS in query.features and query.counts_steps:
-            return converted(dijkstra(query), query.dtype, query.scale)
+            return converted(general(Job.FIELD).solve(query), query.dtype, query.scale)
         if not query.counts_steps and query.limit != NO_LIMIT:
-            return converted(plan.solve(plan.Job.FIELD, query.exactly()), query.dtype, 1)
+            return converted(solve(Job.FIELD, query.exactly()), query.dtype, 1)
         if count_reached(field) < planes.count(reached_plane(query)):
             raise too_narrow(query.dtype if query.dtype.itemsize < field.itemsize else field.dtype)
     return converted(field, query.dtype, query.scale)

@@ -4,16 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave._kernels.core import FIRST_MOVE_MARK
-from gridwave.errors import InputError, RangeError
+from gridwave.errors import RangeError
 from gridwave.grid import Moves
 from gridwave.grid.arrays import allocate
 from gridwave.grid.moves import is_reversible, offsets_by_line, stagger
 from gridwave.runtime.slices import bands
-
-
-def check_no_links(has_links: bool) -> None:
-    if has_links:
-        raise InputError("flow holds offsets, and this grid has links, which have none. Use field.step(cells).")
 
 
 def offsets_of_marks(marks: NDArray[np.uint8], moves: Moves, reverse: bool) -> NDArray[np.int8]:

@@ -1,6 +1,5 @@
 """The routes behind a field: which source each cell belongs to, and the move that reached it."""
 
-from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -8,30 +7,36 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.core import Graph, LinkTrail
 from gridwave._kernels.fields import Downhill, DownhillTree, PathTree, climb, occupy, step_cells, step_crowd
-from gridwave.errors import InputError
+from gridwave._kernels.routes import Descent, Forest, plant
+from gridwave._kernels.traffic import Accumulation
+from gridwave.errors import InputError, option
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import Cell, CellArray, stacked, unstacked
+from gridwave.grid.cells import Cell, CellArray, cells_of, no_cells, stacked, unstacked
 from gridwave.pickling import Pickled
+from gridwave.runtime.cached import cached_property
 from gridwave.runtime.slices import bands, run
-from gridwave.search import plan
-from gridwave.search.dtypes import reached_in
-from gridwave.search.fields.flow import check_no_links, offsets_of_marks
+from gridwave.search.choosing.choice import solve
+from gridwave.search.choosing.kernel_table import Job
+from gridwave.search.fields.dtypes import reached_in
+from gridwave.search.fields.flow import offsets_of_marks
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import SearchGraph
 from gridwave.search.paths.result import Path
+from gridwave.search.paths.terms import Terms
 
 
 class Predecessors(Protocol):
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]: ...
-
-    def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]: ...
 
     def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         """Move each cell to the one that it was reached from."""
 
     def step_crowd(self, distance: NDArray[Any], cells: CellArray) -> CellArray:
         """Where units go that each need a cell of their own."""
+
+    def accumulate(self, distance: NDArray[Any], totals: NDArray[Any]) -> None:
+        """Add to each cell's weight those of the cells whose routes pass through it."""
 
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         """Each cell's offset to the one before it on its route, if that is a move and depends on the cell alone."""
@@ -40,6 +45,11 @@ class Predecessors(Protocol):
         """Refuse a part of the field that travels the other way from its distances."""
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path: ...
+
+
+def predecessors_of(query: FieldQuery, indices: NDArray[Any] | None = None) -> Predecessors:
+    """The routes of a field without rules."""
+    return (EikonalPredecessors if query.graph.goes_any_way else CellPredecessors)(query, indices)
 
 
 class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
@@ -51,26 +61,30 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
 
     def __init__(self, query: FieldQuery, indices: NDArray[Any] | None = None) -> None:
         """`indices` holds what `nearest` calls each of the query's sources, if not its place among them."""
-        self._query = query.exactly()
+        self.query = query.exactly()
         self._given_indices = indices
         self._tree: tuple[NDArray[np.uint8], LinkTrail | None] | None = None
         self._unrounded: NDArray[Any] | None = None  # kept for a crowd, if the field's own type rounds
 
     @property
     def _indices(self) -> NDArray[Any]:
-        return np.arange(len(self._query.sources)) if self._given_indices is None else self._given_indices
+        return np.arange(len(self.query.sources)) if self._given_indices is None else self._given_indices
 
     def _parts(self) -> dict[str, Any]:
-        query = self._query
+        query, graph = self.query, self.query.graph
         parts = {name: getattr(query, name) for name in ("sources", "initial", "limit", "toward")}
-        return parts | {"data": query.graph.data, "moves": query.graph.geometry.moves, "indices": self._indices}
+        parts |= {"data": graph.data, "moves": graph.geometry.moves, "terms": graph.terms}
+        return parts | {"indices": self._indices}
 
     @classmethod
     def _from_parts(cls, parts: dict[str, Any]) -> Self:
         options = {name: parts[name] for name in ("initial", "limit", "toward")}
-        return cls(
-            FieldQuery(SearchGraph(parts["data"], parts["moves"]), parts["sources"], **options), parts["indices"]
-        )
+        graph = SearchGraph(parts["data"], parts["moves"])
+        if "terms" in parts:
+            graph.terms = parts["terms"]
+        elif (avoided := graph.data.avoided) is not None:
+            graph.terms = Terms(avoiding=(cells_of(planes.unpack(avoided, graph.shape)), no_cells(graph.shape)))
+        return cls(FieldQuery(graph, parts["sources"], **options), parts["indices"])
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
         nearest = allocate(distance.shape, np.int32, "The nearest sources", -1)
@@ -81,11 +95,6 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
             self._grow(distance, nearest)
         return nearest
 
-    def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        check_no_links(self._query.graph.data.links is not None)
-        self.check_direction("flow", outward=False)
-        return self._parent_offsets(distance)
-
     def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
         in_stack = stacked(cells, distance.shape)
         self._move_in_stack(distance, in_stack)
@@ -95,9 +104,11 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         if downhill := self._without_tree(distance):
             downhill.step_cells(cells)
         else:
-            step_cells(self._query.compiled, *(self._tree or self._grow(distance, None)), cells)
+            step_cells(self.query.compiled, *(self._tree or self._grow(distance, None)), cells)
 
     def step_crowd(self, distance: NDArray[Any], cells: CellArray) -> CellArray:
+        advice = f"Give each unit a shortest_path, with the cells under all of them as {option('avoid')}."
+        self.query.graph.data.refuse_body("An exclusive step", "it keeps cells apart, and bodies would overlap", advice)
         self.check_direction("step", outward=False)
         in_stack, taken = stacked(cells, distance.shape), planes.empty_plane(distance.shape)
         if (repeat := occupy(taken, in_stack)) >= 0:
@@ -109,61 +120,59 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         field, moved = self._comparable(distance), in_stack.copy()
         assert field is not None
         self._move_in_stack(distance, moved)
-        step_crowd(self._graph(reverse=False), field, taken, in_stack, moved, scratch)
+        step_crowd(self.query.view(reverse=False), field, taken, in_stack, moved, scratch)
         return unstacked(moved, distance.shape)
 
-    def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
-        return None if self._query.graph.data.links else self._parent_offsets(distance)
+    def accumulate(self, distance: NDArray[Any], totals: NDArray[Any]) -> None:
+        self.check_direction("accumulate", outward=False)
+        marks, links = self._tree or self._grow(distance, None)
+        waiting = allocate(distance.shape, np.uint32, "The traffic of this field", 0)
+        run(Accumulation(self.query.compiled, marks, links, waiting, totals), 3 * distance.size)
 
-    def _parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8]:
+    def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
+        if self.query.graph.data.links:
+            return None
         marks, _ = self._tree or self._grow(distance, None)
-        return offsets_of_marks(marks, self._query.graph.geometry.moves, self._query.toward)
+        return offsets_of_marks(marks, self.query.graph.geometry.moves, self.query.toward)
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         if downhill := self._without_tree(distance):
             cells = downhill.climb(cell, outward)
         else:
-            cells = climb(self._query.compiled, *(self._tree or self._grow(distance, None)), cell, outward)
-        return self._query.graph.path(cells, distance.item(cell), "field", 0)
+            cells = climb(self.query.compiled, *(self._tree or self._grow(distance, None)), cell, outward)
+        return self.query.graph.path(cells, distance.item(cell), "field", 0)
 
     def check_direction(self, part: str, outward: bool) -> None:
-        if outward == self._query.toward and not self._query.graph.is_symmetric:
+        if outward == self.query.toward and not self.query.graph.is_symmetric:
             raise InputError(
-                f"This field measures travel {'to' if self._query.toward else 'from'} its sources, and here the other "
-                f"way can differ. {part} needs distance_field(..., toward={not self._query.toward})."
+                f"This field measures travel {'to' if self.query.toward else 'from'} its sources, and here the other "
+                f"way can differ. {part} needs a field with {option('toward', not self.query.toward)}."
             )
 
     @cached_property
     def _runs_downhill(self) -> bool:
         """Whether there is one source and no link, and no step is so cheap that it adds nothing to a distance."""
-        query, graph = self._query, self._query.graph
+        query, graph = self.query, self.query.graph
         if len(query.sources) != 1 or graph.data.links:
             return False
         start = 0 if query.initial is None else abs(query.initial.item())
         return query.counts_steps or graph.least_step > (start + graph.greatest_step * graph.cells) * 2**-50
 
-    def _graph(self, reverse: bool) -> Graph:
-        """The kernels' view, in the units of the exact distances."""
-        graph = self._query.graph
-        if self._query.counts_steps != graph.counts_steps:
-            return graph.compiled(counting=False, reverse=reverse)
-        return graph.backward if reverse else graph.forward
-
     def _exact(self, distance: NDArray[Any]) -> NDArray[Any]:
-        query = self._query
+        query = self.query
         if distance.dtype == query.exact_dtype and query.scale == 1:
             return distance
-        return plan.solve(plan.Job.FIELD, query) if self._unrounded is None else self._unrounded
+        return solve(Job.FIELD, query) if self._unrounded is None else self._unrounded
 
     def _comparable(self, distance: NDArray[Any]) -> NDArray[Any] | None:
         """Distances that rank a cell's steps as the exact ones do, if any are at hand. Even steps need no scale."""
         is_unrounded = distance.dtype.kind == "i" or distance.dtype == np.float64
-        is_in_scale = self._query.scale == 1 or not self._query.graph.data.links
+        is_in_scale = self.query.scale == 1 or not self.query.graph.data.links
         return distance if is_unrounded and is_in_scale else self._unrounded
 
     def _downhill(self, field: NDArray[Any]) -> Downhill:
-        query = self._query
-        return Downhill(query.compiled, self._graph(reverse=not query.toward), field, tuple(query.sources[0].tolist()))
+        query = self.query
+        return Downhill(query.compiled, query.view(reverse=not query.toward), field, tuple(query.sources[0].tolist()))
 
     def _without_tree(self, distance: NDArray[Any]) -> Downhill | None:
         field = self._comparable(distance) if self._tree is None and self._runs_downhill else None
@@ -178,16 +187,75 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
             kernel = DownhillTree(self._without_tree(distance) or self._downhill(self._exact(distance)), parents)
         else:
             exact = self._exact(distance)
-            kernel = PathTree(self._query.compiled, exact, self._roots(exact), parents, nearest)
+            kernel = PathTree(self.query.compiled, exact, self._roots(exact), parents, nearest)
         run(kernel, distance.size)
         self._tree = parents, kernel.link_trail
         return self._tree
 
     def _roots(self, exact: NDArray[Any]) -> NDArray[np.int64]:
         """(row, col, index) in the stack, of the sources that no other reaches more cheaply than they start."""
-        sources, initial, indices = self._query.sources, self._query.initial, self._indices
+        sources, initial, indices = self.query.sources, self.query.initial, self._indices
         roots = [np.empty((0, 3), np.int64)]
         for part in bands(sources.shape):
             stands = exact[tuple(sources[part].T)] == (0 if initial is None else initial[part])
             roots.append(np.column_stack([stacked(sources[part], exact.shape), indices[part]]).compress(stands, axis=0))
         return np.concatenate(roots)
+
+
+class EikonalPredecessors(CellPredecessors, pickled_as="EikonalPredecessors"):
+    """Routes in any direction. A path descends the field between the cells' centres, and costs only the cells that it
+    passes, unless it meets a tie. Steps follow a forest of neighbours, which keeps close to those lines.
+    """
+
+    _planted: NDArray[np.uint8] | None = None  # marks at the sources alone
+
+    def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
+        nearest = allocate(distance.shape, np.int32, "The nearest sources", -1)
+        if len(self.query.sources) == 1:
+            for rows in bands(nearest.shape):
+                nearest[rows][reached_in(distance[rows])] = self._indices[0]
+        else:
+            self._grow(distance, nearest)
+        return nearest
+
+    def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
+        exact = self._exact(distance)
+        marks = self._tree[0] if self._tree else self._planted
+        if marks is None:
+            marks = self._planted = self._plant(exact, None)
+        descent = Descent(self._down_the_field, exact, marks, cell)
+        run(descent, distance.size)
+        if descent.gave_way:
+            descent = Descent(self._down_the_field, exact, self._grow(distance, None)[0], cell)
+            run(descent, distance.size)
+        assert not descent.gave_way, "each cell of a field has a neighbour that it came from"
+        order = slice(None, None, -1 if outward else 1)
+        points, cells = descent.points()[order].copy(), descent.cells()[order].copy()
+        return self.query.graph.line(points, cells, distance.item(cell), "eikonal", 0)
+
+    @cached_property
+    def _down_the_field(self) -> Graph:
+        return self.query.graph.compiled(counting=False, reverse=not self.query.toward)
+
+    def _exact(self, distance: NDArray[Any]) -> NDArray[Any]:
+        exact = super()._exact(distance)
+        if exact is not distance:
+            self._unrounded = exact
+        return exact
+
+    def _without_tree(self, distance: NDArray[Any]) -> None:
+        return None
+
+    def _plant(self, exact: NDArray[Any], nearest: NDArray[np.int32] | None) -> NDArray[np.uint8]:
+        marks = allocate(exact.shape, np.uint8, "The routes of this field", 0)
+        plant(self._down_the_field, self._roots(exact), marks, nearest)
+        return marks
+
+    def _grow(self, distance: NDArray[Any], nearest: NDArray[np.int32] | None) -> tuple[NDArray[np.uint8], None]:
+        exact = self._exact(distance)
+        marks = self._plant(exact, nearest)
+        if self._tree:
+            marks[...] = self._tree[0]
+        run(Forest(self._down_the_field, exact, marks, nearest), distance.size)
+        self._tree, self._planted = (marks, None), None
+        return marks, None

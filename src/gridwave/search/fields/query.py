@@ -9,7 +9,8 @@ from gridwave._kernels.core import Graph
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, stacked
 from gridwave.runtime.slices import Progress, bands
-from gridwave.search.features import Feature, Features
+from gridwave.runtime.threads import stable_order
+from gridwave.search.choosing.features import Feature, Features
 from gridwave.search.fields.sources import PackedSources, source_cells
 from gridwave.search.graph import HEAP, NO_LIMIT, Queue, SearchGraph
 
@@ -63,7 +64,7 @@ class FieldQuery:
     def _kernel_dtype(self) -> np.dtype[Any]:
         if self.counts_steps:
             return _INT16 if self.dtype.kind == "i" and self.dtype.itemsize <= 2 and self.scale == 1 else _INT32
-        return float_kernel_dtype(self.dtype, self.graph.cells)
+        return _FLOAT64 if self.graph.goes_any_way else float_kernel_dtype(self.dtype, self.graph.cells)
 
     def exactly(self) -> "FieldQuery":
         """The same field, in the type in which no distance is rounded."""
@@ -88,10 +89,20 @@ class FieldQuery:
         return frozenset(features)
 
     @property
+    def limits_sums(self) -> bool:
+        """Whether there is a limit, and it takes more than a count of moves to keep to it."""
+        has_odd_links = Feature.FREE_LINKS in self.graph.features or Feature.PRICED_LINKS in self.graph.features
+        return self.limit != NO_LIMIT and (has_odd_links or not self.counts_steps)
+
+    @property
     def compiled(self) -> Graph:
+        return self.view(reverse=self.toward)
+
+    def view(self, *, reverse: bool) -> Graph:
+        """The kernels' view of the graph, in the units of the exact distances."""
         if self.counts_steps == self.graph.counts_steps:
-            return self.graph.backward if self.toward else self.graph.forward
-        return self.graph.compiled(counting=False, reverse=self.toward)
+            return self.graph.backward if reverse else self.graph.forward
+        return self.graph.compiled(counting=False, reverse=reverse)
 
     @property
     def queue(self) -> Queue:
@@ -103,8 +114,6 @@ class FieldQuery:
         """(row, col, starting cost) in the stack, cheapest first."""
         if self.initial is None or not self.has_initial:
             return self.seeds_at_zero(dtype)
-        from gridwave.search.sorting import stable_order
-
         order = stable_order(self.initial)[: np.count_nonzero(self.initial <= limit)]
         seeds = allocate((len(order), 3), dtype, "That many sources")
         for part in bands(seeds.shape):

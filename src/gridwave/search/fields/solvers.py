@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from gridwave._kernels import core
 from gridwave._kernels.fields import (
     BlockCosts,
-    BlockKernel,
     BlockSteps,
     BlockTables,
     BrickSteps,
+    CostBlocks,
     CubeCosts,
     DijkstraField,
+    LayerSteps,
     MazeSteps,
     OctileField,
     QueueSteps,
@@ -31,13 +32,14 @@ from gridwave.grid.arrays import allocate, as_workers
 from gridwave.grid.cells import Cell
 from gridwave.runtime.slices import bands, run
 from gridwave.runtime.threads import in_threads, run_together
-from gridwave.search.dtypes import FIELD_REMEDY, greatest_in, reached_in
+from gridwave.search.choosing.giving_way import GaveWayError
+from gridwave.search.fields.dtypes import greatest_in, new_field, reached_in
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.sources import PackedSources
 from gridwave.search.graph import NO_LIMIT, SearchGraph
 
 # Sets a kernel up to fill a field of costs, or only as much as it takes to settle a goal.
-BlockMaker: TypeAlias = Callable[[Schedule, FieldQuery, NDArray[np.float64], Cell | None], Callable[[], BlockKernel]]
+BlockMaker: TypeAlias = Callable[[Schedule, FieldQuery, NDArray[np.float64], Cell | None], Callable[[], CostBlocks]]
 
 CELLS_PER_WORKER = 1 << 20
 
@@ -54,6 +56,14 @@ def block_steps(query: FieldQuery) -> NDArray[Any]:
     make = partial(BlockSteps, _schedule(query), query.compiled, seeds, limit, field, query.graph.exits(query.toward))
     leader = make(None)
     run_together([leader, *(make(leader) for _ in range(query.workers - 1))], query.graph.cells, query.progress)
+    return field
+
+
+def layer_steps(query: FieldQuery) -> NDArray[Any]:
+    field, (row, col) = _new_field(query, None), query.sources[0].tolist()
+    run(kernel := LayerSteps(query.compiled, row, col, field), query.graph.cells, query.progress)
+    if kernel.gave_way:
+        raise GaveWayError
     return field
 
 
@@ -93,7 +103,7 @@ def queue_steps(query: FieldQuery) -> NDArray[Any]:
 
 def cost_blocks(
     schedule: Schedule, query: FieldQuery, field: NDArray[np.float64], goal: Cell | None
-) -> Callable[[], BlockKernel]:
+) -> Callable[[], CostBlocks]:
     seeds, lengths = query.seeds(np.float64, query.limit), query.graph.geometry.axis_lengths
     assert lengths
     return partial(BlockCosts, schedule, query.compiled, seeds, query.limit, field, goal, lengths)
@@ -101,30 +111,18 @@ def cost_blocks(
 
 def table_blocks(
     schedule: Schedule, query: FieldQuery, field: NDArray[np.float64], goal: Cell | None
-) -> Callable[[], BlockKernel]:
+) -> Callable[[], CostBlocks]:
     seeds, exits = query.seeds(np.float64, query.limit), query.graph.exits(query.toward)
     return partial(BlockTables, schedule, query.compiled, seeds, query.limit, field, goal, exits)
 
 
 def cost_cubes(
     schedule: Schedule, query: FieldQuery, field: NDArray[np.float64], goal: Cell | None
-) -> Callable[[], BlockKernel]:
+) -> Callable[[], CostBlocks]:
     return partial(CubeCosts, schedule, query.compiled, query.seeds(np.float64, query.limit), query.limit, field, goal)
 
 
-def block_costs(query: FieldQuery) -> NDArray[Any]:
-    return _by_blocks(query, cost_blocks)
-
-
-def block_tables(query: FieldQuery) -> NDArray[Any]:
-    return _by_blocks(query, table_blocks)
-
-
-def cube_costs(query: FieldQuery) -> NDArray[Any]:
-    return _by_blocks(query, cost_cubes)
-
-
-def _by_blocks(query: FieldQuery, maker: BlockMaker) -> NDArray[Any]:
+def by_blocks(query: FieldQuery, maker: BlockMaker) -> NDArray[Any]:
     field = _new_field(query, None)
     parts = list(bands(field.shape))
     in_threads(lambda index: field[parts[index]].fill(math.inf), len(parts), query.workers)
@@ -147,7 +145,7 @@ def octile(query: FieldQuery) -> NDArray[Any]:
 
 def dijkstra(query: FieldQuery) -> NDArray[Any]:
     dtype = np.dtype(np.float64) if query.counts_steps else query.kernel_dtype
-    field = allocate(query.graph.shape, dtype, "This field", math.inf, FIELD_REMEDY)
+    field = new_field(query.graph.shape, dtype, math.inf)
     limit = min(query.kernel_limit, greatest_in(dtype))
     kernel = DijkstraField(query.compiled, query.seeds(np.float64, limit), limit, query.queue, field)
     run(kernel, query.graph.cells, query.progress)
@@ -169,14 +167,12 @@ def reach_by_queue(query: FieldQuery) -> planes.Mask:
     return planes.unpack(reached_plane(query), query.graph.shape)
 
 
-def reach_by_field(query: FieldQuery) -> planes.Mask:
-    from gridwave.search.fields.distance import distances  # which chooses from the table that lists this
-
-    return reached_in(distances(query.graph, None, query.sources, query.limit, progress=query.progress))
+def reach_by_costs(query: FieldQuery) -> planes.Mask:
+    return reached_in(dijkstra(query))
 
 
 def _new_field(query: FieldQuery, fill: float | None) -> NDArray[Any]:
-    return allocate(query.graph.shape, query.kernel_dtype, "This field", fill, FIELD_REMEDY)
+    return new_field(query.graph.shape, query.kernel_dtype, fill)
 
 
 def _step_limit(query: FieldQuery) -> int:

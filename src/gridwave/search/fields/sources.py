@@ -1,6 +1,5 @@
 """Sources that came as a mask. There may be millions, so they stay bits until their list is needed."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from gridwave.grid import planes
 from gridwave.grid.arrays import frozen
 from gridwave.grid.cells import CellArray, Shape, cells_of
 from gridwave.grid.data import GridData
+from gridwave.runtime.cached import cached_property
 from gridwave.runtime.slices import bands
 
 

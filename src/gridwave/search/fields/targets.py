@@ -10,7 +10,7 @@ from gridwave.grid.cells import CellArray, stacked
 from gridwave.runtime.slices import run
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import SearchGraph
-from gridwave.search.paths.shortest import components_of
+from gridwave.search.paths.shortest import regions_of
 
 # About how many cells of a whole field are filled in the time that this search settles one
 _CELLS_OF_STEPS, _CELLS_OF_COSTS = 32, 6
@@ -29,11 +29,11 @@ class NearTargets:
 
     def costs_from(self, graph: SearchGraph, seed: CellArray) -> NDArray[np.float64] | None:
         """For an array of one open cell. None if it gives way."""
-        if graph.may_overflow or self._credit < 0 or len(self._targets) > _MOST_TARGETS:
+        if graph.goes_any_way or graph.may_overflow or self._credit < 0 or len(self._targets) > _MOST_TARGETS:
             return None
         is_sought = graph.data.are_open(self._targets)
-        if components := components_of(graph):
-            is_sought &= components.labels_at(self._targets) == components.labels_at(seed)
+        if regions := regions_of(graph):
+            is_sought &= regions.labels_at(self._targets) == regions.labels_at(seed)
         sought = self._targets[is_sought]
         most_cells = graph.cells // (_CELLS_OF_STEPS if graph.counts_steps else _CELLS_OF_COSTS)
         most_cells += _ALWAYS_WORTH_SETTLING

@@ -1,1 +1,1 @@
-"""Connected components. Searches use them to refuse a goal, and the regions package presents them."""
+"""Connected regions. Searches use them to refuse a goal, and the regions package presents them."""

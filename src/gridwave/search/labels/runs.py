@@ -1,4 +1,4 @@
-"""Connected components, held as labelled runs: 4 bytes a run, until someone asks for an array."""
+"""Connected regions, held as labelled runs: 4 bytes a run, until someone asks for an array."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +14,7 @@ from gridwave.runtime.threads import in_threads
 _CELLS_PER_WORKER = 1 << 21
 
 
-class Components:
+class LabelledRuns:
     """The runs of a plane's set cells, which begin after each gap or else at `starts`.
 
     A solver separates and joins the `runs`, and then calls `number`. `bands` are rows of the stack.
@@ -36,7 +36,7 @@ class Components:
         self._labels[0] = self._labels[-8:] = 0
         runs.attach(self._labels)
 
-    def number(self) -> "Components":
+    def number(self) -> "LabelledRuns":
         for rows in self.bands:
             self.runs.number(rows.start, rows.stop)
         return self

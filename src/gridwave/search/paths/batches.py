@@ -1,5 +1,7 @@
 """Many searches on one grid, shared among threads."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from typing import Any
@@ -15,18 +17,20 @@ from gridwave.grid.arrays import allocate, as_workers
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, listed, stacked
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
+from gridwave.grid.sites import SitesLike, as_places
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter, bands, run
 from gridwave.runtime.threads import in_threads
-from gridwave.search import plan
-from gridwave.search.dtypes import reached_in
+from gridwave.search.choosing.choice import choose
+from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.fields.distance import distances
+from gridwave.search.fields.dtypes import reached_in
 from gridwave.search.fields.targets import NearTargets
 from gridwave.search.graph import SearchGraph, as_avoided, as_limit, graph_of
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.shortest import components_of, find_path
+from gridwave.search.paths.shortest import find_path, regions_of
 from gridwave.search.paths.solvers import Pair
 from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_table_of
 
@@ -62,11 +66,11 @@ def shortest_paths(
             "For every start to every goal, use distance_matrix."
         )
     batch = _Batch(graph, avoid, rules, max_cost)
-    for_batches = None if batch.rules else plan.choose(plan.Job.PATH, PathQuery(graph, [], []), method).for_batches
+    for_batches = None if batch.rules else choose(Job.PATH, PathQuery(graph, [], []), method).for_batches
     if for_batches and batch.avoided is None and not graph.may_overflow:
         return _batched_paths(graph, for_batches, froms, tos, batch.limit, as_workers(workers), progress)
-    pairs = np.stack([froms, tos], axis=1)
-    return in_threads(lambda index: batch.path(pairs[index], method), len(pairs), as_workers(workers), progress)
+    threads = as_workers(workers)
+    return in_threads(lambda at: batch.path(froms[at, None], tos[at, None], method), len(froms), threads, progress)
 
 
 class _Batch:
@@ -83,11 +87,10 @@ class _Batch:
         graph = self._graph.avoiding(self.avoided, ends)
         return graph, self._rule_table if graph is self._graph else rule_table_of(graph, self.rules)
 
-    def path(self, ends: CellArray, method: str = "auto") -> Path | None:
-        graph, rule_table = self.open_to(ends)
-        start, goal = listed(ends)
-        open_starts = open_among(graph.data.plane, graph.shape, [start])
-        return find_path(graph, rule_table, open_starts, [goal], self.limit, method)
+    def path(self, starts: CellArray, goals: CellArray, method: str = "auto") -> Path | None:
+        graph, rule_table = self.open_to(np.concatenate([starts, goals]))
+        open_starts = open_among(graph.data.plane, graph.shape, listed(starts))
+        return find_path(graph, rule_table, open_starts, listed(goals), self.limit, method)
 
 
 def _batched_paths(
@@ -108,8 +111,8 @@ def _batched_paths(
 
     def solve(lot: int) -> None:
         indices = wanted[lot * size : (lot + 1) * size]
-        if components := components_of(graph):
-            indices = indices[components.labels_at(starts[indices]) == components.labels_at(goals[indices])]
+        if regions := regions_of(graph):
+            indices = indices[regions.labels_at(starts[indices]) == regions.labels_at(goals[indices])]
         if not len(indices):
             return
         pair = begin(PathQuery(graph, listed(starts[indices[:1]]), listed(goals[indices[:1]]), limit))
@@ -136,8 +139,8 @@ def _batched_paths(
 @guarded
 def distance_matrix(
     grid: GridLike,
-    sources: CellsLike,
-    targets: CellsLike,
+    sources: CellsLike | SitesLike,
+    targets: CellsLike | SitesLike,
     *,
     workers: int | None = None,
     avoid: CellsLike | None = None,
@@ -148,6 +151,8 @@ def distance_matrix(
 ) -> NDArray[np.float64]:
     """The cost from each source (a row) to each target (a column), with inf where there is no path.
 
+    Either may map names to cells. Each site then has a row or a column, measured from its nearest cell.
+    With `moves="any"` the costs are read off fields, and have their error. `shortest_paths` gives exact ones.
     Of the cells to `avoid`, only a pair's own ends are open to it.
 
     >>> distance_matrix([[True, True, False, True]], [(0, 0), (0, 1)], [(0, 1), (0, 3)])
@@ -155,37 +160,43 @@ def distance_matrix(
            [ 0., inf]])
     """
     graph = graph_of(grid, moves)
-    froms, tos = as_cells(sources, graph.shape, "source"), as_cells(targets, graph.shape, "target")
+    froms, tos = as_places(sources, graph.shape, "source"), as_places(targets, graph.shape, "target")
     batch = _Batch(graph, avoid, rules, max_cost)
-    matrix = allocate((len(froms), len(tos)), np.float64, "This matrix", math.inf)
+    matrix = allocate((froms.total, tos.total), np.float64, "This matrix", math.inf)
     # One search answers a whole row, or a whole column: take whichever needs fewer.
-    toward = len(tos) < len(froms) and not batch.rules
+    toward = tos.total < froms.total and not batch.rules
     seeds, ends, lines = (tos, froms, matrix.T) if toward else (froms, tos, matrix)
-    used = np.flatnonzero(graph.data.are_open(seeds)) if matrix.size else np.empty(0, np.intp)
+    seeds = seeds.only(graph.data.are_open(seeds.cells))
+    used = np.unique(seeds.labels) if len(ends.cells) else np.empty(0, np.intp)
     # An avoided end is open to its own pair alone, which no field can say.
     avoided = np.empty(0, np.intp)
     if batch.avoided is not None:
-        avoided = np.flatnonzero(get_bits(planes.of_cells(graph.shape, batch.avoided), stacked(ends, graph.shape)))
-    near = NearTargets(ends, batch.limit, toward=toward)
+        taken = planes.of_cells(graph.shape, graph.data.covering(batch.avoided))
+        avoided = np.unique(ends.labels[np.flatnonzero(get_bits(taken, stacked(ends.cells, graph.shape)))])
+    near = NearTargets(ends.cells, batch.limit, toward=toward)
 
     def fill(index: int) -> None:
-        seed, line = seeds[used[index], None], lines[used[index]]
-        if len(avoided) < len(ends):
+        seed, line = seeds.cells_of(used.item(index)), lines[used[index]]
+        if len(avoided) < ends.total:
             opened, rule_table = batch.open_to(seed)
-            found = None if rule_table else near.costs_from(opened, seed)
+            found = None if rule_table or len(seed) > 1 else near.costs_from(opened, seed)
             if found is None:
-                _read_off(distances(opened, rule_table, seed, batch.limit, toward=toward), ends, line)
-            else:
+                found = _read_off(distances(opened, rule_table, seed, batch.limit, toward=toward), ends.cells)
+            if ends.names is None:
                 line[:] = found
-        for place in avoided:
-            path = batch.path(np.array([ends[place], seed[0]] if toward else [seed[0], ends[place]]))
+            else:
+                np.minimum.at(line, ends.labels, found)
+        for place in avoided.tolist():
+            path = batch.path(*((ends.cells_of(place), seed) if toward else (seed, ends.cells_of(place))))
             line[place] = path.cost if path else math.inf
 
     in_threads(fill, len(used), as_workers(workers), progress)
     return matrix
 
 
-def _read_off(field: NDArray[Any], cells: CellArray, costs: NDArray[np.float64]) -> None:
+def _read_off(field: NDArray[Any], cells: CellArray) -> NDArray[np.float64]:
+    costs = allocate((len(cells),), np.float64, "The costs of that many targets")
     for part in bands(cells.shape):
         found = field[tuple(cells[part].T)]
         costs[part] = np.where(reached_in(found), found, math.inf)
+    return costs

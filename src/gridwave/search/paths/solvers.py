@@ -14,18 +14,22 @@ from gridwave._kernels.paths import (
     BreadthFirst,
     BrickAStar,
     JumpSearch,
+    LandmarkAStar,
     PairSearch,
     StepAStar,
     StepSearch,
     Textbook,
 )
+from gridwave.errors import option
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray
 from gridwave.runtime.slices import FIRST_BUDGET, run
-from gridwave.search import footprints
-from gridwave.search.dtypes import too_many_steps
+from gridwave.runtime.threads import stable_order
+from gridwave.search.choosing import footprints
+from gridwave.search.choosing.giving_way import GaveWayError
 from gridwave.search.ends import each_cell
 from gridwave.search.fields import solvers as fields
+from gridwave.search.fields.dtypes import too_many_steps
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import HEAP, Queue
 from gridwave.search.paths.query import PathQuery
@@ -34,6 +38,8 @@ from gridwave.search.paths.result import Path
 _ANY_MEMORY = 2**62
 _MOST_FREE_CELLS = 1 << 19  # that a path looks through on its way back, with no pause for Ctrl-C
 _CELLS_PER_BITBOARD_EFFORT = 16
+_BUCKETS_PER_STEP = 128
+_BUCKETS_PER_PRICED_STEP = 1024  # on slopes, the cheapest steps are far under the typical one
 
 
 class Pair(NamedTuple):
@@ -81,10 +87,9 @@ def step_astar(query: PathQuery) -> Path | None:
     bound = graph.geometry.step_bound
     search = StepAStar(graph.forward, query.starts, query.goals, steps, bound, footprints.ASTAR_BYTES)
     path = finish(search, "astar", query)
-    if not search.gave_way:
-        return path
-    del search
-    return bfs(query)
+    if search.gave_way:
+        raise GaveWayError
+    return path
 
 
 def astar(query: PathQuery) -> Path | None:
@@ -94,14 +99,26 @@ def astar(query: PathQuery) -> Path | None:
     return finish(search, "astar", query)
 
 
+def landmark_astar(query: PathQuery) -> Path | None:
+    graph, limit = query.graph, limit_and_queue(query)[0]
+    assert graph.landmarks
+    buckets = _BUCKETS_PER_PRICED_STEP if graph.prices else _BUCKETS_PER_STEP
+    unit, width = (graph.least_step, 1.0) if graph.counts_steps else (0.0, graph.landmarks.unit / buckets)
+    prices = graph.bound if graph.is_mostly_cheapest else None
+    # Where many steps are far cheaper than a bucket is wide, cells need sorting after all.
+    for each, spare in ((width, 2048), (0.0, FIRST_BUDGET)):
+        search = LandmarkAStar(
+            graph.forward, query.starts, query.goals, limit, each, prices, graph.landmarks, unit, spare
+        )
+        path = finish(search, "astar", query)
+        if not search.gave_way:
+            return path
+    raise GaveWayError
+
+
 def dijkstra(query: PathQuery, method: str = "dijkstra") -> Path | None:
     search = BestFirst(query.graph.forward, query.starts, query.goals, *limit_and_queue(query), None, _ANY_MEMORY)
     return finish(search, method, query)
-
-
-def zero_one(query: PathQuery) -> Path | None:
-    """The graph's queue is then two buckets, which do the work of a deque."""
-    return dijkstra(query, "zero_one")
 
 
 def bidirectional(query: PathQuery) -> Path | None:
@@ -111,55 +128,50 @@ def bidirectional(query: PathQuery) -> Path | None:
     return finish(search, "bidirectional", query)
 
 
-def block_costs(query: PathQuery) -> Path | None:
-    return _by_blocks(query, fields.cost_blocks)
-
-
-def block_tables(query: PathQuery) -> Path | None:
-    return _by_blocks(query, fields.table_blocks)
-
-
-def cube_costs(query: PathQuery) -> Path | None:
-    return _by_blocks(query, fields.cost_cubes)
-
-
-def _by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
+def by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
     """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
     graph, (goal,) = query.graph, query.goals
     # A large volume's field is so large that the search goes on until it holds a quarter as much.
     most_bytes = 2 * graph.cells if graph.geometry.is_volume and graph.cells > 1 << 24 else graph.cells // 4 + 8192
+    if graph.landmarks:  # with which the field is soon over
+        most_bytes = graph.cells // 16 + 8192
     nearby = BestFirst(graph.forward, query.starts, [goal], query.limit, graph.queue, None, most_bytes)
     path = finish(nearby, "dijkstra", query)
     if not nearby.gave_way:
         return path
     del nearby
-    field = allocate(graph.shape, np.float64, "This search", math.inf, "Set max_cost, or use method='astar'.")
+    remedy = f"Set {option('max_cost')}, or use {option('method', 'astar')}."
+    field = allocate(graph.shape, np.float64, "This search", math.inf, remedy)
     search = maker(Schedule(False), FieldQuery(graph, np.asarray(query.starts), limit=query.limit), field, goal)()
+    if graph.landmarks:
+        search.aim(graph.landmarks)
     run(search, graph.cells, query.progress)
     graph.history.effort += search.explored
     if field[goal] == math.inf:
         return None
     cells = descend(graph.backward, field, list(each_cell(query.starts)), goal, _MOST_FREE_CELLS)
-    return bidirectional(query) if cells is None else graph.path(cells, field.item(goal), "field", search.explored)
+    if cells is None:
+        raise GaveWayError
+    return graph.path(cells, field.item(goal), "field", search.explored)
 
 
 def jump_pair(query: PathQuery) -> Pair:
-    graph, limit = query.graph, query.limit / query.graph.least_step
-    search = JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, None, limit)
+    graph, unit = query.graph, query.graph.least_step
+    transposed, limit = graph.data.transposed_plane, query.limit / unit
+    search = JumpSearch(graph.forward, transposed, query.starts, query.goals, None, limit, graph.landmarks, unit)
     return Pair(search, "jps", 1)
 
 
 def jump_points(query: PathQuery) -> Path | None:
-    graph, limit = query.graph, query.limit / query.graph.least_step
+    graph, unit = query.graph, query.graph.least_step
+    transposed, limit = graph.data.transposed_plane, query.limit / unit
     lines = _goal_lines(np.asarray(query.goals, np.int64)) if len(query.goals) > 1 else None
-    search = JumpSearch(graph.forward, graph.data.transposed_plane, query.starts, query.goals, lines, limit)
+    search = JumpSearch(graph.forward, transposed, query.starts, query.goals, lines, limit, graph.landmarks, unit)
     return finish(search, "jps", query)
 
 
 def _goal_lines(goals: CellArray) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """By columns and by rows, as _kernels/paths/goal_lines.pxi has them."""
-    from gridwave.search.sorting import stable_order
-
     rows, cols = goals.T
     by_cols, by_rows = cols << 32 | rows, rows << 32 | cols
     return by_cols[stable_order(by_cols)], by_rows[stable_order(by_rows)]
@@ -171,7 +183,7 @@ def limit_and_queue(query: PathQuery) -> tuple[float, Queue]:
 
 
 def finish(
-    search: PairSearch | StepSearch | BestFirst | Bidirectional | Textbook,
+    search: PairSearch | StepSearch | BestFirst | LandmarkAStar | Bidirectional | Textbook,
     method: str,
     query: PathQuery,
     cells_per_effort: int = 1,

@@ -15,6 +15,15 @@ _OCTILE_BOUND = (0, 1, math.sqrt(2) - 1), (0, math.sqrt(2) - 1, 1)
 
 def textbook(query: PathQuery, method: str) -> Path | None:
     """The method with no shortcut, and so with a trace worth teaching from. It must fit the problem."""
+    search = begun(query, method)
+    if path := finish(search, method, query):
+        path.cells = _with_cells_between(path.cells) if method == "jps" else path.cells
+        path.trace = unstacked(search.trace(), query.graph.shape)
+    return path
+
+
+def begun(query: PathQuery, method: str, weight: float = 1) -> Textbook:
+    """The search, ready to run. The weight is for A*."""
     graph = query.graph
     if method == "jps":
         search: Textbook = TextbookJumps(graph.forward, query.starts, query.goals, query.limit / graph.least_step)
@@ -24,14 +33,11 @@ def textbook(query: PathQuery, method: str) -> Path | None:
     if method in ("bfs", "zero_one"):
         search.use_deque()
     elif method == "astar":
-        search.use_bound(graph.bound)
+        search.use_bound(graph.bound, weight)
     elif method == "bidirectional":
         search.use_both_ends(graph.backward)
     search.begin()
-    if path := finish(search, method, query):
-        path.cells = _with_cells_between(path.cells) if method == "jps" else path.cells
-        path.trace = unstacked(search.trace(), graph.shape)
-    return path
+    return search
 
 
 def _with_cells_between(jump_points: CellArray) -> CellArray:

@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 from gridwave._kernels.states import HOLDING_FIELDS, NODE_FIELDS, Backward, StateDijkstra
 from gridwave.errors import RangeError
 from gridwave.grid.arrays import allocate
-from gridwave.grid.cells import stack_shape
-from gridwave.grid.planes import Mask
+from gridwave.grid.cells import CellArray, stack_shape
 from gridwave.runtime.slices import bands, run
+from gridwave.search.choosing.methods import InexactError
 from gridwave.search.ends import each_cell
 from gridwave.search.graph import NO_LIMIT
-from gridwave.search.methods import InexactError
 from gridwave.search.paths.result import Path
 from gridwave.search.states import bound
 from gridwave.search.states.query import StateField, StateQuery
@@ -49,7 +48,7 @@ def path(query: StateQuery) -> Path | None:
     if query.method in ("auto", "astar") and query.goals is not None:
         search, is_bounded = _explore_toward_goals(query)
     else:
-        search, is_bounded = _explore(query, None), False
+        search, is_bounded = _finish(query, _begin(query)), False
     steps = search.step_costs
     fits = {"bfs": len(steps) <= 1, "zero_one": len(set(steps) - {0}) <= 1, "dijkstra": True}
     if not fits.get(query.method, True):
@@ -58,6 +57,17 @@ def path(query: StateQuery) -> Path | None:
         return None
     method = "astar" if is_bounded else next(name for name in fits if fits[name])
     return _tree(query, search, None).path(search.end, method, search.explored)
+
+
+def first_part_of_path(query: StateQuery, limit: float) -> Path | None:
+    """The best path, as far as it costs no more than `limit`. The rules needn't be done there."""
+    search, is_bounded = _explore_toward_goals(query)
+    if not search.end:
+        return None
+    tree, end = _tree(query, search, None), search.end
+    while tree.nodes[end]["cost"] > limit:
+        end = int(tree.nodes[end]["parent"])
+    return tree.path(end, "astar" if is_bounded else "dijkstra", search.explored)
 
 
 def traced_path(query: StateQuery, found: Path) -> Path:
@@ -75,6 +85,16 @@ def traced_path(query: StateQuery, found: Path) -> Path:
     return path
 
 
+def trace_of_failure(query: StateQuery, most: int) -> tuple[str, CellArray]:
+    """The method that ran, and the cells of the first states that it expanded. Dominated states lead to no more."""
+    to_come = bound.cost_across_open_ground(query) if query.method == "astar" else None
+    search = _begin(query, to_come=to_come and (*to_come, True), is_traced=True)
+    search.give_way_after(most)
+    tree = _tree(query, _finish(query, search), None)
+    trace = tree.cells_of(tree.nodes[np.frombuffer(search.trace_bytes(), np.uint32)])
+    return "dijkstra" if query.method == "astar" and to_come is None else query.method, trace
+
+
 def field(query: StateQuery) -> StateField:
     tree = grow_tree(query)
     return StateField(tree.gather("cost", np.float64, math.inf), 1, tree.has_integer_costs, tree)
@@ -82,10 +102,11 @@ def field(query: StateQuery) -> StateField:
 
 def grow_tree(query: StateQuery) -> StateTree:
     best = allocate(query.rule_table.graph.shape, np.uint32, "This field", 0)
+    if query.toward:
+        query.rule_table.keep_to_one_state()
+    tree = _tree(query, _finish(query, _begin(query, best)), best)
     if not query.toward:
-        return _tree(query, _explore(query, best), best)
-    query.rule_table.keep_to_one_state()
-    tree = _tree(query, _explore(query, best), best)
+        return tree
     # Going backward, it came to every wall from which a step leads out. Only those that some route enters count.
     is_entered = np.zeros(len(tree.nodes), bool)
     is_entered[tree.nodes["parent"]] = True
@@ -94,17 +115,19 @@ def grow_tree(query: StateQuery) -> StateTree:
     return tree
 
 
-def mark_corridor(query: StateQuery, mask: Mask) -> None:
-    """Set the cells of the nodes whose cost so far and cost to come fit in the limit."""
+def costs_through(query: StateQuery) -> tuple[tuple[NDArray[Any], ...], NDArray[np.float64]]:
+    """The nodes whose cost so far and cost to come fit in the limit: an index of their cells, and those sums."""
     graph = query.rule_table.graph
     # A dominated state may still lie on a good enough route, so none is dropped.
-    search = _explore(query, allocate(graph.shape, np.uint32, "This corridor", 0), prunes=False)
+    search = _finish(query, _begin(query, allocate(graph.shape, np.uint32, "This corridor", 0), prunes=False))
     nodes = np.frombuffer(search.node_bytes(), _NODE)
     ends = [end for part in bands((len(nodes), 8)) for end in search.list_transitions(part.start, part.stop)]
     remaining = allocate((len(nodes),), np.float64, "This corridor", math.inf)
     run(Backward(search, ends, remaining), len(nodes) * (1 + len(graph.geometry.moves.offsets)), query.progress)
-    close = nodes[nodes["cost"] + remaining <= query.limit]
-    mask.reshape(stack_shape(mask.shape))[close["row"], close["col"]] = True
+    through = nodes["cost"] + remaining
+    is_close = through <= query.limit
+    flat = np.ravel_multi_index((nodes["row"][is_close], nodes["col"][is_close]), stack_shape(graph.shape))
+    return np.unravel_index(flat, graph.shape), through[is_close]
 
 
 def _explore_toward_goals(query: StateQuery) -> tuple[StateDijkstra, bool]:
@@ -113,15 +136,12 @@ def _explore_toward_goals(query: StateQuery) -> tuple[StateDijkstra, bool]:
     search.give_way_after(bound.nodes_worth_bound(query))
     if not _finish(query, search).gave_way:
         return search, False
-    if to_come := bound.cost_to_come(query):
-        is_exact = table.adds_integers and not search.fractional and to_come[1] == 1
-        return _finish(query, _begin(query, to_come=(*to_come, is_exact))), True
+    if guide := bound.guide(query):
+        is_exact = table.adds_integers and not search.fractional and guide.scale == 1
+        search = _begin(query, to_come=(guide.to_come, guide.scale, is_exact), handicaps=guide.handicaps)
+        return _finish(query, search), True
     search.give_way_after(sys.maxsize)
     return _finish(query, search), False
-
-
-def _explore(query: StateQuery, best: NDArray[np.uint32] | None, prunes: bool = True) -> StateDijkstra:
-    return _finish(query, _begin(query, best, prunes))
 
 
 def _begin(
@@ -129,6 +149,7 @@ def _begin(
     best: NDArray[np.uint32] | None = None,
     prunes: bool = True,
     to_come: tuple[NDArray[Any], float, bool] | None = None,
+    handicaps: NDArray[np.float64] | None = None,
     is_traced: bool = False,
 ) -> StateDijkstra:
     table, count = query.rule_table, len(query.sources)
@@ -138,6 +159,8 @@ def _begin(
         search.start_tracing()
     if to_come:
         search.set_bound(*to_come)
+    if handicaps is not None:
+        search.set_handicaps(handicaps)
     if query.goals is not None:
         search.set_goals(query.goals)
     costs: Iterable[float] = itertools.repeat(0, count) if query.initial is None else query.initial
@@ -158,15 +181,14 @@ def _tree(query: StateQuery, search: StateDijkstra, best: NDArray[np.uint32] | N
     table, initial = query.rule_table, query.initial
     has_integer_costs = table.adds_integers and not search.fractional and (initial is None or initial.dtype.kind == "i")
     nodes = np.frombuffer(search.node_bytes(), _NODE)
-    data = table.graph.data
     return StateTree(
         nodes,
         best,
         _States(table, np.frombuffer(search.holding_bytes(), _HOLDING) if table.keyring else None),
         has_integer_costs,
-        data.frame,
+        table.graph.space,
         marks=np.frombuffer(search.mark_bytes(), np.uint8),
-        layout=table.graph.layout,
-        has_links=data.links is not None,
+        has_links=table.graph.data.links is not None,
         toward=query.toward,
+        terms=table.terms,
     )

@@ -1,17 +1,18 @@
 """A field under rules, and the routes behind it."""
 
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, option
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.pickling import Pickled
-from gridwave.search import plan
-from gridwave.search.dtypes import converted
-from gridwave.search.fields.flow import check_no_links, offsets_of_marks
+from gridwave.search.choosing.choice import solve
+from gridwave.search.choosing.kernel_table import Job
+from gridwave.search.fields.dtypes import converted
+from gridwave.search.fields.flow import offsets_of_marks
 from gridwave.search.paths.result import Path
 from gridwave.search.states.dijkstra import grow_tree
 from gridwave.search.states.query import StateField, StateQuery
@@ -19,7 +20,7 @@ from gridwave.search.states.tree import StateTree
 
 
 def fill_under_rules(query: StateQuery, dtype: np.dtype[Any] | None) -> tuple[NDArray[Any], "StatePredecessors"]:
-    field: StateField = plan.solve(plan.Job.STATE_FIELD, query)
+    field: StateField = solve(Job.STATE_FIELD, query)
     if dtype is None:
         dtype = np.dtype(np.int32 if field.has_integer_costs else np.float64)
     return converted(field.values, dtype, field.scale), StatePredecessors(field.tree or replace(query, progress=None))
@@ -28,37 +29,27 @@ def fill_under_rules(query: StateQuery, dtype: np.dtype[Any] | None) -> tuple[ND
 class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
     """Where the quick search gave the distances, there is only the query, and its tree is grown when first needed."""
 
-    def __init__(self, source: StateTree | StateQuery) -> None:
-        self._source = source
+    def __init__(self, tree: StateTree | StateQuery) -> None:
+        self._source = tree
 
     @property
-    def _tree(self) -> StateTree:
+    def tree(self) -> StateTree:
         if isinstance(self._source, StateQuery):
             self._source = grow_tree(self._source)
         return self._source
 
     def _parts(self) -> dict[str, Any]:
-        return {"tree": self._tree}  # a user's rules may not pickle
-
-    @classmethod
-    def _from_parts(cls, parts: dict[str, Any]) -> Self:
-        return cls(parts["tree"])
+        return {"tree": self.tree}  # a user's rules may not pickle
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
-        return self._tree.gather("source", np.int32, -1)
-
-    def flow(self, distance: NDArray[Any]) -> NDArray[np.int8]:
-        self.check_direction("flow", outward=False)
-        check_no_links(self._tree.has_links)
-        flow = self.parent_offsets(distance)
-        assert flow is not None
-        return flow
+        return self.tree.gather("source", np.int32, -1)
 
     def move_to_parents(self, distance: NDArray[Any], cells: CellArray) -> None:
-        nodes, best = self._tree.nodes, self._tree.best
+        self.check_direction("step", outward=False)  # going outward, a cell's parent may be in another state
+        nodes, best = self.tree.nodes, self.tree.best
         assert best is not None
         parents = nodes["parent"][best[tuple(cells.T)]]
-        cells[parents > 0] = self._tree.cells_of(nodes[parents[parents > 0]])
+        cells[parents > 0] = self.tree.cells_of(nodes[parents[parents > 0]])
 
     def step_crowd(self, distance: NDArray[Any], cells: CellArray) -> CellArray:
         raise InputError(
@@ -66,24 +57,31 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
             "Use a field without rules; the grid's costs, fences and move costs all count."
         )
 
+    def accumulate(self, distance: NDArray[Any], totals: NDArray[Any]) -> None:
+        raise InputError(
+            "accumulate can't take a field under rules, whose routes may pass one cell in several states. "
+            "Use a field without rules; the grid's costs, fences and move costs all count."
+        )
+
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
-        if not self._source.toward or self._tree.has_links:
+        if not self._source.toward or self.tree.has_links:
             return None
-        tree = self._tree
+        tree = self.tree
         assert tree.marks is not None
-        assert tree.layout
-        return offsets_of_marks(tree.marks[tree.best], tree.layout[0], reverse=True)
+        return offsets_of_marks(tree.marks[tree.best], tree.space.moves, reverse=True)
 
     def check_direction(self, part: str, outward: bool) -> None:
         if outward and self._source.toward:
-            raise InputError("This field measures travel to its sources. path_to needs toward=False; or use path_from.")
+            raise InputError(
+                f"This field leads to its sources: use path_from. path_to needs {option('toward', False)}."
+            )
         if not outward and not self._source.toward:
             raise InputError(
-                f"Under rules, {part} needs distance_field(..., toward=True), and rules with only one state. "
+                f"Under rules, {part} needs a field with {option('toward', True)}, and rules with only one state. "
                 "With more, the next move depends on the state: use path_to."
             )
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
-        tree = self._tree
+        tree = self.tree
         assert tree.best is not None
         return tree.path(tree.best[cell], "field", 0)

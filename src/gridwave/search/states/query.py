@@ -1,13 +1,15 @@
 """A search under rules, and what a field's kernel gives back."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from gridwave.runtime.slices import Progress
+from gridwave.search.choosing.features import Feature, Features
 from gridwave.search.ends import Ends
-from gridwave.search.features import Feature, Features
+from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import NO_LIMIT
 from gridwave.search.states.rule_table import RuleTable
 from gridwave.search.states.tree import StateTree
@@ -27,6 +29,7 @@ class StateQuery:
     toward: bool = False
     method: str = "auto"
     progress: Progress | None = None
+    plain_field: Callable[[FieldQuery], NDArray[Any]] | None = None  # fills a field without rules, for A*'s bound
 
     @property
     def features(self) -> Features:

@@ -3,7 +3,10 @@
 import math
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from itertools import compress
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -11,21 +14,22 @@ from numpy.typing import NDArray
 
 from gridwave._kernels.core import Kernel
 from gridwave._kernels.states import Answers
-from gridwave.errors import InputError, TooLargeError, brief
+from gridwave.errors import InputError, TooLargeError, brief, option
 from gridwave.grid.arrays import allocate, as_amount
 from gridwave.grid.cache import Cached, kept
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import from_data
+from gridwave.grid.moves import refusal_of_any
 from gridwave.grid.tiles import Tiles, name_of
 from gridwave.rules.protocol import Move, Rule, RulesLike, Step, any_reads_tiles, headings
-from gridwave.rules.terrain import Locks
+from gridwave.rules.terrain import Locks, rules_on
 from gridwave.runtime import memory
 from gridwave.runtime.slices import Progress, bands, run
 from gridwave.search.graph import SearchGraph
 from gridwave.search.states.keyring import MOST_KEYS, Keyring
 
 MOST_STATES = 500_000
-_CODES: Cached[tuple[NDArray[Any] | None, list[Any]]] = Cached(kept)  # no edit changes a tile
+_CODES: Cached[tuple[NDArray[Any], list[Any]]] = Cached(kept)  # no edit changes a tile
 _CODES_BY_NAME: Cached[dict[str, int]] = Cached(kept)
 
 
@@ -39,11 +43,12 @@ class RuleTable:
     _legend: list[Any]  # the tile of each code
 
     def __init__(self, graph: SearchGraph, rules: list[Rule]) -> None:
-        self.graph = graph
+        self.graph, given = graph, tuple(rules)
         grid = from_data(graph.map)
-        self._all_rules = rules = [rule.for_grid(grid) for rule in rules]
+        self._all_rules = rules = rules_on(grid, rules)
         if not all(isinstance(rule, Rule) for rule in rules):
             raise InputError("A rule's for_grid must return a rule: itself, or another.")
+        self.terms = replace(graph.terms, rules=given, fitted_rules=tuple(rules))
         # Until a step with a fraction turns up
         self.adds_integers = graph.has_integer_costs and not any(rule._adds_fractions for rule in rules)
         self.has_own_end = any(map(_has_own_end, rules))
@@ -59,8 +64,9 @@ class RuleTable:
         """Settle which rules are asked, and which the kernels follow by themselves."""
         data, geometry = self.graph.data, self.graph.geometry
         self._rules = rules = list(self._all_rules)
-        reads_no_tiles = data.tiles is None or not any_reads_tiles(rules)
-        self.codes, self._legend = (None, [None]) if reads_no_tiles else data.cache.value(_CODES, self._code_tiles)
+        self.codes, self._legend = None, [None]
+        if data.tiles and any_reads_tiles(rules):
+            self.codes, self._legend = data.cache.value(_CODES, partial(_number, data.tiles))
         self.keyring: Keyring | None = None
         for place, rule in enumerate(rules):
             if may_keep_keys and type(rule) is Locks and len(rule.named_keys) <= MOST_KEYS:
@@ -68,7 +74,6 @@ class RuleTable:
                 self._place_of_keys = place
                 del rules[place]
                 break
-        self.reads_tiles = any_reads_tiles(rules)
         self._is_fixed = [type(rule).dominates is Rule.dominates for rule in rules]  # within a group
         self.compares = not all(self._is_fixed)
         self._with_own_done = [
@@ -76,10 +81,8 @@ class RuleTable:
         ]
         offsets = [[*line, (0,) * len(line[0])] for line in geometry.offsets]
         by_line = [headings(geometry.moves, line) for line in (0, 1)]
-        self.answers = Answers(rules, self._legend, offsets, by_line, self._lock, Move, Step)
-
-    def _code_tiles(self) -> tuple[NDArray[Any] | None, list[Any]]:
-        return _number(self.graph.data.tiles)
+        trusted = NoneType if data.body else Step  # with a body, every step is `checked`
+        self.answers = Answers(rules, self._legend, offsets, by_line, self._lock, Move, trusted)
 
     def _name_codes(self) -> dict[str, int]:
         return {name_of(self._legend[code]): code for code in self.codes_in_use}
@@ -158,19 +161,18 @@ class RuleTable:
         number = len(self.parts)
         if self._has_one_state and number:
             raise InputError(
-                "toward=True needs rules with only one state, since a move depends on the state before it. "
+                f"{option('toward', True)} needs rules with only one state, since a move depends on the last. "
                 f"These have {brief(self.state(0))} and {brief(parts[0] if len(parts) == 1 else parts)}."
             )
         if number == MOST_STATES:
             raise TooLargeError(
-                f"A search may have {MOST_STATES:,} states at most. If a rule's never end, set max_cost."
+                f"A search may have {MOST_STATES:,} states at most. To bound them, set {option('max_cost')}."
             )
         self.parts.append(parts)
         self.numbers[parts] = number
         return number
 
-    @staticmethod
-    def checked(rule: Rule, step: object) -> tuple[Any, ...]:
+    def checked(self, rule: Rule, step: object) -> tuple[Any, ...]:
         """A step that isn't plainly right, as a plain tuple."""
         if not isinstance(step, Step):
             raise InputError(f"{type(rule).__name__}.step must return a Step or None; got {brief(step)}.")
@@ -179,6 +181,8 @@ class RuleTable:
             if type(amount) not in (int, float, bool, np.bool_) or not 0 <= amount < math.inf:
                 cause = f"A cost can't be negative: the {name} from {type(rule).__name__}.step"
                 as_amount(amount, cause, finite=True)
+        if step.breaks_wall:
+            self.graph.data.refuse_body(type(rule).__name__, "it breaks walls, and a body meets several at once")
         return step.state, float(step.scale), float(step.extra), float(step.tiebreak), step.breaks_wall
 
 
@@ -193,6 +197,8 @@ def as_rule_list(rules: RulesLike) -> list[Rule]:
 
 def rule_table_of(graph: SearchGraph, rules: RulesLike) -> RuleTable | None:
     listed = as_rule_list(rules)
+    if listed and graph.goes_any_way:
+        raise refusal_of_any("rules, which judge a route move by move")
     return RuleTable(graph, listed) if listed else None
 
 
@@ -210,10 +216,8 @@ def _hashable(rule: Rule, state: Any) -> Any:
     return state
 
 
-def _number(tiles: Tiles | None) -> tuple[NDArray[Any] | None, list[Any]]:
+def _number(tiles: Tiles) -> tuple[NDArray[Any], list[Any]]:
     """A code for each cell's tile, and the tile of each code."""
-    if tiles is None:
-        return None, [None]
     if tiles.values.dtype == np.uint8:
         return tiles.values, [chr(code) if tiles.characters else code for code in range(256)]
     codes = allocate(tiles.shape, np.uint8 if len(tiles.distinct) <= 256 else np.uint32, "Numbering the tiles")

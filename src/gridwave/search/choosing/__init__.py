@@ -1,0 +1,1 @@
+"""Which kernel takes a problem, and how much memory it needs."""
