@@ -93,7 +93,7 @@ def test_zarr_in_and_out_of_the_command_line(client, tmp_path, capsys):
     field, regions = gw.distance_field(~walls, (0, 0)), gw.label(~walls)
     for arguments, expected, count in (
         (["field", "--from", "0,0", "--scheduler", client.scheduler.address], field.distance, field.reached.sum()),
-        (["regions"], regions.labels, regions.count),
+        (["regions", "--scheduler", "local"], regions.labels, regions.count),
     ):
         with pytest.raises(SystemExit, match="0"):
             main(arguments + shared)

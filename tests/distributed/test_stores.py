@@ -11,7 +11,6 @@ from distributed import Client, LocalCluster
 
 import gridwave as gw
 from gridwave.cli import main
-from gridwave.formats.zarr_reading import StoredLayer
 
 pytestmark = pytest.mark.filterwarnings("ignore:Consolidated metadata")
 
@@ -47,13 +46,15 @@ def test_a_relative_path(run):
 
 def test_a_store_that_a_worker_cannot_see(tmp_path):
     zarr.save_array(str(tmp_path / "map.zarr"), np.ones((2, 2), bool))
-    chunks = gw.distributed.chunks.as_chunked(StoredLayer(str(tmp_path / "map.zarr")))
+    chunks = gw.distributed.chunks.as_chunked(tmp_path / "map.zarr")
     (tmp_path / "map.zarr").rename(tmp_path / "gone.zarr")
     with pytest.raises(gw.GridwaveError, match="can't see the store"):
         chunks.compute(scheduler="synchronous")
 
 
-@pytest.mark.parametrize(("flags", "options"), [("", {}), ("--walls 2", {"walls": [2]}), ("--nodata 6", {"nodata": 6})])
+@pytest.mark.parametrize(
+    ("flags", "options"), [("", {}), ("--walls 2 --costs 1", {"walls": [2], "costs": 1}), ("--nodata 6", {"nodata": 6})]
+)
 def test_a_named_variable_is_the_same_raster(run, flags, options):
     cost = np.random.default_rng(1).choice([1, 1.5, 2.5, 4], (1, 7, 6))
     cost[0, 2:5, 2] = 2, 3, np.nan
@@ -85,8 +86,8 @@ def terrain_store(name, values, **attrs):
     [
         ("--pace naismith --nodata 999", {"pace": "naismith", "nodata": 999}),
         (
-            "--max-slope 0.1 --friction cover.zarr --costs 1=2.5 --walls 3",
-            {"max_slope": 0.1, "friction": "cover.zarr", "costs": {1: 2.5}, "walls": [3]},
+            "--max-slope 0.1 --friction cover.zarr --costs 1=2.5,other=1 --walls 3",
+            {"max_slope": 0.1, "friction": "cover.zarr", "costs": {1: 2.5, "other": 1}, "walls": [3]},
         ),
     ],
 )
@@ -99,11 +100,11 @@ def test_heights_in_feet_and_degrees(run, flags, options):
     grid = gw.load("dem.zarr", variable="dem", **options)
     field, regions = gw.distance_field(grid, (1, 1), toward=True), gw.label(grid)
     assert min(field.reached.sum() / 5, regions.count) > 1
-    shared = f"dem.zarr --variable dem {flags} --out out.zarr"
+    shared = f"dem.zarr --variable dem {flags} --out out.zarr --out-variable result"
     assert run(f"field {shared} --from 1,1 --toward")["farthest"][0] == list(field.farthest[0])
-    np.testing.assert_allclose(zarr.load("out.zarr"), field.distance, rtol=1e-12)
+    np.testing.assert_allclose(zarr.load("out.zarr/result"), field.distance, rtol=1e-12)
     assert run(f"regions {shared}") == {"count": regions.count}
-    np.testing.assert_array_equal(zarr.load("out.zarr"), regions.labels)
+    np.testing.assert_array_equal(zarr.load("out.zarr/result"), regions.labels)
 
 
 def test_friction_must_lie_on_the_heights_and_is_not_written_over(run):
@@ -122,12 +123,12 @@ def test_a_volume(run, monkeypatch):
     zarr.create_array("scan.zarr", data=walls.astype(np.uint8), chunks=(1, 6, 7))
     grid = gw.Grid(~walls, moves=gw.Moves(26, corners="one"), spacing=(2.5, 1, 1))
     field, regions = gw.distance_field(grid, (1, 2, 3)), gw.label(~walls)
-    shared = "scan.zarr --stack --walls 1 --out out.zarr"
+    shared = "scan.zarr --stack --walls 1 --out out.zarr --out-variable result"
     facts = run(f"field {shared} --from 1,2,3 --moves 26 --corners one --spacing 2.5,1,1")
     assert facts == {"count": field.reached.sum(), "farthest": [list(field.farthest[0]), field.farthest[1]]}
-    np.testing.assert_array_equal(zarr.load("out.zarr"), field.distance)
+    np.testing.assert_array_equal(zarr.load("out.zarr/result"), field.distance)
     assert run(f"regions {shared}") == {"count": regions.count}
-    np.testing.assert_array_equal(zarr.load("out.zarr"), regions.labels)
+    np.testing.assert_array_equal(zarr.load("out.zarr/result"), regions.labels)
     assert run(f"regions {shared} --connectivity 26") == {"count": gw.label(~walls, connectivity=26).count}
 
 

@@ -113,6 +113,12 @@ def test_a_field_on_heights(options, toward):
     assert_same(gw.distributed.distance_field(grid, (12, 1), toward=toward), expected)
 
 
+def test_sixteen_moves_jump_no_ridge_at_the_edge_of_a_chunk():
+    heights = da.from_array(np.array([[0, 0, 50, 0, 0, 0]] * 4), (2, 3))
+    grid = gw.distributed.from_heights(heights, spacing=10, max_slope=0.5, moves=16)
+    assert np.isinf(gw.distributed.distance_field(grid, (0, 0)).compute()[:, 2:]).all()
+
+
 def test_in_degrees_a_step_has_the_length_of_its_row():
     heights, moves = hills(20_000)[0], gw.Moves("octile", wrap=(False, True))
     options = {"frame": DEGREES, "moves": moves}

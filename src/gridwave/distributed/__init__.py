@@ -1,6 +1,6 @@
 """Fields and labels for maps that outgrow one machine, on Dask. They run on the current Dask client, if any."""
 
-from gridwave.formats.files import need
+from gridwave.errors import need
 
 need("dask.array", "dask", "gridwave.distributed")
 

@@ -12,9 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, TooLargeError, brief
-from gridwave.formats.files import naming
+from gridwave.formats.files import Source, naming
+from gridwave.formats.request import Request
 from gridwave.grid.arrays import check_sides
 from gridwave.grid.cells import CellArray
+from gridwave.grid.geo.data_arrays import is_xarray
+from gridwave.grid.geo.xarrays import decoded_values
+from gridwave.pickling import stand_in
 
 MOST_CHUNKS = 4_000_000  # of the default size, they hold a map four million cells square
 _DEFAULT_CHUNK = 2048
@@ -27,11 +31,9 @@ Task: TypeAlias = Callable[[int], Callable[..., Any]]  # from a chunk's number t
 def as_chunked(value: Any, *, says_volume: bool = False) -> Any:
     """A Dask array of two or three axes, from one, or from an xarray, a Zarr array or its path, or a NumPy array."""
     if isinstance(value, str | os.PathLike):
-        from gridwave.formats.zarr_reading import StoredLayer
-
-        with naming(os.fspath(value)):
-            value = StoredLayer(os.fspath(value), stack=says_volume)
-    value = value.data if hasattr(value, "dims") and hasattr(value, "data") else value
+        value = open_layer(value, says_volume=says_volume, needs_frame=False)
+    elif is_xarray(value) and not hasattr(value, "data_vars"):
+        value, _ = decoded_values(value)
     if getattr(value, "ndim", None) not in (2, 3) or not all(side > 0 for side in value.shape):
         raise InputError(
             f"Expected a 2-D or 3-D Dask, Zarr or xarray array of known size, with cells; got {brief(value)}."
@@ -47,6 +49,13 @@ def as_chunked(value: Any, *, says_volume: bool = False) -> Any:
     if any(0 in sizes for sizes in value.chunks):
         value = value.rechunk(tuple(tuple(filter(None, sizes)) for sizes in value.chunks))
     return value
+
+
+def open_layer(path: str | os.PathLike[str], **asked: Any) -> Any:
+    from gridwave.formats.arrays.zarr_stores import StoredLayer
+
+    with naming(os.fspath(path)):
+        return StoredLayer(Request(Source(os.fspath(path)), {}, **asked))
 
 
 def _check_tasks(count: int, shape: tuple[int, ...]) -> None:
@@ -104,9 +113,4 @@ def corner_of(box: Box) -> tuple[int, ...]:
     return tuple(lines.start for lines in box)
 
 
-def __getattr__(name: str) -> Any:
-    if name == "CostGrid":  # as older pickles name it
-        from gridwave.distributed.grids import CostGrid
-
-        return CostGrid
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+stand_in(__name__)

@@ -5,6 +5,8 @@ distances known there. A chunk is searched again whenever a neighbour improves o
 improves, one more search of each chunk gives its part.
 """
 
+from __future__ import annotations
+
 import math
 import pickle
 import zlib
@@ -20,14 +22,14 @@ from gridwave.distributed.chunks import Box, Chunks, corner_of
 from gridwave.distributed.grids import ChunkedGrid, as_chunked_grid
 from gridwave.distributed.seams import Seams, Strip, chunk_grid, gathered, rim_of, with_halo
 from gridwave.grid import Frame, Grid
-from gridwave.grid.cells import CellArray, CellsLike, as_cells
+from gridwave.grid.cells import Cell, CellArray, CellsLike, as_cells
 from gridwave.grid.grid import data_of
 from gridwave.grid.moves import MovesLike, changed
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter
-from gridwave.search.dtypes import converted, reached_in
-from gridwave.search.features import Feature
+from gridwave.search.choosing.features import Feature
 from gridwave.search.fields.distance import open_sources
+from gridwave.search.fields.dtypes import converted, reached_in
 from gridwave.search.fields.filling import fill
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import NO_LIMIT, as_limit, graph_of
@@ -64,6 +66,21 @@ def distance_field(
         visited.update(waiting)
     reporter.finish()
     return search.field()
+
+
+def reach_of(distance: Any) -> tuple[int, tuple[Cell, float] | None]:
+    """How many cells of a field were reached, and the first of the farthest, with its distance."""
+    chunks = Chunks(distance)
+    surveys = chunks.run(lambda number: partial(_reach_in, corner_of(chunks.boxes[number])))
+    reached = sum(count for count, _, _ in surveys)
+    _, cell, greatest = min(surveys, key=lambda survey: (-survey[2], survey[1]))
+    return reached, (cell, greatest) if reached else None
+
+
+def _reach_in(corner: Cell, block: NDArray[Any]) -> tuple[int, Cell, float]:
+    known = np.where(reached_in(block), block, -1)
+    cell = np.unravel_index(known.argmax(), block.shape)
+    return int((known >= 0).sum()), tuple(np.add(corner, cell).tolist()), known[cell].item()
 
 
 class _Squeezed(list[Any]):

@@ -1,5 +1,8 @@
 """Grids in chunks. Each has lazy arrays of what its cells hold, and a way to make a `Grid` of any part of them."""
 
+from __future__ import annotations
+
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,27 +12,41 @@ import dask.array as da
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.distributed.chunks import Box, as_chunked, corner_of
-from gridwave.errors import InputError
+from gridwave.distributed.chunks import Box, as_chunked, corner_of, open_layer
+from gridwave.errors import InputError, option
 from gridwave.grid import Frame, Grid, Moves
 from gridwave.grid.arrays import as_map
-from gridwave.grid.costs import check_nodata, copy_values, storage_for, warn_of_lost_frame
-from gridwave.grid.frame import fitted, frame_or_spacing, is_geographic
+from gridwave.grid.costs import check_nodata, copy_values, storage_for
+from gridwave.grid.geo.frame import fitted, frame_or_spacing, from_corner, has_uneven_cells, with_axes
+from gridwave.grid.geo.xarrays import read_given, read_terrain
 from gridwave.grid.grid import says_volume
+from gridwave.grid.ground_moves import check_ground_moves, needs_table
 from gridwave.grid.heights import Pace
-from gridwave.grid.moves import MovesLike, as_moves, changed, check_fit, goes_by_length, moves_or_default, stagger
+from gridwave.grid.moves import (
+    MovesLike,
+    as_moves,
+    changed,
+    check_fit,
+    goes_any_way,
+    goes_by_length,
+    moves_or_default,
+    refusal_of_any,
+    stagger,
+)
 from gridwave.grid.slopes import move_lengths
+from gridwave.pickling import pickled_as
 from gridwave.runtime.memory import guarded
 
 _LONGEST_MOVE = 64  # the seams are as deep as the longest move
 
 
+@pickled_as("ChunkedGrid")
 @dataclass(frozen=True)
 class ChunkedGrid:
     """Open cells and walls."""
 
     array: Any
-    moves: Moves = Moves(4)  # noqa: RUF009 (it is immutable, and an older pickle has none of its own)
+    moves: Moves = Moves(4)  # noqa: RUF009 (it is immutable)
     frame: Frame | None = None
 
     def values(self) -> list[Any]:
@@ -52,9 +69,11 @@ class ChunkedGrid:
             kind = str(moves.kind)  # the part's first line is an odd one of the map's
             other = kind.replace("odd", "even") if "odd" in kind else kind.replace("even", "odd")
             moves = changed(moves, kind_or_offsets=other)
-        return partial(self.constructor(), moves=moves, frame=_from_row(self.frame, corner[0]))
+        frame = self.frame and with_axes(self.frame, ())  # which are of the whole map
+        return partial(self.constructor(), moves=moves, frame=from_corner(frame, corner))
 
 
+@pickled_as("CostGrid")
 @dataclass(frozen=True)
 class CostGrid(ChunkedGrid):
     charge: str = "enter"
@@ -67,6 +86,7 @@ class CostGrid(ChunkedGrid):
         return partial(Grid.from_cost, charge=self.charge)
 
 
+@pickled_as("HeightGrid")
 @dataclass(frozen=True)
 class HeightGrid(ChunkedGrid):
     pace: Pace = "tobler"
@@ -97,10 +117,10 @@ def from_cost(
 ) -> CostGrid:
     """A grid of costs in chunks, as `Grid.from_cost` is in memory."""
     check_nodata(nodata)
-    if frame is None and spacing is None:
-        warn_of_lost_frame(array)
     moves = None if moves is None else as_moves(moves)
-    array = _numbers(as_chunked(array, says_volume=says_volume(moves, spacing)), "Costs")
+    is_volume = says_volume(moves, spacing)
+    array, frame, nodata = read_given(_opened(array, is_volume), frame, spacing, nodata, says_volume=is_volume)
+    array = _numbers(as_chunked(array), "Costs")
     return _built(CostGrid(array, charge=charge, nodata=nodata), moves, frame, spacing)
 
 
@@ -118,8 +138,7 @@ def from_heights(
 ) -> HeightGrid:
     """A grid of terrain in chunks, as `Grid.from_heights` is in memory. `friction` may have other chunks."""
     check_nodata(nodata)
-    if frame is None and spacing is None:
-        warn_of_lost_frame(heights)
+    (heights, frame, nodata), friction = read_terrain(_opened(heights), _opened(friction), frame, spacing, nodata, pace)
     array = _numbers(as_chunked(heights), "Heights")
     if array.ndim != 2:
         raise InputError(f"Heights must be 2-D, with rows and columns; got an array of shape {array.shape}.")
@@ -143,10 +162,20 @@ def as_chunked_grid(
     if isinstance(grid, ChunkedGrid):
         frame = grid.frame if frame is None and spacing is None else frame
         return _built(grid, grid.moves if moves is None else moves, frame, spacing)
-    array = as_chunked(grid, says_volume=says_volume(moves, spacing))
+    is_volume = says_volume(moves, spacing)
+    values, frame, _ = read_given(_opened(grid, is_volume), frame, spacing, says_volume=is_volume)
+    array = as_chunked(values)
     if array.dtype != bool:
         raise InputError(f"A grid must be booleans; got {array.dtype}. Compare first, or use distributed.from_cost.")
     return _built(ChunkedGrid(array), moves, frame, spacing)
+
+
+def _opened(value: Any, is_volume: bool = False) -> Any:
+    """A store's path stands for its DataArray, so that it is read as one would be."""
+    if not isinstance(value, str | os.PathLike):
+        return value
+    layer = open_layer(value, says_volume=is_volume, needs_frame=False)
+    return layer.as_data_array(as_chunked(layer))
 
 
 def _built(grid: _Grid, moves: Moves | None, frame: Frame | None, spacing: ArrayLike | None) -> _Grid:
@@ -155,17 +184,21 @@ def _built(grid: _Grid, moves: Moves | None, frame: Frame | None, spacing: Array
     as_map(np.broadcast_to(True, shape), "The grid", says_volume=says_volume(moves, spacing))
     moves, frame = moves_or_default(moves, shape), fitted(frame_or_spacing(frame, spacing, shape), shape)
     check_fit(moves, shape)
+    if goes_any_way(moves):
+        raise refusal_of_any("a map in chunks, on Dask")
     grid = replace(grid, moves=moves, frame=frame)
     if grid.depth > _LONGEST_MOVE:
         raise InputError(f"Over chunks, a move may span {_LONGEST_MOVE} cells at most; one spans {grid.depth:,}.")
     one_cell = [np.ones((1,) * len(shape), array.dtype) for array in grid.values()]
     grid.constructor_at((range(1),) * len(shape))(*one_cell)
-    if _varies_by_row(frame) and goes_by_length(moves, True):
+    if needs_table(frame, moves):
+        check_ground_moves(moves)
+    elif has_uneven_cells(frame) and goes_by_length(moves, True):
         move_lengths(moves, frame, shape[0])  # which refuses a map that passes a pole
         if moves.wrap[0]:
             raise InputError(
-                "Over chunks, a map in degrees can't wrap its rows, from north to south. "
-                "Wrap the columns alone, with --wrap cols (wrap=(False, True))."
+                "Over chunks, a map whose rows differ in size can't wrap its rows, from north to south. "
+                f"Wrap the columns alone, with {option('wrap', (False, True))}."
             )
     return grid
 
@@ -189,15 +222,3 @@ def _block_of_floats(block: NDArray[Any], nodata: float | None) -> NDArray[Any]:
 
 def _terrain(heights: NDArray[Any], friction: NDArray[Any] | None = None, **options: Any) -> Grid:
     return Grid.from_heights(heights, friction=friction, **options)
-
-
-def _varies_by_row(frame: Frame | None) -> bool:
-    return frame is not None and frame.measured and is_geographic(frame)
-
-
-def _from_row(frame: Frame | None, top: int) -> Frame | None:
-    """A frame that gives the same lengths to a part which starts at this row."""
-    if frame is None or not _varies_by_row(frame):
-        return frame
-    a, b, c, d, e, f = frame.transform
-    return Frame._from_parts(frame._parts() | {"transform": (a, b, c + b * top, d, e, f + e * top)})

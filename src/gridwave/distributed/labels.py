@@ -4,6 +4,8 @@ Regions are numbered by their first cells, in row order, as on one machine. For 
 of a chunk's labels begin in each of its rows.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -14,10 +16,11 @@ from numpy.typing import NDArray
 from gridwave.distributed.chunks import Box, Chunks, as_chunked
 from gridwave.distributed.grids import ChunkedGrid, as_chunked_grid
 from gridwave.distributed.seams import Seams, chunk_grid, gathered, rim_of, with_halo
-from gridwave.grid import Grid, Moves
+from gridwave.grid import Grid
 from gridwave.grid.arrays import as_map
 from gridwave.grid.moves import changed, goes_by_length
 from gridwave.regions import labelling
+from gridwave.regions.images import joining, names_a_volume, read_image
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter
 
@@ -59,18 +62,13 @@ def label(image: Any, *, connectivity: int | None = None, progress: Progress | N
 
 def _joined_grid(image: Any, connectivity: int | None) -> ChunkedGrid:
     """A grid whose moves join the cells that belong together."""
-    is_grid, says_volume = isinstance(image, ChunkedGrid), connectivity in (6, 18, 26)
-    array = image.array if is_grid else as_chunked(image, says_volume=says_volume)
-    if is_grid and connectivity is None:
-        return as_chunked_grid(image)
-    if not is_grid:
-        as_map(np.broadcast_to(True, array.shape), "image", says_volume=says_volume)
-    connectivity = 2 * array.ndim if connectivity is None else connectivity
-    labelling.label(np.zeros((5,) * array.ndim, array.dtype), connectivity=connectivity)  # to refuse bad input now
-    moves = Moves(connectivity, corners="allow")
-    if is_grid:
+    if isinstance(image, ChunkedGrid):
+        moves = joining(connectivity, image.array.ndim, own=image.moves)
         by_length = goes_by_length(image.moves, bool(image.frame and image.frame.measured))  # which slopes depend on
-        return as_chunked_grid(image, changed(moves, metric="length" if by_length else "steps", wrap=image.moves.wrap))
+        return as_chunked_grid(image, changed(moves, metric="length" if by_length else "steps"))
+    array = as_chunked(image, says_volume=names_a_volume(connectivity))
+    as_map(np.broadcast_to(True, array.shape), "image", says_volume=names_a_volume(connectivity))
+    moves = read_image(np.zeros((5,) * array.ndim, array.dtype), connectivity).data.moves  # which refuses bad input
     return as_chunked_grid(array if array.dtype == bool else (array != 0) & (array == array), moves)
 
 
