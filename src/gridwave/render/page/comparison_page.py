@@ -11,7 +11,7 @@ from gridwave.render.images.comparison import Search, badge_note, searches_of
 from gridwave.render.model import colours
 from gridwave.render.page.document import as_json, write_document
 from gridwave.render.page.packing import packed
-from gridwave.render.scene import Scene, number, unit_of_work
+from gridwave.render.scene import Scene, unit_of_work
 
 _SIZES = (600, 720), (440, 440), (320, 320)  # of a panel in pixels, usually and at most. The first that fits is taken.
 _MOST_BYTES = 4_900_000
@@ -23,14 +23,14 @@ def write_page(scenes: list[Scene], file: BinaryIO) -> None:
         data = {"ramp": colours.RAMP, "searches": list(map(_data, searches)), "note": badge_note(searches)}
         if len(as_json(data)) <= _MOST_BYTES:
             break
-    write_document(file, name="comparison", scripts=("comparison",), title=scenes[0].title, data=data)
+    write_document(file, name="comparison", title=scenes[0].title, data=data | {"notes": scenes[0].notes})
 
 
 def _data(search: Search) -> dict[str, Any]:
     path = search.path
     return {
         "method": path.method,
-        "cost": number(path.cost),
+        "outcome": search.outcome,
         "count": search.count,
         "unit": unit_of_work(path),
         "bare": _address(search.bare),

@@ -11,7 +11,7 @@ MANY_VALUES = 1 << 18
 
 
 def packed(array: NDArray[Any]) -> dict[str, str]:
-    """An array's bytes, like with like so that they compress, in base 64."""
+    """An array, compressed and in base 64. Every value's first byte comes first, and so on, which compresses well."""
     if array.dtype.kind == "f":
         # The page shows six digits of a float, so a large map makes do with float32.
         kind = (

@@ -1,7 +1,12 @@
 // Several searches on one slider. Each has a picture of all that it explored, and the turn at which each pixel appears.
 
-const main = element("searches"), slider = element("time"), button = element("play");
-const lastTurn = Math.max(...data.searches.map(({ count }) => count));
+import { gradient } from "./colours.js";
+import { bindKeys, element, pageData } from "./document.js";
+import { unpack } from "./packing.js";
+import { counted, grouped } from "./words.js";
+
+const data = pageData(), main = element("searches"), slider = element("time"), button = element("play");
+const lastTurn = Math.max(1, ...data.searches.map(({ count }) => count));
 const PLAY_MS = Math.min(8000, 150 * lastTurn), NARROWEST = 165, GAP = 14;
 
 async function picture(address) {
@@ -24,7 +29,7 @@ async function addPanel(search) {
   });
   const frame = pen.createImageData(width, height), pixels = new Uint32Array(frame.data.buffer);
   part("h2").textContent = search.method;
-  part(".cost").textContent = `cost ${search.cost}`;
+  part(".cost").textContent = search.outcome;
   canvas.setAttribute("aria-label", `The map, shaded where ${search.method} has searched`);
   let shown;
   return (turn) => {
@@ -40,7 +45,7 @@ async function addPanel(search) {
   };
 }
 
-// As many across as makes the maps largest with all in view. If they would be too small to read, they scroll.
+// As many across as makes the maps largest with all in view. If they would be too small to read, they scroll, at least two across.
 function layOut() {
   const { width, height } = main.querySelector("canvas"), count = data.searches.length;
   const choices = Array.from({ length: count }, (_, at) => {
@@ -51,7 +56,7 @@ function layOut() {
     return { across, byWidth, fitted: fitted > 400 ? fitted : Math.min(byWidth, byHeight(54)) };
   });
   const best = choices.reduce((one, other) => (other.fitted > one.fitted ? other : one));
-  const scrolled = choices.findLast(({ byWidth }) => byWidth >= 2 * NARROWEST) ?? choices[0];
+  const scrolled = choices.findLast(({ across, byWidth }) => across <= 2 || byWidth >= 2 * NARROWEST);
   const [across, size] = best.fitted >= NARROWEST ? [best.across, best.fitted] : [scrolled.across, scrolled.byWidth];
   main.style.setProperty("--across", across);
   main.style.setProperty("--width", `${Math.floor(size)}px`);
@@ -89,14 +94,11 @@ slider.addEventListener("input", () => {
   pause();
   show(slider.valueAsNumber);
 });
-addEventListener("keydown", (event) => {
-  if (event.key !== " " || event.target === button) return; // a button takes Space as a click
-  event.preventDefault();
-  if (!event.repeat) toggle();
-});
+bindKeys({ " ": toggle });
 
 document.body.style.setProperty("--ramp", gradient(data.ramp));
 element("note").textContent = data.note;
+element("notes").textContent = data.notes.join(" ");
 slider.max = lastTurn;
 show(lastTurn);
 // The clock is now at its widest. If it shrank, the slider would move under the finger.

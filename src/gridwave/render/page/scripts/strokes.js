@@ -1,28 +1,23 @@
-// Fences and links on the page.
+// Fences and links.
 
-function arrowhead([x, y], [right, down], size) {
-  const [across, along] = [right, down].map((part) => (part / Math.hypot(right, down)) * size);
-  pen.beginPath();
-  pen.moveTo(x, y);
-  for (const side of [0.55, -0.55]) pen.lineTo(x - across - side * along, y - along + side * across);
-  pen.fill();
-}
+import { css } from "./colours.js";
+import { arrowhead, curve, trace } from "./shapes.js";
 
 // Where cells are too small for lines, fences darken them.
-let fenceTint;
-
-function tintFences() {
-  if (!fenceTint) {
-    const tint = new ImageData(cols, rows);
+function tintFences({ pen, map, x, y, scale }) {
+  const { arrays, palette, rows, cols, extent } = map;
+  const sheet = map.kept("fence tint", () => {
+    const tint = new ImageData(cols, rows), tinted = new OffscreenCanvas(cols, rows);
     arrays.fenced.forEach((share, at) => tint.data.set([...palette.wall, share * palette.fence_share], 4 * at));
-    fenceTint = new OffscreenCanvas(cols, rows);
-    fenceTint.getContext("2d").putImageData(tint, 0, 0);
-  }
-  pen.drawImage(fenceTint, view.x, view.y, extent[0] * view.scale, extent[1] * view.scale);
+    tinted.getContext("2d").putImageData(tint, 0, 0);
+    return tinted;
+  });
+  pen.drawImage(sheet, x, y, extent[0] * scale, extent[1] * scale);
 }
 
-function drawFences() {
-  if (!data.sides.length || view.scale < (isHex ? 8 : 4)) return tintFences();
+export function drawFences(view) {
+  const { pen, map, onScreen } = view, { data, arrays, palette, cols, extent, isHex } = map;
+  if (!data.sides.length || view.scale < (isHex ? 8 : 4)) return tintFences(view);
   const [plain, oneWay] = [new Path2D(), new Path2D()];
   const [right, bottom] = [view.x + extent[0] * view.scale, view.y + extent[1] * view.scale];
   const edges = [
@@ -35,17 +30,17 @@ function drawFences() {
   }
   const stopsBySide = data.sides.map((_, side) => arrays[`stops${side}`]);
   pen.fillStyle = css(palette.one_way);
-  for (const cell of visibleCells()) {
+  for (const cell of view.visibleCells()) {
     data.sides.forEach(([down, right], side) => {
       const stops = stopsBySide[side][cell[0] * cols + cell[1]]; // 1 leaving, 2 entering, 3 both
       if (!stops) return;
       const [from, to] = [onScreen(cell), onScreen([cell[0] + down, cell[1] + right])];
       const [x, y, dx, dy] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2, to[0] - from[0], to[1] - from[1]];
       const [lines, sign] = [stops === 3 ? plain : oneWay, stops === 2 ? 1 : -1];
-      const [across, along] = halfSide(dx, dy), reach = (0.24 * sign * view.scale) / Math.hypot(dx, dy);
+      const [across, along] = map.halfSide(dx, dy), reach = (0.24 * sign * view.scale) / Math.hypot(dx, dy);
       lines.moveTo(x - across, y - along);
       lines.lineTo(x + across, y + along);
-      if (stops !== 3) arrowhead([x + reach * dx, y + reach * dy], [sign * dx, sign * dy], 0.26 * view.scale);
+      if (stops !== 3) arrowhead(pen, [x + reach * dx, y + reach * dy], [sign * dx, sign * dy], 0.26 * view.scale);
     });
   }
   pen.save();
@@ -57,41 +52,26 @@ function drawFences() {
   pen.restore();
 }
 
-// The point at a share of the way along a link's arc, which bows the same way from either end.
-function alongArc([x, y], to, share) {
-  const [dx, dy] = [to[0] - x, to[1] - y], out = 2 * data.bend * ((dx || dy) > 0 ? 1 : -1) * share * (1 - share);
-  return [x + dx * share + dy * out, y + dy * share - dx * out];
-}
-
-function curve(tail, head) {
-  const [from, to] = [onScreen(tail), onScreen(head)];
-  const count = Math.min(400, 16 + Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / 3));
-  return Array.from({ length: count + 1 }, (_, i) => alongArc(from, to, i / count));
-}
-
-function trace(points) {
-  pen.beginPath();
-  for (const point of points) pen.lineTo(...point);
-}
-
-function drawArc({ tail, head, isOneWay, ink }, radius, isBold) {
+function drawArc(view, { tail, head, isOneWay, ink }, radius, isBold) {
+  const { pen, isShown, onScreen } = view;
   if (!isShown(tail) && !isShown(head)) return;
   const ends = [onScreen(tail), onScreen(head)];
-  const points = curve(tail, head).filter(([x, y]) => ends.every((end) => Math.hypot(x - end[0], y - end[1]) >= radius));
+  const points = curve(view, tail, head).filter(([x, y]) => ends.every((end) => Math.hypot(x - end[0], y - end[1]) >= radius));
   if (points.length < 2) return;
-  trace(points);
+  trace(pen, points);
   const strokes = isBold ? [["#fffc", 4], [css(ink), 2]] : [[css([...ink, 0.6]), 1]];
   for ([pen.strokeStyle, pen.lineWidth] of strokes) pen.stroke();
   const [before, tip] = points.slice(-2);
   pen.fillStyle = css(ink);
-  if (isOneWay) arrowhead(tip, [tip[0] - before[0], tip[1] - before[1]], isBold ? 12 : 6);
+  if (isOneWay) arrowhead(pen, tip, [tip[0] - before[0], tip[1] - before[1]], isBold ? 12 : 6);
 }
 
 // With too many arcs to read, only those of the cell under the pointer are drawn.
-function drawLinks() {
+export function drawLinks(view) {
+  const { pen, map, canvas, isShown, onScreen } = view, { data, links } = map;
   const isFew = links.length <= 40, hasArcs = links.length <= data.mostArcs;
   const radius = Math.max(0.4 * view.scale, isFew ? 6 : hasArcs ? 3 : 1.5);
-  if (hasArcs) for (const link of links) drawArc(link, radius, isFew);
+  if (hasArcs) for (const link of links) drawArc(view, link, radius, isFew);
   pen.lineWidth = Math.max(1, radius / 5);
   for (const { tail, head, ink } of links) {
     for (const [x, y] of [tail, head].filter(isShown).map(onScreen)) {
@@ -102,16 +82,5 @@ function drawLinks() {
       pen.stroke();
     }
   }
-  for (const link of linksAt(view.cursor).slice(0, data.mostArcs)) drawArc(link, radius, true);
+  for (const link of map.linksAt(view.cursor).slice(0, data.mostArcs)) drawArc(view, link, radius, true);
 }
-
-function drawHop(tail, head, width) {
-  if (!isShown(tail) && !isShown(head)) return;
-  pen.save();
-  pen.lineCap = "round";
-  pen.setLineDash([0, 2.2 * width]);
-  trace(curve(tail, head));
-  for ([pen.strokeStyle, pen.lineWidth] of [["#fff", 1.3 * width + 2], [css(palette.route), 1.3 * width]]) pen.stroke();
-  pen.restore();
-}
-
