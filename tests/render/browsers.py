@@ -74,8 +74,8 @@ class ChromiumTab(Tab):
         self.page = browser.new_page(has_touch=touch, is_mobile=touch)
         self.page.on("pageerror", self.errors.append)
 
-    def open(self, file):
-        self.page.goto(file.as_uri())
+    def open(self, address):
+        self.page.goto(address)
         self.page.wait_for_selector("body[data-ready]")
 
     def evaluate(self, expression):
@@ -89,6 +89,19 @@ class ChromiumTab(Tab):
         (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*map(float, place))
         self.settle()
 
+    def drag(self, start, end):
+        if self.touch:
+            session = self.page.context.new_cdp_session(self.page)
+            for kind, places in (("Start", [start]), ("Move", [(start + end) / 2]), ("Move", [end]), ("End", [])):
+                points = [{"x": float(x), "y": float(y)} for x, y in places]
+                session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        else:
+            self.page.mouse.move(*map(float, start))
+            self.page.mouse.down()
+            self.page.mouse.move(*map(float, end), steps=2)
+            self.page.mouse.up()
+        self.settle()
+
     def press_one(self, key):
         self.page.keyboard.press(key)
 
@@ -100,8 +113,8 @@ class FirefoxTab(Tab):
     def __init__(self, driver, touch):
         self.driver, self.pointer = driver, "touch" if touch else "mouse"
 
-    def open(self, file):
-        self.driver.navigate(file.as_uri())
+    def open(self, address):
+        self.driver.navigate(address)
         Wait(self.driver, timeout=20).until(lambda _: self.evaluate("document.body.dataset.ready"))
         self.evaluate("void (window.errors = [], addEventListener('error', ({ message }) => errors.push(message)))")
 
@@ -117,6 +130,12 @@ class FirefoxTab(Tab):
     def click(self, place):
         pointer = self.driver.actions.sequence("pointer", self.pointer, {"pointerType": self.pointer})
         pointer.pointer_move(*(round(part) for part in place), duration=0).pointer_down().pointer_up().perform()
+        self.settle()
+
+    def drag(self, start, end):
+        pointer = self.driver.actions.sequence("pointer", self.pointer, {"pointerType": self.pointer})
+        pointer.pointer_move(*map(round, start), duration=0).pointer_down()
+        pointer.pointer_move(*map(round, end), duration=50).pointer_up().perform()
         self.settle()
 
     def press_one(self, key):
@@ -175,7 +194,7 @@ def visit(tab_for, engine, tmp_path):
         tabs.append(tab)
         picture.save(file)
         tab.resize(size)
-        tab.open(file)
+        tab.open(file.as_uri())
         return tab
 
     yield open_page

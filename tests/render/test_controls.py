@@ -24,7 +24,7 @@ from gridwave.render.page import map_page as pages
 ROOM = grid_of("......#./......#./......#.")
 PATH = gw.shortest_path(ROOM, (0, 0), (0, 5))
 FIELD = gw.distance_field(ROOM, (0, 0))
-PLAN = gw.Plan(np.array([[(0, 0)], [(0, 1)], [(0, 2)]]), 2)
+PLAN = gw.Plan(PATH.space, np.array([[(0, 0)], [(0, 1)], [(0, 2)]]), 2)
 WIDE = np.ones((40, 60), bool)
 VOLUME = np.ones((3, 4, 6), bool)
 
@@ -62,6 +62,15 @@ def test_a_probe_is_drawn_beside_the_path_and_can_be_cleared(visit, size):
         assert (inks_across(tab, 0, 1), inks_across(tab, 0, 3)) == ({"path", "probe"}, {"path"})
         clear()
         assert (inks_across(tab, 0, 1), tab.text("route"), tab.is_visible("clear")) == ({"path"}, "", False)
+
+
+@in_both
+def test_a_probe_follows_a_field_in_any_direction(visit):
+    grid = gw.Grid(np.ones((7, 9), bool), moves="any")
+    field = gw.distance_field(grid, [(0, 0), (6, 0)])
+    tab = visit(gw.draw(grid, field=field))
+    tab.click(tab.place(4, 8))
+    assert tab.text("route").startswith("Route between (6, 0) and (4, 8): 8 steps, cost 8.")
 
 
 @in_both

@@ -11,8 +11,9 @@ from support import grid_of
 import gridwave as gw
 from gridwave.render.images.legend import MARGIN
 from gridwave.render.model import colours
-from gridwave.render.model.layers import Layers
+from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.lines import lone_line
+from gridwave.render.model.overview import Overview
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 
@@ -83,7 +84,8 @@ def test_a_route_hops_along_a_link(tmp_path):
     for image in (pixels(gw.draw(FLOORS, path=path)), *frames):
         assert not where(image, colours.ROUTE)[CELL + CELL // 2, 2 * CELL + 5 : 3 * CELL - 5].any()
     assert where(frames[-1], colours.ROUTE)[:, 2 * CELL : 3 * CELL].any()
-    assert lone_line(Scene(FLOORS, path, waypoints=np.array([(0, 0), (1, 1), (1, 3), (2, 4)]))).hops == [1]
+    line = lone_line(Scene(FLOORS, path, waypoints=np.array([(0, 0), (1, 1), (1, 3), (2, 4)])))
+    assert line.is_hop.tolist() == [False, True, False]
 
 
 def test_links_show_their_ends_and_direction():
@@ -121,7 +123,7 @@ def test_negative_distances_are_reached(initial):
         np.testing.assert_array_equal(shifted[3], unshifted[3])
     np.testing.assert_array_equal(shifted[:CELL], unshifted[:CELL])  # the arrows
     scene = Scene(grid, field=below)
-    assert Layers(scene, 5).span == (initial, initial + 2)
+    assert Overview(scene, Blocks(scene.grid.shape)).span == (initial, initial + 2)
     backs = [re.findall(r"48;5;(\d+)", as_text(Scene(grid, field=field), colour=True)) for field in (below, plain)]
     assert backs[0] == backs[1]
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from render.test_page import browser, place, show, view  # noqa: F401 - two are fixtures
 
 import gridwave as gw
+from gridwave.grid.space import Space
 from gridwave.render.model import colours
 from gridwave.render.model.fleet import agent_colours
 
@@ -19,7 +20,9 @@ RED, BLUE = colours.AGENTS[:2]
 
 
 def plan_of(*routes):
-    return gw.Plan(np.array(routes).swapaxes(0, 1), 4)
+    cells = np.array(routes).swapaxes(0, 1)
+    shape = tuple((cells.max(axis=(0, 1)) + 1).tolist())
+    return gw.Plan(Space(shape, gw.Moves(2 * len(shape))), cells, 4)
 
 
 SWAP = plan_of([(0, 0), (0, 1), (1, 1), (0, 1), (0, 2)], [(0, 2), (0, 2), (0, 1), (0, 0), (0, 0)])

@@ -195,9 +195,12 @@ def test_marks_points_and_many_paths(show):
     assert page.locator("img").count() == 0
 
 
-def test_waypoints_and_unknown_cells(show):
-    tiles, frame = np.array([[100, 0, 0, 0, -1]], np.int8), gw.Frame((1, 0, 0, 0, -1, 0))
-    page = show(gw.draw(gw.Grid.from_tiles(tiles, walls=[100, -1], frame=frame), path=[(0, 1), (0, 3)]))
+def test_waypoints_and_unknown_cells(show, tmp_path):
+    (tmp_path / "hall.pgm").write_text("P2 5 1 255\n0 254 254 254 205\n")
+    (tmp_path / "hall.yaml").write_text(
+        "image: hall.pgm\nresolution: 1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    )
+    page = show(gw.draw(gw.load(tmp_path / "hall.yaml"), path=[(0, 1), (0, 3)]))
     hover(page, 0, 0).to_contain_text("occupied")
     hover(page, 0, 4).to_contain_text("unknown")
     hover(page, 0, 3).to_contain_text("a waypoint")

@@ -115,7 +115,7 @@ def test_a_cell_says_why_it_is_unreached(run):
 
 
 def test_no_data_is_told_from_a_wall(run):
-    page = run("field", RASTER, "--from", "0,0", "--walls", "7", name="map.asc")
+    page = run("field", RASTER, "--from", "0,0", "--walls", "7", "--costs", "1", name="map.asc")
     hover(page, 0, 2).to_have_text("cell (0, 2) · x 125, y 205 · no data")
     hover(page, 0, 3).to_contain_text("wall")
 
@@ -232,3 +232,15 @@ def test_the_slider_has_the_colours_of_catchments_and_regions(show):
     for picture in (gw.draw(grid, field=field, part="nearest"), gw.draw(grid, regions=gw.label(grid))):
         track = show(picture).evaluate("getComputedStyle(document.getElementById('time')).backgroundImage")
         assert [f"rgb{colour}" in track for colour in colours.AREAS[:3]] == [True, True, False]
+
+
+def test_traffic_has_its_own_key(run):
+    page = run("field", "S....", "--part", "traffic")
+    assert "traffic 1 to 5, log scale" in keys_of(page)
+
+
+def test_a_bottleneck_field_has_scores(run):
+    page = run("field", "592/341", "--from", "0,0", "--costs", "values", "--bottleneck", "--widest")
+    words = page.locator("body").inner_text()
+    assert "score 1 to 5" in words
+    assert "distance" not in words.lower()

@@ -13,7 +13,8 @@ from gridwave.render.images import legend
 from gridwave.render.images import writers as images
 from gridwave.render.images.canvas import Canvas
 from gridwave.render.model import colours
-from gridwave.render.model.layers import Layers
+from gridwave.render.model.blocks import Blocks
+from gridwave.render.model.overview import Overview
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 
@@ -104,10 +105,10 @@ def test_a_field_takes_the_place_of_a_trace():
 def test_the_blocks_shaded_are_those_of_the_trace(shape, moves, most):
     grid = gw.Grid(np.ones(shape, bool), moves=moves)
     path = traced("dijkstra", grid, (0,) * len(shape), tuple(side // 2 for side in shape))
-    layers = Layers(Scene(grid, path), most)
-    shaded = cells_in((colours.cell_colours(layers) != colours.FLOOR).any(axis=2))
-    assert shaded == set(map(tuple, layers.blocks.of(path.trace).tolist()))
-    assert 0 < len(shaded) < layers.open.size
+    overview = Overview(Scene(grid, path), Blocks(grid.shape, -(-max(grid.shape) // most)))
+    shaded = cells_in((colours.cell_colours(overview) != colours.FLOOR).any(axis=2))
+    assert shaded == set(map(tuple, overview.blocks.of(path.trace).tolist()))
+    assert 0 < len(shaded) < overview.open.size
 
 
 @pytest.mark.parametrize(("shape", "kind"), list(itertools.product([(2, 4, 5), (26, 4, 5)], ["png", "txt"])))
@@ -128,7 +129,7 @@ def test_a_volume_shows_its_trace(shape, kind, tmp_path, captions):
 
 def test_an_expanded_wall_is_tinted_and_still_dark():
     path = traced("bfs", rules=gw.rules.WallBreaks(1))
-    cells = colours.cell_colours(Canvas(Scene(GRID, path), 100, 100).layers)
+    cells = colours.cell_colours(Canvas(Scene(GRID, path), 100, 100).overview)
     assert tuple(cells[3, 6]) != colours.WALL
     assert colours.ink_on(cells[3, 6]) == colours.PAPER
 

@@ -1,32 +1,36 @@
 """A drawing of a map and what was found on it."""
 
+from __future__ import annotations
+
 import io
 import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, BinaryIO, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, BinaryIO, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import InputError, brief
+from gridwave.agents.result import Plan
+from gridwave.errors import InputError, brief, option
 from gridwave.formats.files import FilePath, as_path, extension
-from gridwave.formats.replacing import replacing
-from gridwave.formats.saving import check_format
+from gridwave.formats.results.names import caption, route_names
+from gridwave.formats.results.targets import as_contours, check_format
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, CellsLike, Shape, as_cells
 from gridwave.grid.grid import GridLike, as_grid
 from gridwave.grid.planes import Mask
 from gridwave.pickling import Pickled
-from gridwave.regions.regions import Regions
+from gridwave.regions.result import Regions
+from gridwave.render.model.excess import excess_field
 from gridwave.render.scene import Scene
+from gridwave.render.text import as_text
 from gridwave.runtime.memory import guarded
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
-if TYPE_CHECKING:
-    from gridwave.agents.plan import Plan
-
 PICTURE_FORMATS = (".png", ".gif", ".html", ".txt")
-PARTS = ("distance", "nearest", "flow")
+CONTOUR_FORMATS = (".png", ".gif", ".html")
+PARTS = ("distance", "nearest", "flow", "traffic")
 
 
 class Picture(Pickled, pickled_as="Picture"):
@@ -47,10 +51,16 @@ class Picture(Pickled, pickled_as="Picture"):
         """Write a .png, a .gif of the search, the wave or the plan, an interactive .html page, or .txt."""
         name = as_path(path)
         check_format(name, PICTURE_FORMATS)
-        with replacing(name) as scratch, open(scratch, "wb") as file:
+        from gridwave.formats.results.replacing import binary_file  # which start-up can do without
+
+        with binary_file(name) as file:
             self._write(extension(name), file)
 
     def _write(self, kind: str, file: BinaryIO) -> None:
+        if self._scene.contours is not None and kind not in CONTOUR_FORMATS:
+            raise InputError(
+                f"{option('contours')} can't be drawn in a {kind}. Use one of {', '.join(CONTOUR_FORMATS)}."
+            )
         if kind == ".txt":
             file.write(f"{self}\n".encode())
         elif kind == ".html":
@@ -63,8 +73,6 @@ class Picture(Pickled, pickled_as="Picture"):
             (write_png if kind == ".png" else write_gif)(self._scene, file)
 
     def __str__(self) -> str:
-        from gridwave.render.text import as_text
-
         return as_text(self._scene)
 
     def __repr__(self) -> str:
@@ -82,18 +90,24 @@ class Picture(Pickled, pickled_as="Picture"):
 def draw(
     grid: GridLike,
     *,
-    path: Path | CellsLike | Iterable[Path | CellsLike | None] | None = None,
+    path: Path | CellsLike | Iterable[Path | CellsLike | None] | Mapping[Any, Path | CellsLike | None] | None = None,
     field: Field | None = None,
     regions: Regions | None = None,
     part: str = "distance",
     mask: CellsLike | None = None,
     points: CellsLike | None = None,
-    plan: "Plan | None" = None,
+    plan: Plan | None = None,
+    excess: ArrayLike | None = None,
+    contours: ArrayLike | None = None,
 ) -> Picture:
-    """A picture of a grid, with a path, and a field or regions. `part` is "distance", "nearest" or "flow".
+    """A picture of a grid, with a path, and a field or regions.
 
+    A field's `part` is "distance", "nearest", "flow", or "traffic", which is what `accumulate()` gives.
     `path` is a path, waypoints, or a list of either, in which None is skipped. `points` are cells to mark.
+    It may also be a mapping of names, or pairs of names, to paths, and the legend then has the names.
     `mask` picks out some cells, such as a corridor: a boolean array of the grid's shape, or a list of cells.
+    `excess` is a corridor's, and colours the cells in place of a field or regions.
+    `contours` are lines across a field's distances or traffic, or an excess: an interval, or a list of limits.
     A lone path that was found with `trace=True` is drawn over the cells that its search expanded.
     `plan` is a fleet's, in place of a path, a field or regions. In a .gif or a page, its agents move.
     A volume's layers are drawn side by side, or if there are many, as projections.
@@ -105,13 +119,17 @@ def draw(
     ***
     """
     grid = as_grid(grid)
-    for name, given, kind in (("field", field, Field), ("regions", regions, Regions)):
+    for name, given, kind in (("field", field, Field), ("regions", regions, Regions), ("plan", plan, Plan)):
         if given is not None and not isinstance(given, kind):
             raise InputError(f"{name} must be a {kind.__name__}; got {brief(given)}.")
-    if field is not None and regions is not None:
-        raise InputError("A picture can show a field or regions, since each colours the cells. Draw two.")
+    if sum(each is not None for each in (field, regions, excess)) > 1:
+        raise InputError(
+            "A picture can show a field or regions, or a corridor's excess, since each colours the cells. Draw two."
+        )
     if part not in PARTS or (field is None and part != "distance"):
         raise InputError(f"part picks one of a field's {', '.join(PARTS)}; got {brief(part)}, or no field.")
+    if excess is not None:
+        field = excess_field(grid, excess)
     shape = field.distance.shape if field else regions.labels.shape if regions else grid.shape
     if shape != grid.shape:
         raise InputError(f"That result is of a map of shape {shape}, and this grid's is {grid.shape}.")
@@ -120,21 +138,23 @@ def draw(
         shown["mask"] = _as_mask(mask, shape)
     if points is not None:
         shown["points"] = as_cells(points, shape, "points")
+    if field is not None and part == "traffic":
+        shown["traffic"] = field.accumulate()
+    if contours is not None:
+        shown["contours"] = drawn_contours(contours, part if field else None)
     if plan is not None:
         if path is not None or field is not None or regions is not None:
             raise InputError("A picture of a plan can't also show a path, a field or regions. Draw two.")
-        shown["plan"] = _as_plan(plan, shape)
-    return Picture(Scene(grid, field=field, regions=regions, part=part, **shown))
+        if plan.cells.shape[2] != len(shape) or (plan.cells.max(axis=(0, 1), initial=0) >= shape).any():
+            raise InputError(f"That plan is for another map: its cells don't lie on this one, of shape {shape}.")
+    return Picture(Scene(grid, field=field, regions=regions, part=part, plan=plan, **shown))
 
 
-def _as_plan(plan: Any, shape: Shape) -> "Plan":
-    from gridwave.agents.plan import Plan
-
-    if not isinstance(plan, Plan):
-        raise InputError(f"plan must be a Plan; got {brief(plan)}.")
-    if plan.cells.shape[2] != len(shape) or (plan.cells.max(axis=(0, 1), initial=0) >= shape).any():
-        raise InputError(f"That plan is for another map: its cells don't lie on this one, of shape {shape}.")
-    return plan
+def drawn_contours(contours: Any, part: str | None) -> NDArray[np.float64]:
+    """Checked, for a picture that shows this part of a field."""
+    if part not in ("distance", "traffic"):
+        raise InputError(f"{option('contours')} is for a field's distances or traffic, or a corridor's excess.")
+    return as_contours(contours)
 
 
 def _routes(path: Any, shape: Shape) -> dict[str, Any]:
@@ -143,8 +163,11 @@ def _routes(path: Any, shape: Shape) -> dict[str, Any]:
         return {}
     if isinstance(path, Path):
         return {"path": _as_route(path, shape)}
-    if isinstance(path, str | bytes | set | frozenset | dict) or not np.iterable(path):
-        hint = " Pass it as plan=." * hasattr(path, "makespan")
+    if isinstance(path, Mapping):
+        routes = tuple(None if route is None else _as_route(route, shape) for route in path.values())
+        return {"paths": routes, "path_names": tuple(map(caption, route_names(path)))}
+    if isinstance(path, str | bytes | set | frozenset) or not np.iterable(path):
+        hint = f" Pass it as {option('plan')}." * isinstance(path, Plan)
         raise InputError(f"path must be a Path, a list of paths, or waypoints in order; got {brief(path)}.{hint}")
     items: Any = path if isinstance(path, np.ndarray | tuple) else list(path)
     is_where = isinstance(items, tuple) and all(isinstance(item, np.ndarray) and item.ndim == 1 for item in items)
@@ -167,7 +190,9 @@ def _as_route(route: Any, shape: Shape) -> Path | CellArray | None:
             as_cells(route.trace.max(axis=0, initial=0), shape, "The far corner of the path's trace")
         return route
     if getattr(route, "dtype", None) == np.bool_:
-        raise InputError("A mask has no order, so it can't be a path. Pass it as mask= or points=.")
+        raise InputError(
+            f"A mask has no order, so it can't be a path. Pass it as {option('mask')} or {option('points')}."
+        )
     cells = as_cells(route, shape, "path")
     return cells if len(cells) else None
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 from gridwave.grid.cells import CellArray
 from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.model import colours
-from gridwave.render.model.layers import Layers
+from gridwave.render.model.overview import Overview
 
 _FEW, _MOST = 60, 3000  # of one kind. More than a few are smaller, and more than the most would hide the map.
 _FINE = 4  # a badge is drawn this much larger and then shrunk, to smooth it
@@ -36,22 +36,20 @@ class Badge(NamedTuple):
 BROKEN_WALL = Badge(colours.BROKEN, has_cross=True)
 
 
-def badges_in(layers: Layers) -> dict[str, Badge]:
+def badges_in(overview: Overview) -> dict[str, Badge]:
     """One of each sort that the picture has, by its name in a legend."""
     badges: dict[str, Badge] = {}
-    for lock, _ in sorted(layers.locks, key=lambda found: found[0].is_door):
+    for lock, _ in sorted(overview.locks, key=lambda found: found[0].is_door):
         badges.setdefault("door" if lock.is_door else "key", Badge(colours.key_colour(lock.pair), lock.is_door))
-    return badges | ({"broken wall": BROKEN_WALL} if len(layers.broken_walls) else {})
+    return badges | ({"broken wall": BROKEN_WALL} if len(overview.broken_walls) else {})
 
 
-def draw_locks(canvas: Canvas, image: Image.Image) -> None:
-    for lock, blocks in canvas.layers.locks:
+def draw_badges(canvas: Canvas, image: Image.Image, *, broken_walls: bool) -> None:
+    if broken_walls:
+        _stamp(canvas, image, BROKEN_WALL, canvas.overview.broken_walls, 0.36)
+    for lock, blocks in canvas.overview.locks:
         badge = Badge(colours.key_colour(lock.pair), lock.is_door, lock.name)
         _stamp(canvas, image, badge, blocks, 0.44 if lock.is_door else 0.36)
-
-
-def draw_broken_walls(canvas: Canvas, image: Image.Image) -> None:
-    _stamp(canvas, image, BROKEN_WALL, canvas.layers.broken_walls, 0.36)
 
 
 def _stamp(canvas: Canvas, image: Image.Image, badge: Badge, blocks: CellArray, share_of_cell: float) -> None:

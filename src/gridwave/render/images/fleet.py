@@ -1,13 +1,13 @@
 """Draws a fleet on a canvas. An agent is a disc, and its goal a square of the same colour."""
 
-import functools
 import math
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from gridwave.render.images.canvas import Canvas, lay
+from gridwave.grid.cells import CellArray
+from gridwave.render.images.canvas import Canvas, font_of, lay
 from gridwave.render.model import colours
 from gridwave.render.model.fleet import FEW_AGENTS, LINK, MOST_ROUTES, WALK, WRAP, agent_colours, step_kinds
 from gridwave.render.model.links import along_arc, curve
@@ -15,7 +15,6 @@ from gridwave.render.model.links import along_arc, curve
 MOST_FRAMES = 240
 _FRAMES_PER_TICK = 6
 _FINE = 4  # a disc is drawn this much larger and then shrunk, to smooth it
-_font = functools.cache(ImageFont.load_default)
 
 
 def frame_times(makespan: int) -> NDArray[np.float64]:
@@ -31,7 +30,7 @@ class FleetArtist:
 
     def __init__(self, canvas: Canvas) -> None:
         assert canvas.scene.plan is not None
-        self._canvas, self._cells = canvas, canvas.scene.plan.cells
+        self._canvas, self._points, self._cells = canvas, canvas.points, canvas.scene.plan.cells
         self._kinds = step_kinds(canvas.scene.grid, self._cells)
         count = self._cells.shape[1]
         self._inks = agent_colours(count)
@@ -57,12 +56,7 @@ class FleetArtist:
             sized = disc if side == disc.width else disc.resize((side, side))
             image.paste(sized, (round(point.real - side / 2), round(point.imag - side / 2)), sized)
 
-    def _points(self, cells: NDArray[np.int64]) -> NDArray[np.complex128]:
-        return np.asarray(self._canvas.centres(cells) @ np.array([1, 1j]))
-
-    def _steps(
-        self, tails: NDArray[np.int64], heads: NDArray[np.int64], kinds: NDArray[np.uint8]
-    ) -> NDArray[np.complex128]:
+    def _steps(self, tails: CellArray, heads: CellArray, kinds: NDArray[np.uint8]) -> NDArray[np.complex128]:
         """Four points for each step: its tail, where it makes for, where it seems to come from, and its head.
 
         A step around an edge of a map leaves by one side and enters by the other. One that leaves a volume's panel
@@ -75,7 +69,9 @@ class FleetArtist:
             moves = np.where(self._canvas.scene.grid.moves.wrap, moves, (heads - tails)[is_wrap])
             points[1:3, is_wrap] = self._points(tails[is_wrap] + moves), self._points(heads[is_wrap] - moves)
         else:
-            leaves = is_wrap | ((kinds == WALK) & (tails[:, 0] != heads[:, 0]) & self._canvas.layers.blocks.has_panels)
+            leaves = is_wrap | (
+                (kinds == WALK) & (tails[:, 0] != heads[:, 0]) & self._canvas.overview.blocks.has_panels
+            )
             points[1:3, leaves] = points[[0, 3]][:, leaves]
         return points
 
@@ -114,5 +110,5 @@ class FleetArtist:
         pen = ImageDraw.Draw(disc)
         pen.ellipse((0, 0, side - 1, side - 1), ink, colours.WALL, _FINE if self._radius >= 5 else _FINE // 2)
         if (size := 2 * self._radius * min(0.7, 1.3 / len(str(len(self._inks) - 1)))) >= 8:
-            pen.text((side / 2, side / 2), label, colours.ink_on(ink), _font(round(size * _FINE)), "mm")
+            pen.text((side / 2, side / 2), label, colours.ink_on(ink), font_of(round(size * _FINE)), "mm")
         return disc.reduce(_FINE)

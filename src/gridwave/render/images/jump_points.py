@@ -7,8 +7,9 @@ from PIL import Image, ImageDraw
 from gridwave.grid.cells import CellArray, cells_of
 from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.model import colours
+from gridwave.render.scene import ends_of
 
-_MOST_DISCS, _FEW_DISCS = 5000, 300
+_MOST_DISCS, _FEW_DISCS = 5000, 2000
 _PLAIN_CELL = 12  # pixels across, and so large enough to need no disc
 
 
@@ -27,7 +28,7 @@ def draw_jump_points(
 
 def turns_by_pixel(canvas: Canvas) -> NDArray[np.int32]:
     """The expansion at which each pixel takes its colour, or -1."""
-    turns = canvas.layers.turns
+    turns = canvas.overview.turns
     assert turns is not None
     pixels = Image.fromarray(np.append(turns, np.int32(-1))[canvas.cell_at])
     (blocks, radius), pen = _discs(canvas), ImageDraw.Draw(pixels)
@@ -37,13 +38,15 @@ def turns_by_pixel(canvas: Canvas) -> NDArray[np.int32]:
 
 
 def _discs(canvas: Canvas) -> tuple[CellArray, float]:
-    """Their blocks, the earliest last so that it lies on top, and their radius. The route's ends have their own."""
-    path, turns, none = canvas.scene.path, canvas.layers.turns, np.empty((0, 2), np.int64)
-    if path is None or turns is None or path.method != "jps" or canvas.scale >= _PLAIN_CELL:
+    """The jump points' blocks and their radius, without the route's ends. The earliest is last, to lie on top."""
+    search, turns, none = canvas.scene.search, canvas.overview.turns, np.empty((0, 2), np.int64)
+    if search is None or turns is None or search.method != "jps" or canvas.scale >= _PLAIN_CELL:
         return none, 0
     has_disc = turns > 0
-    has_disc[tuple(canvas.layers.blocks.of(path.cells[[0, -1]]).T)] = False
+    has_disc[tuple(canvas.overview.blocks.of(np.vstack(ends_of(search))).T)] = False
     if (count := has_disc.sum()) > _MOST_DISCS:
         return none, 0
-    radius = max(0.71 * canvas.scale, 4 if count <= _FEW_DISCS else 2.2)  # which covers the cell
+    radius = max(
+        0.71 * canvas.scale, max(4, canvas.width / 170) if count <= _FEW_DISCS else 2.2
+    )  # which covers the cell
     return cells_of(has_disc)[np.argsort(-turns[has_disc])], radius

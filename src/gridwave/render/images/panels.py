@@ -1,16 +1,16 @@
 """Lays a volume out in pixels: its layers side by side, or if they are many, a projection through each axis."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwave.grid.cells import CellArray
 from gridwave.render.images.canvas import LARGEST_CELL, Canvas, cell_size
 from gridwave.render.model import colours
 from gridwave.render.model.blocks import Blocks, is_projected
-from gridwave.render.model.layers import Layers
+from gridwave.render.model.overview import Overview
 from gridwave.render.scene import Scene
 
 _AXES = ("layers", "rows", "columns")
@@ -22,7 +22,7 @@ class Panels(Canvas):
     """Each panel of the blocks under a heading, `across` to a row."""
 
     def __init__(self, scene: Scene, blocks: Blocks, scale: int, across: int = 1) -> None:
-        self.scene, self.layers, self.scale = scene, Layers(scene, blocks), scale
+        self.scene, self.overview, self.scale = scene, Overview(scene, blocks), scale
         self._cell = cell_size(scene.proportions[blocks.axes] * scale, blocks.panel_shape)
         self._panel = np.ceil(self._cell * blocks.panel_shape).astype(int)
         self._headings = _headings(blocks)
@@ -32,13 +32,13 @@ class Panels(Canvas):
         self.height, self.width = (self._corners.max(axis=0) + pitch - (heading + _GAP // 2, _GAP // 2)).tolist()
         self.cell_at = self._squares()
 
-    def block_centres(self, blocks: CellArray) -> NDArray[np.float64]:
-        panels, rows = np.divmod(blocks[:, 0], self.layers.blocks.panel_shape[0])
-        places = self._corners[panels] + (np.column_stack([rows, blocks[:, 1]]) + 0.5) * self._cell
+    def block_centres(self, blocks: NDArray[Any]) -> NDArray[np.float64]:
+        panels, rows = np.divmod(blocks[:, 0], self.overview.blocks.panel_shape[0])
+        places = self._corners[panels.astype(np.int64)] + (np.column_stack([rows, blocks[:, 1]]) + 0.5) * self._cell
         return np.asarray(places[:, ::-1])
 
     def _squares(self) -> NDArray[np.int32]:
-        (rows, cols), (height, width) = self.layers.blocks.panel_shape, self._panel
+        (rows, cols), (height, width) = self.overview.blocks.panel_shape, self._panel
         down, right = np.ogrid[:height, :width]
         own = (down // self._cell[0]).clip(0, rows - 1) * cols + (right // self._cell[1]).clip(0, cols - 1)
         cell_at = np.full((self.height, self.width), -1, np.int32)

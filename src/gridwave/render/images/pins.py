@@ -14,24 +14,26 @@ _NAME_SIZE, _PADDING = 13, 3
 
 
 def pin_sheet(canvas: Canvas) -> Image.Image | None:
-    """A clear sheet with these on it, or None if there are none."""
-    layers, fine = canvas.layers, canvas.fine
-    if layers.points is None and not layers.marks:
+    """A clear sheet with the points and the marks on it, or None if there are none."""
+    overview, fine = canvas.overview, canvas.fine
+    if overview.points is None and not overview.marks:
         return None
     sheet = canvas.sheet()
     pen = ImageDraw.Draw(sheet)
-    pins = canvas.centres(np.array([mark.pin for mark in layers.marks], np.int64).reshape(-1, len(layers.blocks.cells)))
+    pins = canvas.centres(
+        np.array([mark.pin for mark in overview.marks], np.int64).reshape(-1, len(overview.blocks.cells))
+    )
     for centre in pins * fine:
         pen.circle(tuple(centre), 4 * fine, colours.MARK, colours.PAPER, fine)
-    if layers.points is not None and not layers.has_crowded_points:
-        blocks = cells_of(layers.points)
+    if overview.points is not None and not overview.has_crowded_points:
+        blocks = cells_of(overview.points)
         radius = fine * max(0.36 * canvas.scale, 8 if len(blocks) <= 200 else 4)
         for x, y in canvas.block_centres(blocks) * fine:
             corners = [(x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius)]
             pen.polygon(corners, colours.POINT)
             pen.line([*corners, *corners[:2]], colours.WALL, max(fine, round(radius / 6)), "curve")
     sheet = sheet.reduce(fine)
-    _write_names(sheet, [mark.label for mark in layers.marks[:_MOST_NAMES]], pins.tolist(), canvas.scale)
+    _write_names(sheet, [mark.label for mark in overview.marks[:_MOST_NAMES]], pins.tolist(), canvas.scale)
     return sheet
 
 

@@ -1,5 +1,7 @@
 """Draws routes and their ends on a canvas."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
@@ -8,39 +10,46 @@ from gridwave.grid.cells import CellArray
 from gridwave.render.images import strokes
 from gridwave.render.images.canvas import Canvas
 from gridwave.render.model import colours
-from gridwave.render.model.lines import MOST_TAGS, Line, climbs, line_of
+from gridwave.render.model.lines import MOST_TAGS, Line, climbs, line_of, seam_stubs
 from gridwave.render.model.many_routes import Traffic
 from gridwave.render.model.route_width import bold_width
 
 
 def route_sheet(canvas: Canvas, length: int | None = None) -> Image.Image:
     """A clear sheet with the sources, and the route or its last `length` cells, from a ring to a dot."""
-    field, whole, sheet = canvas.scene.field, canvas.layers.line, canvas.sheet()
+    field, whole, sheet = canvas.scene.field, canvas.overview.line, canvas.sheet()
     pen, thickness = ImageDraw.Draw(sheet), _thickness(canvas)
     if field is not None and len(field.sources) <= 200 and not canvas.has_numbers:
         _draw_spots(canvas, pen, field.sources, 1.7 * thickness, colours.WALL, colours.PAPER)
+    if failure := canvas.scene.failure:
+        _draw_ends(canvas, pen, failure.starts, failure.goals)
     if whole is not None:
         line = whole if length is None else whole.since(len(whole.cells) - length)
         if len(line.cells):
             _draw_line(canvas, pen, line, thickness)
         if len(line.cells) == len(whole.cells):
             _draw_waits(canvas, pen, thickness)
-        radius = max(2.2 * thickness, 0.3 * canvas.scale * canvas.fine)
-        _draw_spots(canvas, pen, whole.cells[:1], radius, colours.PAPER, colours.ROUTE)
-        _draw_spots(canvas, pen, whole.cells[-1:], radius, colours.ROUTE, colours.PAPER)
+        _draw_ends(canvas, pen, whole.cells[:1], whole.cells[-1:])
         if len(line.cells):
             _draw_climbs(canvas, pen, line.cells, colours.ROUTE)
     return sheet.reduce(canvas.fine)
 
 
+def _draw_ends(canvas: Canvas, pen: ImageDraw.ImageDraw, starts: CellArray, goals: CellArray) -> None:
+    radius = max(2.2 * _thickness(canvas), 0.3 * canvas.scale * canvas.fine)
+    _draw_spots(canvas, pen, starts, radius, colours.PAPER, colours.ROUTE)
+    _draw_spots(canvas, pen, goals, radius, colours.ROUTE, colours.PAPER)
+
+
 def _draw_line(canvas: Canvas, pen: ImageDraw.ImageDraw, line: Line, thickness: int) -> None:
     fine, waypoints = canvas.fine, canvas.scene.waypoints
-    if canvas.layers.blocks.has_panels:
+    if canvas.overview.blocks.has_panels:
         _draw_shadows(canvas, pen, line)
-    for step in line.hops:
-        tail, head = (complex(*centre) for centre in canvas.centres(line.cells[step : step + 2]) * fine)
+    for step in np.flatnonzero(line.is_hop):
+        tail, head = (canvas.points(line.cells[step : step + 2]) * fine).tolist()
         strokes.draw_hop(pen, tail, head, thickness)
-    stretches = _stretches(canvas, line)
+    stubs = canvas.stubs(seam_stubs(canvas.overview.blocks, line, canvas.scene.space.moves.wrap))
+    stretches = [*_stretches(canvas, line), *stubs.reshape(-1, 2, 2)]
     for colour, width in ((colours.PAPER, thickness + 2 * fine), (colours.ROUTE, thickness)):
         for stretch in stretches:
             pen.line((stretch * fine).ravel().tolist(), colour, width, "curve" if len(stretch) < 5000 else None)
@@ -66,10 +75,11 @@ def _draw_spots(
 def _stretches(canvas: Canvas, line: Line) -> list[NDArray[np.float64]]:
     """The line's corners, split wherever it takes a link, goes around a wrapped edge or leaves a panel."""
     breaks = ~line.is_straight
-    if canvas.layers.blocks.has_panels:
+    if canvas.overview.blocks.has_panels:
         breaks |= climbs(line.cells) != 0
     stretches = []
-    for points in np.split(canvas.centres(line.cells), np.flatnonzero(breaks) + 1):
+    centres = canvas.block_centres(canvas.overview.blocks.along(line.cells, line.points))
+    for points in np.split(centres, np.flatnonzero(breaks) + 1):
         turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > 1e-6
         stretches.append(np.vstack([points[:1], points[1:-1][turns], points[-1:]]))
     return stretches
@@ -86,7 +96,7 @@ def _draw_shadows(canvas: Canvas, pen: ImageDraw.ImageDraw, line: Line) -> None:
 
 def _draw_climbs(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ink: colours.Colour) -> None:
     """A dot at each end of a step between panels, and where it leaves, a tag with the layer that it goes to."""
-    if not canvas.layers.blocks.has_panels:
+    if not canvas.overview.blocks.has_panels:
         return
     steps, fine = np.flatnonzero(climbs(route)), canvas.fine
     tails, heads = (canvas.centres(route[ends]) * fine for ends in (steps, steps + 1))
@@ -110,14 +120,15 @@ def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
     sheet, fine, thickness = canvas.sheet(), canvas.fine, _thickness(canvas)
     pen, is_few = ImageDraw.Draw(sheet), traffic.busiest is None
 
-    def locate(blocks: NDArray[np.int64]) -> NDArray[np.float64]:
+    def locate(blocks: NDArray[Any]) -> NDArray[np.float64]:
         return canvas.block_centres(blocks.reshape(-1, 2)).reshape(-1, 4) * fine
 
-    for is_casing in (True, False) if is_few else (False,):
+    for is_casing in (True, False):  # a white edge parts a line from ground of any colour
         for lines in traffic.lines:
             ink, width = colours.PAPER if is_casing else lines.colour, round(lines.weight * thickness)
             width += 2 * fine * is_casing
-            for step in (locate(lines.steps) + lines.lane * thickness).tolist():
+            steps = np.vstack([locate(lines.steps), canvas.stubs(lines.stubs) * fine])
+            for step in (steps + lines.lane * thickness).tolist():
                 pen.line(step, ink, width)
                 for end in (step[:2], step[2:]) if width > 4 else ():
                     pen.circle(end, (width - 1) / 2, ink)
@@ -134,5 +145,5 @@ def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
 
 
 def _thickness(canvas: Canvas) -> int:
-    bold = min(8, round(bold_width(canvas.scene) * canvas.scale / canvas.layers.factor))
+    bold = min(8, round(bold_width(canvas.scene) * canvas.scale / canvas.overview.factor))
     return canvas.fine * max(3, bold, min(7, canvas.scale // 4), canvas.width // 400)

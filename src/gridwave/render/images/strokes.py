@@ -10,6 +10,7 @@ from PIL.ImageDraw import ImageDraw
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, cells_of
+from gridwave.grid.moves import stagger
 from gridwave.render.model import colours
 from gridwave.render.model.fences import BOTH, ENTERING, each_fence_once
 from gridwave.render.model.links import MOST_ARCS, Arcs, curve
@@ -17,8 +18,9 @@ from gridwave.render.model.links import MOST_ARCS, Arcs, curve
 Locate: TypeAlias = Callable[[CellArray], NDArray[np.complex128]]  # the centres of cells
 
 
-def draw_fences(pen: ImageDraw, grid: Grid, locate: Locate, cell: int, width: int, is_hex: bool) -> None:
+def draw_fences(pen: ImageDraw, grid: Grid, locate: Locate, cell: int, width: int) -> None:
     """A one-way fence has its own colour, and an arrowhead that points the way through."""
+    is_hex = any(stagger(grid.moves))
     for side, stops in each_fence_once(grid, seams_twice=True):
         cells = cells_of(stops > 0)
         centres = locate(cells)
@@ -37,12 +39,13 @@ def draw_fences(pen: ImageDraw, grid: Grid, locate: Locate, cell: int, width: in
 
 def draw_links(pen: ImageDraw, arcs: Arcs, locate: Locate, cell: int, pixel: int) -> None:
     """A ring at each end, and an arc of the same colour between them, with an arrowhead if it is one-way."""
-    is_few = len(arcs) <= 40
-    radius = max(0.4 * cell, (6 if is_few else 3 if len(arcs) <= MOST_ARCS else 1.5) * pixel)
+    count = len(arcs.tails)
+    is_few = count <= 40
+    radius = max(0.4 * cell, (6 if is_few else 3 if count <= MOST_ARCS else 1.5) * pixel)
     width = 2 * pixel if is_few else pixel
-    inks = [colours.LINKS[at % len(colours.LINKS)] for at in range(len(arcs))]
+    inks = [colours.LINKS[at % len(colours.LINKS)] for at in range(count)]
     ends = list(zip(locate(arcs.tails).tolist(), locate(arcs.heads).tolist(), inks, strict=True))
-    for (tail, head, ink), is_one_way in zip(ends if len(arcs) <= MOST_ARCS else [], arcs.is_one_way, strict=False):
+    for (tail, head, ink), is_one_way in zip(ends if count <= MOST_ARCS else [], arcs.is_one_way, strict=False):
         points = curve(tail, head, int(abs(head - tail) / pixel / 2) + 16)
         points = points[(abs(points - tail) >= radius) & (abs(points - head) >= radius)]
         if len(points) > 1:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
-from gridwave.render.images.badges import draw_broken_walls, draw_locks
+from gridwave.render.images.badges import draw_badges
 from gridwave.render.images.canvas import Canvas, lay
 from gridwave.render.images.fleet import FleetArtist, frame_times
 from gridwave.render.images.jump_points import draw_jump_points
-from gridwave.render.images.legend import MARGIN, framed
+from gridwave.render.images.legend import framed
 from gridwave.render.images.lettering import write_cells
 from gridwave.render.images.panels import canvases_of, joined
 from gridwave.render.images.pins import pin_sheet
@@ -34,7 +34,7 @@ class Stage(NamedTuple):
 
 def write_png(scene: Scene, file: BinaryIO) -> None:
     canvases = canvases_of(scene, 1000, 2048)
-    traffics = [traffic_of(canvas.layers) for canvas in canvases]
+    traffics = [traffic_of(canvas.overview) for canvas in canvases]
     images = list(map(_still, canvases, traffics))
     for canvas, image in zip(canvases, images, strict=True) if scene.plan else ():
         artist = FleetArtist(canvas)
@@ -45,14 +45,13 @@ def write_png(scene: Scene, file: BinaryIO) -> None:
 
 
 def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
-    cells = colours.cell_colours(canvas.layers)
+    cells = colours.cell_colours(canvas.overview)
     image = canvas.paint(cells)
     lay(image, traffic_sheet(canvas, traffic) if traffic else None)
     lay(image, route_sheet(canvas))
     draw_jump_points(canvas, image, cells, None)
     write_cells(canvas, image, cells, None)
-    draw_broken_walls(canvas, image)
-    draw_locks(canvas, image)
+    draw_badges(canvas, image, broken_walls=True)
     lay(image, pin_sheet(canvas))
     return image
 
@@ -63,7 +62,7 @@ def write_gif(scene: Scene, file: BinaryIO) -> None:
     if scene.plan:
         _write_fleet_gif(canvases, scene.plan.makespan, file)
         return
-    stages, traffics = _stages(canvases), [traffic_of(canvas.layers) for canvas in canvases]
+    stages, traffics = _stages(canvases), [traffic_of(canvas.overview) for canvas in canvases]
     plays = [frames_of(canvas, traffic, stages) for canvas, traffic in zip(canvases, traffics, strict=True)]
     captions = [scene.caption(stage.turn) for stage in stages]
     frames = [
@@ -77,17 +76,13 @@ def _write_fleet_gif(canvases: list[Canvas], makespan: int, file: BinaryIO) -> N
     artists, grounds = list(map(FleetArtist, canvases)), [_still(canvas, None) for canvas in canvases]
     for artist, ground in zip(artists, grounds, strict=True):
         artist.draw_ground(ground, most_routes=FEW_AGENTS)
-    font, times = ImageFont.load_default(14), frame_times(makespan)
+    times = frame_times(makespan)
 
     def frame(time: float) -> Image.Image:
         images = [ground.copy() for ground in grounds]
         for artist, image in zip(artists, images, strict=True):
             artist.draw_agents(image, time)
-        picture = framed(joined(images), canvases[0], None)
-        paper = Image.new("RGB", (max(picture.width, 160), picture.height + 20), colours.PAPER)
-        paper.paste(picture)
-        ImageDraw.Draw(paper).text((MARGIN, picture.height - 4), f"tick {int(time)} of {makespan}", colours.WALL, font)
-        return paper
+        return framed(joined(images), canvases[0], None, f"tick {int(time)} of {makespan}")
 
     durations = np.minimum(np.diff(times) * 240, 100).round(-1).astype(int).tolist()
     write_frames(map(frame, times), (frame(0), frame(makespan)), durations, file)
@@ -115,11 +110,11 @@ def _stages(canvases: list[Canvas]) -> list[Stage]:
         turns = np.unique(np.linspace(1, len(scene.trace), WAVE_FRAMES).astype(int))
         times = colours.turn_shares(turns, scene.last_turn)
         stages = [Stage(time, turn=turn) for time, turn in zip(times, turns, strict=True)]
-    elif waves := [wave[1] for canvas in canvases if (wave := colours.overlay(canvas.layers))]:
+    elif waves := [wave[1] for canvas in canvases if (wave := colours.overlay(canvas.overview))]:
         times = np.unique(np.concatenate([wave[wave >= 0] for wave in waves]))
         times = times if len(times) <= WAVE_FRAMES else np.linspace(0, 1, WAVE_FRAMES) * times[-1]
         stages = [Stage(time) for time in times]
-    if (line := canvases[0].layers.line) is not None:
+    if (line := canvases[0].overview.line) is not None:
         lengths = np.unique(np.linspace(1, len(line.cells), ROUTE_FRAMES).astype(int))
         stages += [Stage(1, length) for length in lengths]
     if scene.routes:  # many routes appear together, after the wave
@@ -128,9 +123,9 @@ def _stages(canvases: list[Canvas]) -> list[Stage]:
 
 
 def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> Iterator[Image.Image]:
-    layers = canvas.layers
-    cells = bare = colours.walled(layers, colours.ground(layers))
-    wave, full, pins = colours.overlay(layers), colours.cell_colours(layers), pin_sheet(canvas)
+    overview = canvas.overview
+    cells = bare = colours.walled(overview, colours.ground(overview))
+    wave, full, pins = colours.overlay(overview), colours.cell_colours(overview), pin_sheet(canvas)
     routes = traffic_sheet(canvas, traffic) if traffic else None
     ends = route_sheet(canvas, 0)  # which are the same in every frame of the search
     for count, (time, length, _) in enumerate(stages, 1):
@@ -142,8 +137,6 @@ def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> I
         lay(image, ends if length == 0 else route_sheet(canvas, length))
         draw_jump_points(canvas, image, cells, shown)
         write_cells(canvas, image, cells, shown)
-        if count == len(stages):
-            draw_broken_walls(canvas, image)
-        draw_locks(canvas, image)
+        draw_badges(canvas, image, broken_walls=count == len(stages))
         lay(image, pins)
         yield image

@@ -17,14 +17,15 @@ MOST_PANELS = 24  # a volume with more layers is drawn as projections
 class Blocks:
     """A table of blocks, each of `factor` × `factor` cells.
 
-    A volume gives a panel of blocks for `every` so many layers, one below another. In a projection there is one
-    panel, whose blocks reach right `through` an axis.
+    A volume gives a panel of blocks for `every` so many layers, from its `first_layer`, one below another. In a
+    projection there is one panel, whose blocks reach right `through` an axis.
     """
 
     cells: Shape
     factor: int = 1
     every: int = 1
     through: int | None = None
+    first_layer: int = 0
 
     @property
     def axes(self) -> list[int]:
@@ -41,7 +42,7 @@ class Blocks:
 
     @property
     def panels(self) -> int:
-        return math.ceil(self.cells[0] / self.every) if self.has_panels else 1
+        return math.ceil((self.cells[0] - self.first_layer) / self.every) if self.has_panels else 1
 
     @property
     def panel_shape(self) -> tuple[int, int]:
@@ -64,8 +65,15 @@ class Blocks:
         """The row and column of each cell's block."""
         blocks = cells[:, self.axes] // self.factor
         if self.has_panels:
-            blocks[:, 0] += cells[:, 0] // self.every * self.panel_shape[0]
+            blocks[:, 0] += (cells[:, 0] - self.first_layer).clip(0) // self.every * self.panel_shape[0]
         return np.ascontiguousarray(blocks)
+
+    def along(self, cells: CellArray, points: NDArray[np.float64] | None) -> NDArray[Any]:
+        """As `of`, but with fractions if the line passes its cells at `points`."""
+        if points is None:
+            return self.of(cells)
+        places = ((points[:, self.axes] + 0.5) / self.factor - 0.5).clip(0, np.array(self.panel_shape) - 1)
+        return np.asarray(self.of(cells) - cells[:, self.axes] // self.factor + places)
 
     def numbers_of(self, cells: CellArray) -> NDArray[np.int64]:
         """The blocks that hold these cells, each once, numbered along rows."""
@@ -74,14 +82,14 @@ class Blocks:
     def first_cells(self, blocks: CellArray) -> CellArray:
         panels, rows = np.divmod(blocks[:, 0], self.panel_shape[0])
         cells = np.zeros((len(blocks), len(self.cells)), np.int64)
-        cells[:, 0] = panels * self.every
+        cells[:, 0] = self.first_layer + panels * self.every
         cells[:, self.axes] = np.column_stack([rows, blocks[:, 1]]) * self.factor
         return cells
 
-    def reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc) -> NDArray[Any]:
+    def reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum) -> NDArray[Any]:
         """Each block's values combined. `band_of` gives those of a slice of the map's first axis."""
         if self.has_panels:
-            layers = range(0, self.cells[0], self.every)
+            layers = range(self.first_layer, self.cells[0], self.every)
             return np.concatenate([self._shrunk(band_of(slice(at, at + 1))[0], combine) for at in layers])
         length, across = self.cells[0], math.prod(self.cells[1:])
         height = self.factor * max(1, (1 << 19) // (across * self.factor))

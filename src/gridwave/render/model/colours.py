@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.render.model.layers import Layers
+from gridwave.render.model.overview import Overview
 
 Colour: TypeAlias = tuple[int, int, int]
 
@@ -21,6 +21,8 @@ SOURCE_PALENESS = 0.3  # of a catchment's colour at its source
 MASK: Colour = (170, 68, 204)
 MASK_SHARE = 0.45  # of a masked cell's colour, so that what lies under it still shows
 UNKNOWN: Colour = (150, 162, 172)
+NO_DATA: Colour = (196, 200, 208)
+CONTOUR_SHARE = 0.7  # of the colour of a pixel on a contour, which is that of a wall
 UNKNOWN_SHARE = 0.4  # of the colour of an unknown cell that is open
 _EXPANDED_WALL_SHARE = 0.3  # of the colour of a wall that a search expanded
 BROKEN: Colour = (150, 30, 40)
@@ -30,7 +32,7 @@ MARK: Colour = (0, 102, 110)
 MARK_SHARE = 0.35  # of the colour of a cell on a mark's rim
 ROUTES: list[Colour] = [ROUTE, (0, 114, 178), (0, 140, 100), (170, 51, 140), (204, 140, 0), (90, 70, 190)]
 AGENTS: list[Colour] = [*ROUTES, (100, 160, 30), (40, 190, 215), (120, 75, 45), (240, 130, 175)]
-TRAFFIC: list[Colour] = [(240, 160, 110), ROUTE, (128, 16, 48)]
+TRAFFIC: list[Colour] = [(208, 50, 30), (150, 15, 75), (60, 10, 80)]
 # Lightness falls all the way, so the ramps also read in grey.
 RAMP: list[Colour] = [
     (255, 247, 174),
@@ -67,33 +69,42 @@ def terrain_shares(cost: NDArray[Any], span: tuple[float, float] = (0, 1)) -> ND
     return np.asarray(squeezed / np.log(10))
 
 
-def ground(layers: Layers) -> NDArray[np.uint8]:
+def ground(overview: Overview) -> NDArray[np.uint8]:
     """The map alone, walls aside. Beside a trace, heights are only relief, since their greens would pass for it."""
-    if layers.heights is not None and layers.cost is None and layers.turns is None:
-        return _lit(layers, along(ALTITUDE, layers.altitude))
-    shares = np.zeros(layers.shape) if layers.cost is None else terrain_shares(layers.cost, layers.cost_span)
-    return _lit(layers, along(TERRAIN, shares))
+    if overview.heights is not None and overview.cost is None and overview.turns is None:
+        return _lit(overview, along(ALTITUDE, overview.altitude))
+    shares = np.zeros(overview.shape) if overview.cost is None else terrain_shares(overview.cost, overview.cost_span)
+    return _lit(overview, along(TERRAIN, shares))
 
 
-def overlay(layers: Layers) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | None:
+def overlay(overview: Overview) -> tuple[NDArray[np.uint8], NDArray[np.float64]] | None:
     """The result's colours, and when each appears, from 0 to 1. Where it never does, that is negative."""
-    if layers.labels is not None:
-        colours = np.array(AREAS, np.uint8)[(layers.labels - 1) % len(AREAS)]
-        return _lit(layers, colours), _shares(layers.labels, layers.labels > 0, 1, max(layers.labels.max(), 1))
-    if layers.turns is not None:
-        shares = turn_shares(layers.turns, layers.scene.last_turn)
-    elif layers.distance is not None:
-        shares = _shares(layers.distance, layers.reached, *layers.span)
+    if overview.labels is not None:
+        colours = np.array(AREAS, np.uint8)[(overview.labels - 1) % len(AREAS)]
+        return _lit(overview, colours), _shares(overview.labels, overview.labels > 0, 1, max(overview.labels.max(), 1))
+    if overview.turns is not None:
+        shares = turn_shares(overview.turns, overview.scene.last_turn)
+    elif overview.distance is not None:
+        shares = _shares(overview.distance, overview.reached, *overview.span)
     else:
         return None
-    colours = along(RAMP, shares)
-    if layers.scene.part == "nearest":
-        owners = np.zeros(layers.shape, int) if layers.nearest is None else layers.nearest
+    colours = along(RAMP, shares if overview.traffic is None else traffic_shares(overview))
+    if overview.scene.part == "nearest":
+        owners = np.zeros(overview.shape, int) if overview.nearest is None else overview.nearest
         tint = np.array(AREAS, np.float32)[owners % len(AREAS)]
         colours = (tint + (255 - tint) * (SOURCE_PALENESS * (1 - shares[..., None].clip(0)) ** 2)).astype(np.uint8)
-    if layers.cost is not None:
-        colours = (colours * (1 - 0.3 * terrain_shares(layers.cost, layers.cost_span))[..., None]).astype(np.uint8)
-    return _lit(layers, colours), shares
+    if overview.cost is not None:
+        colours = (colours * (1 - 0.3 * terrain_shares(overview.cost, overview.cost_span))[..., None]).astype(np.uint8)
+    return _lit(overview, colours), shares
+
+
+def traffic_shares(overview: Overview) -> NDArray[np.float64]:
+    """Traffic from 0 to 1, on a log scale, since a trunk carries thousands of times what its branches do."""
+    assert overview.traffic is not None
+    least, most = overview.traffic_span
+    above = overview.traffic - np.float64(least)
+    unit = above.min(where=above > 0, initial=most - least) or 1
+    return np.asarray(np.log1p(above / unit) / (np.log1p((most - least) / unit) or 1))
 
 
 def turn_shares(turns: NDArray[Any], last_turn: int) -> NDArray[np.float64]:
@@ -101,35 +112,37 @@ def turn_shares(turns: NDArray[Any], last_turn: int) -> NDArray[np.float64]:
     return _shares(turns, turns > 0, 1, last_turn)
 
 
-def walled(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def walled(overview: Overview, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The colours with the walls, and then the marks and the mask, laid over them."""
     # In a block that is part wall, what is open still shows.
-    share = (_x_ray(layers.open) if layers.is_projection else np.sqrt(layers.open, dtype=np.float32))[..., None]
-    if layers.labels is not None:
-        share[layers.labels > 0] = 1
+    share = (_x_ray(overview.open) if overview.is_projection else np.sqrt(overview.open, dtype=np.float32))[..., None]
+    if overview.labels is not None:
+        share[overview.labels > 0] = 1
     floor: NDArray[Any] = colours
     wall = np.array(WALL, np.float32)
-    if layers.unknown is not None:
-        of_walls, of_open = (shares[..., None] for shares in layers.unknown)
+    if overview.unknown is not None:
+        of_walls, of_open = (shares[..., None] for shares in overview.unknown)
         grey = np.array(UNKNOWN, np.float32)
         wall, floor = wall + (grey - wall) * of_walls, floor + (grey - floor) * (UNKNOWN_SHARE * of_open)
+    if overview.no_data is not None:
+        wall = wall + (np.array(NO_DATA, np.float32) - wall) * overview.no_data[..., None]
     mixed = np.asarray(floor * share + wall * (1 - share))
-    if layers.mark_rims is not None:
-        mixed[layers.mark_rims] += (np.array(MARK) - mixed[layers.mark_rims]) * MARK_SHARE
-    if layers.mask is not None:
-        mixed[layers.mask] += (np.array(MASK) - mixed[layers.mask]) * MASK_SHARE
-    if layers.has_crowded_points:
-        mixed[layers.points] = POINT
+    if overview.mark_rims is not None:
+        mixed[overview.mark_rims] += (np.array(MARK) - mixed[overview.mark_rims]) * MARK_SHARE
+    if overview.mask is not None:
+        mixed[overview.mask] += (np.array(MASK) - mixed[overview.mask]) * MASK_SHARE
+    if overview.has_crowded_points:
+        mixed[overview.points] = POINT
     return mixed.round().astype(np.uint8)
 
 
-def cell_colours(layers: Layers) -> NDArray[np.uint8]:
-    colours, shown = ground(layers), overlay(layers)
+def cell_colours(overview: Overview) -> NDArray[np.uint8]:
+    colours, shown = ground(overview), overlay(overview)
     if shown is None:
-        return walled(layers, colours)
-    cells = walled(layers, np.where(shown[1][..., None] >= 0, shown[0], colours))
-    if layers.turns is not None:  # a search that may break walls expands them too
-        in_wall = (layers.turns > 0) & (layers.open == 0)
+        return walled(overview, colours)
+    cells = walled(overview, np.where(shown[1][..., None] >= 0, shown[0], colours))
+    if overview.turns is not None:  # a search that may break walls expands them too
+        in_wall = (overview.turns > 0) & (overview.open == 0)
         cells[in_wall] = cells[in_wall] * (1 - _EXPANDED_WALL_SHARE) + shown[0][in_wall] * _EXPANDED_WALL_SHARE
     return cells
 
@@ -151,10 +164,10 @@ def _x_ray(open_shares: NDArray[np.float64]) -> NDArray[np.float32]:
     return shares
 
 
-def _lit(layers: Layers, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    if layers.light is None:
+def _lit(overview: Overview, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    if overview.light is None:
         return colours
-    light = layers.light[..., None]
+    light = overview.light[..., None]
     return (colours + light * np.where(light < 0, SHADOW * colours, GLARE * (255 - colours))).round().astype(np.uint8)
 
 

@@ -21,10 +21,8 @@ def agent_colours(count: int) -> list[colours.Colour]:
     inks = colours.AGENTS[:count]
     for agent in range(len(inks), count):
         lightness, saturation = (0.36, 0.62, 0.48)[agent % 3], 0.85 - 0.3 * (agent * 0.137 % 1)
-        red, green, blue = (
-            round(255 * part) for part in colorsys.hls_to_rgb(agent * _GOLDEN % 1, lightness, saturation)
-        )
-        inks.append((red, green, blue))
+        red, green, blue = colorsys.hls_to_rgb(agent * _GOLDEN % 1, lightness, saturation)
+        inks.append((round(255 * red), round(255 * green), round(255 * blue)))
     return inks
 
 

@@ -41,7 +41,7 @@ def lock_tiles(scene: Scene) -> list[LockTile]:
     rule = next((rule for rule in scene.rules if isinstance(rule, Keys)), None)
     if rule is None or data_of(scene.grid).tiles is None:
         return []
-    doors, keys = doors_and_keys(rule, scene.grid)
+    doors, keys = doors_and_keys(rule, scene.grid, scene.rules)
     named_keys, tiles = sorted(keys.union(doors.values())), []
     for tile in sorted(keys.union(doors)):
         key = doors.get(tile, tile)

@@ -19,14 +19,11 @@ class Arcs:
     heads: CellArray
     is_one_way: NDArray[np.bool_]
 
-    def __len__(self) -> int:
-        return len(self.tails)
-
 
 def arcs_of(grid: Grid) -> Arcs | None:
     """In row order. Two links that join the same cells in opposite directions are one arc."""
     links = data_of(grid).links
-    if links is None:
+    if not links:
         return None
     tails, heads = (np.ravel_multi_index(tuple(ends.T), grid.shape) for ends in (links.tails, links.heads))
     tails, heads = np.unique([tails, heads], axis=1)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,37 +9,38 @@ from numpy.typing import NDArray
 
 from gridwave.grid import planes
 from gridwave.grid.cells import CellArray, cells_of
+from gridwave.grid.conventions import UNKNOWN
 from gridwave.grid.grid import data_of
 from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.keys_and_walls import LockTile, broken_walls, lock_tiles
 from gridwave.render.model.lines import Line, lone_line
 from gridwave.render.model.marks import Mark, marks_of
 from gridwave.render.model.relief import hillshade
-from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
 from gridwave.render.scene import Scene
-from gridwave.search.dtypes import reached_in
+from gridwave.runtime.cached import cached_property
+from gridwave.runtime.slices import bands
+from gridwave.search.fields.dtypes import reached_in
 
 _MOST_POINTS = 3000
 _BAND = 1 << 19  # cells of a trace
 
 
-class Layers:
-    """A scene in `Blocks`, or in blocks so large that no side of a panel has more than that many of them.
+class Overview:
+    """A scene's values, block by block.
 
     A block shows the share of its cells that are open, and the greatest of their other values. In a projection
     it shows the mean cost, and the least distance, which is when the wave first comes into view.
     """
 
-    def __init__(self, scene: Scene, blocks: Blocks | int) -> None:
-        if not isinstance(blocks, Blocks):
-            blocks = Blocks(scene.grid.shape, math.ceil(max(scene.grid.shape[-2:]) / blocks))
-        self.scene, self.blocks = scene, blocks
+    def __init__(self, scene: Scene, blocks: Blocks) -> None:
+        self.scene, self.blocks, self._data = scene, blocks, data_of(scene.grid)
         self.factor, self.shape = blocks.factor, blocks.shape
         self.is_projection = blocks.through is not None
+        self._reduce = blocks.reduce
 
     @cached_property
     def open(self) -> NDArray[np.float64]:
-        counts = self._reduce(lambda rows: data_of(self.scene.grid).open_band(rows).astype(np.uint32), np.add)
+        counts = self._reduce(lambda rows: self._data.open_band(rows).astype(np.uint32), np.add)
         return np.asarray(counts / self.blocks.sizes, np.float64)
 
     @cached_property
@@ -51,16 +51,33 @@ class Layers:
         if self.is_projection:
             return self.least_distance
         values = self.scene.field.distance
-        return self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], _unreached(values)))
+        return self._reduce(lambda rows: self._distances_in(rows, _unreached(values)))
 
     @cached_property
     def least_distance(self) -> NDArray[Any]:
-        """When the wave first enters each block, so that a source's reads 0."""
+        """The least distance in each block, which is when the wave first enters it."""
         assert self.scene.field is not None
         values = self.scene.field.distance
         never = np.iinfo(values.dtype).max if values.dtype.kind == "i" else math.inf
-        least = self._reduce(lambda rows: np.where(reached_in(values[rows]), values[rows], never), np.minimum)
+        least = self._reduce(lambda rows: self._distances_in(rows, never), np.minimum)
         return np.where(least == never, _unreached(values), least)
+
+    def _distances_in(self, rows: slice, unreached: float) -> NDArray[Any]:
+        field = self.scene.field
+        assert field is not None
+        values = field.distance[rows]
+        if field.measure == "distance":
+            return np.where(reached_in(values), values, unreached)
+        return np.where(field.reached[rows], values.clip(*self._finite_scores), unreached)
+
+    @cached_property
+    def _finite_scores(self) -> tuple[float, float]:
+        """The least and the greatest. An infinite score is coloured as the nearer of them."""
+        assert self.scene.field is not None
+        scores = self.scene.field.distance
+        parts = (scores[rows][np.isfinite(scores[rows])] for rows in bands(scores.shape))
+        ends = [end for part in parts if part.size for end in (part.min(), part.max())]
+        return min(ends, default=0), max(ends, default=0)
 
     @cached_property
     def turns(self) -> NDArray[np.int32] | None:
@@ -83,12 +100,29 @@ class Layers:
 
     @cached_property
     def span(self) -> tuple[float, float]:
-        """The distances at the two ends of the ramp. It starts at 0 unless some are negative."""
+        """The distances at the two ends of the ramp. It starts at 0 unless some are negative, or they are scores."""
         assert self.distance is not None
         values, field = self.distance[self.reached], self.scene.field
+        if field and field.measure != "distance":
+            return self._finite_scores
         if self.is_projection and field and field.farthest:  # so that all three have one scale
             values = np.append(values, field.farthest[1])
         return (min(0, values.min().item()), values.max().item()) if values.size else (0, 0)
+
+    @cached_property
+    def traffic(self) -> NDArray[Any] | None:
+        traffic, field = self.scene.traffic, self.scene.field
+        if traffic is None or field is None:
+            return None
+        return self._reduce(lambda rows: np.where(field.reached[rows], traffic[rows], self.traffic_span[0]))
+
+    @cached_property
+    def traffic_span(self) -> tuple[float, float]:
+        traffic, field = self.scene.traffic, self.scene.field
+        assert traffic is not None
+        assert field is not None
+        values = traffic[field.reached]
+        return (values.min().item(), values.max().item()) if values.size else (0, 0)
 
     @cached_property
     def nearest(self) -> NDArray[Any] | None:
@@ -102,11 +136,11 @@ class Layers:
     @cached_property
     def source_labels(self) -> NDArray[np.int32] | None:
         field = self.scene.field
-        return None if field is None or field._labels is None else np.unique(field._labels)
+        return None if field is None or field.source_labels is None else np.unique(field.source_labels)
 
     @cached_property
     def heights(self) -> NDArray[Any] | None:
-        heights = data_of(self.scene.grid).heights
+        heights = self._data.heights
         return None if heights is None else self._reduce(heights.values.__getitem__, np.fmax)
 
     @cached_property
@@ -129,14 +163,12 @@ class Layers:
     @cached_property
     def fenced(self) -> NDArray[np.float64] | None:
         """About the share of sides that have a fence, for where cells are too small to show each."""
-        fences, shape = data_of(self.scene.grid).fences, self.scene.grid.shape
+        fences, shape = self._data.fences, self.scene.grid.shape
         if fences is None:
             return None
 
-        def count(rows: slice) -> NDArray[Any]:
-            return np.asarray(
-                sum(planes.unpack_band(side, rows, shape).astype(np.uint32) for side in fences.sides.values())
-            )
+        def count(rows: slice) -> Any:
+            return sum(planes.unpack_band(side, rows, shape).astype(np.uint32) for side in fences.sides.values())
 
         return np.asarray(self._reduce(count, np.add) / (self.factor**2 * max(4, len(fences.sides))), np.float64)
 
@@ -195,8 +227,7 @@ class Layers:
     @cached_property
     def unknown(self) -> tuple[NDArray[np.float32], NDArray[np.float32]] | None:
         """On a ROS map, the shares of a block's walls, and of its open cells, that are unknown."""
-        tiles, data = occupancy_of(self.scene.grid), data_of(self.scene.grid)
-        if tiles is None:
+        if (tiles := self._data.occupancy) is None:
             return None
 
         def share(among: Callable[[slice], NDArray[np.bool_]]) -> NDArray[np.float32]:
@@ -204,29 +235,36 @@ class Layers:
             total = self._reduce(lambda rows: among(rows).astype(np.uint32), np.add)
             return np.asarray(some / total.clip(1), np.float32)
 
-        return share(lambda rows: ~data.open_band(rows)), share(data.open_band)
+        return share(lambda rows: ~self._data.open_band(rows)), share(self._data.open_band)
+
+    @cached_property
+    def no_data(self) -> NDArray[np.float32] | None:
+        """The share of a block's closed cells that have no data. None if no cell lacks it."""
+        lacks, open_band = self.scene.why_closed.get("no data"), self._data.open_band
+        if lacks is None:
+            return None
+        some = self._reduce(lambda rows: (lacks(rows) & ~open_band(rows)).astype(np.uint32), np.add)
+        closed = np.rint((1 - self.open) * self.blocks.sizes)
+        return np.asarray(some / closed.clip(1), np.float32) if some.any() else None
 
     @cached_property
     def cost(self) -> NDArray[Any] | None:
         """None unless the cells differ."""
-        costs = data_of(self.scene.grid).costs
+        costs = self._data.costs
         if costs is None or not costs.least < costs.greatest:
             return None
         if self.is_projection:  # a mean, since nearly every line of sight meets some dear cell
-            data = data_of(self.scene.grid)
-            total = self._reduce(lambda rows: np.where(data.open_band(rows), costs.values[rows], np.float64(0)), np.add)
+            open_band = self._data.open_band
+            total = self._reduce(lambda rows: np.where(open_band(rows), costs.values[rows], np.float64(0)), np.add)
             return np.asarray(total / np.maximum(self.open * self.blocks.sizes, 1)).clip(costs.least)
         return self._reduce(lambda rows: np.where(np.isfinite(costs.values[rows]), costs.values[rows], costs.least))
 
     @cached_property
     def cost_span(self) -> tuple[float, float]:
-        costs = data_of(self.scene.grid).costs
+        costs = self._data.costs
         assert costs is not None
         assert self.cost is not None
         return (costs.least, costs.greatest) if self.is_projection else (self.cost.min(), self.cost.max())
-
-    def _reduce(self, band_of: Callable[[slice], NDArray[Any]], combine: np.ufunc = np.maximum) -> NDArray[Any]:
-        return self.blocks.reduce(band_of, combine)
 
 
 def _unreached(distance: NDArray[Any]) -> float:

@@ -6,23 +6,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid.cells import CellArray
+from gridwave.grid.cells import CellArray, listed
+from gridwave.grid.conventions import UNKNOWN
 from gridwave.grid.grid import data_of
 from gridwave.render.model.blocks import is_projected, whole_blocks
-from gridwave.render.model.ros_maps import UNKNOWN, occupancy_of
-from gridwave.render.scene import Scene, number
-from gridwave.render.text.routes import mark_other_routes, mark_path
+from gridwave.render.scene import Scene, ends_of, number, unit_of_work
+from gridwave.render.text.routes import EXPANDED, mark_other_routes, mark_path
 
 if TYPE_CHECKING:
-    from gridwave.render.model.layers import Layers
+    from gridwave.render.model.overview import Overview
 
 _ARROWS = "↑↗→↘↓↙←↖"
-EXPANDED = "░"
 
 
 def cell_texts(scene: Scene, until: float) -> list[list[str]]:
     """Row by row, and in a volume, layer after layer."""
-    grid, tiles = scene.grid, data_of(scene.grid).tiles
+    grid = scene.grid
     if is_projected(grid.shape):
         table = _projection(unreduced(scene), until)
         # Every layer is the one table, so what is marked in any of them shows.
@@ -35,9 +34,7 @@ def cell_texts(scene: Scene, until: float) -> list[list[str]]:
     if scene.trace is not None:
         _mark_trace(scene, table, cells, until)
     if scene.path is not None and until == math.inf:
-        mark_path(
-            scene, cells, trail, keeps_tiles=bool(tiles and tiles.characters and not (scene.field or scene.regions))
-        )
+        mark_path(scene, cells, trail)
     elif until == math.inf:
         mark_other_routes(scene, cells, trail)
     if data_of(grid).links or grid.marks:
@@ -52,14 +49,10 @@ def cell_texts(scene: Scene, until: float) -> list[list[str]]:
     return list(table.tolist())
 
 
-def unreduced(scene: Scene) -> "Layers":
-    from gridwave.render.model.layers import Layers
+def unreduced(scene: Scene) -> "Overview":
+    from gridwave.render.model.overview import Overview
 
-    return Layers(scene, whole_blocks(scene.grid.shape))
-
-
-def shows_heights(scene: Scene) -> bool:
-    return data_of(scene.grid).heights is not None and not (scene.field or scene.regions)
+    return Overview(scene, whole_blocks(scene.grid.shape))
 
 
 def _arrow(*move: int) -> str:
@@ -83,10 +76,10 @@ def _values(scene: Scene, until: float) -> NDArray[Any]:
         if scene.field or scene.regions:
             keep &= ~grid.passable
         cells[keep] = shown[codes[keep]]
-    if occupancy := occupancy_of(grid):
+    if occupancy := data_of(grid).occupancy:
         unknown = occupancy.values == UNKNOWN
         cells[unknown] = np.where(grid.passable[unknown], ":", "?")
-    if shows_heights(scene):
+    if scene.shows_heights:
         cells[grid.passable] = np.minimum(unreduced(scene).altitude[grid.passable] * 10, 9).astype(int).astype(str)
     if scene.regions is not None:
         inside = scene.regions.labels > 0
@@ -96,7 +89,7 @@ def _values(scene: Scene, until: float) -> NDArray[Any]:
         if scene.part == "flow":
             cells[inside] = [_arrow(*move) for move in field.flow[inside].tolist()]
         else:
-            cells[inside] = list(map(number, getattr(field, scene.part)[inside].tolist()))
+            cells[inside] = list(map(number, scene.numbers[inside].tolist()))
     if scene.mask is not None:
         marked = scene.mask.copy()
         if scene.path is not None:
@@ -105,41 +98,42 @@ def _values(scene: Scene, until: float) -> NDArray[Any]:
     return cells
 
 
-def _projection(layers: "Layers", until: float) -> NDArray[Any]:
+def _projection(overview: "Overview", until: float) -> NDArray[Any]:
     """A colon is a line of cells of which only some are walls."""
-    cells: NDArray[Any] = np.where(layers.open == 1, ".", np.where(layers.open > 0, ":", "#")).astype(object)
-    values, inside = layers.labels, None if layers.labels is None else layers.labels > 0
-    if (field := layers.scene.field) is not None and layers.distance is not None:
+    cells: NDArray[Any] = np.where(overview.open == 1, ".", np.where(overview.open > 0, ":", "#")).astype(object)
+    values, inside = overview.labels, None if overview.labels is None else overview.labels > 0
+    if (field := overview.scene.field) is not None and overview.distance is not None:
         values = (
-            layers.blocks.reduce(field.nearest.__getitem__, np.maximum)
-            if layers.scene.part == "nearest"
-            else layers.distance
+            overview.blocks.reduce(field.nearest.__getitem__) if overview.scene.part == "nearest" else overview.distance
         )
-        inside = layers.reached & (layers.distance <= until)
+        values = values if overview.traffic is None else overview.traffic
+        inside = overview.reached & (overview.distance <= until)
     if values is not None:
         cells[inside] = list(map(number, values[inside].tolist()))
-    if layers.mask is not None:
-        cells[layers.mask] = "%" if values is None else "%" + cells[layers.mask]
+    if overview.mask is not None:
+        cells[overview.mask] = "%" if values is None else "%" + cells[overview.mask]
     return cells
 
 
 def _mark_trace(scene: Scene, table: NDArray[Any], cells: NDArray[Any], until: float) -> None:
-    """Walls stay, and so do the letters that rules may read. While it plays, the ends are marked."""
-    layers, path = unreduced(scene), scene.path
-    assert layers.turns is not None
-    assert path is not None
-    is_shaded = (layers.turns > 0) & (layers.turns <= until) & (layers.open > 0)
-    if path.states is not None:
+    """Walls stay, and so do the letters that rules may read. Until a path shows them, the ends are marked."""
+    overview, search = unreduced(scene), scene.search
+    assert overview.turns is not None
+    assert search is not None
+    is_shaded = (overview.turns > 0) & (overview.turns <= until) & (overview.open > 0)
+    if unit_of_work(search) == "state":
         is_shaded &= ~np.char.isalpha(table.astype(str))
     is_shaded &= table != "@"
     table[is_shaded] = EXPANDED
-    for end, letter in ((path[-1], "G"), (path[0], "S")) if until < math.inf else ():
-        if not (cells[end].isalpha() or cells[end] == "@"):
-            cells[end] = letter
+    starts, goals = ends_of(search)
+    for ends, letter in ((goals, "G"), (starts, "S")) if until < math.inf or scene.failure else ():
+        for end in listed(ends):
+            if not (cells[end].isalpha() or cells[end] == "@"):
+                cells[end] = letter
 
 
 def _mark_agents(plan: CellArray, cells: NDArray[Any], trail: str, tick: float) -> None:
-    """A goal is G. A few agents are their numbers, and with no tick have their trails. Many are each an o."""
+    """A goal is G. An agent is its number, or o in a large fleet. A small fleet's whole plan shows trails too."""
     from gridwave.render.model.fleet import FEW_AGENTS
 
     count = plan.shape[1]

@@ -12,8 +12,8 @@ from gridwave.render.model.fences import BOTH, LEAVING, each_fence_once
 from gridwave.render.model.links import Arcs, arcs_of
 from gridwave.render.model.marks import marks_of
 from gridwave.render.scene import Scene
-from gridwave.render.text.cells import EXPANDED, shows_heights
-from gridwave.render.text.notes import MOST_LISTED, pair_notes, rest_note
+from gridwave.render.text.notes import MOST_LISTED, first_few, pair_notes
+from gridwave.render.text.routes import EXPANDED
 
 
 def mark_features(scene: Scene, cells: NDArray[Any]) -> None:
@@ -26,14 +26,14 @@ def mark_features(scene: Scene, cells: NDArray[Any]) -> None:
 
 def _mark_links(scene: Scene, cells: NDArray[Any], arcs: Arcs) -> None:
     """An end is =, before its number if it has one. A tile such as a staircase stays, and so does a passing route."""
-    hopped = {cell for step in scene.path._links for cell in scene.path[step : step + 2]} if scene.path else set()
+    hopped = {cell for step in scene.path.link_steps for cell in scene.path[step : step + 2]} if scene.path else set()
     has_numbers = bool(scene.field or scene.regions)
     for cell in {*listed(arcs.tails), *listed(arcs.heads)}:
         text = cells[cell]
         if (
             text in (".", " ", "%", EXPANDED)
             or (text in ("*", "+", "<", ">") and cell in hopped)
-            or (shows_heights(scene) and text.isdigit())
+            or (scene.shows_heights and text.isdigit())
         ):
             cells[cell] = "="
         elif has_numbers and text[-1].isdigit():
@@ -65,4 +65,4 @@ def mark_notes(grid: Grid) -> list[str]:
     for mark in marks[:MOST_LISTED]:
         extent = f", among its {len(mark.cells):,} cells" * (len(mark.cells) > 1)
         lines.append(f"Mark {mark.label} at {mark.pin}{extent}")
-    return lines + rest_note(len(marks))
+    return first_few(lines, len(marks))

@@ -8,14 +8,9 @@ from gridwave.grid.moves import stagger
 from gridwave.render.model.blocks import is_projected, whole_blocks
 from gridwave.render.model.lines import lone_line
 from gridwave.render.scene import Scene, number
-from gridwave.render.text.cells import EXPANDED, cell_texts, shows_heights, unreduced
-from gridwave.render.text.notes import (
-    climb_notes,
-    lock_notes,
-    path_notes,
-    plan_notes,
-    wait_notes,
-)
+from gridwave.render.text.cells import cell_texts, unreduced
+from gridwave.render.text.notes import climb_notes, lock_notes, path_notes, plan_notes, site_notes, wait_notes
+from gridwave.render.text.routes import EXPANDED
 from gridwave.runtime import memory
 
 _PLAIN = "\x1b[0m"
@@ -55,9 +50,9 @@ def _notes(scene: Scene, cells: list[list[str]], until: float) -> list[str]:
     elif until < math.inf and scene.caption():
         notes.append(scene.caption())
     notes += links
-    if shows_heights(scene):
+    if scene.shows_heights:
         notes.append("Heights run from {} (0) to {} (9)".format(*map(number, unreduced(scene).height_span)))
-    notes += fences
+    notes += fences + site_notes(scene)
     if (line := lone_line(scene, by_layers=True)) is not None:
         notes += climb_notes(line.cells)
     return notes + lock_notes(scene, cells) + wait_notes(scene) + path_notes(scene) + plan_notes(scene, until) + marks
@@ -91,14 +86,14 @@ def _maze(scene: Scene, cells: list[list[str]], colour: bool, until: float) -> l
 
 
 def _rows(scene: Scene, cells: list[list[str]], colour: bool, until: float) -> list[str]:
-    by_rows = stagger(scene.grid.moves)[0]
+    by_rows, shifts = stagger(scene.grid.moves)[0], scene.shifts
     width = max(len(cell) for row in cells for cell in row)
     is_spaced = width > 1 or by_rows or (scene.field or scene.regions) is not None
     width += by_rows and width % 2 == 0  # so that half a cell is a whole number of spaces
     cells = [[cell.rjust(width) + " " * is_spaced for cell in row] for row in cells]
     if colour:
         cells = [[*row, _PLAIN] for row in _coloured(scene, cells, until)]
-    indents = [" " * int((width + 1) * scene.shift(row) * by_rows) for row in range(len(cells))]
+    indents = [" " * int((width + 1) * shifts[row % 2] * by_rows) for row in range(len(cells))]
     return [(indent + "".join(row)).rstrip() for indent, row in zip(indents, cells, strict=True)]
 
 

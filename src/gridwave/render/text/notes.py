@@ -1,7 +1,7 @@
 """The lines under a text picture, which say what its cells can't."""
 
 from collections.abc import Iterable
-from itertools import repeat
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -30,39 +30,38 @@ def lock_notes(scene: Scene, texts: list[list[str]]) -> list[str]:
         for cell in listed(hidden[:MOST_LISTED]):
             lines.append(f"Door {lock.name} at {cell}{opener}" if lock.is_door else f"Key {lock.name} at {cell}")
         count += len(hidden)
-    return lines[:MOST_LISTED] + rest_note(count)
+    return first_few(lines, count)
 
 
 def path_notes(scene: Scene) -> list[str]:
-    lines = []
-    for index, route in enumerate(scene.paths[:MOST_LISTED]):
-        if route is None:
-            lines.append(f"Path {index}: none")
-        else:
-            start, goal = listed(np.asarray(route)[[0, -1]])
-            cost = f", cost {number(route.cost)}" if isinstance(route, Path) else ""
-            lines.append(f"Path {index}: {start} to {goal}{cost}")
-    return lines + rest_note(len(scene.paths))
+    def told(route: Path | CellArray) -> str:
+        start, goal = listed(np.asarray(route)[[0, -1]])
+        return f"{start} to {goal}" + (f", cost {number(route.cost)}" if isinstance(route, Path) else "")
+
+    names = scene.path_names or (f"Path {index}" for index in range(len(scene.paths)))
+    routes = zip(names, scene.paths, strict=True)
+    lines = (f"{name}: {'none' if route is None else told(route)}" for name, route in routes)
+    return first_few(lines, len(scene.paths))
+
+
+def site_notes(scene: Scene) -> list[str]:
+    names = scene.site_names if scene.part == "nearest" else {}
+    return first_few((f"{label}: {name}" for label, name in names.items()), len(names))
 
 
 def wait_notes(scene: Scene) -> list[str]:
     waits = scene.waits
-    lines = [f"Waits at {cell} from tick {first} to {last}" for cell, first, last in waits[:MOST_LISTED]]
-    return lines + rest_note(len(waits))
+    return first_few((f"Waits at {cell} from tick {first} to {last}" for cell, first, last in waits), len(waits))
 
 
 def plan_notes(scene: Scene, tick: float) -> list[str]:
-    """With no tick, which is infinite, the picture is of the whole plan."""
+    """A `tick` of inf stands for the whole plan."""
     if (plan := scene.plan) is None:
         return []
     if tick <= plan.makespan:
         return [f"Tick {tick} of {plan.makespan}"]
-    starts, goals = (listed(plan.cells[end, :MOST_LISTED]) for end in (0, -1))
-    lines = [
-        f"Agent {agent}: {start} to {goal}, arrives at tick {plan.arrivals[agent]}"
-        for agent, (start, goal) in enumerate(zip(starts, goals, strict=True))
-    ]
-    return lines + rest_note(len(plan.arrivals))
+    forms = (f"{agent}: {{}} to {{}}, arrives at tick {arrival}" for agent, arrival in enumerate(plan.arrivals))
+    return pair_notes("Agent", plan.cells[0], plan.cells[-1], forms)
 
 
 def climb_notes(route: CellArray) -> list[str]:
@@ -74,11 +73,12 @@ def climb_notes(route: CellArray) -> list[str]:
     return pair_notes("Layer change", route[firsts], route[lasts + 1], repeat("{} -> {}"))
 
 
-def rest_note(count: int) -> list[str]:
-    return [f"and {count - MOST_LISTED:,} more"] * (count > MOST_LISTED)
+def first_few(lines: Iterable[str], count: int) -> list[str]:
+    """The first of `count` lines, and how many are left out."""
+    return [*islice(lines, MOST_LISTED)] + [f"and {count - MOST_LISTED:,} more"] * (count > MOST_LISTED)
 
 
 def pair_notes(name: str, tails: CellArray, heads: CellArray, forms: Iterable[str]) -> list[str]:
     """Each of the `forms` has room for a tail and its head."""
     ends = zip(listed(tails[:MOST_LISTED]), listed(heads[:MOST_LISTED]), forms, strict=False)
-    return [f"{name} {form.format(tail, head)}" for tail, head, form in ends] + rest_note(len(tails))
+    return first_few((f"{name} {form.format(tail, head)}" for tail, head, form in ends), len(tails))

@@ -13,19 +13,18 @@ from gridwave.render.text.routes import cells_crossed, other_routes
 
 
 def coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[str]]:
-    layers = unreduced(scene)
-    backs = colours.cell_colours(layers)
-    if (times := layers.distance if layers.turns is None else layers.turns) is not None:
+    overview = unreduced(scene)
+    backs = colours.cell_colours(overview)
+    if (times := overview.distance if overview.turns is None else overview.turns) is not None:
         later = times > until
-        backs[later] = colours.walled(layers, colours.ground(layers))[later]
-    if scene.path is not None and until == math.inf:
-        backs[tuple(layers.blocks.of(scene.path.cells).T)] = colours.ROUTE
-    for route in other_routes(scene) if until == math.inf else []:
-        backs[tuple(layers.blocks.of(cells_crossed(scene, route)).T)] = colours.ROUTE
+        backs[later] = colours.walled(overview, colours.ground(overview))[later]
+    routes = other_routes(scene) if scene.path is None else [scene.path]
+    for route in routes if until == math.inf else []:
+        backs[tuple(overview.blocks.of(cells_crossed(scene, route)).T)] = colours.ROUTE
     if scene.plan is not None:
         inks = np.array(agent_colours(len(scene.plan.arrivals))).reshape(-1, 3)
-        backs[tuple(layers.blocks.of(scene.plan.cells[-1]).T)] = (inks + 255) // 2
-        backs[tuple(layers.blocks.of(scene.plan.cells[0 if until == math.inf else int(until)]).T)] = inks
+        backs[tuple(overview.blocks.of(scene.plan.cells[-1]).T)] = (inks + 255) // 2
+        backs[tuple(overview.blocks.of(scene.plan.cells[0 if until == math.inf else int(until)]).T)] = inks
 
     def paint(cell: str, back: list[int]) -> str:
         ink = (110, 115, 130) if tuple(back) == colours.WALL else colours.ink_on(back)

@@ -1,0 +1,14 @@
+"""The unit of what a scene measures. One that isn't known is ""."""
+
+from gridwave.render.model.lines import query_of
+from gridwave.render.scene import Scene
+from gridwave.rules.terrain import Keys, WallBreaks
+
+
+def cost_unit(scene: Scene) -> str:
+    """It has none if rules may have charged for more than travel."""
+    if scene.rules:
+        plain = all(isinstance(rule, Keys) or (isinstance(rule, WallBreaks) and not rule.cost) for rule in scene.rules)
+    else:
+        plain = not ((scene.path and scene.path.states is not None) or (scene.field and query_of(scene.field) is None))
+    return scene.space.cost_unit if plain else ""
