@@ -120,3 +120,11 @@ def test_animate_says_when_there_is_no_terminal(run):
 def test_a_volume_is_offered_only_what_it_can_take(run, command):
     errors = run(f"{command} map.txt --out a.xyz", "voxel 2 2 2\n")[2]
     assert (".csv" in errors, ".geojson" in errors, ".asc" in errors) == (True, False, False)
+
+
+@pytest.mark.parametrize(("command", "answer"), [("scen map.scen", "1 of 1"), ("agents map.scen --count 1", "cost 6")])
+def test_a_scenario_takes_its_maps_options(run, tmp_path, command, answer):
+    text = "type octile\nheight 3\nwidth 3\nmap\n.E.\n.E.\n...\n"
+    (tmp_path / "map.scen").write_text("version 1\n0 map.txt 3 3 0 0 2 0 6\n")
+    assert "--walls" in run(command, text)[2]
+    assert answer in run(f"{command} --walls E", text)[1]

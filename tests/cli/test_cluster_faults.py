@@ -13,6 +13,7 @@ import distributed
 import numpy as np
 import pytest
 import zarr
+from cli.running import result
 
 import gridwave as gw
 from gridwave.cli import dask_client
@@ -28,7 +29,7 @@ def store(tmp_path):
 def no_cluster(monkeypatch):
     """Dask's own threads do the work."""
     client = types.SimpleNamespace(as_current=contextlib.nullcontext)
-    monkeypatch.setattr(dask_client, "_local_client", lambda _: contextlib.nullcontext(client))
+    monkeypatch.setattr(dask_client, "_local_client", lambda: contextlib.nullcontext(client))
 
 
 def refusal(outcome):
@@ -52,9 +53,9 @@ def test_a_port_that_is_no_scheduler(run, monkeypatch, answer):
 
 
 def test_two_local_clusters_at_once():
-    with dask_client.connected(None, None):
+    with dask_client.connected("local", None):
         first = distributed.get_client().cluster.scheduler.http_server
-        with dask_client.connected(None, None):
+        with dask_client.connected("local", None):
             second = distributed.get_client().cluster.scheduler.http_server
             assert len({first.port, second.port, 8787}) == 3
 
@@ -62,11 +63,47 @@ def test_two_local_clusters_at_once():
 def test_a_damaged_chunk_on_a_local_cluster(store, tmp_path):
     """In a process of its own, since its workers would log to the same standard error."""
     (store / "c" / "1" / "1").write_bytes(b"damaged")
-    command = [sys.executable, "-m", "gridwave", "field", "map.zarr", "--from", "0,0", "--out", "out.zarr"]
+    command = [
+        sys.executable,
+        "-m",
+        "gridwave",
+        "field",
+        "map.zarr",
+        "--from=0,0",
+        "--out=out.zarr",
+        "--scheduler=local",
+    ]
     environment = os.environ | {"PYTHONPATH": os.path.dirname(gw.__path__[0])}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300)
     assert "damaged" in refusal((done.returncode, done.stdout, done.stderr))
     assert os.listdir(tmp_path) == ["map.zarr"]
+
+
+@pytest.mark.parametrize(
+    "line", ["field map.zarr --from 0,0", "field map.zarr --from 0,0 --toward", "regions map.zarr"]
+)
+@pytest.mark.usefixtures("no_cluster")
+def test_only_a_scheduler_chooses_chunks_and_their_json_is_part_of_the_whole(run, line):
+    whole, in_chunks = (result(run(f"{line} --json {flags}")) for flags in ("", "--scheduler local"))
+    assert {"distance", "labels"} & (whole.keys() - in_chunks.keys())
+    assert "count" in in_chunks
+    assert in_chunks == {key: whole[key] for key in in_chunks}
+
+
+@pytest.mark.usefixtures("no_cluster")
+def test_a_store_that_outgrows_memory_is_sent_to_chunks(run, store, monkeypatch):
+    zarr.create_array(str(store), shape=(3000, 3000), dtype=bool, chunks=(1000, 1000), fill_value=True, overwrite=True)
+    monkeypatch.setattr("gridwave.runtime.memory.available", lambda: 17_000_000)
+    assert "--scheduler local" in refusal(run("regions map.zarr"))
+    assert result(run("regions map.zarr --json --scheduler local")) == {"count": 1}
+
+
+@pytest.mark.parametrize("line", ["field map.zarr --from 0,0", "regions map.zarr"])
+def test_a_store_that_loads_but_whose_result_outgrows_memory_is_sent_to_chunks(run, store, monkeypatch, line):
+    zarr.create_array(str(store), shape=(3000, 3000), dtype=bool, chunks=(1000, 1000), fill_value=True, overwrite=True)
+    monkeypatch.setattr("gridwave.runtime.memory.available", lambda: 33_000_000)
+    assert result(run("info map.zarr --json"))["open"] == 9_000_000
+    assert refusal(run(line)).count("--scheduler local") == 1
 
 
 def with_chunks(metadata, shape, chunks):
@@ -89,7 +126,7 @@ def with_chunks(metadata, shape, chunks):
 )
 def test_bad_metadata(run, store, command, damage):
     (store / "zarr.json").write_text(json.dumps(damage(json.loads((store / "zarr.json").read_text()))))
-    refusal(run(command))
+    refusal(run(f"{command} --scheduler local"))
 
 
 @pytest.mark.usefixtures("no_cluster")
@@ -102,4 +139,4 @@ def test_a_cluster_that_fails_midway(run, monkeypatch, error):
         raise error
 
     monkeypatch.setattr(gw.distributed, "label", fail)
-    assert "internal" not in refusal(run("regions map.zarr"))
+    assert "internal" not in refusal(run("regions map.zarr --scheduler local"))

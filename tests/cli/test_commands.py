@@ -151,6 +151,8 @@ def test_fill(run, tmp_path):
 def test_scen(run, tmp_path):
     (tmp_path / "yard.map").write_text(samples.MOVING_AI)
     assert run("scen map.txt", samples.SCENARIO)[1].startswith("1 of 1 lengths match")
+    prepared = result(run("scen map.txt --prepare --json", samples.SCENARIO))
+    assert (prepared["mismatches"], prepared["seconds_to_prepare"] > 0) == ([], True)
     status, out, _ = run("scen map.txt", samples.SCENARIO + "0 yard.map 3 2 0 0 1 0 3\n0 yard.map 3 2 2 0 1 0 1")
     assert (status, "line 3: expected 3, but found 1" in out, "start (0, 2) is on a wall" in out) == (1, True, True)
 
@@ -195,3 +197,9 @@ def test_version_completion_and_a_light_import():
     assert python("-m", "gridwave", **completing) == "plain,regions\n"
     loaded = python("-c", "import sys, gridwave; print(*sys.modules)").split()
     assert not {"click", "rich", "PIL", "yaml", "dask", "rasterio", "scipy"} & set(loaded)
+
+
+def test_a_field_written_as_data_prints_only_its_summary(run):
+    *drawn, summary = run("field map.txt")[1].splitlines(keepends=True)
+    assert drawn
+    assert run("field map.txt --out d.tif") == (0, summary, "")

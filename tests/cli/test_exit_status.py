@@ -143,3 +143,19 @@ def test_a_host_program_keeps_its_signals(run):
     before = signal.getsignal(signal.SIGTERM)
     assert run("field map.txt --out out.npy")[0] == 0
     assert signal.getsignal(signal.SIGTERM) is before
+
+
+# Click asks os.name when it reads the process's own arguments.
+AS_ON_WINDOWS = """
+import os, types, click.core
+from gridwave.cli import main
+click.core.os = types.SimpleNamespace(**vars(os) | {"name": "nt"})
+main()
+"""
+
+
+def test_on_windows_tiles_are_taken_as_typed(tmp_path):
+    (tmp_path / "map.txt").write_text("S~G\n***\n")
+    command = [sys.executable, "-c", AS_ON_WINDOWS, "path", "map.txt", "--costs", "~=5", "--walls", "*", "--to", "~"]
+    done = subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True, timeout=60)
+    assert (done.stderr, done.stdout.splitlines()[-1]) == ("", "1 move from (0, 0) to (0, 1), cost 5")

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gridwave.cli import commands, main
+from gridwave.cli import group, main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HUGE = "9" * 400
@@ -87,14 +87,15 @@ def plain_line(rng, name):
         given = rng.choice(["grey.png --at 0,0 --out out.png", "volume.npy --at 0,0,0 --out out.npy"])
         return [*given.split(), "--color", "7"]
     file, reading, ends = rng.choice(MAPS)
-    flags = {"info": [], "regions": [], "field": ["--from"]}.get(name, ["--from", "--to"])
+    others = {"info": [], "play": [], "regions": [], "field": ["--from"], "view": ["--at"], "connect": ["--from"] * 2}
+    flags = others.get(name, ["--from", "--to"])
     return [file, *reading.split(), *map("=".join, zip(flags, ends.split(), strict=False))]
 
 
 def odd_line(rng, name):
-    """With no --scheduler, which would be taken for an address to connect to."""
-    parameters = commands.get_command(None, name).params
-    options = [each for each in parameters if isinstance(each, click.Option) and each.name != "scheduler"]
+    """With no --scheduler or --port, which would be taken for an address to use."""
+    parameters = group.get_command(None, name).params
+    options = [each for each in parameters if isinstance(each, click.Option) and each.name not in ("scheduler", "port")]
     chosen = rng.sample(options, rng.randint(1, 3))
     chosen += [each for each in options if each.name in ("out", "as_json") and rng.random() < 0.25]
     line = [name, *plain_line(rng, name)]
@@ -121,8 +122,9 @@ def check(line, status, printed, errors):
 
 
 @pytest.mark.usefixtures("folder")
-@pytest.mark.parametrize("name", commands.list_commands(None))
-def test_odd_options(name, capsys):
+@pytest.mark.parametrize("name", group.list_commands(None))
+def test_odd_options(name, capsys, monkeypatch):
+    monkeypatch.setattr("gridwave.cli.commands.play._wait_at", lambda *_, **__: None)  # for Ctrl-C
     rng, statuses = random.Random(name), set()
     for _ in range(40):
         line = odd_line(rng, name)

@@ -54,6 +54,20 @@ def test_shapes_and_longitudes(run, tmp_path):
     assert "neither is given" in run("path map.txt --lonlat")[2]
 
 
+def test_sites_that_share_cells_each_keep_theirs(run, tmp_path):
+    (tmp_path / "map.prj").write_text(pyproj.CRS(32633).to_wkt("WKT1_ESRI"))
+    west, beside, east = (TO_DEGREES(x, 5_000_050) for x in (500_050, 500_060, 500_450))
+    points = [{"type": "Point", "coordinates": point} for point in (west, beside, east)]
+    ring = [TO_DEGREES(500_000 + x, 5_000_000 + y) for x, y in ((1, 1), (199, 1), (199, 99), (1, 99))]
+    over = [{"type": "Polygon", "coordinates": [ring]}, {"type": "LineString", "coordinates": [west, east]}]
+    for sites, costs in ((points, [300, 300, 100]), (points + over, [300, 300, 100, 200, 0])):
+        features = [{"type": "Feature", "geometry": site} for site in sites]
+        (tmp_path / "a.json").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+        assert result(run("matrix map.txt --from a.json --to 0,3 --json", ASC))["cost"] == [[cost] for cost in costs]
+        assert result(run("matrix map.txt --from 0,3 --to a.json --json", ASC))["cost"] == [costs]
+        assert result(run("field map.txt --from a.json --json", ASC))["nearest"][0][0] == 0
+
+
 def test_center_keeps_to_the_middle_of_a_corridor(run, tmp_path):
     mask = np.zeros((40, 40), bool)
     mask[3:12, 3:37] = mask[3:37, 28:37] = True
@@ -70,3 +84,14 @@ def test_snapping_for_room_never_crosses_a_wall(run):
     assert through["cells"][0] == [6, 3]
     status, out, _ = run("path map.txt --size 2x2 --snap", niche.format("#", "."))
     assert (status, "no room can be reached" in out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("greys", "start"), [([254, 0, 205, 205, 205, 254, 254], [0, 5]), ([254, 0, 205, 0, 254], None)]
+)
+def test_an_end_in_unknown_space_snaps_to_its_own_side(run, greys, start):
+    Image.fromarray(np.array([greys], np.uint8)).save("room.pgm")
+    with open("room.yaml", "w") as file:
+        file.write("image: room.pgm\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.196\n")
+    found = json.loads(run(f"path room.yaml --from 0,2 --to 0,{len(greys) - 1} --snap --json")[1])
+    assert found["cells"][0] == start if start else "no room can be reached" in found["reason"]

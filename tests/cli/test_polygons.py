@@ -16,7 +16,7 @@ import gridwave as gw
 
 WALK = "field ridge.asc --pace tobler --from clinics.geojson --toward"
 CLINICS = [(5, 2), (1, 14), (10, 15)]
-CRS = pytest.mark.parametrize(("option", "crs"), [("", "EPSG:32633"), ("--out-crs 4326", "EPSG:4326")])
+CRS = pytest.mark.parametrize(("option", "crs"), [("--out-crs 32633", "EPSG:32633"), ("", "EPSG:4326")])
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +47,7 @@ def test_one_command_writes_catchments(run, walk, option, crs):
     shapes, table = read("a.geojson", crs)
     assert table["nearest"].tolist() == [0, 1, 2]
     assert covered(shapes, crs) == [(walk.nearest == index).tolist() for index in range(3)]
-    if option:
+    if not option:
         assert shapely.contains(shapes, read("clinics.geojson", crs)[0]).all()
 
 
@@ -123,7 +123,7 @@ def test_a_site_with_no_cell_keeps_its_number(run):
 
 def test_a_mistyped_name_leaves_a_raster_a_raster(run, walk):
     gw.save("time.tif", walk)
-    for flags in ("--pace tobler --from clinics.geojsn", "--costs values --from water", "--from clinics.shp --walls 0"):
+    for flags in ("--pace tobler --from clinics.geojsn", "--costs values --from water", "--from clinics.shx --costs 1"):
         assert "--from: the map has no" in run(f"field time.tif {flags}")[2]
 
 
@@ -132,3 +132,18 @@ def test_a_store_is_read_into_memory_for_what_chunks_cannot_do(run, walk):
     gw.save("ridge.zarr", np.loadtxt("ridge.asc", skiprows=6), like=ridge, variable="height")
     assert run(WALK.replace("ridge.asc", "ridge.zarr --variable height") + " --out time.npy")[0] == 0
     np.testing.assert_allclose(np.load("time.npy"), walk.distance)
+
+
+def test_flags_say_what_a_raster_does_not(run):
+    Path("h.asc").write_text("ncols 3\nnrows 1\nxllcorner 8\nyllcorner 60\ncellsize 0.0008\n0 10 7")
+
+    def answer(flags):
+        status, out, err = run(f"path h.asc --from 0,0 --to 0,1 --json {flags}")
+        return err if status else json.loads(out)["cost"]
+
+    assert "--crs 4326" in answer("--pace naismith")
+    assert answer("--pace naismith --crs 4326 --height-unit ft") == pytest.approx(0.72 * 44.64 + 6 * 3.048, rel=1e-3)
+    assert "--costs 1" in answer("--walls 7")
+    assert answer("--walls 7 --costs 1") == pytest.approx(0.0008)
+    assert "other=1" in answer("--costs 10=3")
+    assert answer("--costs 10=3,other=1") == pytest.approx(0.0016)

@@ -57,7 +57,9 @@ def test_room_for_a_unit(run):
     assert "within --radius of a wall" in run(f"path floors.npy {ENDS} --radius 1.5")[1]
     assert result(run(f"path room.npy {ENDS} --size 2x2x2 --snap --json"))["cells"][-1] == [1, 3, 4]
     assert [1, 4, 0] in result(run(f"path floors.npy {ENDS} --center --json"))["cells"]
-    assert "2 waypoints (layer, row, col): (0, 0, 0) (2, 4, 5)" in run(f"path room.npy {ENDS} --smooth")[1]
+    summary = run(f"path room.npy {ENDS} --smooth")[1]
+    assert "2 waypoints (layer, row, col): (0, 0, 0) (2, 4, 5)" in summary
+    assert f"Length through them: {45**0.5:.10g}" in summary
 
 
 def test_field_corridor_and_matrix(run):
@@ -75,7 +77,7 @@ def test_regions(run):
     assert counts == [2, 2, 1]
     assert "2 30 2 0 0 3 5 6 2.0, 2.0, 2.5 yes" in " ".join(run("regions split.npy")[1].split())
     assert result(run("regions split.npy --enclosed --json"))["count"] == 0
-    assert "60 regions" in run("regions scan.tif --stack --by-value --walls 0")[1]
+    assert "60 regions" in run("regions scan.tif --stack --by-value --walls=")[1]
 
 
 def test_fill(run):
@@ -106,6 +108,7 @@ def test_scen(run, tmp_path):
         ("path room.npy --from 0,0 --to 1,1,1", "so a cell is LAYER,ROW,COL"),
         ("path map.txt --to 1,1,1", "so a cell is ROW,COL"),
         ("path room.npy --from 0,0,0,0", "LAYER,ROW,COL"),
+        ("path map.txt --from 0,0,0", "If it is a TIFF or an array that holds layers, pass --stack"),
         ("path room.npy", "Pass --from L,R,C"),
         (f"path room.npy {ENDS} --link 0,0:1,1", "--link 0,0 has 2 numbers"),
         (f"path room.npy {ENDS} --moves 8", "volume"),

@@ -1,38 +1,68 @@
 """The command line. Exit status: 0 done; 1 no path, or a failed check; 2 bad input; 70 an internal error."""
 
+import contextlib
+import errno
 import gc
+import io
 import os
 import signal
 import sys
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
 import gridwave
-from gridwave.cli import streams
-from gridwave.errors import GridwaveError, printable
+from gridwave.cli import flags
+from gridwave.errors import FileError, GridwaveError, printable
 
+_READER_GONE = (errno.EPIPE, errno.EINVAL if os.name == "nt" else errno.ECONNRESET)
 _BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED = 2, 70, 130
-_COMMANDS = ["path", "compare", "field", "corridor", "matrix", "regions", "fill", "scen", "agents", "info", "estimate"]
+_COMMANDS = [
+    "play",
+    "path",
+    "compare",
+    "field",
+    "corridor",
+    "chokepoints",
+    "matrix",
+    "connect",
+    "view",
+    "regions",
+    "fill",
+    "scen",
+    "agents",
+    "info",
+    "estimate",
+]
 
 
 class _Commands(click.Group):
-    """Loads only the command that runs."""
+    """Loads only the command that runs, and turns whatever that raises into an exit status."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"gridwave.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+        return import_module(f"gridwave.cli.commands.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> int:
+        try:
+            return super().invoke(ctx) or 0
+        except click.exceptions.Exit:  # after --help
+            raise
+        except (Exception, SystemExit) as error:  # even a library's exit, whose status may be 1
+            if isinstance(error, OSError) and not isinstance(error, GridwaveError):
+                print(flush=True)  # which fails again if the fault is standard output's, and not a socket's
+            return _report(error)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(gridwave.__version__, prog_name="gridwave", message="%(prog)s %(version)s")
-def commands() -> None:
+def group() -> None:
     """Exact, fast search on grids. A cell is ROW,COL from the top left; a map of - is standard input.
 
     In a volume, a cell is LAYER,ROW,COL.
@@ -44,53 +74,64 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     if owns_process:
         gc.set_threshold(50_000)  # imports make many objects and no garbage
         _handle_signals()
-    with streams.guarded(), warnings.catch_warnings():
+    with _streams(), flags.in_messages(), warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
         warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
-        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        status = _run(arguments)
     if owns_process:
         gc.freeze()  # sweeping all its modules for garbage would only delay its exit
     sys.exit(status)
 
 
-def _run(arguments: list[str]) -> int:
+def _run(arguments: Sequence[str] | None) -> int:
     status = 0
     try:
-        status = _invoke(arguments)
+        # On Windows, Click would take the tiles ~ and * for the names of files.
+        status = group.main(arguments, "gridwave", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
-    except streams.ReaderGoneError:
-        pass
-    except KeyboardInterrupt:
-        print(file=sys.stderr)  # to end the line of the terminal's ^C
+    except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
     except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
+        with contextlib.suppress(OSError):
+            error.show()
         return _BAD_INPUT
-    except BaseException as error:  # even a library's SystemExit, whose status may be 1
+    except click.ClickException as error:
         return _report(error)
+    except SystemExit as stop:  # Click's own, after a request for completion or a broken pipe
+        return _BAD_INPUT if stop.code and os.environ.get("_GRIDWAVE_COMPLETE") else 0
+    except OSError as error:
+        if error.errno not in _READER_GONE:
+            return _report(FileError(f"standard output: {error.strerror or error}."))
     return status
 
 
-def _invoke(arguments: list[str]) -> int:
-    """In place of Click's `main`, which exits 1 on a broken pipe, and on Windows expands ~ and * in every value."""
-    if request := os.environ.get("_GRIDWAVE_COMPLETE"):
-        from click.shell_completion import shell_complete
-
-        return _BAD_INPUT if shell_complete(commands, {}, "gridwave", "_GRIDWAVE_COMPLETE", request) else 0
-    try:
-        with commands.make_context("gridwave", arguments) as context:
-            return int(commands.invoke(context) or 0)
-    except click.exceptions.Exit:  # after --help or --version
-        return 0
+@contextlib.contextmanager
+def _streams() -> Iterator[None]:
+    """A closed stream drops what is written to it."""
+    # In this order each takes its own descriptor, if that is free. An output file would otherwise get it, and
+    # with it whatever a C library prints.
+    with open(os.devnull), open(os.devnull, "w") as no_output, open(os.devnull, "w") as no_errors:
+        output, errors = sys.stdout or no_output, sys.stderr or no_errors
+        if isinstance(output, io.TextIOWrapper):
+            output.reconfigure(errors="replace")
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
+            yield
+        for stream in (output, errors):
+            try:
+                stream.flush()
+            except OSError:  # Python would try again as it exits, and change the status
+                with contextlib.suppress(OSError):
+                    stream.close()
 
 
 def _report(error: BaseException) -> int:
     """Returns the exit status."""
     shows_traceback = os.environ.get("GRIDWAVE_TRACEBACK", "") not in ("", "0")
     if shows_traceback:
-        import traceback
+        import traceback  # which start-up can do without
 
-        traceback.print_exception(error)
+        with contextlib.suppress(OSError):
+            traceback.print_exception(error)
     if isinstance(error, click.ClickException):
         _complain("error", error.format_message())
     elif isinstance(error, GridwaveError | OSError):
@@ -105,7 +146,8 @@ def _report(error: BaseException) -> int:
 
 
 def _complain(kind: str, message: object) -> None:
-    print(f"gridwave: {kind}: {printable(' '.join(str(message).split()))}", file=sys.stderr)
+    with contextlib.suppress(OSError):
+        print(f"gridwave: {kind}: {printable(' '.join(str(message).split()))}", file=sys.stderr)
 
 
 def _handle_signals() -> None:
@@ -120,7 +162,7 @@ def _handle_signals() -> None:
 def _terminate(number: int, _: object) -> None:
     """End as the signal would have ended us, but leave no half-written file."""
     try:
-        if replacing := sys.modules.get("gridwave.formats.replacing"):  # or else nothing has been written
+        if replacing := sys.modules.get("gridwave.formats.results.replacing"):  # or else nothing has been written
             replacing.discard_unfinished()
     finally:
         signal.signal(number, signal.SIG_DFL)

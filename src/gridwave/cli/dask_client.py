@@ -1,23 +1,33 @@
-"""The Dask cluster that a command runs on: the one at --scheduler, or else a local one."""
+"""The Dask cluster that a command runs on: the one at an address, or one that it starts on this machine."""
 
+import asyncio
 import contextlib
 import logging
 import os
 from collections.abc import Iterator
 from typing import Any
 
-from gridwave.errors import FileError, printable
-from gridwave.formats.files import naming, need
-from gridwave.formats.replacing import scratch_folder
+from gridwave.errors import FileError, need, printable
+from gridwave.formats.files import naming
+from gridwave.formats.results.replacing import scratch_folder
+
+dask = need("distributed", "dask", "A Dask cluster")
 
 _CONNECT_SECONDS = 10
 
 
+class _Client(dask.Client):  # type: ignore[misc,name-defined]
+    async def _ensure_connected(self, timeout: float | None = None) -> None:
+        """Dask's time-out leaves out the handshake, so it waits for ever on a port that accepts and is silent."""
+        await asyncio.wait_for(super()._ensure_connected(timeout), timeout)
+
+
 @contextlib.contextmanager
-def connected(address: str | None, out: str | None) -> Iterator[None]:
-    dask = need("distributed", "dask", "A Dask cluster")
-    with _quiet(), _remote_client(dask, address) if address else _local_client(dask) as client, client.as_current():
-        if address and out:
+def connected(scheduler: str, out: str | None) -> Iterator[None]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # or it logs each error that it also raises
+    is_local = scheduler == "local"
+    with _local_client() if is_local else _remote_client(scheduler) as client, client.as_current():
+        if out and not is_local:
             _check_shared(client, out)
         try:
             yield
@@ -29,19 +39,7 @@ def connected(address: str | None, out: str | None) -> Iterator[None]:
             raise FileError(f"The Dask cluster dropped the job: {error}") from None
 
 
-@contextlib.contextmanager
-def _quiet() -> Iterator[None]:
-    """Dask logs, with a traceback, each error that it also raises."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
-
-
-def _local_client(dask: Any) -> Any:
+def _local_client() -> Any:
     # Even with no dashboard, a scheduler would take port 8787.
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     try:
@@ -52,17 +50,10 @@ def _local_client(dask: Any) -> Any:
         raise FileError(f"Can't start a Dask cluster on this machine: {error}") from None
 
 
-def _remote_client(dask: Any, address: str) -> Any:
-    import asyncio
-
-    class Client(dask.Client):  # type: ignore[misc]
-        async def _ensure_connected(self, timeout: float | None = None) -> None:
-            """Dask's time-out leaves out the handshake, so it waits for ever on a port that accepts and is silent."""
-            await asyncio.wait_for(super()._ensure_connected(timeout), timeout)
-
+def _remote_client(address: str) -> Any:
     try:
         # As the default, a client that failed to connect would stay in Dask's settings.
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except TimeoutError:
         reason = f"none answered in {_CONNECT_SECONDS:g} seconds."
     except Exception as error:  # what answers may be anything, such as the dashboard

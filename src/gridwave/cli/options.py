@@ -1,53 +1,39 @@
 """The options that several commands share, and the map and the rules that they ask for."""
 
-import math
-import warnings
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import click
 
 from gridwave import rules
 from gridwave.cli import values
-from gridwave.cli.links import with_links
-from gridwave.cli.places import is_shapes_file
-from gridwave.errors import InputError, brief
-from gridwave.formats.files import Source, naming
-from gridwave.formats.loading import read
-from gridwave.grid import Grid
-from gridwave.grid.grid import data_of, with_moves
+from gridwave.errors import InputError, TooLargeError
+from gridwave.formats.files import extension, naming
+from gridwave.formats.loading import Loaded, read
+from gridwave.grid.geo.vector_files import files_of
+from gridwave.grid.grid import with_moves
 from gridwave.grid.heights import PACES
+from gridwave.problem.burns import burnt
+from gridwave.problem.links import with_links
+from gridwave.problem.places import SitesFile
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
 MAP = click.argument("map_file", metavar="MAP", type=values.FILE)
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-MAX_COST = click.option("--max-cost", type=values.NUMBER, help="Search no farther than this.")
-SNAP = click.option("--snap", is_flag=True, help="Move an end that is on a wall to the nearest open cell.")
 WORKERS = click.option("--workers", type=int, metavar="N", help="How many threads to use.")
-CONTOURS = click.option(
-    "--contours",
-    type=values.CONTOURS,
-    help="For a .geojson: bands of distance, at this interval or up to each of these limits.",
-)
-OUT_CRS = click.option(
-    "--out-crs",
-    type=values.CRS,
-    help="For a .geojson: the CRS to write, such as 4326.",
-)
-OUT_VARIABLE = click.option(
-    "--out-variable", metavar="NAME", help="For a .zarr: write a group with coordinates, as xarray does."
-)
 SCHEDULER = click.option(
-    "--scheduler", metavar="ADDRESS", help="The Dask cluster for a .zarr map; by default a local one."
+    "--scheduler", metavar="ADDRESS", help="Search a .zarr map in chunks, on this Dask cluster or 'local'."
 )
 
 _READING = {
     "moves": {
         "type": values.MOVES,
-        "help": "4, 8, octile, 16, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'. "
-        "In a volume: 6, 18, 26, or '1,0,0;0,1,1'.",
+        "help": "4, 8, octile, 16, any, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'. "
+        "In a volume: 6, 18, 26, any, or '1,0,0;0,1,1'.",
     },
     "corners": {"type": click.Choice(["forbid", "one", "allow"]), "help": "When a diagonal may pass a wall."},
     "metric": {"type": click.Choice(["steps", "length"]), "help": "Count moves, or measure them."},
@@ -65,7 +51,7 @@ _READING = {
     "walls": {"metavar": "TILES", "help": "The tiles that block, such as '#T' or 1,54-83."},
     "costs": {
         "type": values.COSTS,
-        "help": "Such as '~=5,T=2', values, or a property.",
+        "help": "Such as '~=5,T=2', '41=3,other=1', values, one number, or a property.",
     },
     "charge": {
         "type": click.Choice(["enter", "mean"]),
@@ -78,13 +64,24 @@ _READING = {
         "help": "Heights: a raster that multiplies the time. --walls and --costs price its classes.",
     },
     "max_slope": {"type": values.NUMBER, "help": "Heights: the steepest step, as rise over length."},
+    "height_unit": {"metavar": "UNIT", "help": "Heights: their unit, such as m or ft."},
+    "crs": {"type": values.CRS, "help": "Rasters: the CRS of their x and y, such as 4326."},
     "sep": {
         "type": values.SEPARATOR,
         "help": "Text: a character, tab, space or none.",
     },
-    "threshold": {"type": values.NUMBER, "help": "Pictures: the least brightness that is open (128)."},
+    "skip": {"type": click.IntRange(0), "metavar": "N", "help": "Text: how many lines come before the map."},
+    "encoding": {"metavar": "NAME", "help": "Text that isn't UTF-8, such as cp1252 or cp437."},
+    "threshold": {
+        "type": values.NUMBER,
+        "help": "Pictures: the least brightness that is open. By default, from the picture.",
+    },
     "invert": {"is_flag": True, "default": None, "help": "Pictures: dark is open."},
-    "inside": {"is_flag": True, "default": None, "help": "Pictures: close all that lies outside the maze."},
+    "inside": {
+        "is_flag": True,
+        "default": None,
+        "help": "Pictures: close what lies outside the outer wall. By default, only a maze's.",
+    },
     "unknown": {"type": click.Choice(["wall", "free"]), "help": "ROS maps: what unknown cells are."},
     "nodata": {"type": values.NUMBER, "help": "Rasters: another value that is a wall."},
     "band": {"type": int, "help": "GeoTIFF: the band to read, from 1."},
@@ -92,6 +89,13 @@ _READING = {
     "level": {"metavar": "NAME", "help": "LDtk: the level to read."},
     "layer": {"multiple": True, "metavar": "NAME", "help": "Tiled and LDtk: a layer that blocks."},
     "property": {"metavar": "NAME", "help": "Tiled: a property whose tiles block."},
+}
+_BURNS = {
+    "burn": {
+        "type": values.BURN,
+        "multiple": True,
+        "help": "Price the cells of a file's shapes by a number, an attribute or wall. Later ones win.",
+    },
 }
 _LINKS = {
     "link": {
@@ -101,13 +105,19 @@ _LINKS = {
     },
     "link_tile": {"metavar": "X", "multiple": True, "help": "Link each cell of this tile to every other."},
 }
-_ROOM = {
+_SEARCH = {
+    "snap": {"is_flag": True, "help": "Move an end that is on a wall to the nearest open cell."},
+    "max_cost": {"type": values.NUMBER, "help": "Search no farther than this."},
     "radius": {"type": values.NUMBER, "help": "Keep this far from walls, in the map's units."},
     "size": {
         "type": values.SIZE,
         "help": "Move a block of this size, by its top left cell.",
     },
     "center": {"is_flag": True, "help": "Price cells by their clearance, to keep to the middle of corridors."},
+}
+_WRITING: dict[str, Any] = {
+    ".geojson": ("out_crs", {"type": values.CRS, "help": "For a .geojson: the CRS to write, such as 4326."}),
+    ".zarr": ("out_variable", {"metavar": "NAME", "help": "For a .zarr: write a group with coordinates, for xarray."}),
 }
 _RULES = {
     "breaks": {"type": int, "metavar": "K", "help": "May break through K walls."},
@@ -119,6 +129,7 @@ _RULES = {
         "type": values.RUNS,
         "help": "The length of each straight run.",
     },
+    "facing": {"type": values.FACING, "help": "Which way the start faces: up, down, left, right, or an offset."},
     "conveyors": {"is_flag": True, "help": "Leaving <, >, ^ or v along its arrow is free."},
     "one_way": {"is_flag": True, "help": "As --conveyors, and it is the only way to leave."},
 }
@@ -127,14 +138,16 @@ _RULES = {
 def _group(table: dict[str, Any]) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         for name, settings in reversed(table.items()):
-            command = click.option(f"--{name.replace('_', '-')}", **settings)(command)
+            command = click.option(f"--{name.replace('_', '-')}" + "/--no-inside" * (name == "inside"), **settings)(
+                command
+            )
         return command
 
     return decorate
 
 
-READING, ROOM, RULES = _group(_READING | _LINKS), _group(_ROOM), _group(_RULES)
-MOVING = _group({name: _READING[name] for name in ("moves", "corners", "wrap")} | _LINKS)
+READING, PROBLEM = _group(_READING | _BURNS | _LINKS), _group(_SEARCH | _RULES | _READING | _BURNS | _LINKS)
+ROOM = _group({name: _SEARCH[name] for name in ("snap", "radius", "size")})
 
 
 def end(flag: str, noun: str, default: str, *, tiles: bool = False) -> Callable[[_Command], _Command]:
@@ -143,12 +156,13 @@ def end(flag: str, noun: str, default: str, *, tiles: bool = False) -> Callable[
         flag: {
             "type": values.PLACE,
             "multiple": True,
-            "help": f"A {noun}: a cell, a tile, a mark, a colour or a .geojson file. By default {default}.",
+            "help": f"A {noun}: a cell, a tile, a mark, a colour, or a file of sites. By default {default}.",
         },
         f"{flag}_xy": {"type": values.POINT, "multiple": True, "help": f"A {noun}, in the map's own coordinates."},
     }
     if flag == "from":
         table["lonlat"] = {"is_flag": True, "help": "The -xy options are longitude and latitude."}
+        table["name"] = {"metavar": "ATTRIBUTE", "help": "The attribute that names each shape of --from and --to."}
     if tiles:
         table[f"{flag}_tile"] = {"metavar": "X", "multiple": True, "help": f"Every cell with this tile is a {noun}."}
     return _group(table)
@@ -159,7 +173,9 @@ SOURCES = end("from", "source", "the tile @ or S", tiles=True)
 
 
 def out(formats: tuple[str, ...]) -> Callable[[_Command], _Command]:
-    return click.option("--out", type=values.NEW_FILE, metavar="FILE", help=f"Write {' '.join(formats)}.")
+    """--out, and the flags that say how to write any of its formats."""
+    table = {"out": {"type": values.FILE, "metavar": "FILE", "help": f"Write {' '.join(formats)}."}}
+    return _group(table | dict(_WRITING[each] for each in formats if each in _WRITING))
 
 
 def wrap_for(wrap: bool | tuple[bool, ...] | None, axes: int) -> bool | tuple[bool, ...] | None:
@@ -170,37 +186,55 @@ def wrap_for(wrap: bool | tuple[bool, ...] | None, axes: int) -> bool | tuple[bo
     return (False,) * (axes - len(wrap)) + wrap
 
 
-def _reading_options(options: Options) -> Options:
+def reading_options(options: Options) -> Options:
     return {name: options[name] for name in _READING if options[name] not in (None, ())}
 
 
-def load_map(map_file: str, options: Options, *, needs_walls: bool = True) -> tuple[Grid, Source]:
-    places = [*options.get("from", ()), *options.get("to", ())]
-    names = [place for place in places if isinstance(place, str) and not is_shapes_file(place)]
-    reading, is_volume = _reading_options(options), options.get("connectivity") in (6, 18, 26)
+def load_map(options: Options, *, needs_walls: bool = True, expects_volume: bool = False) -> Loaded:
+    map_file, places = options["map_file"], [*options.get("from", ()), *options.get("to", ())]
+    names = [place for place in places if isinstance(place, str) and not isinstance(place, SitesFile)]
+    reading, is_volume = reading_options(options), expects_volume or options.get("connectivity") in (6, 18, 26)
     wrap = reading.pop("wrap", None)  # which depends on how many axes the map turns out to have
-    grid, source = read(map_file, reading, needs_walls=needs_walls, names=names, expects_volume=is_volume)
+    loaded = read(map_file, reading, needs_walls=needs_walls, names=names, expects_volume=is_volume)
+    grid = loaded.grid
     if wrap is not None:
         with naming("standard input" if map_file == "-" else map_file):
             grid = with_moves(grid, None, wrap=wrap_for(wrap, len(grid.shape)))
-    source.companions += [place for place in places if isinstance(place, str) and is_shapes_file(place)]
-    if options["walls"] and data_of(grid).open_count == math.prod(grid.shape):
-        warnings.warn(f"--walls {brief(options['walls'])} matches no tile, so the map has no walls.", stacklevel=1)
-    return with_links(grid, options["link"], options["link_tile"]), source
+    if loaded.unknown and options.get("burn"):
+        loaded = replace(loaded, unburnt=grid)
+    for burn in options.get("burn", ()):
+        grid, loaded = burnt(grid, burn), replace(loaded, files=(*loaded.files, *files_of(burn.file)))
+    shapes = [file for place in places if isinstance(place, SitesFile) for file in files_of(place)]
+    return replace(loaded, grid=with_links(grid, options["link"], options["link_tile"]), files=(*loaded.files, *shapes))
+
+
+@contextlib.contextmanager
+def advising_chunks(map_file: str) -> Iterator[None]:
+    """Around a search that a cluster could do, since a store may fit in memory though its result doesn't."""
+    try:
+        yield
+    except TooLargeError as error:
+        if extension(map_file) == ".zarr":
+            error.args = (f"{error} Or search it in chunks, with --scheduler local.",)
+        raise
 
 
 def chosen_rules(options: Options) -> list[rules.Rule]:
     chosen: list[rules.Rule] = []
+    facing = options["facing"]
+    if facing and options["turn_cost"] is None and not (options["fewest_turns"] or options["runs"]):
+        raise InputError("--facing is for a rule that turns: add --turn-cost, --fewest-turns or --runs.")
     if options["breaks"] is not None:
         chosen.append(rules.WallBreaks(options["breaks"]))
     if options["keys"] or options["collect_all"]:
         chosen.append(rules.Keys(collect_all=options["collect_all"]))
     if options["turn_cost"] is not None:
-        chosen.append(rules.Turns(options["turn_cost"]))
+        chosen.append(rules.Turns(options["turn_cost"], facing))
     if options["fewest_turns"]:
-        chosen.append(rules.FewestTurns())
+        chosen.append(rules.FewestTurns(facing))
     if options["runs"]:
-        chosen.append(rules.Momentum(*options["runs"]))
+        least, most = options["runs"]
+        chosen.append(rules.Momentum(least, most, facing))
     if options["conveyors"] or options["one_way"]:
         chosen.append(rules.Conveyors(options["one_way"]))
     return chosen

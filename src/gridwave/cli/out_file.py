@@ -2,50 +2,70 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from gridwave.errors import FileError, InputError, printable
-from gridwave.formats.files import Source, extension
-from gridwave.formats.placement import Placement
-from gridwave.formats.saving import Target, check_format
-from gridwave.grid import Grid
-from gridwave.render.picture import PICTURE_FORMATS, Picture
+import gridwave as gw
+from gridwave.cli import flags
+from gridwave.errors import FileError, InputError, option, printable
+from gridwave.formats.files import extension
+from gridwave.formats.loading import Loaded
+from gridwave.formats.results.targets import Target, check_format
+from gridwave.formats.results.text_files import save_json
+from gridwave.render.picture import CONTOUR_FORMATS, PICTURE_FORMATS, Picture, drawn_contours
 from gridwave.render.scene import Scene
 
+_SAVING = {"contours": "contours", "crs": "out_crs", "variable": "out_variable"}  # save's options, and our flags
 
-def check_out(out: str | None, formats: tuple[str, ...], source: Source, axes: int = 2) -> None:
+
+class OutFile:
+    """`kind` is that of the result, in the table of what `save` writes. There is no `target` for a picture."""
+
+    @flags.in_messages(saving=True)
+    def __init__(self, given: dict[str, Any], loaded: Loaded, formats: tuple[str, ...], kind: str) -> None:
+        self.name, self.target, axes = given["out"], None, len(loaded.grid.shape)
+        check_out(self.name, formats, loaded.files, axes)
+        self._saving = {name: given[flag] for name, flag in _SAVING.items() if given.get(flag) is not None}
+        self.is_picture = bool(self.name) and extension(self.name) in PICTURE_FORMATS
+        self._contours = None
+        if "contours" in self._saving and extension(self.name or "") in CONTOUR_FORMATS:
+            self._contours = drawn_contours(self._saving.pop("contours"), "distance" if kind == "numbers" else kind)
+        if self.name and not self.is_picture:
+            self.target = Target(self.name, kind, axes, loaded.grid.frame, **self._saving)
+        elif name := next(iter(self._saving), None):
+            drawn = f".geojson, {', '.join(CONTOUR_FORMATS[:-1])} or {CONTOUR_FORMATS[-1]}"
+            needed = {"variable": ".zarr", "crs": ".geojson", "contours": drawn}[name]
+            raise InputError(f"{option(name)} says how to write a file. It needs --out FILE{needed}.")
+
+    @flags.in_messages(saving=True)
+    def save(self, scene: Scene, result: Any, **saving: Any) -> None:
+        if self.is_picture:
+            Picture(replace(scene, contours=self._contours)).save(self.name)
+        elif self.name:
+            gw.save(self.name, result, **self._saving, **saving)
+
+    def saves_facts(self, facts: dict[str, Any]) -> bool:
+        """Write what --json prints, if the file is for JSON, and say whether it is."""
+        if is_json := self.target is not None and self.target.format == ".json":
+            save_json(self.name, facts)
+        return is_json
+
+
+def check_out(out: str | None, formats: tuple[str, ...], inputs: Sequence[str], axes: int = 2) -> None:
     """Refuse, before any work is done, a file that can't be written or that the map was read from."""
     if out is None:
         return
     check_format(out, formats, axes)
-    for path in [source.path] * (source.data is None) + source.companions:
+    for path in inputs:
         inside = os.path.realpath(out).startswith(os.path.realpath(path) + os.sep)
         if inside or (os.path.exists(out) and os.path.exists(path) and os.path.samefile(out, path)):
             raise InputError(f"--out would write over the input, {printable(path)}. Choose another name.")
-    if source.path == "-" and _is_standard_input(out):
+    if "-" in inputs and _is_standard_input(out):
         raise InputError("--out would write over the input. Choose another name.")
     folder = os.path.dirname(out.rstrip("/" + os.sep))  # a store may be named with a slash at its end
     if not os.path.isdir(folder or "."):
         raise FileError(f"--out: there is no folder {printable(folder)}.")
-
-
-def saving_options(
-    out: str | None, given: dict[str, Any], grid: Grid, check: Callable[[Target], None] = Target.check_cells
-) -> dict[str, Any]:
-    """The options for `save`, checked before any work is done."""
-    names = {"contours": "contours", "out_crs": "crs", "out_variable": "variable"}
-    used = [name for name in names if given.get(name) is not None]
-    chosen = {names[name]: given[name] for name in used}
-    if out and extension(out) not in PICTURE_FORMATS:
-        target = Target(out, axes=len(grid.shape), **chosen)
-        target.check_axes()
-        check(target)
-        Placement(grid.frame, target.crs)  # which refuses a CRS that it can't reach
-    elif used:
-        kind = ".zarr" if used[0] == "out_variable" else ".geojson"
-        raise InputError(f"--{used[0].replace('_', '-')} says how to write a file. It needs --out FILE{kind}.")
-    return chosen
 
 
 def _is_standard_input(path: str) -> bool:
@@ -53,10 +73,3 @@ def _is_standard_input(path: str) -> bool:
         return os.path.samestat(os.stat(path), os.fstat(sys.stdin.fileno()))
     except OSError:
         return False
-
-
-def save_picture(out: str, scene: Scene) -> bool:
-    """Write the scene if `out` is a kind of picture, and say whether it is."""
-    if extension(out) in PICTURE_FORMATS:
-        Picture(scene).save(out)
-    return extension(out) in PICTURE_FORMATS

@@ -5,15 +5,14 @@ import math
 import os
 import sys
 import time
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from gridwave.formats.files import Source
-from gridwave.formats.tables import write_json
-from gridwave.grid import Grid
+from gridwave.errors import warn
+from gridwave.formats.loading import Loaded
+from gridwave.formats.results.text_files import write_json
 from gridwave.grid.arrays import shape_text
 from gridwave.grid.cells import Cell
 from gridwave.render.scene import Scene
@@ -26,13 +25,13 @@ _FRAMES, _PLAN_FRAMES = 60, 400
 
 
 def _terminal_size() -> os.terminal_size:
-    import shutil  # which loads every compression library
+    import shutil  # which start-up can do without
 
     return shutil.get_terminal_size()
 
 
-def title_of(source: Source) -> str:
-    return "standard input" if source.path == "-" else os.path.basename(source.path)
+def title_of(loaded: Loaded) -> str:
+    return "standard input" if loaded.files[0] == "-" else os.path.basename(loaded.files[0])
 
 
 def print_json(parts: dict[str, Any]) -> None:
@@ -43,13 +42,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def typed(cell: Iterable[int]) -> str:
-    """A cell as an option takes it."""
-    return ",".join(map(str, cell))
-
-
-def cell_form(grid: Grid) -> str:
-    return "R,C" if len(grid.shape) == 2 else "L,R,C"
+def report_none(noun: str, reason: str, as_json: bool) -> int:
+    """Say why there is no path or plan. Returns the exit status."""
+    if as_json:
+        print_json({"found": False, "reason": reason})
+    else:
+        print(f"No {noun}: {reason}.")
+    return 1
 
 
 def print_table(rows: list[list[str]]) -> None:
@@ -58,9 +57,11 @@ def print_table(rows: list[list[str]]) -> None:
         print("  ".join(map(str.rjust, cells, widths)))
 
 
-def print_reach(reached: int, open_cells: int | None, farthest: tuple[Cell, float] | None) -> None:
+def print_reach(
+    reached: int, open_cells: int | None, farthest: tuple[Cell, float] | None, word: str = "farthest"
+) -> None:
     among = f" of {open_cells:,} open" if open_cells is not None and reached <= open_cells else ""
-    far = f"; the farthest is {farthest[0]}, at {farthest[1]:.10g}" if farthest else ""
+    far = f"; the {word} is {farthest[0]}, at {farthest[1]:.10g}" if farthest else ""
     print(f"Reached {reached:,}{among} cells{far}")
 
 
@@ -95,19 +96,19 @@ def animate(scene: Scene) -> None:
     """Play the search, the wave or the plan in place, and leave the cursor where it began. Or else say why not."""
     remedy = "To watch it, add --out FILE.gif or FILE.html."
     if not sys.stdout.isatty():
-        warnings.warn(f"--animate plays only on a terminal. {remedy}", stacklevel=1)
+        warn(f"--animate plays only on a terminal. {remedy}")
         return
     columns, lines = _terminal_size()
     if scene.grid.shape[-2] < lines:  # if not, no wave need be spread to see that it won't fit
         scene = scene.with_wave(whole=False)
         if scene.field is None and scene.plan is None and scene.trace is None:
-            warnings.warn("--animate has no wave to play: a plain wave would not find this path.", stacklevel=1)
+            warn("--animate has no wave to play: a plain wave would not find this path.")
             return
         if fits(scene) and _frames_fit(scene, lines, columns):
             _play(scene)
             return
     room = f"{lines} lines of {columns} columns"
-    warnings.warn(f"--animate can't play, as the picture doesn't fit the terminal's {room}. {remedy}", stacklevel=1)
+    warn(f"--animate can't play, as the picture doesn't fit the terminal's {room}. {remedy}")
 
 
 def _frames_fit(scene: Scene, lines: int, columns: int) -> bool:

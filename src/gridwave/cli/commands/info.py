@@ -19,21 +19,22 @@ _MOST_TILES = 40
 @options.MAP
 @options.JSON
 @options.READING
-def command(map_file: str, as_json: bool, **given: Any) -> None:
+def command(as_json: bool, **given: Any) -> None:
     """Show what was understood of a map."""
-    grid, source = options.load_map(map_file, given)
+    loaded = options.load_map(given)
+    grid = loaded.grid
     costs, frame = data_of(grid).costs, grid.frame
     open_cells = data_of(grid).open_count
     # Unknown cells are counted apart, whether they block or not.
-    unknown_open = source.unknown if given["unknown"] == "free" else 0
+    unknown_open = loaded.unknown if given["unknown"] == "free" else 0
     counts = {
         "open": open_cells - unknown_open,
-        "walls": math.prod(grid.shape) - open_cells - source.unknown + unknown_open,
+        "walls": math.prod(grid.shape) - open_cells - loaded.unknown + unknown_open,
     }
     cost_range = [costs.least, costs.greatest] if costs and open_cells else None
     drawn = data_of(grid).tiles
     tiles = drawn.legend if drawn and drawn.is_text else None
-    facts: dict[str, Any] = {"format": source.format, "shape": grid.shape, **counts, "unknown": source.unknown}
+    facts: dict[str, Any] = {"format": loaded.format, "shape": grid.shape, **counts, "unknown": loaded.unknown}
     facts |= {"moves": grid.moves.kind or grid.moves.offsets, "cost": cost_range, "tiles": tiles}
     facts |= _steps(data_of(grid)) | ({"spacing": grid.spacing} if grid.spacing else {})
     if as_json:
@@ -45,7 +46,7 @@ def command(map_file: str, as_json: bool, **given: Any) -> None:
     axes = ("layers", "rows", "columns")[-len(grid.shape) :]
     facts["shape"] = " × ".join(f"{side} {axis}" for side, axis in zip(grid.shape, axes, strict=True))
     facts["spacing"] = grid.spacing and " × ".join(f"{size:.10g}" for size in grid.spacing)
-    facts["unknown"] = source.unknown and f"{source.unknown}, taken as {'open' if unknown_open else 'walls'}"
+    facts["unknown"] = loaded.unknown and f"{loaded.unknown}, taken as {'open' if unknown_open else 'walls'}"
     facts["cost"] = cost_range and costs and f"{cost_range[0]:.7g} to {cost_range[1]:.7g}, charge {costs.charge}"
     facts["tiles"] = tiles and " ".join(map(repr, tiles[:_MOST_TILES])) + " ..." * (len(tiles) > _MOST_TILES)
     facts["max_slope"] = None if facts["max_slope"] is None else f"at most {facts['max_slope']:g}"

@@ -6,10 +6,10 @@ import click
 import numpy as np
 
 import gridwave as gw
-from gridwave.cli import cluster, options, out_file, output, values
+from gridwave.cli import options, out_file, output, scenes, values
 from gridwave.errors import printable
-from gridwave.formats.descriptions import describe
-from gridwave.formats.saving import ARRAY_FORMATS
+from gridwave.formats.results.descriptions import describe
+from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import data_of
 from gridwave.grid.tiles import Tiles
@@ -17,7 +17,7 @@ from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
 from gridwave.runtime.slices import bands
 
-_FORMATS = ARRAY_FORMATS + PICTURE_FORMATS
+_FORMATS = FORMATS["regions"] + PICTURE_FORMATS
 _MOST_LISTED = 20
 
 
@@ -28,26 +28,24 @@ _MOST_LISTED = 20
 @click.option("--by-value", is_flag=True, help="Keep different tiles apart.")
 @options.WORKERS
 @options.out(_FORMATS)
-@options.OUT_CRS
-@options.OUT_VARIABLE
 @options.JSON
 @options.SCHEDULER
 @options.READING
-def command(map_file: str, out: str | None, as_json: bool, **given: Any) -> None:
+def command(as_json: bool, **given: Any) -> None:
     """Count and measure the connected regions of open cells."""
-    if given["scheduler"] or cluster.suits_regions(map_file, out, given):
-        cluster.regions(map_file, out, as_json, given)
+    if given["scheduler"]:
+        from gridwave.cli import cluster  # which loads Dask
+
+        cluster.regions(as_json, given)
         return
-    grid, source = options.load_map(map_file, given, needs_walls=not given["by_value"])
-    out_file.check_out(out, _FORMATS, source, len(grid.shape))
-    saving = out_file.saving_options(out, given, grid)
-    with output.progress_bar("Labelling") as progress:
+    loaded = options.load_map(given, needs_walls=not given["by_value"])
+    grid, out = loaded.grid, out_file.OutFile(given, loaded, _FORMATS, "regions")
+    with output.progress_bar("Labelling") as progress, options.advising_chunks(given["map_file"]):
         labelling = {name: given[name] for name in ("connectivity", "by_value", "workers")}
         regions = gw.label(grid, progress=progress, **labelling)
     regions = _enclosed(regions) if given["enclosed"] else regions
-    scene = Scene(grid, regions=regions, title=output.title_of(source))
-    if out and not out_file.save_picture(out, scene):
-        gw.save(out, regions, **saving)
+    scene = scenes.of_file(Scene(grid, regions=regions), loaded, given)
+    out.save(scene, regions)
     if as_json:
         output.print_json(describe(regions))
         return
@@ -61,16 +59,21 @@ def _enclosed(regions: gw.Regions) -> gw.Regions:
     renumbered, labels = np.cumsum(kept) * kept, allocate(regions.labels.shape, np.int32, "The labels")
     for rows in bands(labels.shape):
         labels[rows] = renumbered[regions.labels[rows]]
-    return gw.Regions(labels, int(kept.sum()), regions._wrap, regions._frame)
+    return gw.Regions(regions.space, labels, int(kept.sum()))
 
 
 def _print_table(regions: gw.Regions, tiles: Tiles | None) -> None:
     box = ["top", "left", "bottom", "right"]
     if regions.labels.ndim == 3:
         box = ["front", *box[:2], "back", *box[2:]]
-    rows = [["label", "area", *box, "centroid", "border", *["tile"] * bool(tiles)]]
-    for index in np.argsort(-regions.areas, kind="stable")[:_MOST_LISTED].tolist():
-        numbers = map(str, [index + 1, regions.areas[index], *regions.boxes[index]])
+    frame, size = regions.space.frame, "volume" if regions.labels.ndim == 3 else "area"
+    is_measured = frame is not None and frame.measured
+    rows = [
+        ["label", *([size, "cells"] if is_measured else ["area"]), *box, "centroid", "border", *["tile"] * bool(tiles)]
+    ]
+    for index in np.argsort(-regions.sizes, kind="stable")[:_MOST_LISTED].tolist():
+        sizes = [np.format_float_positional(regions.sizes[index], 6, fractional=False, trim="-")] * is_measured
+        numbers = map(str, [index + 1, *sizes, regions.areas[index], *regions.boxes[index]])
         centroid = ", ".join(f"{part:.1f}" for part in regions.centroids[index])
         rows.append([*numbers, centroid, "yes" if regions.touches_border[index] else "no"])
         if tiles:

@@ -7,34 +7,38 @@ from typing import Any
 import click
 
 import gridwave as gw
-from gridwave.cli import ends, options, output, values
+from gridwave.cli import options, output, values
 from gridwave.errors import InputError, printable
-from gridwave.formats.files import extension
-from gridwave.formats.movingai import Query, read_scenario
+from gridwave.formats.text.moving_ai import Query, read_scenario
 from gridwave.runtime.slices import Reporter
-from gridwave.search.methods import METHODS
+from gridwave.search.choosing.methods import METHODS
 
 _ALLOWANCE = 0.01  # some scenarios give lengths to two decimals
 _MOST_LISTED = 10
-_SCENARIO_FOR = {".map": ".scen", ".3dmap": ".3dscen"}
 
 
 @click.command("scen")
 @click.argument("scenario", metavar="FILE.scen", type=values.FILE)
 @click.option("--map", "map_file", type=values.FILE, help="By default, it lies beside the scenario.")
 @click.option("--method", type=click.Choice(["auto", *METHODS]), default="auto", help="Each is exact.")
+@click.option("--prepare", is_flag=True, help="Find landmarks first, which make paths quicker.")
 @options.JSON
-def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> int:
+@options.READING
+def command(scenario: str, map_file: str | None, method: str, prepare: bool, as_json: bool, **given: Any) -> int:
     """Run a Moving AI scenario, a .scen or a .3dscen, and check each length."""
-    queries = read_queries(scenario, map_file)
-    seconds, wrong = 0.0, []
+    queries = read_scenario(scenario, map_file)
+    seconds, preparing, wrong = 0.0, 0.0, []
     grids: dict[Path, gw.Grid] = {}
     with output.progress_bar("Solving", patience=0) as progress:
         reporter = Reporter(progress, len(queries))
         for index, query in enumerate(queries):
             reporter.update(index)
             if query.map_file not in grids:
-                grids = {query.map_file: gw.load(query.map_file)}
+                loaded = options.load_map(given | {"map_file": query.map_file}, expects_volume=len(query.start) == 3)
+                check_fit(scenario, query, loaded.grid)  # before the wait
+                began = time.perf_counter()
+                grids = {query.map_file: gw.prepare(loaded.grid) if prepare else loaded.grid}
+                preparing += time.perf_counter() - began
             grid = grids[query.map_file]
             check_fit(scenario, query, grid)
             began = time.perf_counter()
@@ -44,18 +48,14 @@ def command(scenario: str, map_file: str | None, method: str, as_json: bool) -> 
                 wrong.append(_mismatch(grid, query, path))
     each = seconds / len(queries)
     if as_json:
-        output.print_json({"queries": len(queries), "seconds_per_query": each, "mismatches": wrong})
+        times = {"seconds_per_query": each} | ({"seconds_to_prepare": preparing} if prepare else {})
+        output.print_json({"queries": len(queries), **times, "mismatches": wrong})
     else:
         for mismatch in wrong[:_MOST_LISTED]:
             print(f"line {mismatch['line']}: expected {mismatch['expected']:.10g}, but {mismatch['reason']}")
-        print(f"{len(queries) - len(wrong):,} of {len(queries):,} lengths match; {each * 1e6:,.1f} µs per query")
+        after = f", after {preparing * 1e3:,.1f} ms to prepare" if prepare else ""
+        print(f"{len(queries) - len(wrong):,} of {len(queries):,} lengths match; {each * 1e6:,.1f} µs per query{after}")
     return 1 if wrong else 0
-
-
-def read_queries(scenario: str, map_file: str | None) -> list[Query]:
-    if kind := _SCENARIO_FOR.get(extension(scenario)):
-        raise InputError(f"{printable(scenario)} is a map. Give its scenario, a {kind} file.")
-    return read_scenario(scenario, map_file)
 
 
 def check_fit(scenario: str, query: Query, grid: gw.Grid) -> None:
@@ -75,7 +75,7 @@ def check_fit(scenario: str, query: Query, grid: gw.Grid) -> None:
 def _mismatch(grid: gw.Grid, query: Query, path: gw.Path | None) -> dict[str, Any]:
     reason = f"found {path.cost:.10g}" if path else "there is no path"
     for name, cell in (("goal", query.goal), ("start", query.start)):
-        if not ends.is_open(grid, cell):
+        if not grid.passable[cell]:
             reason = f"the {name} {cell} is on a wall: the scenario may be stale"
     return {
         "line": query.line,
