@@ -26,8 +26,12 @@ def against_tcod(name, mask, sources, moves, diagonal, least, goal=None):
 def field():
     """One source, 4 moves"""
     kinds = maps.four_kinds().items()
-    ratios = [against_tcod(name, mask, maps.centre(mask), 4, None, 6, 10) for name, mask in kinds]
-    overall(ratios, 40, 55)
+    ratios = [against_tcod(name, mask, maps.centre(mask), 4, None, 12) for name, mask in kinds]
+    overall(ratios, 60, 100)
+    winding = np.ones(maps.SHAPE, bool)
+    winding[12::24, :-11] = winding[24::24, 11:] = False
+    for name, mask in {"38% walls": maps.noise() > 0.38, "a wide serpentine": winding}.items():  # the worst for layers
+        against_tcod(name, mask, maps.centre(mask), 4, None, 6)
 
 
 def other_fields():

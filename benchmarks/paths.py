@@ -11,7 +11,7 @@ from harness import compare, duration, judge, overall, race
 from w9_pathfinding import envs, pf
 
 import gridwave as gw
-from gridwave.formats.movingai import read_scenario
+from gridwave.formats.text.moving_ai import read_scenario
 
 QUERIES = 200  # from each scenario, evenly spaced
 
@@ -54,6 +54,52 @@ def path():
             compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=4, goal=12, rounds=3, calls=len(ends))
         )
     overall(ratios, 45, 60)
+
+
+def prepared_path():
+    """The same on prepared grids"""
+    ratios = []
+    for name, grid, queries, finder in scenarios():
+        ends, prepared = [(query.start, query.goal) for query in queries], gw.prepare(grid)
+
+        def ours(grid=prepared):
+            return [gw.shortest_path(grid, start, goal).cost for start, goal in ends]
+
+        assert np.allclose(ours(), [query.length for query in queries], rtol=0, atol=0.01)
+        ratios.append(compare(name, ours, {"w9 A*": w9_paths(finder, ends)}, least=15, rounds=3, calls=len(ends)))
+        after, before = race(ours, functools.partial(ours, grid))
+        judge("  over the unprepared grid", before / after, least=0.95)  # no slower, but for noise
+    overall(ratios, 100)
+
+
+def prepared_in_vain():
+    """Octile paths where landmarks don't pay: prepared over unprepared"""
+    rng = np.random.default_rng(maps.SEED)
+    for name, walls, reach in (("open ground", 0, 250), ("0.1% walls", 0.001, 250), ("10% walls, near goals", 0.1, 20)):
+        grid = gw.Grid(maps.noise((1024, 1024)) >= walls, moves="octile")
+        starts = rng.integers(reach, 1024 - reach, (1000, 2))
+        goals = starts + rng.integers(-reach, reach, starts.shape)
+        ends = list(zip(map(tuple, starts.tolist()), map(tuple, goals.tolist()), strict=True))
+
+        def costs(grid):
+            return [path.cost for pair in ends if (path := gw.shortest_path(grid, *pair))]
+
+        calls = [functools.partial(costs, each) for each in (grid, gw.prepare(grid))]
+        assert np.allclose(*(call() for call in calls))
+        before, after = race(*calls, rounds=15)
+        judge(name, before / after, least=0.95, detail=f"{duration(after / len(ends))} a path")
+
+
+def smooth():
+    """Smoothing each of those paths, as a multiple of the time to find it"""
+    for name, grid, queries, _ in scenarios():
+
+        def search():
+            return [gw.shortest_path(grid, query.start, query.goal) for query in queries]
+
+        found = search()
+        ours, searching = race(lambda: [gw.smooth(grid, path) for path in found], search, rounds=3)
+        judge(name, ours / searching, most=3, detail=f"{duration(ours / len(found))} a path")
 
 
 def edit():
@@ -154,3 +200,16 @@ def batch():
             goal=1.6,
             detail=f"{duration(two)} against {duration(one)}",
         )
+
+
+def weighted_path():
+    """shortest_path on 1024² cells that cost from 1 to 4, against exact A*: with weight=3, and with too little."""
+    grid = gw.Grid.from_cost(np.random.default_rng(28).uniform(1, 4, (1024, 1024)))
+
+    def search(weight):
+        return lambda: gw.shortest_path(grid, (0, 0), (1023, 1023), method="astar", weight=weight)
+
+    assert search(3)().cost <= 3 * search(1)().cost
+    compare("corner to corner", search(3), {"exact A*": search(1)}, least=10)
+    slight, exact = race(search(1.2), search(1))
+    judge("weight=1.2's time over exact A*'s", slight / exact, most=4, detail=f"{duration(slight)}, {duration(exact)}")

@@ -89,8 +89,12 @@ def textbook_turns(is_open, start, goal, cost):
 class Steering(gw.rules.Rule):
     """`Turns` as a user would write it, of which the search knows nothing beforehand."""
 
+    def __init__(self, cost):
+        self.cost = cost
+
     def step(self, state, move):
-        return gw.rules.Step(move.offset, extra=0 if state is None else 1 - int(np.dot(state, move.offset)))
+        quarters = 0 if state is None else 1 - int(np.dot(state, move.offset))
+        return gw.rules.Step(move.offset, extra=self.cost * quarters)
 
 
 def across_caves(share=1):
@@ -108,15 +112,43 @@ def turns():
         return partial(gw.shortest_path, gw.Grid(mask), start, goal, rules=rule)
 
     mask, start, goal = across_caves()
-    for name, rule, cost, bar in (
-        ("Turns(1)", gw.rules.Turns(1), 1, {"least": 60}),
-        ("Turns(1000)", gw.rules.Turns(1000), 1000, {"goal": 60}),
-        ("a user's rule for turns", Steering(), 1, {"least": 60}),
+    for name, rule, cost in (
+        ("Turns(1)", gw.rules.Turns(1), 1),
+        ("Turns(1000)", gw.rules.Turns(1000), 1000),
+        ("a user's rule for turns", Steering(1), 1),
+        ("a user's rule for dear turns", Steering(1000), 1000),
     ):
         ours, plain = call_at(rule, 1), partial(textbook_turns, mask.tolist(), start, goal, cost)
         assert ours().cost == plain()
-        compare(name, ours, {"plain Python": plain}, rounds=2, **bar)
+        compare(name, ours, {"plain Python": plain}, least=60, rounds=3)
         growth(partial(call_at, rule))
+
+
+class Car(gw.rules.Rule):
+    """Turns only after three moves, and must within ten. It reads no tile, but doesn't say so."""
+
+    def __init__(self, cost):
+        self.cost = cost
+
+    def step(self, state, move):
+        heading, run = state or (move.offset, 0)
+        if heading == move.offset:
+            return gw.rules.Step((heading, run + 1)) if run < 10 else None
+        is_reversing = heading == (-move.offset[0], -move.offset[1])
+        return None if run < 3 or is_reversing else gw.rules.Step((move.offset, 1), extra=self.cost)
+
+
+def unread_tiles():
+    """A user's rule of 41 states that reads no tile, on 300 × 400 caves with tiles, against the bare mask"""
+    mask, start, goal = across_caves()
+    for kinds, cost in itertools.product((4, 100), (1, 0)):
+        tiles = mask * np.random.default_rng(maps.SEED).integers(1, kinds, mask.shape)
+        tiled, bare = (
+            partial(gw.shortest_path, grid, start, goal, rules=Car(cost))
+            for grid in (gw.Grid.from_tiles(tiles, walls=[0]), gw.Grid(mask))
+        )
+        assert tiled().cost == bare().cost
+        judge_against(f"{kinds} tiles, turns that cost {cost}", tiled, bare, most=1.5)
 
 
 def many_breaks():
@@ -229,4 +261,4 @@ def endless_states():
         judge(name, *race(partial(refuse, rule), rounds=1), unit=" s")
 
 
-ROWS = [many_keys, turns, many_breaks, short_paths, many_tiles, free_ground, endless_states]
+ROWS = [many_keys, turns, unread_tiles, many_breaks, short_paths, many_tiles, free_ground, endless_states]

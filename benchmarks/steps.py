@@ -84,13 +84,33 @@ def priced_moves():
     over("a table of move costs, built first", lambda: gw.distance_field(windy, SOURCE), lambda: field("octile"), None)
 
 
+def with_random_fences(rng, share, one_way=False):
+    grid = gw.Grid(np.ones(maps.SHAPE, bool))
+    for side in ((0, 1), (1, 0)):
+        for is_backward in range(1 + one_way):
+            cells = np.argwhere(rng.random(np.subtract(maps.SHAPE, side)) < share)
+            grid = grid.with_fences(*((cells + side, cells) if is_backward else (cells, cells + side)), one_way=one_way)
+    return grid
+
+
+def fenced_paths():
+    """Paths with 4 moves between 40 random pairs, grids built first, against their time among 25% walls"""
+    rng, walled = np.random.default_rng(maps.SEED), gw.Grid(maps.noise() > 0.25)
+    for name, one_way in (("fences on 30% of the sides", False), ("one-way fences on 30% of the moves", True)):
+        fenced, hub = with_random_fences(rng, 0.3, one_way), maps.centre(walled.passable)
+        joined = [gw.distance_field(fenced, hub, toward=toward).reached for toward in (False, True)]
+        pairs = rng.choice(np.argwhere(gw.distance_field(walled, hub).reached & joined[0] & joined[1]), (40, 2))
+        pairs = [tuple(map(tuple, pair)) for pair in pairs.tolist()]
+        for pair in pairs[:5]:
+            assert gw.shortest_path(fenced, *pair).cost == gw.shortest_path(fenced, *pair, method="bfs").cost
+        ours, plain = (lambda on=on: [gw.shortest_path(on, *pair) for pair in pairs] for on in (fenced, walled))
+        over(name, ours, plain, 3)
+
+
 def fences_and_links():
     """Fields of steps, grids built first, against the time of one among 25% walls"""
     rng, scattered = np.random.default_rng(maps.SEED), maps.noise() > 0.25
-    walled, fenced, source = gw.Grid(scattered), gw.Grid(np.ones(maps.SHAPE, bool)), maps.centre(scattered)
-    for side in ((0, 1), (1, 0)):
-        cells = np.argwhere(rng.random(np.subtract(maps.SHAPE, side)) < 1 / 3)
-        fenced = fenced.with_fences(cells, cells + side)
+    walled, fenced, source = gw.Grid(scattered), with_random_fences(rng, 1 / 3), maps.centre(scattered)
     ends = rng.choice(maps.mainland(scattered), (2, 12))
     grids = {"a dozen links": walled.with_links(*ends), "a dozen links, at 25 each": walled.with_links(*ends, 25)}
     for (name, grid), moves in itertools.product((grids | {"fences on a third of the sides": fenced}).items(), (4, 8)):

@@ -1,18 +1,21 @@
-"""Volumes, against dijkstra3d, cc3d, edt and w9."""
+"""Volumes, against dijkstra3d, cc3d, edt, scikit-fmm and w9."""
 
 import functools
+import tracemalloc
 
 import cc3d
 import dijkstra3d
 import edt
 import maps
 import numpy as np
-from harness import compare, race
+import skfmm
+from harness import compare, duration, judge, race
 from scipy import ndimage
 from w9_pathfinding import envs, pf
 
 import gridwave as gw
-from gridwave.search import plan
+from gridwave.search.choosing.choice import general
+from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import graph_of
 
@@ -50,6 +53,33 @@ def volume_costs():
             compare(f"{name}, {count} moves", ours, {"dijkstra3d": theirs}, least=bar, rounds=3)
 
 
+def volume_any_direction():
+    """Eikonal fields at about 120³, from the array, against second-order fast marching."""
+    shape, source = (119, 123, 121), (59, 61, 60)
+    smooth, front = maps.terrain(shape), np.ones(shape)
+    front[source] = 0
+    cases = [("smooth", smooth, "enter", 8), ("smooth, by the mean", smooth, "mean", None)]
+    for name, cost, charge, bar in [*cases, ("white noise", 1 + 99 * maps.noise(shape), "enter", None)]:
+        speed = 1 / cost
+
+        def ours():
+            return gw.distance_field(gw.Grid.from_cost(cost, moves="any", charge=charge), source).distance
+
+        def theirs():
+            return skfmm.travel_time(front, speed)
+
+        if cost is smooth:
+            assert np.abs(ours() - theirs()).mean() < 0.03 * ours().mean()
+        else:  # on which the two schemes price a step differently
+            by_moves = gw.distance_field(gw.Grid.from_cost(cost, moves=gw.Moves(26, metric="length")), source)
+            assert (ours() <= by_moves.distance * (1 + 2e-9)).all()
+        compare(name, ours, {"scikit-fmm": theirs}, least=bar, rounds=2)
+        tracemalloc.start()  # NumPy reports its arrays there, and the kernel's own memory is about 1% of them
+        size = ours().nbytes
+        judge("  peak memory, over the field's", tracemalloc.get_traced_memory()[1] / size, most=3)
+        tracemalloc.stop()
+
+
 def volume_steps():
     """Fields of steps, from the array."""
     noisy = maps.noise(SHAPE) > 0.6
@@ -73,13 +103,26 @@ def volume_corners():
     for metric in ("steps", "length"):
         grid = gw.Grid(mask, moves=gw.Moves(26, metric=metric))
         query = FieldQuery(graph_of(grid, None), np.array([source]))
-        general = plan.general(plan.Job.FIELD).solve
+        by_successors = general(Job.FIELD).solve
         compare(
             f"caves, by {metric}",
             lambda: gw.distance_field(grid, source),
-            {"Dijkstra": lambda: general(query)},
+            {"Dijkstra": lambda: by_successors(query)},
             rounds=2,
         )
+
+
+def volume_corner_steps():
+    """Fields of steps that cut no corner, as a multiple of their time with corners cut."""
+    noisy = maps.noise(SHAPE) > 0.1
+    for name, mask, source in (("caves", *caves()), ("10% walls", noisy, maps.centre(noisy))):
+        for count in (18, 26):
+            grids = [gw.Grid(mask, moves=moves) for moves in (gw.Moves(count), cutting(count))]
+            expected = general(Job.FIELD).solve(FieldQuery(graph_of(grids[0], None), np.array([source])))
+            found = gw.distance_field(grids[0], source).distance
+            np.testing.assert_array_equal(found, np.where(np.isfinite(expected), expected, -1))
+            ours, cut = race(*(functools.partial(gw.distance_field, grid, source) for grid in grids))
+            judge(f"{name}, {count} moves", ours / cut, most=2, detail=f"{duration(ours)} against {duration(cut)}")
 
 
 def volume_regions():

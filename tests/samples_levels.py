@@ -55,8 +55,14 @@ _SHAPES = objects(
     '<object type="b" x="9" y="9"><polygon points="0,0 30,0 9,20"/></object>'
     '<object x="3" y="3"><polyline points="0,0 40,9"/></object><object name="c" gid="1" x="16" y="16"/>'
 )
-_TILES = tileset(tile(0, physics(prop("solid", "true"))) + tile(1, prop("effort", 2, "int")))
-_BODY = _TILES + layer("1,2,0,0,2,1", attributes='offsetx="16"') + _SHAPES
+_COLLIDER = '<tile id="2"><objectgroup><object x="1" y="1" width="14" height="14"/></objectgroup></tile>'
+_TILES = tileset(
+    '<tileoffset x="1" y="0"/>'
+    + _COLLIDER
+    + tile(0, physics(prop("solid", "true")))
+    + tile(1, prop("effort", 2, "int"))
+)
+_BODY = _TILES + layer("1,2,0,3,2,1", attributes='offsetx="16"') + _SHAPES
 _OPTIONS = {"layer": "things", "property": "physics.solid", "costs": "effort"}
 _HEXAGONS = 'orientation="hexagonal" tilewidth="16" tileheight="16" hexsidelength="8"'
 

@@ -1,6 +1,7 @@
 """Small volumes, for the tests of their readers and for the fuzz tests."""
 
 import io
+import struct
 
 import numpy as np
 import tifffile
@@ -20,7 +21,14 @@ IMAGEJ = tiff(COSTS, imagej=True, resolution=(4, 2), metadata={"axes": "ZYX", "s
 _SIZES = {"PhysicalSizeZ": 3000, "PhysicalSizeZUnit": "nm", "PhysicalSizeY": 0.5, "PhysicalSizeX": 0.25}
 OME = tiff(COSTS, ome=True, compression="zlib", metadata={"axes": "ZYX", "UUID": "0" * 32, **_SIZES})
 
+NRRD = b"NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\nspacings: 1 2 3\nencoding: raw\n\n" + bytes(range(8))
+META = b"NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\nElementDataFile = LOCAL\n" + bytes(range(8))
+NIFTI = struct.pack("<i36x8h14x2h2x9f232x4s4x", 348, 3, 2, 2, 2, 1, 1, 1, 1, 16, 32, *[1] * 8, 352, b"n+1") + bytes(32)
+
 FUZZED = {
+    "scan.nrrd": (NRRD, {"walls": 0, "costs": 1}),
+    "scan.mha": (META, {"walls": 0, "costs": 1}),
+    "scan.nii": (NIFTI, {"costs": "values"}),
     "cave.3dmap": (VOXELS, {}),
     "cave.3dscen": (SCENARIO, {}),
     "layers.json": ('{"values": [[[1, null]], [[2, 3]]]}', {"stack": True, "costs": "values"}),

@@ -1,6 +1,7 @@
 """The docs' Python runs as doctests. Here run their shell commands and the scripts in examples/."""
 
 import inspect
+import pydoc
 import re
 import runpy
 import shlex
@@ -54,13 +55,23 @@ def test_the_readmes_picture_can_be_redrawn(monkeypatch):
         assert new.size == kept.size
 
 
+@pytest.mark.usefixtures("scratch")
+def test_the_table_of_errors_is_what_its_script_measures(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["true_distance.py"])
+    runpy.run_path("examples/true_distance.py")
+    page = (ROOT / "docs" / "any-direction.md").read_text("utf-8")
+    rows = re.findall(r"moves=(\S+) +worst (\S+), mean (\S+), area (\S+)", capsys.readouterr().out)
+    assert len(rows) == 5
+    assert [row for row in rows if "| `{}` | {} | {} | {} |".format(*row) not in page] == []
+
+
 def test_the_references_name_everything():
     api, options = ((ROOT / "docs" / name).read_text("utf-8") for name in ("api.md", "cli.md"))
     assert [name for name in gw.__all__ + gw.rules.__all__ if not re.search(rf"\b{name}\b", api)] == []
     functions = [getattr(gw, name) for name in gw.__all__ if inspect.isfunction(getattr(gw, name))]
     assert [name for function in functions for name in inspect.signature(function).parameters if name not in api] == []
-    context = click.Context(cli.commands)
-    commands = [cli.commands.get_command(context, name) for name in cli.commands.list_commands(context)]
+    context = click.Context(cli.group)
+    commands = [cli.group.get_command(context, name) for name in cli.group.list_commands(context)]
     flags = {option.opts[0] for command in commands for option in command.params if isinstance(option, click.Option)}
     assert [flag for flag in flags if not re.search(rf"{flag}\b", options)] == []
 
@@ -69,3 +80,12 @@ def test_the_references_name_everything():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("package", ["gridwave", "gridwave.rules", "gridwave.reference", "gridwave.distributed"])
+def test_help_shows_types_by_their_names(package):
+    module = pytest.importorskip(package)
+    for name in module.__all__:
+        text = pydoc.plain(pydoc.render_doc(getattr(module, name)))
+        assert "numpy._typing" not in text, name
+        assert max(map(len, text.splitlines())) < 500, name

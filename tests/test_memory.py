@@ -5,6 +5,7 @@ import pickle
 import re
 import subprocess
 import sys
+import types
 import weakref
 
 import numpy as np
@@ -64,6 +65,22 @@ print(-resident_after(200) + resident_after(1000))
     assert int(growth) < 400_000
 
 
+def test_a_small_job_starts_no_thread_and_asks_the_system_nothing():
+    loaded = python("""
+import sys, numpy as np, gridwave as gw
+grid = gw.Grid.from_cost(np.arange(1.0, 401).reshape(20, 20))
+gw.shortest_path(grid, (0, 0), (9, 9)), gw.label(grid), gw.distance_field(grid, [(0, 0), (5, 5)], initial=[2, 1])
+print(*sys.modules)
+""")
+    assert not {"psutil", "concurrent.futures"} & set(loaded.split())
+
+
+def test_the_systems_free_memory_counts(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: types.SimpleNamespace(available=20_000_000))
+    with pytest.raises(MemoryError, match="20 MB is available"):
+        gw.distance_field(np.broadcast_to(True, (3000, 3000)), (0, 0))
+
+
 @pytest.mark.parametrize(
     ("groups", "files"),
     [
@@ -87,12 +104,12 @@ def test_a_containers_limit_counts(tmp_path, groups, files):
 
 
 def test_an_estimate_is_itemised_and_follows_its_options():
-    plain = gw.estimate((1000, 3000), "field")
+    plain = gw.estimate((1000, 3000), "field", moves=8)
     assert 12e6 < plain.typical <= plain.worst
     assert "distances" in str(plain)
-    assert gw.estimate((1000, 3000), "field", dtype="int16").typical == plain.typical - 6_000_000
+    assert gw.estimate((1000, 3000), "field", moves=8, dtype="int16").typical == plain.typical - 6_000_000
     for options in ({"costs": True}, {"states": 9}, {"moves": "octile"}):
-        assert gw.estimate((1000, 3000), "field", **options).typical > plain.typical
+        assert gw.estimate((1000, 3000), "field", **{"moves": 8} | options).typical > plain.typical
 
 
 def test_a_grid_of_more_than_two_billion_cells():

@@ -74,8 +74,7 @@ def test_a_list_that_holds_itself_and_text_that_a_terminal_would_obey():
 
 
 def test_a_warning_names_the_line_that_called_gridwave():
-    frame = gw.Frame((1, 0, 0, 0, -1, 9e6), crs="EPSG:3857")
-    for build in (lambda: gw.Grid([[True]], frame=frame), lambda: gw.Grid.from_tiles(["."], frame=frame)):
-        with pytest.warns(UserWarning, match="projection") as caught:
+    for build in (lambda: gw.parse("..", costs={"~": 2}), lambda: gw.Grid.from_tiles(["."], costs={"~": 2})):
+        with pytest.warns(UserWarning, match="no cell") as caught:
             build()
         assert caught[0].filename == __file__

@@ -31,6 +31,6 @@ def test_a_background_that_a_mask_cannot_hold_leaves_every_cell_in_the_foregroun
 
 def test_unused_costs_are_named_on_a_level_and_on_friction(examples):
     with pytest.warns(UserWarning, match="costs names 99"):
-        gw.load(examples / "level.tmx", property="collides", costs={99: 2})
+        gw.load(examples / "level.tmx", property="collides", costs={99: 2, "other": 1})
     with pytest.warns(UserWarning, match="costs names 99"):
-        gw.load(examples / "hill.asc", friction=examples / "cover.asc", costs={99: 2})
+        gw.load(examples / "hill.asc", friction=examples / "cover.asc", costs={99: 2, "other": 1})
