@@ -65,8 +65,10 @@ packages: $(VENV)/has-dev
 bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
-pictures: $(VENV)/has-core
+pictures: $(VENV)/has-dev
+	$(BIN)/python examples/playground.py docs/playground.png
 	$(BIN)/python examples/caves.py docs/caves.png
+	$(BIN)/python examples/true_distance.py docs/true_distance.png
 	$(BIN)/gridwave compare examples/courtyard.txt --moves octile --out docs/methods.png
 
 clean:
