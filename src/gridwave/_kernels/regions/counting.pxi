@@ -245,5 +245,6 @@ cdef inline int enqueue(Buffer* queue, int64_t place) except -1 nogil:
 
 
 cdef inline int64_t dequeue(Buffer* queue) noexcept nogil:
+    cdef int64_t first = (<int64_t*>queue.head)[0]
     queue.head += sizeof(int64_t)
-    return (<int64_t*>queue.head)[-1]
+    return first
