@@ -7,12 +7,12 @@
 cimport cython
 cimport numpy as cnp
 from libc.math cimport INFINITY
-from libc.stdint cimport int16_t, int32_t, int64_t, int8_t, uint32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, int8_t
 from libc.stdlib cimport llabs
 
 from gridwave._kernels.core cimport (
-    Edge, FIRST_MOVE, Graph, Kernel, MAX_MOVES, Moves, Terrain, UNSEEN, around, cell_cost, data_of, heed_signals,
-    in_stack, layer_of, length_of, lowest_bit, parity, prefetch, step_cost, successors, trail_of, walk_back,
+    Edge, FIRST_MOVE, Graph, MAX_MOVES, ROOT, Terrain, UNSEEN, data_of, heed_signals, in_stack, layer_of, length_of,
+    parity, prefetch, successors, trail_of, walk_back,
 )
 
 
@@ -105,53 +105,13 @@ cdef inline const Edge* edge_down(const Hill* hill, int64_t row, int64_t col, Ed
 
 
 cdef int mark_down(void* hill, int64_t row, int64_t col) noexcept nogil:
-    """A cell's mark, as in core/trail.pxd. The source is left unseen, which ends a trail as well."""
+    """A cell's mark, as in core/trail.pxd."""
     cdef Edge[MAX_MOVES] edges
     cdef const Edge* edge = edge_down(<Hill*>hill, row, col, edges)
     cdef const Terrain* terrain = (<Hill*>hill).opposite
     if edge == NULL:
-        return UNSEEN
+        return UNSEEN if distance_at(&(<Hill*>hill).field, row, col) == INFINITY else ROOT
     return FIRST_MOVE + terrain.moves.undo[parity(terrain.moves, row, col)][edge.move]
-
-
-ctypedef fused ExactDistance:
-    int32_t
-    double
-
-
-cdef void mark_row_down(
-    const Hill* hill, const ExactDistance* field, int64_t row, int64_t first, int64_t stop, uint8_t* marks
-) noexcept nogil:
-    """As `mark_down`, along a row of a plain map. Cells side by side choose alike, so here branches are foreseen."""
-    cdef Terrain terrain = hill.opposite[0]  # a copy, which writing a mark can't change
-    cdef const Moves* moves = terrain.moves
-    cdef int64_t col, at, to_row, to_col, lines, fewest, source_row = hill.row, source_col = hill.col
-    cdef int move, best, line
-    cdef uint32_t mask
-    cdef ExactDistance here, there
-    cdef double own, cost, total, least, dearest
-    for col in range(first, stop):
-        at, line = row * terrain.cols + col, parity(moves, row, col)
-        here, best, least, dearest, fewest = field[at], -1, INFINITY, 0, 0
-        if here < 0 if ExactDistance is int32_t else here == INFINITY:
-            continue
-        mask, own = moves.legal[line][around(terrain.open, row, col)], cell_cost(&terrain, row, col)
-        while mask:
-            move = lowest_bit(mask)
-            mask &= mask - 1
-            to_row, to_col = row + moves.down[line][move], col + moves.right[line][move]
-            there = field[to_row * terrain.cols + to_col]
-            if there >= here or (ExactDistance is int32_t and there < 0):
-                continue
-            cost = step_cost(&terrain, row, move, own, cell_cost(&terrain, to_row, to_col))
-            total = there + cost
-            if total > least:
-                continue
-            lines = llabs(to_row - source_row) + llabs(to_col - source_col)
-            if total < least or cost > dearest or cost == dearest and lines <= fewest:
-                best, least, dearest, fewest = move, total, cost, lines
-        if least != INFINITY:
-            marks[at] = FIRST_MOVE + moves.undo[line][best]
 
 
 @cython.final
@@ -193,42 +153,3 @@ cdef class Downhill:
                 if edge != NULL:
                     cell[0], cell[1] = edge.row, edge.col
                 cell += 2
-
-
-@cython.final
-cdef class DownhillTree(Kernel):
-    """Fills `parents` (zeroed bytes) with every cell's mark."""
-
-    cdef Downhill downhill
-    cdef cnp.ndarray owner
-    cdef uint8_t* parents
-    cdef int64_t row, col
-
-    def __init__(self, Downhill downhill, cnp.ndarray parents):
-        self.downhill = downhill
-        self.owner = parents
-        self.parents = <uint8_t*>data_of(parents)
-
-    cdef int run(self, int64_t until) except -1 nogil:
-        cdef Hill* hill = &self.downhill.hill
-        cdef const Moves* moves = hill.opposite.moves
-        cdef bint is_plain = hill.opposite.is_plain and moves.compact and not (
-            moves.is_volume or moves.wrap_rows or moves.wrap_cols
-        )
-        cdef int64_t col, stop
-        while self.row < hill.opposite.rows:
-            if self.explored >= until:
-                return False
-            stop = min(hill.opposite.cols, self.col + until - self.explored)
-            if is_plain and hill.field.are_floats:
-                mark_row_down(hill, <const double*>hill.field.values, self.row, self.col, stop, self.parents)
-            elif is_plain and hill.field.size == 4:
-                mark_row_down(hill, <const int32_t*>hill.field.values, self.row, self.col, stop, self.parents)
-            else:
-                for col in range(self.col, stop):
-                    self.parents[self.row * hill.opposite.cols + col] = mark_down(hill, self.row, col)
-            self.explored += stop - self.col
-            self.col = stop
-            if self.col == hill.opposite.cols:
-                self.row, self.col = self.row + 1, 0
-        return True
