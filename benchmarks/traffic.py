@@ -1,7 +1,6 @@
 """Traffic along a field's routes."""
 
 import maps
-import numpy as np
 from harness import duration, judge, race
 
 import gridwave as gw
@@ -9,8 +8,7 @@ import gridwave as gw
 
 def traffic():
     """accumulate on a new field, and again, over the time of that field"""
-    grids = {
-        "open, 4 moves": gw.Grid(np.ones(maps.SHAPE, bool)),  # the quickest field, and so the worst
+    grids = {f"{name}, 4 moves": gw.Grid(mask) for name, mask in maps.four_kinds().items()} | {
         "caves, octile": gw.Grid(maps.caves(), moves="octile"),
         "costs, octile": gw.Grid.from_cost(maps.terrain(), moves="octile"),
     }
@@ -23,6 +21,6 @@ def traffic():
         def accumulate():
             fields[0].accumulate()
 
-        field, first, later = race(new_field, accumulate, accumulate, rounds=3)
+        field, first, later = race(new_field, accumulate, accumulate, rounds=5)
         for which, time in (("first", first), ("later", later)):
             judge(f"{name}, {which}", time / field, most=3, detail=f"{duration(time)} against {duration(field)}")

@@ -17,12 +17,14 @@ def any_direction(rng):
 def test_it_sums_along_the_routes_of_step(make, seed):
     rng = np.random.default_rng(seed)
     grid = make(rng)
-    field = gw.distance_field(grid, open_cells(rng, grid, pick(rng, [1, 1, 4])), toward=True)
+    sources, limit = open_cells(rng, grid, pick(rng, [1, 1, 4])), pick(rng, [None, None, 6])
+    field = gw.distance_field(grid, sources, toward=True, max_cost=limit)
     cells = list(map(tuple, np.argwhere(field.reached).tolist()))
     steps = dict(zip(cells, map(tuple, field.step(cells).tolist()), strict=True))
     whole = rng.integers(-9, 99, grid.shape)
-    for weights in (1, whole, np.where(field.reached, whole / 4, np.nan)):
-        expected = np.zeros(grid.shape, np.asarray(weights).dtype)
+    floats = np.where(field.reached, whole / 4, np.nan)
+    for weights, dtype in ((1, np.int32), (whole, np.int32), (whole + 2**32, np.int64), (floats, np.float64)):
+        expected = np.zeros(grid.shape, dtype)
         for cell, total in reference.accumulate(steps, np.broadcast_to(weights, grid.shape)).items():
             expected[cell] = total
         np.testing.assert_array_equal(field.accumulate(weights), expected, strict=True)
@@ -64,10 +66,40 @@ def test_it_is_drawn_and_saved(tmp_path):
     assert np.load(tmp_path / "traffic.npy").tolist() == [[1, 4, 2, 1, 0, 0]]
 
 
-@seeds(100)
-def test_the_tree_of_a_whole_field_has_the_steps_that_single_cells_take(seed):
+def wide_grid(rng):
+    """Its rows are longer than the runs that are marked at once, and open enough to slide along."""
+    mask = rng.random((rng.integers(1, 9), rng.integers(1000, 2300))) >= pick(rng, [0, 0.002, 0.05])
+    costs = pick(rng, [1, 1, rng.integers(1, 3, mask.shape), 1 + rng.random(mask.shape)])
+    moves = pick(rng, [4, 4, 8, "octile"])
+    return (
+        gw.Grid(mask, moves=moves)
+        if np.isscalar(costs)
+        else gw.Grid.from_cost(np.where(mask, costs, np.inf), moves=moves)
+    )
+
+
+def small_grid(rng):
+    return random_grid(rng, kinds=[4, 8, "octile", "hex", "hex-odd-q", [(0, 1), (1, 0), (1, 1)]])
+
+
+@seeds(20)
+def test_a_cell_of_a_wide_map_has_its_weight_and_its_childrens_sums(seed):
     rng = np.random.default_rng(seed)
-    grid = random_grid(rng, kinds=[4, 8, "octile", "hex", "hex-odd-q", [(0, 1), (1, 0), (1, 1)]])
+    grid = wide_grid(rng)
+    field = gw.distance_field(grid, open_cells(rng, grid, 1), toward=True)
+    weights = pick(rng, [1, rng.integers(0, 9, grid.shape), rng.integers(0, 9, grid.shape) / 2])
+    traffic, expected, cells = field.accumulate(weights), field.reached * weights, np.argwhere(field.distance > 0)
+    cells = cells[field.reached[tuple(cells.T)]]
+    np.add.at(expected, tuple(field.step(cells).T), traffic[tuple(cells.T)])
+    assert (traffic == expected).all()
+
+
+@seeds(40)
+@pytest.mark.usefixtures("either_kernel")
+@pytest.mark.parametrize("make", [small_grid, wide_grid])
+def test_the_tree_of_a_whole_field_has_the_steps_that_single_cells_take(make, seed):
+    rng = np.random.default_rng(seed)
+    grid = make(rng)
     field = gw.distance_field(grid, open_cells(rng, grid, 1), toward=True)
     cells = np.argwhere(np.ones(grid.shape))
     before = field.step(cells)

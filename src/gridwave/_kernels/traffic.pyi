@@ -12,6 +12,6 @@ class Accumulation(Kernel):
         graph: Graph,
         marks: NDArray[np.uint8],
         links: LinkTrail | None,
-        waiting: NDArray[np.uint32],
+        waiting: NDArray[np.uint8 | np.uint32],
         totals: NDArray[Any],
     ) -> None: ...

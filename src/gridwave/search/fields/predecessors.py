@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from gridwave._kernels.core import Graph, LinkTrail
 from gridwave._kernels.fields import Downhill, DownhillTree, PathTree, climb, occupy, step_cells, step_crowd
 from gridwave._kernels.routes import Descent, Forest, plant
-from gridwave._kernels.traffic import Accumulation
 from gridwave.errors import InputError, option
 from gridwave.grid import planes
 from gridwave.grid.arrays import allocate
@@ -21,6 +20,7 @@ from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.fields.dtypes import reached_in
 from gridwave.search.fields.flow import offsets_of_marks
 from gridwave.search.fields.query import FieldQuery
+from gridwave.search.fields.traffic import traffic
 from gridwave.search.graph import SearchGraph
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.terms import Terms
@@ -35,8 +35,8 @@ class Predecessors(Protocol):
     def step_crowd(self, distance: NDArray[Any], cells: CellArray) -> CellArray:
         """Where units go that each need a cell of their own."""
 
-    def accumulate(self, distance: NDArray[Any], totals: NDArray[Any]) -> None:
-        """Add to each cell's weight those of the cells whose routes pass through it."""
+    def accumulate(self, distance: NDArray[Any], weights: Any) -> NDArray[Any]:
+        """Each cell's weight, with those of the cells whose routes pass through it."""
 
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         """Each cell's offset to the one before it on its route, if that is a move and depends on the cell alone."""
@@ -123,11 +123,10 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
         step_crowd(self.query.view(reverse=False), field, taken, in_stack, moved, scratch)
         return unstacked(moved, distance.shape)
 
-    def accumulate(self, distance: NDArray[Any], totals: NDArray[Any]) -> None:
+    def accumulate(self, distance: NDArray[Any], weights: Any) -> NDArray[Any]:
         self.check_direction("accumulate", outward=False)
         marks, links = self._tree or self._grow(distance, None)
-        waiting = allocate(distance.shape, np.uint32, "The traffic of this field", 0)
-        run(Accumulation(self.query.compiled, marks, links, waiting, totals), 3 * distance.size)
+        return traffic(self.query.compiled, marks, links, weights)
 
     def parent_offsets(self, distance: NDArray[Any]) -> NDArray[np.int8] | None:
         if self.query.graph.data.links:

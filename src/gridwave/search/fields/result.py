@@ -25,7 +25,6 @@ from gridwave.runtime.threads import stable_order
 from gridwave.search.fields.dtypes import reached_in
 from gridwave.search.fields.predecessors import Predecessors
 from gridwave.search.fields.sources import PackedSources, source_cells
-from gridwave.search.fields.traffic import own_weights
 from gridwave.search.paths.result import Path
 
 
@@ -148,15 +147,14 @@ class Field(Pickled, pickled_as="Field"):
         """Each cell's sum of `weights` over the cells whose routes pass through it, its own included; 0 if unreached.
 
         That is the traffic on the way, and at a source, its catchment's total. The routes are those of `step`.
-        `weights` is one number, or an array of the grid's shape. Whole numbers give int64, and others float64.
+        `weights` is one number, or an array of the grid's shape. Whole numbers give int32, or int64 if a sum could
+        pass that, and others float64.
 
         >>> from gridwave import distance_field
         >>> distance_field([[True] * 4], (0, 1)).accumulate()
-        array([[1, 4, 2, 1]])
+        array([[1, 4, 2, 1]], dtype=int32)
         """
-        totals = own_weights(weights, self.distance.shape, lambda rows: reached_in(self._ranks(rows)))
-        self.predecessors.accumulate(self.distance, totals)
-        return totals
+        return self.predecessors.accumulate(self.distance, weights)
 
     @guarded
     def layers(self) -> Iterator[CellArray]:

@@ -1,37 +1,48 @@
-"""The weights that `Field.accumulate` sums."""
+"""The sums of weights along a field's routes."""
 
-from collections.abc import Callable
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave._kernels.core import Graph, LinkTrail
+from gridwave._kernels.traffic import Accumulation
 from gridwave.errors import InputError, RangeError, brief
 from gridwave.grid.arrays import allocate, as_numbers
-from gridwave.grid.cells import Shape, first_cell
-from gridwave.grid.planes import Mask
-from gridwave.runtime.slices import bands
+from gridwave.grid.cells import first_cell
+from gridwave.runtime.slices import bands, run
+
+_PURPOSE = "The traffic of this field"
 
 
-def own_weights(weights: Any, shape: Shape, reached_in: Callable[[slice], Mask]) -> NDArray[Any]:
-    """A new array of each cell's weight, and 0 where unreached: int64 for whole numbers, and else float64."""
-    given = as_numbers(weights)
+def traffic(graph: Graph, marks: NDArray[np.uint8], links: LinkTrail | None, weights: Any) -> NDArray[Any]:
+    """`marks` gives each cell's parent, and is 0 where unreached."""
+    totals = _own_weights(weights, marks)
+    waiting = allocate(marks.shape, np.uint32 if links else np.uint8, _PURPOSE, 0)
+    run(Accumulation(graph, marks, links, waiting, totals), 3 * marks.size)
+    return totals
+
+
+def _own_weights(weights: Any, marks: NDArray[np.uint8]) -> NDArray[Any]:
+    """A new array of each cell's weight, and 0 where unreached, in a type that no sum can pass."""
+    given, shape = as_numbers(weights), marks.shape
     if given.dtype.kind not in "biuf":
         raise InputError(f"weights must be a number, or an array of numbers; got {brief(weights)}.")
     if given.shape not in ((), shape):
         raise InputError(f"weights must be one number, or have the grid's shape, {shape}; got the shape {given.shape}.")
     are_floats = given.dtype.kind == "f"
-    own = allocate(shape, np.float64 if are_floats else np.int64, "The traffic of this field", 0)
-    may_overflow = not are_floats and max(int(given.max()), -int(given.min())) * own.size >= 2**62
-    given, total = np.broadcast_to(given, shape), 0.0
+    most = 0 if are_floats else max(int(given.max()), -int(given.min())) * math.prod(shape)
+    own = allocate(shape, np.float64 if are_floats else np.int32 if most < 2**31 else np.int64, _PURPOSE)
+    are_ones, given, total = given.ndim == 0 and given == 1, np.broadcast_to(given, shape), 0.0
     for rows in bands(shape):
-        reached = reached_in(rows)
-        np.copyto(own[rows], given[rows], "unsafe", reached)
+        reached = marks[rows] != 0
+        own[rows] = reached if are_ones else np.where(reached, given[rows], 0)
         if are_floats and not (is_finite := np.isfinite(own[rows])).all():
             cell = first_cell(~is_finite, rows.start)
             value = "NaN" if np.isnan(own[cell]) else own[cell]
             raise InputError(f"weights must be finite on every reached cell, and is {value} at {cell}.")
-        if may_overflow:
+        if most >= 2**62:
             total += np.abs(given[rows].astype(np.float64)).sum(where=reached)
     if total >= 2**62:
         raise RangeError("The sum of weights is too large for whole numbers. Give them as floats.")

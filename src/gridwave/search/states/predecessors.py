@@ -57,7 +57,7 @@ class StatePredecessors(Pickled, pickled_as="StatePredecessors"):
             "Use a field without rules; the grid's costs, fences and move costs all count."
         )
 
-    def accumulate(self, distance: NDArray[Any], totals: NDArray[Any]) -> None:
+    def accumulate(self, distance: NDArray[Any], weights: Any) -> NDArray[Any]:
         raise InputError(
             "accumulate can't take a field under rules, whose routes may pass one cell in several states. "
             "Use a field without rules; the grid's costs, fences and move costs all count."
