@@ -41,8 +41,29 @@ def volumes(rng):
         yield f"volume of costs, {moves}", gw.Grid.from_cost(cost, moves=moves, spacing=(2.5, 1, 1))
 
 
+def other_questions(rng):
+    for shape in (FLAT, VOLUME):
+        mask, values = rng.random(shape) > 0.1, 1 + 9 * rng.random(shape)
+        start, goal = map(tuple, np.argwhere(mask)[[0, -1]])
+        walls, costs = gw.Grid(mask), gw.Grid.from_cost(np.where(mask, values, np.inf))
+        yield f"bottlenecks, {shape}", gw.bottleneck_field(walls, start, values).distance
+        yield f"chokepoints, {shape}", gw.chokepoints(walls, start, goal)
+        yield f"count, {shape}", np.array(str(gw.count_paths(walls, start, goal)))
+        for name, grid in (("walls", walls), ("costs", costs)):
+            field = gw.distance_field(grid, start, toward=True)
+            yield f"field from one source, {name}, {shape}", field.distance
+            yield f"traffic, {name}, {shape}", field.accumulate()
+            yield f"prepared path, {name}, {shape}", gw.shortest_path(gw.prepare(grid), start, goal).cells
+            yield f"eikonal field, {name}, {shape}", gw.distance_field(grid, start, moves="any").distance
+            yield f"line, {name}, {shape}", gw.shortest_path(grid, start, goal, moves="any").points
+    yield "sight", gw.field_of_view(rng.random(FLAT) > 0.01, (70, 100))
+    hills = gw.Grid.from_heights(rng.random(FLAT).cumsum(axis=1) / 3, pace="tobler", moves="any")
+    yield "eikonal field, heights", gw.distance_field(hills, (70, 100)).distance
+
+
 def results():
     rng = np.random.default_rng(0)
+    yield from other_questions(rng)
     for name, grid in [*flat_grids(rng), *volumes(rng)]:
         cells = np.argwhere(grid.passable)
         sources = cells[rng.integers(len(cells), size=5)]
