@@ -8,7 +8,7 @@ THREAD_TESTS := $(addprefix tests/search/,test_threads.py test_workers.py test_b
 # Emulation is slow, so each kernel gets one seed. ARM has only the portable twin.
 ARM_TESTS ?= tests/search/test_kernels.py tests/search/test_lanes.py -k "portable-0- or (test_lanes and portable)"
 
-.PHONY: demo test lint sanitize races no-gil arm fuzz packages bench pictures clean
+.PHONY: demo test lint sanitize races no-gil lowest arm fuzz packages bench pictures clean
 
 demo: $(VENV)/has-core
 	$(BIN)/gridwave path examples/maze.txt
@@ -45,6 +45,17 @@ no-gil:
 	$(or $(FREE_PYTHON),python3.14t) -m venv build/no-gil
 	build/no-gil/bin/pip install --quiet . pytest scipy
 	EXPECT_NO_GIL=1 build/no-gil/bin/pytest -q $(THREAD_TESTS)
+
+# The tests, on a build that has each of pyproject.toml's lower bounds as its exact version.
+# It builds from a copy, so as not to reuse the C that a newer Cython wrote.
+lowest:
+	rm -rf build/lowest
+	$(PYTHON) -m venv build/lowest
+	sed -E 's/\[[a-z,]+\]>/>/g' pyproject.toml | grep -oE '[A-Za-z0-9-]+>=[0-9.]+' | sed 's/>=/==/' | sort -u >build/lowest/pins
+	build/lowest/bin/pip install --quiet --constraint build/lowest/pins setuptools Cython numpy
+	git ls-files --cached --others --exclude-standard | tar -c -T - | tar -x --one-top-level=build/lowest/source
+	build/lowest/bin/pip install --quiet --constraint build/lowest/pins --no-build-isolation 'build/lowest/source[test]'
+	build/lowest/bin/pytest -q -n 2 --dist loadfile tests docs README.md
 
 # The kernels on aarch64, under emulation. It needs Debian's gcc-aarch64-linux-gnu and qemu-user, and fetches the rest.
 arm: $(VENV)/has-dev
