@@ -59,41 +59,11 @@ cdef struct Node:
     bint is_expanded
 
 
-cdef struct Slope:
-    int64_t cols, rows  # `rows` is positive
-
-
 cdef struct Cone:
     Slope left, right
     int64_t depth  # the rows that it has crossed
     int32_t root  # in a spare cone, the next spare
     int32_t down  # 1 or -1
-
-
-cdef inline bint is_less(Slope a, Slope b) noexcept nogil:
-    return a.cols * b.rows < b.cols * a.rows
-
-
-cdef inline double offset_at(Slope slope, int64_t depth) noexcept nogil:
-    """The quotient is rounded correctly, so it lies on the right side of every whole number."""
-    return <double>(slope.cols * depth) / slope.rows
-
-
-cdef inline int64_t round_down(double number) noexcept nogil:
-    return <int64_t>number - (number < <int64_t>number)
-
-
-cdef inline int64_t round_up(double number) noexcept nogil:
-    return <int64_t>number + (number > <int64_t>number)
-
-
-cdef inline int64_t sign(int64_t number) noexcept nogil:
-    return (number > 0) - (number < 0)
-
-
-cdef inline bint is_corner(uint32_t cells, int64_t down, int64_t right) noexcept nogil:
-    """Whether the middle of 3 x 3 cells is a corner of a wall that lies this way."""
-    return cells >> (4 + 3 * down) & cells >> (4 + right) & ~(cells >> (4 + 3 * down + right)) & 1
 
 
 @cython.final
@@ -417,18 +387,3 @@ cdef class CornerSearch(Kernel):
                 return points, cells, self.goal.cost
             cell = write_chain(cell, stride, bend.row - end.row, bend.col - end.col)
             point, end = point + stride, bend
-
-
-cdef int64_t* write_chain(int64_t* cell, int64_t stride, int64_t rows, int64_t cols) noexcept nogil:
-    """Go on from a cell by the cells nearest to a line, and return the last. On a clear line, they cut no corner."""
-    cdef int64_t steps = max(llabs(rows), llabs(cols)), row = cell[0], col = cell[1]
-    cdef int64_t row_part = steps, col_part = steps, _step
-    for _step in range(steps):
-        row_part, col_part = row_part + 2 * llabs(rows), col_part + 2 * llabs(cols)
-        if row_part >= 2 * steps:
-            row, row_part = row + sign(rows), row_part - 2 * steps
-        if col_part >= 2 * steps:
-            col, col_part = col + sign(cols), col_part - 2 * steps
-        cell += stride
-        cell[0], cell[1] = row, col
-    return cell

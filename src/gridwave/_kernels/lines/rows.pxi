@@ -3,7 +3,7 @@
 # A corner is an open cell with a wall diagonally beside it, and both cells between them open. A shortest line bends
 # nowhere else.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from gridwave._kernels.core cimport Plane, highest_bit, load64, lowest_bit
 
@@ -18,6 +18,11 @@ cdef inline uint64_t window(Plane plane, int64_t row, int64_t col) noexcept nogi
 
 cdef inline uint64_t low_bits(int64_t count) noexcept nogil:
     return (1ULL << min(count, <int64_t>WINDOW)) - 1
+
+
+cdef inline bint is_corner(uint32_t cells, int64_t down, int64_t right) noexcept nogil:
+    """Whether the middle of 3 x 3 cells is a corner of a wall that lies this way."""
+    return cells >> (4 + 3 * down) & cells >> (4 + right) & ~(cells >> (4 + 3 * down + right)) & 1
 
 
 cdef inline uint64_t corners_from(Plane plane, int64_t row, int64_t col) noexcept nogil:
