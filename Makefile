@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 KERNELS := $(foreach kind,pyx pxd pxi h,$(wildcard src/gridwave/_kernels/*.$(kind) src/gridwave/_kernels/*/*.$(kind)))
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv -O1
-THREAD_TESTS := $(addprefix tests/search/,test_threads.py test_workers.py test_batches_and_nearby.py) tests/regions/test_shared_islands.py
+THREAD_TESTS := $(addprefix tests/search/,test_threads.py test_workers.py test_batches_and_nearby.py)
 # Emulation is slow, so each kernel gets one seed. ARM has only the portable twin.
 ARM_TESTS ?= tests/search/test_kernels.py tests/search/test_lanes.py -k "portable-0- or (test_lanes and portable)"
 

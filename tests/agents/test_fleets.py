@@ -13,6 +13,7 @@ from support import grid_of, pick, random_sides, seeds
 import gridwave as gw
 from gridwave import reference
 from gridwave.agents import planner
+from gridwave.errors import InputError
 from gridwave.formats.text.moving_ai import read_scenario
 from gridwave.runtime import memory
 
@@ -250,3 +251,28 @@ def test_a_first_plan_for_a_real_fleet(real_maps, name, count):
     grid = gw.load(real_maps / "agents" / f"{name}.map", moves=4)
     starts, goals = [query.start for query in queries], [query.goal for query in queries]
     check_plan(grid, starts, goals, gw.plan_agents(grid, starts, goals))
+
+
+ALCOVE = grid_of("...#/#.##")
+CALLS = {
+    "a plan": lambda **more: gw.plan_agents(ALCOVE, [(0, 0), (0, 2)], [(0, 2), (0, 0)], **more),
+    "a better plan": lambda **more: gw.plan_agents(ALCOVE, [(0, 0), (0, 2)], [(0, 2), (0, 0)], time_limit=0.05, **more),
+    "a fleet that is home": lambda **more: gw.plan_agents(ALCOVE, [(0, 0)], [(0, 0)], **more),
+    "an agent on a wall": lambda **more: gw.plan_agents(ALCOVE, [(0, 3)], [(0, 0)], **more),
+    "a trip": lambda **more: gw.timed_path(ALCOVE, (0, 0), (0, 2), **more),
+    "a trip to a wall": lambda **more: gw.timed_path(ALCOVE, (0, 0), (0, 3), **more),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_progress_is_checked_and_makes_one_climb(name):
+    with pytest.raises(InputError, match="progress"):
+        CALLS[name](progress=5)
+    reports = []
+    CALLS[name](progress=lambda done, total: reports.append((done, total)))
+    assert reports == sorted(reports)
+    assert [done == total for done, total in reports] == [False] * (len(reports) - 1) + [True]
+
+
+def test_a_time_limit_may_be_huge():
+    assert gw.plan_agents(ALCOVE, [(0, 0)], [(0, 2)], time_limit=1e308).cost == 2

@@ -10,6 +10,7 @@ from support import KINDS, VOLUME_KINDS, grid_of, open_cells, pick, random_mask,
 
 import gridwave as gw
 from gridwave import reference
+from gridwave.agents.obstacles import sorted_rows
 from gridwave.errors import BoundsError, InputError, TooLargeError
 from gridwave.grid.moves import stagger
 from gridwave.grid.space import Space
@@ -272,3 +273,16 @@ def test_a_late_opening_builds_no_cells():
 def test_bad_opening_times_are_refused(name, times, cause):
     with pytest.raises(InputError, match=f"{name} .*{cause}"):
         gw.timed_path(ROW, (0, 0), (0, 2), **{name: times})
+
+
+def test_others_that_are_one_number_are_refused():
+    with pytest.raises(InputError, match="a list of paths"):
+        gw.timed_path(grid_of("..."), (0, 0), (0, 2), others=np.array(3))
+
+
+@pytest.mark.parametrize("most", [1, 5, 2**16 + 1, 2**52])
+def test_rows_sort_as_numpy_sorts_them(most):
+    rng = np.random.default_rng(most)
+    table = rng.choice(rng.integers(0, most, 40), (3000, 3))
+    assert np.array_equal(sorted_rows(table, by=[2, 0]), table[np.lexsort((table[:, 0], table[:, 2]))])
+    assert sorted_rows(table[:0], by=[1]).shape == (0, 3)

@@ -42,14 +42,6 @@ def test_edits_return_new_grids_and_remember_costs():
     assert gw.shortest_path(grid_of("...").with_cost((0, 1), 0), (0, 0), (0, 2)).cost == 1
 
 
-def test_a_number_and_its_digit_name_one_tile():
-    for tiles in (["01"], [[0, 1]], [["0", "1"]], np.array([[0.0, 1.0]])):
-        for walls in ([1], ["1"], "1", 1):
-            grid = gw.Grid.from_tiles(tiles, walls=walls, costs={"0": 4})
-            assert (grid.cost.tolist(), grid.find(1), grid.find("0")) == ([[4, INF]], (0, 1), (0, 0))
-    assert grid_of("S3#", costs="values").cost.tolist() == [[1, 3, INF]]
-
-
 def test_every_kind_of_missing_cost_is_a_wall():
     cost = np.ma.masked_equal(np.array([[1, 2, -3.4e38, np.nan, INF]], np.float32), 2)
     assert gw.Grid.from_cost(cost, nodata=-3.4e38).cost.tolist() == [[1, INF, INF, INF, INF]]
@@ -125,8 +117,3 @@ def test_a_measured_frame_gives_every_move_its_length():
         return gw.shortest_path(gw.Grid(mask, frame=gw.Frame(transform, **options)), (0, 0), (1, 1), moves=moves).cost
 
     assert [cost(4), cost(8), cost(gw.Moves(4, metric="steps")), cost(8, measured=False)] == [7, 5, 2, 1]
-
-
-def test_tiles_take_a_frame():
-    grid = gw.Grid.from_tiles(["S.G"], frame=gw.Frame((2, 0, 0, 0, -2, 0)))
-    assert (grid.frame.to_cell(5, -1), gw.shortest_path(grid, (0, 0), (0, 2)).cost) == ((0, 2), 4)

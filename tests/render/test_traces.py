@@ -9,6 +9,7 @@ from render.test_fleets import frames
 
 import gridwave as gw
 from gridwave.errors import BoundsError
+from gridwave.problem.comparison import traced_search
 from gridwave.render.images import legend
 from gridwave.render.images import writers as images
 from gridwave.render.images.canvas import Canvas
@@ -17,6 +18,8 @@ from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.overview import Overview
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
+from gridwave.rules import Keys
+from gridwave.search.paths.failure import Failure
 
 GRID = gw.parse("\n".join(["." * 12, *["......#....."] * 5, "." * 12]))
 START, GOAL = (3, 1), (3, 10)
@@ -138,3 +141,31 @@ def test_a_trace_from_a_larger_map_is_refused():
     path = traced("bfs", goal=(0, 1))
     with pytest.raises(BoundsError, match="the path's trace"):
         gw.draw(np.ones((4, 2), bool), path=path)
+
+
+SEALED = "S.a#.A\n...#.G\n...#.."
+ROOM = {(row, col) for row in range(3) for col in range(3)}
+
+
+@pytest.mark.parametrize("search", [{}, *({"method": m} for m in ("bfs", "dijkstra", "astar")), {"weight": 2}])
+def test_a_failed_search_expands_all_that_it_can_reach(search):
+    grid = gw.parse(SEALED)
+    failure = traced_search(grid, (0, 0), (1, 5), **search)
+    assert isinstance(failure, Failure)
+    assert failure.trace[0].tolist() == [0, 0]
+    assert sorted(map(tuple, failure.trace.tolist())) == sorted(ROOM)
+    assert gw.shortest_path(grid, (0, 0), (1, 5), trace=True, **search) is None
+
+
+@pytest.mark.parametrize("method", ["auto", "bfs", "dijkstra", "astar"])
+def test_under_rules_a_cell_is_expanded_in_each_state(method):
+    failure = traced_search(gw.parse(SEALED), (0, 0), (1, 5), rules=Keys(), method=method)
+    assert set(map(tuple, failure.trace.tolist())) == ROOM
+    assert failure.explored > len(ROOM)
+
+
+def test_a_limit_stops_the_trace_and_a_closed_end_leaves_it_empty():
+    grid = gw.parse(SEALED)
+    assert traced_search(grid, (0, 0), (2, 2), max_cost=1, method="dijkstra").explored == 3
+    assert traced_search(grid, (0, 3), (2, 2)).trace.shape == (0, 2)
+    assert traced_search(grid, (0, 0), (2, 2)).cost == 4

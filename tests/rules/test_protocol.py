@@ -6,7 +6,8 @@ import pytest
 from support import digits, grid_of, open_cells, random_grid, seeds
 
 import gridwave as gw
-from gridwave import reference, rules
+from gridwave import rules
+from gridwave.search.states import rule_table
 from gridwave.search.states import rule_table as book
 
 OPEN = gw.Grid(np.ones((3, 3), bool))
@@ -25,38 +26,6 @@ def test_worked_breaks(walls, k, cost):
     path = gw.shortest_path(grid, (0, 0), np.subtract(grid.shape, 1), rules=rules.WallBreaks(k))
     assert (path.cost, type(path.cost)) == (cost, int)
     assert gw.reachable(grid, (0, 0), rules=rules.WallBreaks(k))[-1, -1]
-
-
-def test_a_path_goes_back_over_its_cells_with_more_keys():
-    path = gw.shortest_path(grid_of("a.S.A.G"), (0, 2), (0, 6), rules=rules.Keys())
-    assert (path.cost, path.states[0], path.states[-1]) == (8, set(), {"a"})
-
-
-def test_keys_by_name_and_collected_without_a_goal():
-    assert gw.shortest_path(grid_of("b.S.a"), (0, 2), None, rules=rules.Keys(collect_all=True)).cost == 6
-    numbered = gw.Grid.from_tiles([[2, 0, 3, 0]], walls=[])
-    assert gw.shortest_path(numbered, (0, 1), (0, 3), rules=rules.Keys({"3": 2})).cost == 4
-    assert gw.shortest_path(grid_of("g.SG"), (0, 2), (0, 3), rules=rules.Keys()).cost == 5
-
-
-def test_walls_and_conveyors_are_not_keys_to_collect():
-    for grid in (grid_of("S.a/xxx", walls="x"), grid_of("S.a/v.<")):
-        assert gw.shortest_path(grid, (0, 0), None, rules=rules.Keys(collect_all=True)).cost == 2
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_under_conveyors_v_is_no_key(order):
-    grid, both = grid_of("S.a.G/.####/v####"), [rules.Keys(collect_all=True), rules.Conveyors()][::order]
-    assert gw.shortest_path(grid, (0, 0), (0, 4), rules=both).cost == 4
-    assert reference.search_states(grid, (0, 0), (0, 4), both)[0] == 4
-    assert gw.shortest_path(grid, (0, 0), (0, 4), rules=rules.Keys(collect_all=True)).cost == 8
-
-
-def test_under_conveyors_a_door_v_must_be_named():
-    grid = grid_of("v.S.V.G")
-    with pytest.raises(gw.GridwaveError, match="conveyor, or the key to the door V"):
-        gw.shortest_path(grid, (0, 2), (0, 6), rules=[rules.Keys(), rules.Conveyors()])
-    assert gw.shortest_path(grid, (0, 2), (0, 6), rules=[rules.Keys({"V": "v"}), rules.Conveyors()]).cost == 8
 
 
 @pytest.mark.parametrize(("row", "one_way", "cost"), [("S>>G", False, 2), ("S<>G", True, 2)])
@@ -182,3 +151,72 @@ def test_the_first_turn_is_charged_only_from_a_given_facing():
 def test_a_rule_can_price_a_heading():
     toll = rule_of(lambda state, move: rules.Step(None, scale=2, extra=10 * (move.heading() == 90)))
     assert gw.distance_field(OPEN, (1, 1), rules=toll).distance[1].tolist() == [2, 0, 12]
+
+
+ROOM = np.ones((4, 4), bool)
+
+
+class Counter(gw.rules.Rule):
+    """Counts its steps. Counts from `outdone` on are dominated by every lower one."""
+
+    def __init__(self, outdone):
+        self.outdone, self.comparisons = outdone, 0
+
+    def start(self, tile):
+        return 0
+
+    def step(self, state, move):
+        return gw.rules.Step(state + 1, extra=1)
+
+    def dominates(self, a, b):
+        self.comparisons += 1
+        assert self.comparisons < 200_000
+        return a < b >= self.outdone
+
+
+def test_endless_states_reach_their_limit_with_few_comparisons(monkeypatch):
+    monkeypatch.setattr(rule_table, "MOST_STATES", 10_000)
+    with pytest.raises(gw.GridwaveError, match="10,000 different states"):
+        gw.distance_field(ROOM, (0, 0), rules=Counter(outdone=10**9))
+
+
+def test_dominance_that_sets_in_late_still_ends_a_search():
+    assert gw.distance_field(ROOM, (0, 0), rules=Counter(outdone=3000)).farthest == ((3, 3), 12)
+
+
+class Priced(gw.rules.Rule):
+    """A move down costs this much, and any other 1."""
+
+    def __init__(self, price):
+        self.price = price
+
+    def step(self, state, move):
+        return gw.rules.Step(state, scale=self.price if move.offset[0] > 0 else 1)
+
+
+@pytest.mark.parametrize(
+    ("price", "moves", "asked", "ran"),
+    [
+        *((1, moves, asked, "bfs") for moves in (4, "hex") for asked in ("auto", "zero_one", "dijkstra", "astar")),
+        (0, 4, "dijkstra", "zero_one"),
+        (0, 4, "astar", "zero_one"),
+        (3, 4, "dijkstra", "dijkstra"),
+        (3, 4, "astar", "dijkstra"),  # it is over before a bound would pay
+    ],
+)
+def test_a_short_search(price, moves, asked, ran):
+    path = gw.shortest_path(np.ones((4, 4), bool), (0, 0), (3, 3), moves=moves, rules=Priced(price), method=asked)
+    assert path.method == ran
+
+
+@pytest.mark.parametrize(("price", "ran"), [(3, "astar"), (0, "zero_one")])
+def test_a_long_search_is_astar_only_if_it_had_a_bound(price, ran):
+    assert (
+        gw.shortest_path(np.ones((50, 50), bool), (0, 0), (49, 49), rules=Priced(price), method="astar").method == ran
+    )
+
+
+@pytest.mark.parametrize("method", ["bfs", "zero_one", "dijkstra", "astar"])
+def test_a_traced_search_keeps_the_name_of_its_textbook_method(method):
+    path = gw.shortest_path(np.ones((4, 4), bool), (0, 0), (3, 3), rules=Priced(1), method=method, trace=True)
+    assert path.method == method

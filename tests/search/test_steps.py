@@ -307,3 +307,13 @@ def test_a_link_dearer_than_int32_needs_no_dtype():
     assert gw.distance_matrix(grid, [(0, 0)], [(0, 1), (0, 2)]).tolist() == [[np.inf, 3e9]]
     assert gw.reachable(grid, (0, 0), max_cost=4e9).tolist() == [[True, False, True]]
     assert gw.corridor(grid, (0, 0), (0, 2)).tolist() == [[True, False, True]]
+
+
+@pytest.mark.parametrize("trace", [False, True])
+def test_a_search_from_both_ends_has_room_for_the_links_into_its_goal(trace):
+    mask = np.ones((200, 200), bool)
+    mask[-2] = False
+    tails, hub = np.argwhere(mask[1:-2]) + np.array([1, 0]), (199, 0)
+    grid = gw.Grid(mask).with_links(tails, hub, cost=2, one_way=True)
+    path = gw.shortest_path(grid, (0, 0), hub, method="bidirectional", trace=trace)
+    assert (path.cost, list(path)) == (3, [(0, 0), (1, 0), hub])

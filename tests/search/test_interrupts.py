@@ -1,6 +1,7 @@
 """Ctrl-C gets into a kernel's loop over its caller's cells, however many there are."""
 
 import _thread
+import signal
 from functools import partial
 from operator import call
 
@@ -9,8 +10,9 @@ import pytest
 
 import gridwave as gw
 from gridwave._kernels import agents, core, fields, geometry
+from gridwave._kernels.paths import BreadthFirst
 from gridwave.agents.network import network_of
-from gridwave.agents.obstacles import Masks, sorted_rows, stays_of
+from gridwave.agents.obstacles import Masks, stays_of
 from gridwave.grid import planes
 from gridwave.runtime import memory
 from gridwave.search.graph import graph_of
@@ -89,17 +91,22 @@ def test_a_waiting_interrupt_stops_the_loop(name, monkeypatch):
     assert len(returned) == 1
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="It needs a timer's signal.")
+def test_a_kernel_sees_signals_while_it_reads_its_goals():
+    graph, goals, seen = GRAPH.forward, np.broadcast_to(np.int64(0), (10**7, 2)), []
+    before = signal.signal(signal.SIGVTALRM, lambda *_: seen.append(True))
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
+    try:
+        BreadthFirst(graph, [(0, 0)], goals, 0)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+    assert len(seen) > 2  # a loop that never looked would see them as one
+
+
 def test_many_ends_never_become_python_tuples(monkeypatch):
     cells, asked = all_cells(), []
     monkeypatch.setattr(memory, "require", lambda size, purpose, *remedy: asked.append(purpose))
     assert gw.timed_path(GRID, cells[:1000], cells[-1000:], stay=True).cost == 517
     assert gw.plan_agents(GRID, cells, cells).cost == 0
     assert not [purpose for purpose in asked if purpose.startswith("A list of")]
-
-
-@pytest.mark.parametrize("most", [1, 5, 2**16 + 1, 2**52])
-def test_rows_sort_as_numpy_sorts_them(most):
-    rng = np.random.default_rng(most)
-    table = rng.choice(rng.integers(0, most, 40), (3000, 3))
-    assert np.array_equal(sorted_rows(table, by=[2, 0]), table[np.lexsort((table[:, 0], table[:, 2]))])
-    assert sorted_rows(table[:0], by=[1]).shape == (0, 3)

@@ -1,4 +1,4 @@
-"""A cluster that can't be reached, and a store that can't be read on one: one line, and exit 2."""
+"""--scheduler. A cluster that can't be reached, or a store that can't be read on one, is one line and exit 2."""
 
 import contextlib
 import json

@@ -1,9 +1,10 @@
-"""Walls and costs that name a tile which the map lacks."""
+"""Grids from tiles: how walls and costs name them, and names that the map lacks."""
 
 import warnings
 
 import numpy as np
 import pytest
+from support import grid_of
 
 import gridwave as gw
 
@@ -63,3 +64,23 @@ def test_a_name_that_may_be_a_slip_is_refused(tiles, slip, meant, cost):
 @pytest.mark.parametrize(("tiles", "walls"), [([[0, 0]], [1]), (["S.G"], "X"), ([[0, 0]], "1-5")])
 def test_a_level_may_have_no_walls(tiles, walls):
     assert gw.Grid.from_tiles(tiles, walls=walls).passable.all()
+
+
+def test_unused_costs_are_named_on_a_level_and_on_friction(examples):
+    with pytest.warns(UserWarning, match="costs names 99"):
+        gw.load(examples / "level.tmx", property="collides", costs={99: 2, "other": 1})
+    with pytest.warns(UserWarning, match="costs names 99"):
+        gw.load(examples / "hill.asc", friction=examples / "cover.asc", costs={99: 2, "other": 1})
+
+
+def test_a_number_and_its_digit_name_one_tile():
+    for tiles in (["01"], [[0, 1]], [["0", "1"]], np.array([[0.0, 1.0]])):
+        for walls in ([1], ["1"], "1", 1):
+            grid = gw.Grid.from_tiles(tiles, walls=walls, costs={"0": 4})
+            assert (grid.cost.tolist(), grid.find(1), grid.find("0")) == ([[4, np.inf]], (0, 1), (0, 0))
+    assert grid_of("S3#", costs="values").cost.tolist() == [[1, 3, np.inf]]
+
+
+def test_tiles_take_a_frame():
+    grid = gw.Grid.from_tiles(["S.G"], frame=gw.Frame((2, 0, 0, 0, -2, 0)))
+    assert (grid.frame.to_cell(5, -1), gw.shortest_path(grid, (0, 0), (0, 2)).cost) == ((0, 2), 4)
