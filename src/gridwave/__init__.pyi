@@ -36,12 +36,12 @@ from .search.choosing.estimates import estimate as estimate
 from .search.fields.distance import distance_field as distance_field
 from .search.fields.distance import reachable as reachable
 from .search.fields.result import Field as Field
+from .search.paths.approaching import approach as approach
 from .search.paths.batches import distance_matrix as distance_matrix
 from .search.paths.batches import shortest_paths as shortest_paths
+from .search.paths.connecting import connect as connect
+from .search.paths.corridors import corridor as corridor
 from .search.paths.counting import count_paths as count_paths
-from .search.paths.joining import connect as connect
-from .search.paths.nearby import approach as approach
-from .search.paths.nearby import corridor as corridor
 from .search.paths.preparing import prepare as prepare
 from .search.paths.result import Path as Path
 from .search.paths.shortest import shortest_path as shortest_path

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import gridwave as gw
-from gridwave.grid.grid import with_marks
+from gridwave.grid.variants import with_marks
 
 ASC = "ncols 5\nnrows 1\nxllcorner 500000\nyllcorner 5000000\ncellsize 100\n1 1 1 1 1\n"
 TO_DEGREES = pyproj.Transformer.from_crs(32633, 4326, always_xy=True).transform

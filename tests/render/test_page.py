@@ -10,7 +10,7 @@ from support import grid_of
 
 import gridwave as gw
 from gridwave.cli import main
-from gridwave.grid.grid import with_marks
+from gridwave.grid.variants import with_marks
 from gridwave.render.page import map_page as pages
 
 GRID = grid_of("...#.../##.#.#./.....#.")

@@ -8,11 +8,11 @@ from PIL import Image
 from support import grid_of
 
 import gridwave as gw
-from gridwave.grid.grid import with_marks
+from gridwave.grid.variants import with_marks
 from gridwave.render.images.legend import MARGIN
 from gridwave.render.model import colours
 from gridwave.render.model.blocks import Blocks
-from gridwave.render.model.many_routes import traffic_of
+from gridwave.render.model.many_routes import many_routes_of
 from gridwave.render.model.overview import Overview
 from gridwave.render.model.route_width import bold_width
 from gridwave.render.scene import Scene
@@ -62,7 +62,7 @@ def test_no_line_is_drawn_across_a_link_or_a_seam():
     ring = gw.Grid([[True] * 5], moves=gw.Moves(4, wrap=(False, True)))
     assert str(gw.draw(ring, path=[(0, 0), (0, 4)])) == "S...G"
     assert not len(
-        traffic_of(Overview(Scene(ring, paths=(gw.shortest_path(ring, (0, 0), (0, 4)),)), Blocks(ring.shape)))
+        many_routes_of(Overview(Scene(ring, paths=(gw.shortest_path(ring, (0, 0), (0, 4)),)), Blocks(ring.shape)))
         .lines[0]
         .steps
     )
@@ -79,7 +79,7 @@ def test_a_few_paths_have_a_colour_each(is_coloured):
 def test_hundreds_of_paths_show_where_they_crowd(is_coloured):
     paths = gw.shortest_paths(ROOM, [(0, 0), (0, 4)] * 150 + [(2, 0)], [(0, 4), (0, 0)] * 150 + [(2, 4)])
     picture = gw.draw(ROOM, path=paths)
-    assert traffic_of(Overview(picture._scene, Blocks(picture._scene.grid.shape))).busiest == 300
+    assert many_routes_of(Overview(picture._scene, Blocks(picture._scene.grid.shape))).busiest == 300
     assert is_coloured(picture, (0, 2), colours.TRAFFIC[-1])
     assert not is_coloured(picture, (2, 2), colours.TRAFFIC[-1])
     assert str(picture).endswith("and 289 more")

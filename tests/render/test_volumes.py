@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import gridwave as gw
-from gridwave.grid.grid import with_marks
+from gridwave.grid.variants import with_marks
 from gridwave.render.images.legend import MARGIN
 from gridwave.render.images.panels import canvases_of
 from gridwave.render.model import colours

@@ -8,7 +8,7 @@ from gridwave import reference
 from gridwave._kernels.fields import Schedule
 from gridwave.errors import InputError
 from gridwave.runtime.slices import run
-from gridwave.search.any_direction.flat import eikonal_blocks
+from gridwave.search.any_direction.eikonal import eikonal_blocks
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import graph_of
 

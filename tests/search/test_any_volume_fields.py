@@ -9,7 +9,7 @@ from gridwave import reference
 from gridwave._kernels import core
 from gridwave._kernels.fields import Schedule
 from gridwave.runtime.slices import run
-from gridwave.search.any_direction.solid import eikonal_cubes
+from gridwave.search.any_direction.eikonal import eikonal_cubes
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import graph_of
 

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from gridwave import distributed
-from gridwave.cli import flags, options, out_file, output
+from gridwave.cli import flags, out_file, output
 from gridwave.cli.dask_client import connected
+from gridwave.cli.map_loading import reading_options, wrap_for
 from gridwave.cli.options import Options
 from gridwave.distributed.chunks import as_chunked
 from gridwave.distributed.fields import reach_of
@@ -53,12 +54,12 @@ def regions(as_json: bool, given: Options) -> None:
 
 
 def _grid(given: Options) -> ChunkedGrid:
-    path, reading = given["map_file"], options.reading_options(given)
+    path, reading = given["map_file"], reading_options(given)
     _check_options(path, reading)
     out_file.check_out(given["out"], (".zarr",), [path, *filter(None, [given["friction"]])])
     wrap = reading.pop("wrap", None)  # which depends on how many axes the map turns out to have
     grid = load_in_chunks(path, reading, expects_volume=names_a_volume(given.get("connectivity")))
-    return as_chunked_grid(grid, changed(grid.moves, wrap=options.wrap_for(wrap, grid.array.ndim)))
+    return as_chunked_grid(grid, changed(grid.moves, wrap=wrap_for(wrap, grid.array.ndim)))
 
 
 def _check_options(map_file: str, reading: Options) -> None:

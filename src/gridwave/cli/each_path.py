@@ -1,16 +1,16 @@
 """gridwave path --each"""
 
 from gridwave.cli import named_routes, options, output
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import InputError
 from gridwave.grid.sites import Name
-from gridwave.search.paths.joining import paths_to_nearest
+from gridwave.search.paths.connecting import paths_to_nearest
 from gridwave.search.paths.result import Path
 
 _FOR_ONE_PATH = {"method": "auto", "weight": 1, "smooth": False, "count": False, "animate": False}
 
 
-def run(problem: PosedProblem, given: options.Options, as_json: bool) -> int:
+def run(problem: CommandProblem, given: options.Options, as_json: bool) -> int:
     for flag, default in _FOR_ONE_PATH.items():
         if given[flag] != default:
             raise InputError(f"--{flag} is for one path, and --each finds many. Leave one of them out.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import gridwave as gw
 from gridwave.cli import output
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import printable
 from gridwave.formats.results.names import caption, route_names
 from gridwave.formats.results.routes import describe_paths, save_paths
@@ -14,7 +14,7 @@ from gridwave.grid.sites import Name
 _MOST_NAMED = 20
 
 
-def report(problem: PosedProblem, routes: Mapping[Any, gw.Path | None], facts: dict[str, Any], as_json: bool) -> None:
+def report(problem: CommandProblem, routes: Mapping[Any, gw.Path | None], facts: dict[str, Any], as_json: bool) -> None:
     """Write --out, and print the routes: as JSON, which gains the `facts`, or else as a picture."""
     scene = problem.scene(paths=tuple(routes.values()), path_names=tuple(map(caption, route_names(routes))))
     if target := problem.out.target:

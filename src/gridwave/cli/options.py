@@ -1,23 +1,14 @@
-"""The options that several commands share, and the map and the rules that they ask for."""
+"""The options that several commands share, and the rules that they ask for."""
 
-import contextlib
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
 from gridwave import rules
 from gridwave.cli import values
-from gridwave.errors import InputError, TooLargeError
-from gridwave.formats.files import extension, naming
-from gridwave.formats.loading import Loaded, read
-from gridwave.grid.geo.vector_files import files_of
-from gridwave.grid.grid import with_moves
+from gridwave.errors import InputError
 from gridwave.grid.heights import PACES
-from gridwave.problem.burns import burnt
-from gridwave.problem.links import with_links
-from gridwave.problem.places import SitesFile
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -29,7 +20,7 @@ SCHEDULER = click.option(
     "--scheduler", metavar="ADDRESS", help="Search a .zarr map in chunks, on this Dask cluster or 'local'."
 )
 
-_READING = {
+READING_OPTIONS = {
     "moves": {
         "type": values.MOVES,
         "help": "4, 8, octile, 16, any, knight, hex, hex-even-r, hex-odd-q, hex-even-q, or '0,1;1,0'. "
@@ -146,7 +137,10 @@ def _group(table: dict[str, Any]) -> Callable[[_Command], _Command]:
     return decorate
 
 
-READING, PROBLEM = _group(_READING | _BURNS | _LINKS), _group(_SEARCH | _RULES | _READING | _BURNS | _LINKS)
+READING, PROBLEM = (
+    _group(READING_OPTIONS | _BURNS | _LINKS),
+    _group(_SEARCH | _RULES | READING_OPTIONS | _BURNS | _LINKS),
+)
 ROOM = _group({name: _SEARCH[name] for name in ("snap", "radius", "size")})
 
 
@@ -176,47 +170,6 @@ def out(formats: tuple[str, ...]) -> Callable[[_Command], _Command]:
     """--out, and the flags that say how to write any of its formats."""
     table = {"out": {"type": values.FILE, "metavar": "FILE", "help": f"Write {' '.join(formats)}."}}
     return _group(table | dict(_WRITING[each] for each in formats if each in _WRITING))
-
-
-def wrap_for(wrap: bool | tuple[bool, ...] | None, axes: int) -> bool | tuple[bool, ...] | None:
-    if not isinstance(wrap, tuple):
-        return wrap
-    if len(wrap) > axes:
-        raise InputError("--wrap layers is for a volume, and this map is 2-D.")
-    return (False,) * (axes - len(wrap)) + wrap
-
-
-def reading_options(options: Options) -> Options:
-    return {name: options[name] for name in _READING if options[name] not in (None, ())}
-
-
-def load_map(options: Options, *, needs_walls: bool = True, expects_volume: bool = False) -> Loaded:
-    map_file, places = options["map_file"], [*options.get("from", ()), *options.get("to", ())]
-    names = [place for place in places if isinstance(place, str) and not isinstance(place, SitesFile)]
-    reading, is_volume = reading_options(options), expects_volume or options.get("connectivity") in (6, 18, 26)
-    wrap = reading.pop("wrap", None)  # which depends on how many axes the map turns out to have
-    loaded = read(map_file, reading, needs_walls=needs_walls, names=names, expects_volume=is_volume)
-    grid = loaded.grid
-    if wrap is not None:
-        with naming("standard input" if map_file == "-" else map_file):
-            grid = with_moves(grid, None, wrap=wrap_for(wrap, len(grid.shape)))
-    if loaded.unknown and options.get("burn"):
-        loaded = replace(loaded, unburnt=grid)
-    for burn in options.get("burn", ()):
-        grid, loaded = burnt(grid, burn), replace(loaded, files=(*loaded.files, *files_of(burn.file)))
-    shapes = [file for place in places if isinstance(place, SitesFile) for file in files_of(place)]
-    return replace(loaded, grid=with_links(grid, options["link"], options["link_tile"]), files=(*loaded.files, *shapes))
-
-
-@contextlib.contextmanager
-def advising_chunks(map_file: str) -> Iterator[None]:
-    """Around a search that a cluster could do, since a store may fit in memory though its result doesn't."""
-    try:
-        yield
-    except TooLargeError as error:
-        if extension(map_file) == ".zarr":
-            error.args = (f"{error} Or search it in chunks, with --scheduler local.",)
-        raise
 
 
 def chosen_rules(options: Options) -> list[rules.Rule]:

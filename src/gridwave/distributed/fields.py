@@ -28,10 +28,10 @@ from gridwave.grid.moves import MovesLike, changed
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, Reporter
 from gridwave.search.choosing.features import Feature
-from gridwave.search.fields.distance import open_sources
 from gridwave.search.fields.dtypes import converted, reached_in
 from gridwave.search.fields.filling import fill
 from gridwave.search.fields.query import FieldQuery
+from gridwave.search.fields.sources import open_sources
 from gridwave.search.graph import NO_LIMIT, as_limit, graph_of
 from gridwave.search.move_geometry import geometry_of
 

@@ -13,8 +13,8 @@ from gridwave.formats.files import naming
 from gridwave.formats.loading import meaning_of
 from gridwave.formats.meaning import Pricing
 from gridwave.grid.costs import equals
+from gridwave.grid.misnamed_tiles import check_names
 from gridwave.grid.tiles import Tiles
-from gridwave.grid.unmatched import check_names
 
 
 def load_in_chunks(path: str, options: Mapping[str, Any], *, expects_volume: bool = False) -> ChunkedGrid:

@@ -19,10 +19,11 @@ from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, Shape
 from gridwave.grid.geo.data_arrays import is_xarray
 from gridwave.grid.geo.frame import fitted, frame_or_spacing
-from gridwave.grid.grid import data_of, from_data, says_volume, with_moves
+from gridwave.grid.grid import data_of, from_data, says_volume
 from gridwave.grid.moves import Moves, MovesLike, as_moves, changed, moves_or_default
 from gridwave.grid.planes import Mask
 from gridwave.grid.tiles import CostsLike, WallsLike, as_number, read_tiles
+from gridwave.grid.variants import with_moves
 from gridwave.runtime.memory import guarded
 
 

@@ -28,7 +28,9 @@ from gridwave.grid.geo.resampling import needs_resampling, resampled, with_gaps
 from gridwave.grid.geo.rise import Stated, rise_per_unit
 from gridwave.grid.grid import data_of, from_data, of_tiles
 from gridwave.grid.heights import Pace
-from gridwave.grid.tiles import OTHER, CostsLike, Tiles, WallsLike, interpret, warn_of_unused_costs
+from gridwave.grid.misnamed_tiles import warn_of_unused_costs
+from gridwave.grid.tile_costs import interpret
+from gridwave.grid.tiles import OTHER, CostsLike, Tiles, WallsLike
 from gridwave.runtime.slices import bands
 
 _LISTED = 20  # classes, in a message

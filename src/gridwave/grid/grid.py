@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -34,12 +33,13 @@ from gridwave.grid.geo.frame import Frame, Spacing, fitted, frame_or_spacing
 from gridwave.grid.geo.xarrays import read_given, read_moves_table, read_terrain
 from gridwave.grid.heights import Pace, read_friction, read_heights
 from gridwave.grid.links import with_more_links
+from gridwave.grid.misnamed_tiles import check_names
 from gridwave.grid.move_costs import read_move_costs
-from gridwave.grid.moves import Moves, MovesLike, as_moves, axes_of, changed, check_fit, moves_for, moves_or_default
+from gridwave.grid.moves import Moves, MovesLike, as_moves, axes_of, check_fit, moves_for, moves_or_default
 from gridwave.grid.nearest import nearest_cells
 from gridwave.grid.slopes import paced_moves
-from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, interpret, read_tiles
-from gridwave.grid.unmatched import check_names
+from gridwave.grid.tile_costs import interpret
+from gridwave.grid.tiles import CostsLike, Tile, Tiles, WallsLike, read_tiles
 from gridwave.pickling import Pickled, stand_in
 from gridwave.runtime.memory import guarded
 
@@ -407,20 +407,6 @@ def of_tiles(
     plane, priced = interpret(tiles, walls, costs, charge, missing)
     check_names(tiles, walls, costs, missing)
     return assemble(tiles.shape, plane, moves, frame, costs=priced, tiles=tiles)
-
-
-def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric: Any = None, wrap: Any = None) -> Grid:
-    """The grid with other moves. Whatever is None stays as it was."""
-    moves = grid.moves if moves is None else moves_for(moves, grid.shape)
-    moves = changed(moves, corners=corners, metric=metric, wrap=wrap)
-    grid._data.check_moves(moves)
-    return from_data(replace(grid._data, moves=moves))
-
-
-def with_marks(grid: Grid, marks: Mapping[str, CellArray]) -> Grid:
-    """The grid with named places. Each has its cells once, in row order, and one with no cell is left out."""
-    given = {name: np.unique(as_cells(cells, grid.shape, "A mark's cell"), axis=0) for name, cells in marks.items()}
-    return from_data(replace(grid._data, marks={name: frozen(cells) for name, cells in given.items() if len(cells)}))
 
 
 stand_in(__name__)

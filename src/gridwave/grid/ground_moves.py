@@ -10,7 +10,8 @@ from gridwave.errors import InputError, option
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cache import Cached, kept
 from gridwave.grid.data import GridData
-from gridwave.grid.geo.frame import Frame, metres_per_unit, surface_of, varies_by_cell
+from gridwave.grid.geo.frame import Frame, varies_by_cell
+from gridwave.grid.geo.measuring import metres_per_unit, surface_of
 from gridwave.grid.heights import paces_at
 from gridwave.grid.move_costs import MoveCosts, move_costs_of
 from gridwave.grid.moves import Moves, goes_by_length, stagger

@@ -15,7 +15,8 @@ from gridwave.errors import InputError
 from gridwave.grid.arrays import TOLERANCE
 from gridwave.grid.cells import CellArray, stack_shape
 from gridwave.grid.data import GridData
-from gridwave.grid.geo.frame import Frame, is_geographic, varies_by_cell, volume_sizes
+from gridwave.grid.geo.frame import Frame, is_geographic, varies_by_cell
+from gridwave.grid.geo.measuring import volume_sizes
 from gridwave.grid.moves import line_shift, stagger
 from gridwave.grid.nearest import distances_between, least_row_gap, nearest_cells
 from gridwave.runtime import memory

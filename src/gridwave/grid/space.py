@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from gridwave.errors import GridwaveError
 from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.data import GridData
-from gridwave.grid.geo.frame import Frame, Spacing, ground_lengths, input_axes, metres_per_unit, varies_by_cell
+from gridwave.grid.geo.frame import Frame, Spacing, input_axes, varies_by_cell
+from gridwave.grid.geo.measuring import ground_lengths, metres_per_unit
 from gridwave.grid.moves import Moves, changed, goes_by_length, offsets_by_line, stagger
 from gridwave.grid.nearest import spans
 from gridwave.grid.slopes import move_lengths

@@ -1,6 +1,5 @@
-"""What each cell is drawn as, and the walls and costs that those tiles stand for."""
+"""What each cell is drawn as: a character, a word or a number."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,11 +8,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, brief, option, warn
+from gridwave.errors import InputError, brief
 from gridwave.grid import planes
-from gridwave.grid.arrays import allocate, as_amount, as_map, as_table, frozen, is_masked, is_real
+from gridwave.grid.arrays import allocate, as_map, as_table, frozen, is_masked, is_real
 from gridwave.grid.cells import CellArray, cells_of
-from gridwave.grid.costs import Costs, build_costs, equals, storage_for
+from gridwave.grid.costs import equals
 from gridwave.pickling import Pickled
 from gridwave.runtime.cached import cached_property
 from gridwave.runtime.slices import bands
@@ -25,7 +24,7 @@ CostsLike: TypeAlias = Mapping[Any, float] | Literal["values"] | None
 DEFAULT_WALLS = "#█"
 MARKERS = "SGE@"  # of the start and the goal
 OTHER = "other"  # in a table of costs, every tile that it doesn't name
-_FEW_TILES = 16
+FEW_TILES = 16
 _RANGE = re.compile(r"(-?[0-9]{1,30}) *- *(-?[0-9]{1,30})")
 
 
@@ -132,7 +131,7 @@ class Tiles(Pickled, pickled_as="Tiles"):
 
     def mask(self, tiles: Iterable[Any], rows: slice) -> planes.Mask:
         band, tiles = self.values[rows], list(tiles)
-        if self.is_text and len(tiles) > _FEW_TILES:
+        if self.is_text and len(tiles) > FEW_TILES:
             named = set(map(self.stored, tiles))
             return np.array([value in named for value in self.distinct.tolist()], bool).take(self.codes(rows))
         found = np.zeros(band.shape, bool)
@@ -146,7 +145,7 @@ class Tiles(Pickled, pickled_as="Tiles"):
     def absent(self, tiles: Iterable[Any]) -> list[Any]:
         """Those of the named tiles that no cell holds."""
         tiles = list(tiles)
-        if self.is_text and len(tiles) > _FEW_TILES:
+        if self.is_text and len(tiles) > FEW_TILES:
             present = set(self.distinct.tolist())
             return [tile for tile in tiles if self.stored(tile) not in present]
         for rows in bands(self.shape):
@@ -251,83 +250,3 @@ def _from_layers(layers: Sequence[Sequence[str]]) -> Tiles:
                 )
     stack = from_rows([row for layer in layers for row in layer])
     return Tiles(stack.values.reshape(len(layers), height, width), characters=True)
-
-
-def interpret(
-    tiles: Tiles,
-    walls: WallsLike,
-    costs: CostsLike,
-    charge: str = "enter",
-    missing: planes.Mask | None = None,
-) -> tuple[planes.Plane, Costs | None]:
-    """The open cells and their costs. Cells that are `missing` or NaN are walls, whatever their tile."""
-    prices = _read_prices(costs)
-    other = prices.get(OTHER, 1)
-    if walls is None and costs is None and not tiles.is_text:
-        shown = ", ".join(map(str, tiles.legend[:6])) + (", ..." if len(tiles.legend) > 6 else "")
-        advice = f"Name the walls, as in {option('walls', [1])}, or pass {option('costs', 'values')}."
-        if list(tiles.legend) == [0, 1]:
-            one, zero = option("walls", [1]), option("walls", [0])
-            advice = f"If 1 is a wall, pass {one}. If 1 is open, as in a saved mask, pass {zero}."
-        raise InputError(f"The tiles are numbers ({shown}), and tools disagree on which is a wall. {advice}")
-    wall_tiles = [tile for tile in DEFAULT_WALLS if tile not in prices] if walls is None else tiles.names(walls)
-
-    def is_wall(rows: slice) -> planes.Mask:
-        found = tiles.mask(wall_tiles, rows)
-        if tiles.values.dtype.kind == "f":
-            found |= np.isnan(tiles.values[rows])
-        return found if missing is None else found | missing[rows]
-
-    if costs is None or (walls is not None and prices == {OTHER: 1}):
-        return planes.pack(tiles.shape, lambda rows: ~is_wall(rows)), None
-    own_values = isinstance(costs, str)
-    if own_values and tiles.is_text:
-        numbers = {tile: as_number(str(tile)) for tile in tiles.legend}
-        prices = {tile: number for tile, number in numbers.items() if number is not None}
-        # A lone character is a marker, but a longer word among numbers is a number gone wrong.
-        for tile in numbers.keys() - prices.keys() - set(wall_tiles):
-            if len(str(tile)) > 1:
-                cell = tuple(tiles.find_all(tile)[0].tolist())
-                raise InputError(
-                    f"Cell {cell} holds {brief(tile)}, which isn't a number. "
-                    f"If it is a wall, pass {option('walls', [tile])}."
-                )
-
-    # A table of decimals with one letter in it has about as many tiles as cells, too many for a pass each.
-    by_code = None
-    if tiles.is_text and len(prices) > _FEW_TILES:
-        by_value = {tiles.stored(tile): price for tile, price in prices.items()}
-        by_code = np.array([by_value.get(value, other) for value in tiles.distinct.tolist()], np.float64)
-
-    def fill(rows: slice, out: NDArray[Any]) -> None:
-        if by_code is not None:
-            out[...] = by_code[tiles.codes(rows)]
-        else:
-            out[...] = tiles.values[rows] if own_values and not tiles.is_text else other
-            for tile, price in prices.items():
-                out[tiles.mask([tile], rows)] = price
-        out[is_wall(rows)] = math.inf
-
-    if own_values and not tiles.is_text:
-        return build_costs(tiles.shape, storage_for(tiles.values.dtype), charge, fill)
-    with np.errstate(over="ignore"):
-        fits = all(float(np.float32(price)) == price for price in prices.values())
-    return build_costs(tiles.shape, np.float32 if fits else np.float64, charge, fill)
-
-
-def warn_of_unused_costs(tiles: Tiles, costs: object) -> None:
-    """It may be a slip, but it is no error: one table of costs often serves many levels."""
-    if isinstance(costs, Mapping) and (absent := tiles.absent(tile for tile in costs if tile != OTHER)):
-        names = ", ".join(map(brief, absent[:6])) + (", ..." if len(absent) > 6 else "")
-        warn(f"costs names {names}, which no cell of this map holds.")
-
-
-def _read_prices(costs: CostsLike) -> dict[Any, float]:
-    if isinstance(costs, Mapping):
-        return {tile: as_amount(price, f"The cost of {brief(tile)}") for tile, price in costs.items()}
-    if costs is not None and not (isinstance(costs, str) and costs == "values"):
-        raise InputError(
-            f'costs must map tiles to costs, such as {{"~": 5}}, or be "values"; got {brief(costs)}. '
-            "For an array of costs, use Grid.from_cost."
-        )
-    return {}

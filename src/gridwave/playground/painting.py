@@ -7,8 +7,9 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import CellArray, as_cells
-from gridwave.grid.grid import data_of, from_data, with_moves
+from gridwave.grid.grid import data_of, from_data
 from gridwave.grid.tiles import Tiles
+from gridwave.grid.variants import with_moves
 from gridwave.playground.question import Drawing, Stroke
 from gridwave.rules.terrain import Keys, doors_and_keys
 

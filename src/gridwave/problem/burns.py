@@ -17,7 +17,7 @@ class Burn(NamedTuple):
     price: float | str  # inf for a wall, or the name of an attribute
 
 
-def burnt(grid: Grid, burn: Burn) -> Grid:
+def with_burn(grid: Grid, burn: Burn) -> Grid:
     """On heights the price is a friction, and a cell with no height stays a wall."""
     data = data_of(grid)
     data.refuse_volume(option("burn"), "shapes are flat")

@@ -16,7 +16,7 @@ from gridwave.rules.terrain import Keys, WallBreaks
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress
 from gridwave.search.paths.shortest import shortest_path
-from gridwave.search.progress import one_climb
+from gridwave.search.progress import combined_progress
 from gridwave.search.states.rule_table import as_rule_list
 
 
@@ -46,7 +46,7 @@ def why_no_path(
     starts, rules = as_cells(start, grid.shape, "start"), as_rule_list(rules)
     goals = None if goal is None else as_cells(goal, grid.shape, "goal")
     search: dict[str, Any] = {"moves": moves, "avoid": None if avoid is None else as_cells(avoid, grid.shape, "avoid")}
-    with one_climb(progress, math.prod(grid.shape)) as search["progress"]:
+    with combined_progress(progress, math.prod(grid.shape)) as search["progress"]:
         if shortest_path(grid, starts, goals, rules=rules, max_cost=max_cost, method=method, weight=weight, **search):
             return None
         limits = [] if avoid is None else ["those cells avoided"]

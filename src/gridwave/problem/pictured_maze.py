@@ -9,7 +9,8 @@ from gridwave.errors import InputError, option
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.conventions import Conventions
-from gridwave.grid.grid import data_of, from_data, with_marks
+from gridwave.grid.grid import data_of, from_data
+from gridwave.grid.variants import with_marks
 
 
 def as_maze(grid: Grid, inside: bool | None) -> Grid:

@@ -12,7 +12,8 @@ import numpy as np
 
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, listed
-from gridwave.grid.geo.frame import ground_lengths, metres_per_unit, varies_by_cell
+from gridwave.grid.geo.frame import varies_by_cell
+from gridwave.grid.geo.measuring import ground_lengths, metres_per_unit
 from gridwave.grid.grid import data_of
 from gridwave.grid.heights import Heights
 from gridwave.grid.moves import (

@@ -13,7 +13,7 @@ from gridwave.grid.arrays import TOLERANCE, as_amount
 from gridwave.grid.cells import CellArray, CellsLike, as_cells, unstacked
 from gridwave.grid.costs import Costs
 from gridwave.grid.data import GridData
-from gridwave.grid.geo.frame import metres_per_unit
+from gridwave.grid.geo.measuring import metres_per_unit
 from gridwave.grid.grid import GridLike, data_of, grid_and_moves, views_of
 from gridwave.grid.heights import PACES
 from gridwave.grid.links import Links

@@ -8,12 +8,14 @@ from gridwave.runtime.slices import Progress, Reporter
 _SILENT = nullcontext()
 
 
-def one_climb(progress: Progress | None, cells: int, stages: int = 1) -> AbstractContextManager[Progress | None]:
+def combined_progress(
+    progress: Progress | None, cells: int, stages: int = 1
+) -> AbstractContextManager[Progress | None]:
     """Gives what each kernel of a call is to report to. `stages` is how many are expected, of about `cells` each."""
-    return _SILENT if progress is None else _Climb(progress, cells, stages)
+    return _SILENT if progress is None else _Combined(progress, cells, stages)
 
 
-class _Climb:
+class _Combined:
     def __init__(self, progress: Progress, cells: int, stages: int) -> None:
         Reporter(progress, cells)  # which checks it
         self._progress = progress

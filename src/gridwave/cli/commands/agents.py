@@ -9,12 +9,13 @@ import numpy as np
 import gridwave as gw
 from gridwave.cli import options, out_file, output, scenes, values
 from gridwave.cli.commands.scen import check_fit
+from gridwave.cli.map_loading import load_map, wrap_for
 from gridwave.errors import InputError, printable
 from gridwave.formats.loading import Loaded
 from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.targets import FORMATS
 from gridwave.formats.text.moving_ai import Query, read_scenario
-from gridwave.grid.grid import with_moves
+from gridwave.grid.variants import with_moves
 from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
 
@@ -78,10 +79,10 @@ def _first_queries(scenario: str, count: int, map_file: str | None) -> list[Quer
 
 def _load(scenario: str, queries: list[Query], given: options.Options) -> Loaded:
     axes = len(queries[0].start)
-    loaded = options.load_map(given | {"map_file": queries[0].map_file}, expects_volume=axes == 3)
+    loaded = load_map(given | {"map_file": queries[0].map_file}, expects_volume=axes == 3)
     for query in queries:
         check_fit(scenario, query, loaded.grid)
-    wrap = options.wrap_for(given["wrap"], axes)
+    wrap = wrap_for(given["wrap"], axes)
     grid = with_moves(loaded.grid, given["moves"] or 2 * axes, given["corners"], given["metric"], wrap)
     return replace(loaded, grid=grid, files=(*loaded.files, scenario))
 

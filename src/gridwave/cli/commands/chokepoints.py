@@ -7,7 +7,7 @@ import click
 
 import gridwave as gw
 from gridwave.cli import options, output
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import InputError
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.cells import cells_of, listed
@@ -29,7 +29,7 @@ _MOST_LISTED = 20
 @options.READING
 def command(as_json: bool, is_all: bool, **given: Any) -> int:
     """Mark the cells where one wall would cut the way."""
-    problem = PosedProblem(defaultdict(lambda: None, given), _FORMATS, "mask")  # it has no rules and no limit
+    problem = CommandProblem(defaultdict(lambda: None, given), _FORMATS, "mask")  # it has no rules and no limit
     grid, is_named = problem.grid, any(problem.named.values())
     if is_all and is_named:
         raise InputError("--all is for the whole map, so it takes no start or goal.")

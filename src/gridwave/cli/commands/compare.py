@@ -6,7 +6,7 @@ import click
 
 import gridwave as gw
 from gridwave.cli import options, output, values
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.problem.comparison import traced_failures, traced_paths, why_left_out
 from gridwave.render.comparison import COMPARISON_FORMATS, save_comparison
 from gridwave.render.scene import unit_of_work
@@ -30,7 +30,7 @@ from gridwave.search.paths.failure import MOST_STATES, Failure
 @options.PROBLEM
 def command(as_json: bool, **given: Any) -> int:
     """Run each method on one map, and compare their work."""
-    problem = PosedProblem(given, COMPARISON_FORMATS, "path")
+    problem = CommandProblem(given, COMPARISON_FORMATS, "path")
     named, is_played = list(dict.fromkeys(given["method"])), given["animate"] and not as_json
     paths, failures, reason = [], [], None
     with output.progress_bar("Searching") as progress:

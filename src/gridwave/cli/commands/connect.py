@@ -7,7 +7,7 @@ import click
 
 import gridwave as gw
 from gridwave.cli import named_routes, options, output
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import InputError
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.sites import Name
@@ -26,7 +26,7 @@ _MOST_GROUPS = 20
 @options.PROBLEM
 def command(as_json: bool, **given: Any) -> int:
     """Join sites by the cheapest network of routes between them."""
-    problem = PosedProblem(given, _FORMATS, "path")
+    problem = CommandProblem(given, _FORMATS, "path")
     sites = problem.sites("start").by_name()
     if len(sites) < 2:
         raise InputError("connect joins two sites or more. Repeat --from, or give it a file of sites.")

@@ -7,7 +7,7 @@ import numpy as np
 
 import gridwave as gw
 from gridwave.cli import options, output, values
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.formats.results.targets import FORMATS
 from gridwave.render.model.excess import excess_field
 from gridwave.render.picture import PICTURE_FORMATS
@@ -29,7 +29,7 @@ _FORMATS = FORMATS["mask"] + tuple(kind for kind in PICTURE_FORMATS if kind != "
 @options.PROBLEM
 def command(as_json: bool, slack: float | None, excess: bool, **given: Any) -> int:
     """Mark every cell on a route that is the cheapest, or nearly."""
-    problem = PosedProblem(given, _FORMATS, "numbers" if excess else "mask")
+    problem = CommandProblem(given, _FORMATS, "numbers" if excess else "mask")
     with output.progress_bar("Searching") as progress:
         search = {"rules": problem.rules, "max_cost": given["max_cost"], "progress": progress}
         cells = gw.corridor(problem.grid, problem.starts, problem.goals, slack=slack, excess=excess, **search)

@@ -4,11 +4,13 @@ import itertools
 from typing import Any
 
 import click
+from numpy.typing import NDArray
 
 import gridwave as gw
-from gridwave.cli import options, output, scoring, values
+from gridwave.cli import options, output, values
+from gridwave.cli.command_problem import CommandProblem
+from gridwave.cli.map_loading import advising_chunks
 from gridwave.cli.out_file import check_out
-from gridwave.cli.posing import PosedProblem
 from gridwave.errors import InputError, printable
 from gridwave.formats.layers import read_numbers
 from gridwave.formats.results.catchments import totals_of
@@ -16,6 +18,7 @@ from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.saving import save_traffic
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.grid import data_of
+from gridwave.problem.problem import Problem
 from gridwave.render.picture import PARTS, PICTURE_FORMATS
 from gridwave.render.scene import Scene
 from gridwave.search.fields.dtypes import count_reached
@@ -48,13 +51,13 @@ _MOST_LAYERS = _MOST_TOTALS = 200
 @options.PROBLEM
 def command(as_json: bool, part: str, **given: Any) -> None:
     """Find every cell's distance from the nearest source."""
-    scoring.check_flags(given)
+    _check_bottleneck_flags(given)
     if given["scheduler"]:
         from gridwave.cli import cluster  # which loads Dask
 
         cluster.field(as_json, given)
         return
-    problem = PosedProblem(given, FORMATS[part] + PICTURE_FORMATS, part)
+    problem = CommandProblem(given, FORMATS[part] + PICTURE_FORMATS, part)
     data = data_of(problem.grid)
     if part == "flow" and data.heights and not (given["toward"] or data.links):
         raise InputError("The flow leads to the sources, and on slopes the way back takes another time. Add --toward.")
@@ -63,10 +66,10 @@ def command(as_json: bool, part: str, **given: Any) -> None:
     if not data.are_open(sources.cells).any():
         raise InputError(f"No source is open: {problem.why_closed('start', sources.cells)}.")
     cells, labels = (sources.by_name(), None) if sources.names else (sources.cells, sources.labels)
-    with output.progress_bar("Spreading") as progress, options.advising_chunks(given["map_file"]):
+    with output.progress_bar("Spreading") as progress, advising_chunks(given["map_file"]):
         search = {"toward": given["toward"], "labels": labels, "progress": progress}
         if given["bottleneck"]:
-            search |= {"values": scoring.values_of(problem), "widest": given["widest"]}
+            search |= {"values": _values_to_score(problem), "widest": given["widest"]}
             field = gw.bottleneck_field(problem.grid, cells, **search)
         else:
             search |= {name: given[name] for name in ("max_cost", "dtype", "workers")}
@@ -123,3 +126,25 @@ def _print_layers(scene: Scene, field: gw.Field) -> None:
             print(output.drawing(scene, distance), end="\n\n")
     if next(layers, None) is not None:
         print(f"Only the first {_MOST_LAYERS} layers are printed. To watch them all, add --out FILE.gif.")
+
+
+def _check_bottleneck_flags(given: options.Options) -> None:
+    if not given["bottleneck"]:
+        if given["widest"]:
+            raise InputError("--widest is a kind of bottleneck field. Add --bottleneck.")
+        return
+    for name in ("max_cost", "dtype", "layers", "center", "scheduler"):
+        if given[name] is not None and given[name] is not False:
+            raise InputError(f"--bottleneck can't take --{name.replace('_', '-')}, which is for distances.")
+    if options.chosen_rules(given):
+        raise InputError("--bottleneck can't take rules, such as --keys or --turn-cost.")
+
+
+def _values_to_score(problem: Problem) -> NDArray[Any]:
+    """The map's heights, or else its costs, or else its numbers."""
+    data = data_of(problem.drawn)
+    if part := data.heights or data.costs:
+        return part.values
+    if data.tiles and not data.tiles.is_text:
+        return data.tiles.values
+    raise InputError("--bottleneck scores the map's values, and this map has only walls. Give it some with --costs.")

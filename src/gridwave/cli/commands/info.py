@@ -7,6 +7,7 @@ import click
 import numpy as np
 
 from gridwave.cli import options, output
+from gridwave.cli.map_loading import load_map
 from gridwave.errors import printable
 from gridwave.grid import Frame
 from gridwave.grid.data import GridData
@@ -21,7 +22,7 @@ _MOST_TILES = 40
 @options.READING
 def command(as_json: bool, **given: Any) -> None:
     """Show what was understood of a map."""
-    loaded = options.load_map(given)
+    loaded = load_map(given)
     grid = loaded.grid
     costs, frame = data_of(grid).costs, grid.frame
     open_cells = data_of(grid).open_count

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.cli import options, output
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import printable
 from gridwave.formats.results.arrays import save_array
 from gridwave.formats.results.catchments import save_table
@@ -31,7 +31,7 @@ _CORNER = "from \\ to"
 @options.PROBLEM
 def command(as_json: bool, **given: Any) -> int:
     """Find the cost from each source to each target."""
-    problem = PosedProblem(given, _FORMATS, "numbers")
+    problem = CommandProblem(given, _FORMATS, "numbers")
     sources = problem.sites("start")
     targets = sources if problem.named["start"] and not problem.named["goal"] else problem.sites("goal")
     with output.progress_bar("Searching") as progress:

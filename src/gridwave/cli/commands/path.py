@@ -8,7 +8,7 @@ import click
 
 import gridwave as gw
 from gridwave.cli import options, output, values
-from gridwave.cli.posing import PosedProblem
+from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import InputError, printable
 from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.targets import FORMATS
@@ -48,7 +48,7 @@ _FORMATS = FORMATS["path"] + PICTURE_FORMATS
 @options.PROBLEM
 def command(as_json: bool, **given: Any) -> int:
     """Find the shortest path across a map."""
-    problem = PosedProblem(given, _FORMATS, "path")
+    problem = CommandProblem(given, _FORMATS, "path")
     if given["each"]:
         from gridwave.cli import each_path  # which start-up can do without
 
@@ -80,7 +80,7 @@ def command(as_json: bool, **given: Any) -> int:
     return 0
 
 
-def _count_routes(problem: PosedProblem) -> int:
+def _count_routes(problem: CommandProblem) -> int:
     if problem.rules or problem.goals is None:
         raise InputError("--count can't take rules, such as --keys or --turn-cost.")
     # A count may have more digits than Python prints by default.
@@ -90,7 +90,7 @@ def _count_routes(problem: PosedProblem) -> int:
         return gw.count_paths(problem.grid, problem.starts, problem.goals, progress=progress)
 
 
-def _shows_search(problem: PosedProblem, given: options.Options, *, is_played: bool) -> bool:
+def _shows_search(problem: CommandProblem, given: options.Options, *, is_played: bool) -> bool:
     if given["method"] == "auto" and given["weight"] == 1:
         return is_played and bool(problem.rules)  # under which no wave of distances could stand in for it
     return is_played or problem.out.is_picture

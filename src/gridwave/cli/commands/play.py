@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from gridwave.cli import options, output, values
+from gridwave.cli.map_loading import load_map, reading_options
 from gridwave.errors import InputError
 
 
@@ -19,10 +20,10 @@ def command(port: int, no_browser: bool, **given: Any) -> None:
     """Draw on a map in the browser, and watch the search."""
     from gridwave.playground.server import Playground  # which --help can do without
 
-    reading = options.reading_options(given)
+    reading = reading_options(given)
     is_altered = given["burn"] or given["link"] or given["link_tile"]
     if given["map_file"] is not None:
-        loaded = options.load_map(given)
+        loaded = load_map(given)
         can_load = not is_altered and "wrap" not in reading and given["map_file"] != "-"
         origin = (given["map_file"], reading) if can_load else None
         playground = Playground(loaded.grid, output.title_of(loaded), origin=origin, port=port)

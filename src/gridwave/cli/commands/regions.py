@@ -7,6 +7,7 @@ import numpy as np
 
 import gridwave as gw
 from gridwave.cli import options, out_file, output, scenes, values
+from gridwave.cli.map_loading import advising_chunks, load_map
 from gridwave.errors import printable
 from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.targets import FORMATS
@@ -38,9 +39,9 @@ def command(as_json: bool, **given: Any) -> None:
 
         cluster.regions(as_json, given)
         return
-    loaded = options.load_map(given, needs_walls=not given["by_value"])
+    loaded = load_map(given, needs_walls=not given["by_value"])
     grid, out = loaded.grid, out_file.OutFile(given, loaded, _FORMATS, "regions")
-    with output.progress_bar("Labelling") as progress, options.advising_chunks(given["map_file"]):
+    with output.progress_bar("Labelling") as progress, advising_chunks(given["map_file"]):
         labelling = {name: given[name] for name in ("connectivity", "by_value", "workers")}
         regions = gw.label(grid, progress=progress, **labelling)
     regions = _enclosed(regions) if given["enclosed"] else regions

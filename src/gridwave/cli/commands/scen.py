@@ -8,6 +8,7 @@ import click
 
 import gridwave as gw
 from gridwave.cli import options, output, values
+from gridwave.cli.map_loading import load_map
 from gridwave.errors import InputError, printable
 from gridwave.formats.text.moving_ai import Query, read_scenario
 from gridwave.runtime.slices import Reporter
@@ -34,7 +35,7 @@ def command(scenario: str, map_file: str | None, method: str, prepare: bool, as_
         for index, query in enumerate(queries):
             reporter.update(index)
             if query.map_file not in grids:
-                loaded = options.load_map(given | {"map_file": query.map_file}, expects_volume=len(query.start) == 3)
+                loaded = load_map(given | {"map_file": query.map_file}, expects_volume=len(query.start) == 3)
                 check_fit(scenario, query, loaded.grid)  # before the wait
                 began = time.perf_counter()
                 grids = {query.map_file: gw.prepare(loaded.grid) if prepare else loaded.grid}

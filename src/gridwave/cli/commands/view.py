@@ -7,6 +7,7 @@ import numpy as np
 
 import gridwave as gw
 from gridwave.cli import options, output, scenes, values
+from gridwave.cli.map_loading import load_map
 from gridwave.cli.out_file import OutFile
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.cells import Cell
@@ -25,7 +26,7 @@ _FORMATS = FORMATS["mask"] + tuple(kind for kind in PICTURE_FORMATS if kind != "
 @options.READING
 def command(eye: Cell, radius: float | None, as_json: bool, **given: Any) -> None:
     """Mark every cell that is seen from one."""
-    loaded = options.load_map(given)
+    loaded = load_map(given)
     out, grid = OutFile(given, loaded, _FORMATS, "mask"), loaded.grid
     seen = gw.field_of_view(grid, eye, radius=radius)
     floor = seen & grid.passable

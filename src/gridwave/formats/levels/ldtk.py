@@ -15,8 +15,9 @@ from gridwave.formats.levels.documents import BYTES_PER_MARKED_CELL, layer_names
 from gridwave.formats.request import Found, Request
 from gridwave.grid.arrays import check_sides
 from gridwave.grid.cells import CellArray
-from gridwave.grid.grid import of_tiles, with_marks
+from gridwave.grid.grid import of_tiles
 from gridwave.grid.tiles import Tiles
+from gridwave.grid.variants import with_marks
 from gridwave.runtime import memory
 
 _Node = dict[str, Any]

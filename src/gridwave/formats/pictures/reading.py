@@ -10,7 +10,8 @@ from gridwave.formats.rasters.placing import picture_frame
 from gridwave.formats.request import Found, Request
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import as_amount
-from gridwave.grid.grid import assemble, data_of, from_data, with_marks
+from gridwave.grid.grid import assemble, data_of, from_data
+from gridwave.grid.variants import with_marks
 from gridwave.problem.pictured_maze import as_maze
 
 

@@ -8,15 +8,8 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.geo.crs import globe_of
-from gridwave.grid.geo.frame import (
-    Frame,
-    Spacing,
-    has_uneven_cells,
-    is_geographic,
-    surface_of,
-    varies_by_cell,
-    world_point,
-)
+from gridwave.grid.geo.frame import Frame, Spacing, has_uneven_cells, is_geographic, varies_by_cell, world_point
+from gridwave.grid.geo.measuring import surface_of
 from gridwave.runtime.slices import bands
 
 _GAUSS = ((0.5 - 0.15**0.5, 5 / 18), (0.5, 8 / 18), (0.5 + 0.15**0.5, 5 / 18))  # places down a cell, and their weights

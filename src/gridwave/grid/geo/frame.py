@@ -15,9 +15,10 @@ from gridwave.errors import BoundsError, GridwaveError, InputError, brief, optio
 from gridwave.grid.arrays import allocate, as_flag, as_numbers, is_masked
 from gridwave.grid.cells import AXIS_NAMES, Cell, CellArray, CellsLike, Shape, as_cells, as_coordinates
 from gridwave.grid.geo import crs as systems
-from gridwave.grid.geo.ground import Ground, Surface, survey
-from gridwave.grid.geo.shapes import Piece, Shapes, burn, cells_by_shape, pieces_on, read_shapes
-from gridwave.grid.geo.units import length_symbol, metres_in
+from gridwave.grid.geo.ground import Ground, survey
+from gridwave.grid.geo.rasterizing import burn, cells_by_shape, pieces_on
+from gridwave.grid.geo.shapes import Piece, Shapes, read_shapes
+from gridwave.grid.geo.units import length_symbol
 from gridwave.pickling import Pickled
 from gridwave.runtime.memory import guarded
 
@@ -319,11 +320,6 @@ def frame_or_spacing(frame: Frame | None, spacing: Any, shape: Shape) -> Frame |
     return Spacing(tuple(sizes.tolist()))
 
 
-def volume_sizes(frame: Frame | None) -> tuple[float, ...]:
-    """A cell's size along each axis of a volume."""
-    return frame.sizes if isinstance(frame, Spacing) else (1.0, 1.0, 1.0)
-
-
 def cells_under(frame: Frame, shapes: Shapes) -> tuple[CellArray, NDArray[np.int64]]:
     """As `rasterize`, but shapes may share cells: each cell of each shape, and that shape's index."""
     return cells_by_shape(*frame._pieces(shapes, None))
@@ -375,10 +371,6 @@ def ground_of(frame: Frame | None) -> Ground | None:
     return frame._ground if frame else None
 
 
-def surface_of(frame: Frame) -> Surface:
-    return Surface(frame.transform, frame.crs)
-
-
 def has_uneven_cells(frame: Frame | None) -> bool:
     """Whether a move's length depends on where it starts."""
     return frame is not None and frame.measured and (frame._ground is not None or is_geographic(frame))
@@ -389,39 +381,6 @@ def varies_by_cell(frame: Frame | None) -> bool:
     return frame is not None and frame._ground is not None and frame._ground.varies_by == "cell"
 
 
-def ground_lengths(frame: Frame, cells: NDArray[Any], others: NDArray[Any]) -> NDArray[np.float64]:
-    """From each cell to its other, over the globe. It is inf where either is off it."""
-    surface = surface_of(frame)
-    return surface.between(surface.points(*(cells.T + 0.5)), surface.points(*(others.T + 0.5)))
-
-
 def is_geographic(frame: Frame) -> bool:
     """Whether x and y are longitude and latitude."""
     return systems.is_geographic(frame.crs)
-
-
-def metres_per_unit(frame: Frame | None) -> float:
-    """The size of the unit in which `lengths` are given. If none is stated, that is taken to be a metre."""
-    if isinstance(frame, Spacing):
-        return metres_in(frame.unit) or 1.0
-    if frame is None or not frame.measured or frame.crs is None or is_geographic(frame):
-        return 1.0
-    return systems.unit_size(frame.crs)
-
-
-def lengths(frame: Frame, rows: NDArray[Any], down: NDArray[Any], right: NDArray[Any]) -> NDArray[np.float64]:
-    """How far it is `down` and `right` from cells in `rows`. If it `varies_by_cell`, that is only on the map."""
-    if frame._ground and frame._ground.varies_by == "row":
-        return surface_of(frame).from_rows(rows, down, right)
-    a, b, _, d, e, f = frame.transform
-    east, north = a * right + b * down, d * right + e * down
-    if not is_geographic(frame):
-        return np.asarray(np.hypot(east, north), np.float64)
-    globe = systems.globe_of(frame.crs)
-    if d:
-        raise InputError(
-            f"Rows of a map in degrees must run east-west. Reproject it, or use {option('metric', 'steps')}."
-        )
-    if np.abs(f + e * (rows + 0.5)).max() > globe.full_turn / 4 + abs(e):
-        raise InputError("The CRS is in degrees, but the map reaches past a pole. Is it the right CRS?")
-    return globe.metres(f + e * (rows + 0.5 + down / 2), east, north)

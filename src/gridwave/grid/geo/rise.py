@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from gridwave.errors import InputError, brief, option
 from gridwave.grid.geo.crs import as_crs
-from gridwave.grid.geo.frame import Frame, Spacing, input_axes, metres_per_unit
+from gridwave.grid.geo.frame import Frame, Spacing, input_axes
+from gridwave.grid.geo.measuring import metres_per_unit
 from gridwave.grid.geo.units import metres_in
 from gridwave.grid.heights import Pace
 

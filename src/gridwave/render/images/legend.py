@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from gridwave.render.images.badges import Badge, badges_in
 from gridwave.render.images.canvas import Canvas, font_of, lay
 from gridwave.render.model import colours
-from gridwave.render.model.many_routes import Traffic
+from gridwave.render.model.many_routes import ManyRoutes
 from gridwave.render.model.overview import Overview
 from gridwave.render.model.units import cost_unit
 from gridwave.render.scene import Scene, number
@@ -23,12 +23,12 @@ _LONGEST_NAME, _MOST_REGIONS = 80, 5
 
 
 def framed(
-    image: Image.Image, canvas: Canvas, traffic: Traffic | None, caption: str = "", room: str = ""
+    image: Image.Image, canvas: Canvas, routes: ManyRoutes | None, caption: str = "", room: str = ""
 ) -> Image.Image:
     """The picture on white paper, over its caption and legends. There is room for a caption as long as `room`."""
     font, lines = font_of(14), [line for line in (caption, _contour_note(canvas.scene)) if line]
-    ramps = list(_ramps(canvas.overview, traffic))
-    swatches = [(_shortened(legible(name)), swatch) for name, swatch in _swatches(canvas.overview, traffic)]
+    ramps = list(_ramps(canvas.overview, routes))
+    swatches = [(_shortened(legible(name)), swatch) for name, swatch in _swatches(canvas.overview, routes)]
     longest = max((16 + math.ceil(font.getlength(name)) for name, _ in swatches), default=0)
     across = _SWATCHES_ACROSS if longest <= _LEGEND_WIDTH // _SWATCHES_ACROSS else 1
     below = _LEGEND_HEIGHT * len(ramps) + _LINE_HEIGHT * (math.ceil(len(swatches) / across) + len(lines))
@@ -87,11 +87,11 @@ def paste_map(paper: Image.Image, image: Image.Image, canvas: Canvas, margin: in
     paper.paste(image, (margin, margin))
 
 
-def _swatches(overview: Overview, traffic: Traffic | None) -> list[tuple[str, colours.Colour | Badge]]:
+def _swatches(overview: Overview, routes: ManyRoutes | None) -> list[tuple[str, colours.Colour | Badge]]:
     swatches: list[tuple[str, colours.Colour | Badge]] = [*badges_in(overview).items()]
-    if traffic and traffic.busiest is None:
+    if routes and routes.busiest is None:
         names = overview.scene.path_names
-        inks = zip(traffic.ends[:, 0], colours.ROUTES, strict=False)
+        inks = zip(routes.ends[:, 0], colours.ROUTES, strict=False)
         swatches += [(names[index] if names else f"path {index}", ink) for index, ink in inks]
     if overview.scene.part == "nearest" and len(sites := overview.scene.site_names) <= len(colours.AREAS):
         swatches += zip((f"{label}: {name}" for label, name in sites.items()), colours.AREAS, strict=False)
@@ -115,7 +115,7 @@ def _swatches(overview: Overview, traffic: Traffic | None) -> list[tuple[str, co
     return swatches
 
 
-def _ramps(overview: Overview, traffic: Traffic | None) -> Iterator[tuple[NDArray[np.uint8], str, Iterable[str]]]:
+def _ramps(overview: Overview, routes: ManyRoutes | None) -> Iterator[tuple[NDArray[np.uint8], str, Iterable[str]]]:
     """The colours of each scale that the picture has, its name, and the figures at its two ends."""
     shares = np.linspace(0, 1, _LEGEND_WIDTH)
     if overview.labels is not None or overview.scene.part == "nearest":
@@ -133,5 +133,5 @@ def _ramps(overview: Overview, traffic: Traffic | None) -> Iterator[tuple[NDArra
         yield colours.along(colours.TERRAIN, colours.terrain_shares(shares)), name, map(number, overview.cost_span)
     elif overview.heights is not None:
         yield colours.along(colours.ALTITUDE, shares), "height", map(number, overview.height_span)
-    if traffic and (traffic.busiest or 1) > 1:
-        yield colours.along(colours.TRAFFIC, shares), "paths", ("1", str(traffic.busiest))
+    if routes and (routes.busiest or 1) > 1:
+        yield colours.along(colours.TRAFFIC, shares), "paths", ("1", str(routes.busiest))

@@ -11,7 +11,7 @@ from gridwave.render.images import strokes
 from gridwave.render.images.canvas import Canvas
 from gridwave.render.model import colours
 from gridwave.render.model.lines import MOST_TAGS, Line, climbs, line_of, seam_stubs
-from gridwave.render.model.many_routes import Traffic
+from gridwave.render.model.many_routes import ManyRoutes
 from gridwave.render.model.route_width import bold_width
 
 
@@ -115,16 +115,16 @@ def _draw_climbs(canvas: Canvas, pen: ImageDraw.ImageDraw, route: CellArray, ink
         pen.text(tuple(middle), f"to {layer}", colours.PAPER, font, "mm")
 
 
-def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
+def many_routes_sheet(canvas: Canvas, routes: ManyRoutes) -> Image.Image:
     """A clear sheet with many routes on it, each with a ring at its start and a dot at its end."""
     sheet, fine, thickness = canvas.sheet(), canvas.fine, _thickness(canvas)
-    pen, is_few = ImageDraw.Draw(sheet), traffic.busiest is None
+    pen, is_few = ImageDraw.Draw(sheet), routes.busiest is None
 
     def locate(blocks: NDArray[Any]) -> NDArray[np.float64]:
         return canvas.block_centres(blocks.reshape(-1, 2)).reshape(-1, 4) * fine
 
     for is_casing in (True, False):  # a white edge parts a line from ground of any colour
-        for lines in traffic.lines:
+        for lines in routes.lines:
             ink, width = colours.PAPER if is_casing else lines.colour, round(lines.weight * thickness)
             width += 2 * fine * is_casing
             steps = np.vstack([locate(lines.steps), canvas.stubs(lines.stubs) * fine])
@@ -132,14 +132,14 @@ def traffic_sheet(canvas: Canvas, traffic: Traffic) -> Image.Image:
                 pen.line(step, ink, width)
                 for end in (step[:2], step[2:]) if width > 4 else ():
                     pen.circle(end, (width - 1) / 2, ink)
-    for x, y, to_x, to_y in locate(traffic.hops).tolist():
+    for x, y, to_x, to_y in locate(routes.hops).tolist():
         strokes.draw_hop(pen, complex(x, y), complex(to_x, to_y), thickness // 2)
     radius = max(2 * thickness, 0.3 * canvas.scale * fine) if is_few else fine * min(6, max(2, 0.22 * canvas.scale))
-    for at, ends in enumerate(locate(traffic.ends[:, 1:]).tolist()):
-        ink, rim = traffic.lines[at].colour if is_few else colours.WALL, max(fine, round(radius / 3))
+    for at, ends in enumerate(locate(routes.ends[:, 1:]).tolist()):
+        ink, rim = routes.lines[at].colour if is_few else colours.WALL, max(fine, round(radius / 3))
         pen.circle(ends[:2], radius, colours.PAPER, ink, rim)
         pen.circle(ends[2:], radius, ink, colours.PAPER if is_few else ink, rim)
-    for route, lines in zip(canvas.scene.routes.values(), traffic.lines, strict=True) if is_few else ():
+    for route, lines in zip(canvas.scene.routes.values(), routes.lines, strict=True) if is_few else ():
         _draw_climbs(canvas, pen, line_of(canvas.scene, route, by_layers=True).cells, lines.colour)
     return sheet.reduce(fine)
 

@@ -15,10 +15,10 @@ from gridwave.render.images.legend import framed
 from gridwave.render.images.lettering import write_cells
 from gridwave.render.images.panels import canvases_of, joined
 from gridwave.render.images.pins import pin_sheet
-from gridwave.render.images.route_lines import route_sheet, traffic_sheet
+from gridwave.render.images.route_lines import many_routes_sheet, route_sheet
 from gridwave.render.model import colours
 from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES
-from gridwave.render.model.many_routes import Traffic, traffic_of
+from gridwave.render.model.many_routes import ManyRoutes, many_routes_of
 from gridwave.render.scene import Scene
 
 WAVE_FRAMES, ROUTE_FRAMES = 40, 16
@@ -34,20 +34,20 @@ class Stage(NamedTuple):
 
 def write_png(scene: Scene, file: BinaryIO) -> None:
     canvases = canvases_of(scene, 1000, 2048)
-    traffics = [traffic_of(canvas.overview) for canvas in canvases]
-    images = list(map(_still, canvases, traffics))
+    all_routes = [many_routes_of(canvas.overview) for canvas in canvases]
+    images = list(map(_still, canvases, all_routes))
     for canvas, image in zip(canvases, images, strict=True) if scene.plan else ():
         artist = FleetArtist(canvas)
         artist.draw_ground(image, most_routes=MOST_ROUTES)
         artist.draw_agents(image, 0)
     caption = "" if scene.trace is None else scene.caption()
-    framed(joined(images), canvases[0], traffics[0], caption).save(file, "PNG")
+    framed(joined(images), canvases[0], all_routes[0], caption).save(file, "PNG")
 
 
-def _still(canvas: Canvas, traffic: Traffic | None) -> Image.Image:
+def _still(canvas: Canvas, routes: ManyRoutes | None) -> Image.Image:
     cells = colours.cell_colours(canvas.overview)
     image = canvas.paint(cells)
-    lay(image, traffic_sheet(canvas, traffic) if traffic else None)
+    lay(image, many_routes_sheet(canvas, routes) if routes else None)
     lay(image, route_sheet(canvas))
     draw_jump_points(canvas, image, cells, None)
     write_cells(canvas, image, cells, None)
@@ -62,11 +62,11 @@ def write_gif(scene: Scene, file: BinaryIO) -> None:
     if scene.plan:
         _write_fleet_gif(canvases, scene.plan.makespan, file)
         return
-    stages, traffics = _stages(canvases), [traffic_of(canvas.overview) for canvas in canvases]
-    plays = [frames_of(canvas, traffic, stages) for canvas, traffic in zip(canvases, traffics, strict=True)]
+    stages, all_routes = _stages(canvases), [many_routes_of(canvas.overview) for canvas in canvases]
+    plays = [frames_of(canvas, routes, stages) for canvas, routes in zip(canvases, all_routes, strict=True)]
     captions = [scene.caption(stage.turn) for stage in stages]
     frames = [
-        framed(joined(images), canvases[0], traffics[0], caption, room=max(captions, key=len))
+        framed(joined(images), canvases[0], all_routes[0], caption, room=max(captions, key=len))
         for caption, *images in zip(captions, *plays, strict=True)
     ]
     write_frames(frames, (frames[0], frames[-1]), [max(70, min(250, 3000 // len(frames)))] * (len(frames) - 1), file)
@@ -122,18 +122,18 @@ def _stages(canvases: list[Canvas]) -> list[Stage]:
     return stages or [Stage(1)]
 
 
-def frames_of(canvas: Canvas, traffic: Traffic | None, stages: list[Stage]) -> Iterator[Image.Image]:
+def frames_of(canvas: Canvas, routes: ManyRoutes | None, stages: list[Stage]) -> Iterator[Image.Image]:
     overview = canvas.overview
     cells = bare = colours.walled(overview, colours.ground(overview))
     wave, full, pins = colours.overlay(overview), colours.cell_colours(overview), pin_sheet(canvas)
-    routes = traffic_sheet(canvas, traffic) if traffic else None
+    lines = many_routes_sheet(canvas, routes) if routes else None
     ends = route_sheet(canvas, 0)  # which are the same in every frame of the search
     for count, (time, length, _) in enumerate(stages, 1):
         shown = None if wave is None else (wave[1] >= 0) & (wave[1] <= time)
         if shown is not None:
             cells = np.where(shown[..., None], full, bare)
         image = canvas.paint(cells, shown)
-        lay(image, routes if length else None)
+        lay(image, lines if length else None)
         lay(image, ends if length == 0 else route_sheet(canvas, length))
         draw_jump_points(canvas, image, cells, shown)
         write_cells(canvas, image, cells, shown)

@@ -12,7 +12,7 @@ from gridwave.grid.moves import offsets_by_line, stagger, wrapped_steps
 from gridwave.grid.nearest import spans
 from gridwave.render.model.blocks import Blocks
 from gridwave.render.scene import Scene
-from gridwave.search.fields.predecessors import CellPredecessors
+from gridwave.search.fields.cell_predecessors import CellPredecessors
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path

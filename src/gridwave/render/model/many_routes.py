@@ -29,14 +29,14 @@ class Lines:
 
 
 @dataclass(frozen=True)
-class Traffic:
+class ManyRoutes:
     lines: list[Lines]  # in the order of drawing
     hops: NDArray[np.int64]  # the steps that take a link
     ends: NDArray[np.int64]  # for each route: its place in the list, its start and its goal
     busiest: int | None  # the most routes on one step, or None if each route has its own colour
 
 
-def traffic_of(overview: Overview) -> Traffic | None:
+def many_routes_of(overview: Overview) -> ManyRoutes | None:
     routes = overview.scene.routes
     if not routes:
         return None
@@ -55,7 +55,7 @@ def traffic_of(overview: Overview) -> Traffic | None:
         ends.append([index, *blocks[0], *blocks[-1]])
     is_few = len(steps) <= len(colours.ROUTES)
     lines, busiest = (_in_lanes(steps, stubs), None) if is_few else _by_weight(steps, stubs, overview)
-    return Traffic(lines, np.unique(np.concatenate(hops), axis=0)[:MOST_ARCS], np.array(ends), busiest)
+    return ManyRoutes(lines, np.unique(np.concatenate(hops), axis=0)[:MOST_ARCS], np.array(ends), busiest)
 
 
 def _in_lanes(steps: list[NDArray[Any]], stubs: list[CellArray]) -> list[Lines]:

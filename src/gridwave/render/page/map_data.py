@@ -17,14 +17,14 @@ from gridwave.render.model.fences import each_fence_once
 from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
 from gridwave.render.model.lines import MOST_TAGS, Line, line_of, query_of, waypoints_length
 from gridwave.render.model.links import BEND, MOST_ARCS, arcs_of
-from gridwave.render.model.many_routes import traffic_of
+from gridwave.render.model.many_routes import many_routes_of
 from gridwave.render.model.overview import Overview
 from gridwave.render.model.route_width import bold_width
 from gridwave.render.model.units import cost_unit
 from gridwave.render.page.field_data import add_field
 from gridwave.render.page.packing import packed
-from gridwave.render.page.units import world_of
 from gridwave.render.page.unreached import limit_of
+from gridwave.render.page.world import world_of
 from gridwave.render.scene import unit_of_work
 from gridwave.runtime import memory
 from gridwave.search.paths.result import Path
@@ -70,7 +70,7 @@ def contents_of(overview: Overview, room: float) -> dict[str, Any]:
     data["maxCost"], arrays["reachable"] = limit_of(overview)
     _add_keys_and_broken_walls(overview, data, arrays)
     _add_heights_fences_and_links(overview, data, arrays)
-    _add_traffic(overview, data, arrays)
+    _add_many_routes(overview, data, arrays)
     _add_fleet(overview, data, arrays)
     _add_points_and_marks(overview, data, arrays)
     if overview.unknown is not None:
@@ -146,17 +146,17 @@ def _add_heights_fences_and_links(overview: Overview, data: dict[str, Any], arra
     data |= {"mostArcs": MOST_ARCS, "bend": BEND}
 
 
-def _add_traffic(overview: Overview, data: dict[str, Any], arrays: dict[str, Any]) -> None:
+def _add_many_routes(overview: Overview, data: dict[str, Any], arrays: dict[str, Any]) -> None:
     data["pathCount"] = len(overview.scene.paths)
     if overview.scene.path_names:
         data["pathNames"] = overview.scene.path_names
-    if traffic := traffic_of(overview):
-        data["lines"] = [{"colour": each.colour, "weight": each.weight, "lane": each.lane} for each in traffic.lines]
-        data["busiest"] = traffic.busiest
-        arrays |= {f"steps{at}": lines.steps for at, lines in enumerate(traffic.lines)}
-        arrays |= {f"stubs{at}": lines.stubs for at, lines in enumerate(traffic.lines)}
-        arrays |= {"ends": traffic.ends, "trafficHops": traffic.hops}
-        if overview.blocks.has_panels and traffic.busiest is None:
+    if routes := many_routes_of(overview):
+        data["lines"] = [{"colour": each.colour, "weight": each.weight, "lane": each.lane} for each in routes.lines]
+        data["busiest"] = routes.busiest
+        arrays |= {f"steps{at}": lines.steps for at, lines in enumerate(routes.lines)}
+        arrays |= {f"stubs{at}": lines.stubs for at, lines in enumerate(routes.lines)}
+        arrays |= {"ends": routes.ends, "trafficHops": routes.hops}
+        if overview.blocks.has_panels and routes.busiest is None:
             for at, route in enumerate(overview.scene.routes.values()):
                 line = line_of(overview.scene, route, by_layers=True)
                 arrays[f"route{at}"] = overview.blocks.of(line.cells)

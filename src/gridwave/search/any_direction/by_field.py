@@ -10,8 +10,7 @@ from gridwave._kernels.fields import Schedule
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.runtime.slices import run
-from gridwave.search.any_direction.flat import eikonal_blocks
-from gridwave.search.any_direction.solid import eikonal_cubes
+from gridwave.search.any_direction.eikonal import eikonal_blocks, eikonal_cubes
 from gridwave.search.fields.predecessors import predecessors_of
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.paths.query import PathQuery

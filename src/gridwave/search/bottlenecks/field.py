@@ -19,9 +19,9 @@ from gridwave.search.bottlenecks.predecessors import FloodPredecessors
 from gridwave.search.bottlenecks.solvers import BottleneckQuery
 from gridwave.search.choosing.choice import solve
 from gridwave.search.choosing.kernel_table import Job
-from gridwave.search.fields.distance import as_sources
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
+from gridwave.search.fields.sources import as_sources
 from gridwave.search.graph import SearchGraph, as_avoided, graph_of
 
 
@@ -53,7 +53,7 @@ def bottleneck_field(
         raise refusal_of_any("a bottleneck field, which scores cells and the steps between them")
     if widest and values is None:
         raise InputError(f"{option('widest', True)} needs values, such as each cell's clearance.")
-    cells, numbers, names, used = as_sources(sources, labels, graph)
+    cells, numbers, names, used = as_sources(sources, labels, graph.data)
     if avoid is not None:
         graph = graph.avoiding(as_avoided(avoid, graph), *((cells[:0], cells) if toward else (cells, None)))
         used = used[graph.data.are_open(cells)[used]]

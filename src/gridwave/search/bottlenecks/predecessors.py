@@ -12,7 +12,7 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.space import Space
 from gridwave.search.bottlenecks.solvers import BottleneckQuery, flood
-from gridwave.search.fields.predecessors import CellPredecessors
+from gridwave.search.fields.cell_predecessors import CellPredecessors
 from gridwave.search.paths.result import Path
 
 

@@ -406,14 +406,14 @@ _ANY_FIELDS = [
     Kernel(
         "eikonal_blocks",
         Job.ANY_FIELD,
-        partial(fields.by_blocks, maker=_deferred("any_direction.flat:eikonal_blocks")),
+        partial(fields.by_blocks, maker=_deferred("any_direction.eikonal:eikonal_blocks")),
         footprints.cost_field,
         supports=STEP_KINDS - {F.EVEN_STEPS} | {F.EIGHT_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS, F.INITIAL, F.COST_LIMIT},
     ),
     Kernel(
         "eikonal_cubes",
         Job.ANY_FIELD,
-        partial(fields.by_blocks, maker=_deferred("any_direction.solid:eikonal_cubes")),
+        partial(fields.by_blocks, maker=_deferred("any_direction.eikonal:eikonal_cubes")),
         footprints.cost_field,
         supports=_CUBES | STEP_KINDS | {F.INITIAL, F.COST_LIMIT},
     ),

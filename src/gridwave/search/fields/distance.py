@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave.errors import InputError, RangeError, brief, warn
+from gridwave.errors import InputError, RangeError
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_values
 from gridwave.grid.cells import CellArray, CellsLike, as_cells
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike
-from gridwave.grid.sites import Name, SitesLike, as_places, is_sites
+from gridwave.grid.sites import SitesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress
@@ -27,9 +27,9 @@ from gridwave.search.fields.predecessors import predecessors_of
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
 from gridwave.search.fields.solvers import workers_for
-from gridwave.search.fields.sources import packed_sources
+from gridwave.search.fields.sources import as_sources, open_sources, packed_sources
 from gridwave.search.graph import SearchGraph, as_avoided, as_limit, graph_of
-from gridwave.search.progress import one_climb
+from gridwave.search.progress import combined_progress
 from gridwave.search.states.predecessors import fill_under_rules
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable, rule_table_of
@@ -66,19 +66,19 @@ def distance_field(
     graph, limit, wanted = graph_of(grid, moves), as_limit(max_cost), as_dtype(dtype)
     threads = workers_for(graph, workers)
     if initial is labels is avoid is rules is None and (packed := packed_sources(sources, graph.data)):
-        with one_climb(progress, graph.cells) as climb:
+        with combined_progress(progress, graph.cells) as report:
             query = FieldQuery(
-                graph, packed, limit=limit, toward=bool(toward), dtype=wanted, workers=threads, progress=climb
+                graph, packed, limit=limit, toward=bool(toward), dtype=wanted, workers=threads, progress=report
             )
             return Field(graph.space, fill(query), packed, predecessors_of(query))
-    cells, numbers, names, used = as_sources(sources, labels, graph)
+    cells, numbers, names, used = as_sources(sources, labels, graph.data)
     starts = None if initial is None else _as_initial(as_values(initial, cells, graph.shape, "initial"), wanted)
     if avoid is not None:
         graph = graph.avoiding(as_avoided(avoid, graph), *((cells[:0], cells) if toward else (cells, None)))
         used = used[graph.data.are_open(cells)[used]]
     seeds = cells if len(used) == len(cells) else cells.take(used, axis=0)
-    with one_climb(progress, graph.cells) as climb:
-        options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": climb}
+    with combined_progress(progress, graph.cells) as report:
+        options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": report}
         options["initial"] = None if starts is None else starts[used]
         if rule_table := rule_table_of(graph, rules):
             states = StateQuery(rule_table, as_ends(seeds), indices=used, **options)
@@ -108,8 +108,8 @@ def reachable(
     cells = as_cells(sources, graph.shape, "source")
     graph = graph.avoiding(as_avoided(avoid, graph), cells)
     seeds = cells.take(open_sources(cells, graph.data.are_open(cells)), axis=0)
-    with one_climb(progress, graph.cells) as climb:
-        return reached_from(graph, rule_table_of(graph, rules), seeds, limit, climb)
+    with combined_progress(progress, graph.cells) as report:
+        return reached_from(graph, rule_table_of(graph, rules), seeds, limit, report)
 
 
 def reached_from(
@@ -140,46 +140,6 @@ def distances(
     return fill(FieldQuery(graph, sources, limit=limit, toward=toward, dtype=dtype, progress=progress))
 
 
-class Sources(NamedTuple):
-    cells: CellArray
-    labels: NDArray[np.int32] | None
-    names: tuple[Name, ...] | None
-    used: NDArray[np.intp]  # the indices of the open ones
-
-
-def as_sources(sources: CellsLike | SitesLike, labels: ArrayLike | None, graph: SearchGraph) -> Sources:
-    """A site is used if any of its cells is open, since a park may well hold a pond."""
-    if not is_sites(sources):
-        cells = as_cells(sources, graph.shape, "source")
-        numbers = None if labels is None else _as_labels(as_values(labels, cells, graph.shape, "labels"))
-        return Sources(cells, numbers, None, open_sources(cells, graph.data.are_open(cells)))
-    if labels is not None:
-        raise InputError("labels is for sources with no names. A mapping's are numbered in its own order.")
-    cells, owners, total, names = as_places(sources, graph.shape, "source")
-    is_open = graph.data.are_open(cells)
-    if names and len(closed := np.setdiff1d(np.arange(total), owners[is_open])):
-        first = brief(names[closed[0]])
-        if len(closed) == total:
-            raise InputError(f"No site has an open cell; the first is {first}. grid.nearest_open finds one nearby.")
-        warn(f"Skipped {len(closed)} of {total} sites, for having no open cell; the first is {first}.")
-    return Sources(cells, owners.astype(np.int32), names, is_open.nonzero()[0])
-
-
-def open_sources(cells: CellArray, is_open: planes.Mask) -> NDArray[np.intp]:
-    """The indices of the sources that aren't on walls."""
-    used = is_open.nonzero()[0]
-    if len(used) < len(cells):
-        first = tuple(cells[is_open.argmin()].tolist())
-        if not len(used):
-            raise InputError(
-                f"Every source is on a wall, the first at {first}. grid.nearest_open moves one off. "
-                "For each cell's distance to a wall, use distance_field(np.ones_like(mask), ~mask)."
-            )
-        skipped = f"{len(cells) - len(used)} of {len(cells)} sources"
-        warn(f"Skipped {skipped}, for being on a wall; the first is {first}.")
-    return used
-
-
 def _as_initial(costs: NDArray[Any], dtype: np.dtype[Any] | None) -> NDArray[Any]:
     if not np.isfinite(costs).all():
         raise InputError(f"initial must be finite at every source; got {costs[np.isfinite(costs).argmin()]}.")
@@ -191,10 +151,3 @@ def _as_initial(costs: NDArray[Any], dtype: np.dtype[Any] | None) -> NDArray[Any
     if dtype is not None and -least > greatest_in(dtype):
         raise too_narrow(dtype)
     return costs.astype(np.float64 if costs.dtype.kind == "f" or least < 0 else np.int64)
-
-
-def _as_labels(labels: NDArray[Any]) -> NDArray[np.int32]:
-    is_right = (labels >= 0) & (labels < 2**31) & (labels == np.floor(labels))
-    if not is_right.all():
-        raise InputError(f"labels must be whole numbers from 0 to 2**31 - 1; got {labels[is_right.argmin()]}.")
-    return labels.astype(np.int32)

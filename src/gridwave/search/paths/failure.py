@@ -12,7 +12,7 @@ from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.ends import Ends, open_ends
 from gridwave.search.graph import SearchGraph
 from gridwave.search.paths.query import PathQuery
-from gridwave.search.paths.textbook import begun
+from gridwave.search.paths.textbook import start_textbook
 from gridwave.search.states.dijkstra import trace_of_failure
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable
@@ -63,7 +63,7 @@ def traced_failure(
     kernel = choose(Job.PATH, query, "astar" if weight > 1 else method)
     method = kernel.method or kernel.traced_as
     if len(starts) and len(query.goals):
-        search = begun(query, method, weight)
+        search = start_textbook(query, method, weight)
         run(search, graph.cells, progress)
         trace = unstacked(search.trace(), graph.shape)
     return Failure(method if weight == 1 else "greedy" if weight == math.inf else "weighted", trace, tails, heads)

@@ -19,7 +19,7 @@ from gridwave.search.choosing.kernel_table import Job
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.graph import SearchGraph, graph_of
 from gridwave.search.labels.solvers import LabelQuery
-from gridwave.search.progress import one_climb
+from gridwave.search.progress import combined_progress
 
 _CANDIDATES = 4096
 _LEAST_SHARE = 1 / 256  # of the open cells: a smaller region is quick to search anyway
@@ -48,8 +48,8 @@ def prepare(grid: GridLike, *, progress: Progress | None = None) -> Grid:
     count = landmark_count(graph.counts_steps, graph.is_symmetric)
     if 4 * count * graph.cells >= memory.UNCHECKED_BYTES:  # half of the memory is left for the searches
         count = min(count, max(memory.available() // 2 // (4 * graph.cells) // 4 * 4, 4))
-    with one_climb(progress, graph.cells, count + 1) as climb:
-        return from_data(graph.data.with_landmarks(_landmarks(graph, count, climb)))
+    with combined_progress(progress, graph.cells, count + 1) as report:
+        return from_data(graph.data.with_landmarks(_landmarks(graph, count, report)))
 
 
 def _landmarks(graph: SearchGraph, count: int, progress: Progress | None) -> Landmarks | None:

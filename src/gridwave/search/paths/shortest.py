@@ -30,7 +30,7 @@ from gridwave.search.move_geometry import MoveGeometry
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.weighted import as_weight, weighted
-from gridwave.search.progress import one_climb
+from gridwave.search.progress import combined_progress
 from gridwave.search.states.dijkstra import traced_path
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_table_of
@@ -93,10 +93,10 @@ def shortest_path(
                 query.graph = graph.avoiding(as_avoided(avoid, graph), np.array((start, goal), np.int64))
             return _search(query, kernel)
         graph, starts, goals = with_ends(graph, start, goal, avoid)
-        with one_climb(progress, graph.cells) as climb:
+        with combined_progress(progress, graph.cells) as report:
             table = rule_table_of(graph, rules)
             weight = as_weight(weight, graph, method, has_rules=table is not None)
-            return find_path(graph, table, starts, goals, limit, method, climb, weight=weight, trace=bool(trace))
+            return find_path(graph, table, starts, goals, limit, method, report, weight=weight, trace=bool(trace))
     except MemoryError as error:  # as `guarded` does, without its extra call
         raise refusal(error) from None
 

@@ -15,14 +15,14 @@ _OCTILE_BOUND = (0, 1, math.sqrt(2) - 1), (0, math.sqrt(2) - 1, 1)
 
 def textbook(query: PathQuery, method: str) -> Path | None:
     """The method with no shortcut, and so with a trace worth teaching from. It must fit the problem."""
-    search = begun(query, method)
+    search = start_textbook(query, method)
     if path := finish(search, method, query):
         path.cells = _with_cells_between(path.cells) if method == "jps" else path.cells
         path.trace = unstacked(search.trace(), query.graph.shape)
     return path
 
 
-def begun(query: PathQuery, method: str, weight: float = 1) -> Textbook:
+def start_textbook(query: PathQuery, method: str, weight: float = 1) -> Textbook:
     """The search, ready to run. The weight is for A*."""
     graph = query.graph
     if method == "jps":

@@ -16,7 +16,7 @@ from gridwave.search.graph import NO_LIMIT, SearchGraph
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.solvers import astar, finish
-from gridwave.search.paths.textbook import begun, textbook
+from gridwave.search.paths.textbook import start_textbook, textbook
 
 
 def as_weight(value: Any, graph: SearchGraph, method: str = "auto", *, has_rules: bool) -> float:
@@ -44,7 +44,7 @@ def weighted(weight: float, *, trace: bool) -> Kernel:
 
 def _solve(query: PathQuery, weight: float, trace: bool) -> Path | None:
     graph = query.graph
-    search = begun(query, "astar", weight)
+    search = start_textbook(query, "astar", weight)
     path = finish(search, "greedy" if weight == math.inf else "weighted", query)
     if path is None and query.limit != NO_LIMIT:  # no cell is expanded twice, so a detour may have used up the limit
         del search

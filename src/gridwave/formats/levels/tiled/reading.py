@@ -11,9 +11,10 @@ from gridwave.formats.levels.tiled.objects import marks_of
 from gridwave.formats.levels.tiled.properties import true_among
 from gridwave.formats.request import Found, Request
 from gridwave.grid import Frame
-from gridwave.grid.grid import assemble, with_marks
-from gridwave.grid.tiles import interpret
-from gridwave.grid.unmatched import check_names
+from gridwave.grid.grid import assemble
+from gridwave.grid.misnamed_tiles import check_names
+from gridwave.grid.tile_costs import interpret
+from gridwave.grid.variants import with_marks
 from gridwave.runtime.slices import bands
 
 

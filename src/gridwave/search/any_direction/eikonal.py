@@ -1,4 +1,4 @@
-"""Sets up the kernels that fill an eikonal field on a flat map."""
+"""Sets up the kernels that fill an eikonal field: by blocks on a flat map, and by cubes in a volume."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave._kernels.fields import CostBlocks, EikonalCosts, EikonalTables, Schedule
+from gridwave._kernels.fields import CostBlocks, EikonalCosts, EikonalCubes, EikonalTables, Schedule
 from gridwave.grid.cells import Cell
 from gridwave.search.fields.query import FieldQuery
 
@@ -20,3 +20,11 @@ def eikonal_blocks(
     if lengths and not query.graph.data.heights:
         return partial(EikonalCosts, *common, lengths)
     return partial(EikonalTables, *common)
+
+
+def eikonal_cubes(
+    schedule: Schedule, query: FieldQuery, field: NDArray[np.float64], goal: Cell | None
+) -> Callable[[], CostBlocks]:
+    """A `BlockMaker`. With a goal, the distances up to the goal's own are final."""
+    seeds = query.seeds(np.float64, query.limit)
+    return partial(EikonalCubes, schedule, query.compiled, seeds, query.limit, field, goal)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gridwave.errors import InputError, brief, option
+from gridwave.errors import InputError, brief, option, warn
 from gridwave.grid.planes import Mask
-from gridwave.grid.tiles import DEFAULT_WALLS, MARKERS, OTHER, Tile, Tiles, WallsLike, name_of, warn_of_unused_costs
+from gridwave.grid.tiles import DEFAULT_WALLS, MARKERS, OTHER, Tile, Tiles, WallsLike, name_of
 
 _LISTED = 6
 _LIKENESS = 0.65  # "see" is two thirds of "sea"
@@ -64,3 +64,10 @@ def _beside_the_floor(unnamed: list[Tile]) -> list[Tile]:
 def _listed(tiles: list[Any]) -> str:
     names = list(dict.fromkeys(map(brief, tiles[: 2 * _LISTED])))
     return ", ".join(names[:_LISTED]) + (", ..." if len(names) > _LISTED else "")
+
+
+def warn_of_unused_costs(tiles: Tiles, costs: object) -> None:
+    """It may be a slip, but it is no error: one table of costs often serves many levels."""
+    if isinstance(costs, Mapping) and (absent := tiles.absent(tile for tile in costs if tile != OTHER)):
+        names = ", ".join(map(brief, absent[:6])) + (", ..." if len(absent) > 6 else "")
+        warn(f"costs names {names}, which no cell of this map holds.")

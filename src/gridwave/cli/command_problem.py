@@ -1,8 +1,9 @@
-"""What every search command begins with: the problem that its options pose."""
+"""What every search command begins with: the problem that its options describe, and the file to write."""
 
 from typing import Any
 
 from gridwave.cli import options, output, scenes
+from gridwave.cli.map_loading import load_map
 from gridwave.cli.out_file import OutFile
 from gridwave.errors import InputError
 from gridwave.grid import Grid
@@ -14,7 +15,7 @@ from gridwave.problem.problem import Problem
 from gridwave.render.scene import Scene
 
 
-class PosedProblem(Problem):
+class CommandProblem(Problem):
     def __init__(self, given: options.Options, formats: tuple[str, ...], kind: str) -> None:
         if given["radius"] is not None and given["size"]:
             raise InputError("A unit is a disc or a block: pass --radius or --size, not both.")
@@ -24,7 +25,7 @@ class PosedProblem(Problem):
         if given["name"] is not None and not any(map(names_shapes, files)):
             raise InputError("--name is an attribute of shapes, and neither --from nor --to is a file of them.")
         self._given, rules = given, options.chosen_rules(given)
-        self._loaded = loaded = options.load_map(given)
+        self._loaded = loaded = load_map(given)
         self.out = OutFile(given, loaded, formats, kind)
         named = {end: _places(given, flag) for end, flag in (("start", "from"), ("goal", "to")) if flag in given}
         chosen = {name: given[name] for name in ("max_cost", "radius", "size", "center", "snap")}
