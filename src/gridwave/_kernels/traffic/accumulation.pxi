@@ -52,7 +52,7 @@ cdef int64_t traced_parent(const Forest* forest, int64_t at) noexcept nogil:
 
 cdef inline int64_t parent_of(const Forest* forest, const uint8_t* marks, int64_t at) noexcept nogil:
     cdef int64_t gap = forest.gaps[marks[at]]
-    return at + gap if cython.likely(gap != INT64_MAX) else traced_parent(forest, at)
+    return at + gap if gap != INT64_MAX else traced_parent(forest, at)
 
 
 cdef void count_children(const Forest* forest, Count* waiting, int64_t first, int64_t stop) noexcept nogil:
