@@ -81,6 +81,9 @@ pictures: $(VENV)/has-dev
 	$(BIN)/python examples/caves.py docs/caves.png
 	$(BIN)/python examples/true_distance.py docs/true_distance.png
 	$(BIN)/gridwave compare examples/courtyard.txt --moves octile --out docs/methods.png
+	$(BIN)/gridwave field examples/courtyard.txt --moves any --contours 10 --out docs/field.png
+	$(BIN)/gridwave agents examples/warehouse.scen --count 6 --out docs/fleet.png
+	$(BIN)/gridwave field examples/maze.txt --from G --out docs/maze_field.png
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/gridwave/_kernels/*.so
