@@ -84,6 +84,11 @@ pictures: $(VENV)/has-dev
 	$(BIN)/gridwave field examples/courtyard.txt --moves any --contours 10 --out docs/field.png
 	$(BIN)/gridwave agents examples/warehouse.scen --count 6 --out docs/fleet.png
 	$(BIN)/gridwave field examples/maze.txt --from G --out docs/maze_field.png
+	$(BIN)/gridwave field examples/level.tmx --property collides --costs 3=6 --moves octile --from 1,1 --toward \
+		--part flow --out docs/flow.png
+	$(BIN)/gridwave field examples/ridge.asc --pace tobler --friction examples/land.asc --costs 1=1,2=2,3=wall \
+		--burn examples/river.geojson:wall --burn examples/roads.geojson:1 --from examples/clinics.geojson --name name \
+		--toward --part nearest --out docs/catchments.png
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/gridwave/_kernels/*.so
