@@ -141,3 +141,7 @@ def _one_value(value: Any) -> str:
 def printable(text: str) -> str:
     """Escape whatever a terminal would act on rather than show."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

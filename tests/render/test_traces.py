@@ -9,7 +9,6 @@ from render.test_fleets import frames
 
 import gridwave as gw
 from gridwave.errors import BoundsError
-from gridwave.problem.comparison import traced_search
 from gridwave.render.images import legend
 from gridwave.render.images import writers as images
 from gridwave.render.images.canvas import Canvas
@@ -19,7 +18,7 @@ from gridwave.render.model.overview import Overview
 from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 from gridwave.rules import Keys
-from gridwave.search.paths.failure import Failure
+from gridwave.search.paths.failure import Failure, traced_search
 
 GRID = gw.parse("\n".join(["." * 12, *["......#....."] * 5, "." * 12]))
 START, GOAL = (3, 1), (3, 10)

@@ -45,7 +45,7 @@ def test_it_expands_what_its_twin_does(seed):
     def to_come(cell):
         return costs.min() * (abs(cell[0] - goal[0]) + abs(cell[1] - goal[1]))
 
-    found = reference.weighted_astar(grid, start, goal, to_come, weight, trace.append)
+    found = reference.astar(grid, start, goal, to_come, trace.append, weight)
     path = gw.shortest_path(grid, start, goal, weight=weight, trace=True)
     assert path == gw.shortest_path(grid, start, goal, weight=weight)
     assert (path and (path.cost, list(path))) == found

@@ -14,7 +14,7 @@ from gridwave.distributed.chunks import as_chunked
 from gridwave.distributed.fields import reach_of
 from gridwave.distributed.grids import ChunkedGrid, as_chunked_grid
 from gridwave.distributed.stored_map import load_in_chunks
-from gridwave.errors import InputError, brief, need, option
+from gridwave.errors import InputError, brief, counted, need, option
 from gridwave.formats.files import extension
 from gridwave.formats.results.arrays import save_array
 from gridwave.formats.results.targets import Target
@@ -50,7 +50,7 @@ def regions(as_json: bool, given: Options) -> None:
     if as_json:
         output.print_json({"count": count})
     else:
-        print(output.counted(count, "region"))
+        print(counted(count, "region"))
 
 
 def _grid(given: Options) -> ChunkedGrid:

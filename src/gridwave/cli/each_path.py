@@ -2,7 +2,7 @@
 
 from gridwave.cli import named_routes, options, output
 from gridwave.cli.command_problem import CommandProblem
-from gridwave.errors import InputError
+from gridwave.errors import InputError, counted
 from gridwave.grid.sites import Name
 from gridwave.search.paths.connecting import paths_to_nearest
 from gridwave.search.paths.result import Path
@@ -28,7 +28,7 @@ def run(problem: CommandProblem, given: options.Options, as_json: bool) -> int:
     if not as_json:
         costs = [path.cost for path in paths if path]
         span = f", cost {min(costs):.10g}" + f" to {max(costs):.10g}" * (max(costs) > min(costs)) if costs else ""
-        print(f"Routes from {len(costs):,} of {output.counted(sites.total, 'site')}{span}")
+        print(f"Routes from {len(costs):,} of {counted(sites.total, 'site')}{span}")
         if stranded:
             within = "" if given["max_cost"] is None else f" within --max-cost {given['max_cost']}"
             print(f"No path{within} from: {named_routes.some_of(stranded)}")

@@ -38,10 +38,6 @@ def print_json(parts: dict[str, Any]) -> None:
     write_json(sys.stdout, parts)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def report_none(noun: str, reason: str, as_json: bool) -> int:
     """Say why there is no path or plan. Returns the exit status."""
     if as_json:

@@ -1,6 +1,7 @@
 """All that a map consists of. `Grid` is its public face, and the other packages read it through `data_of`."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -104,7 +105,7 @@ class GridData(Pickled, pickled_as="GridData"):
         memory.require(3 * self.plane.nbytes, "Avoiding these cells")
         if self.body:
             cells = self.body.not_under(starts, cells)
-        closed = self.body.covering(cells) if self.body else cells
+        closed = self.covering(cells)
         avoided = np.zeros(self.plane.shape, np.uint64)  # `planes.of_cells` would add a twentieth to a short query
         core.set_bits(avoided, stacked(closed, self.shape), True)
         core.set_bits(avoided, stacked(starts, self.shape), False)
@@ -164,6 +165,12 @@ class GridData(Pickled, pickled_as="GridData"):
 
     def open_band(self, rows: slice) -> planes.Mask:
         return planes.unpack_band(self.plane, rows, self.shape)
+
+    def open_move_costs(self) -> Iterator[NDArray[Any]]:
+        """The move costs of the open cells, a band at a time."""
+        assert self.move_costs
+        values = self.move_costs.values
+        return (values[rows][self.open_band(rows)] for rows in bands(values.shape))
 
     def are_open(self, cells: CellArray) -> planes.Mask:
         return core.get_bits(self.plane, stacked(cells, self.shape))

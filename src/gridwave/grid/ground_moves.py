@@ -12,7 +12,6 @@ from gridwave.grid.cache import Cached, kept
 from gridwave.grid.data import GridData
 from gridwave.grid.geo.frame import Frame, varies_by_cell
 from gridwave.grid.geo.measuring import metres_per_unit, surface_of
-from gridwave.grid.heights import paces_at
 from gridwave.grid.move_costs import MoveCosts, move_costs_of
 from gridwave.grid.moves import Moves, goes_by_length, stagger
 from gridwave.grid.slopes import slopes
@@ -75,14 +74,10 @@ def _apply_pace(data: GridData, moves: Moves, table: NDArray[np.float64]) -> Non
     assert heights
     pace = _NAMED_PACES[heights.pace] if isinstance(heights.pace, str) else heights.pace
     unit = metres_per_unit(data.frame) if isinstance(heights.pace, str) else 1
-    for rows, move, over_one in slopes(data, moves, np.ones((1, len(moves.offsets)))):
+    for rows, move, rises in slopes(data, moves, np.ones((1, len(moves.offsets)))):
         lengths = table[rows, :, move] * unit
         with np.errstate(all="ignore"):
-            band = over_one.reshape(-1, *lengths.shape) / lengths
-            allowed, paces = np.abs(band) <= heights.steepest_allowed, np.full(band.shape, math.inf)
-            if allowed.any():
-                paces[allowed] = paces_at(pace, band[allowed])
-            table[rows, :, move] = lengths * paces.mean(axis=0)
+            table[rows, :, move] = lengths * heights.mean_paces(pace, rises.reshape(-1, *lengths.shape) / lengths)
 
 
 def _tobler(slope: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -16,7 +16,8 @@ from gridwave.grid.costs import Costs, build_costs, check_nodata, copy_values, s
 from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
-Pace: TypeAlias = str | Callable[[NDArray[np.float64]], ArrayLike]
+PaceFunction: TypeAlias = Callable[[NDArray[np.float64]], ArrayLike]
+Pace: TypeAlias = str | PaceFunction
 
 # The formulas are in _kernels/core/pace.h, which numbers them in this order.
 PACES = ("tobler", "naismith")
@@ -32,6 +33,14 @@ class Heights(Pickled, pickled_as="Heights"):
     @property
     def steepest_allowed(self) -> float:
         return self.max_slope * (1 + TOLERANCE)
+
+    def mean_paces(self, pace: PaceFunction, slopes: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each move's pace, from the slopes of its equal parts along the first axis. It is inf if any is too steep."""
+        allowed, paces = np.abs(slopes) <= self.steepest_allowed, np.full(slopes.shape, math.inf)
+        if allowed.any():
+            paces[allowed] = _paces_at(pace, slopes[allowed])
+        with np.errstate(over="ignore"):
+            return np.asarray(paces.mean(axis=0))
 
     def check_known(self, cells: CellArray) -> None:
         unknown = np.isnan(self.values[cells[:, 0], cells[:, 1]])
@@ -80,7 +89,7 @@ def read_friction(friction: Any, heights: Heights, shape: Shape) -> tuple[planes
     return build_costs(shape, storage_for(source.dtype), "mean", fill)
 
 
-def paces_at(pace: Callable[[NDArray[np.float64]], ArrayLike], slopes: NDArray[np.float64]) -> NDArray[Any]:
+def _paces_at(pace: PaceFunction, slopes: NDArray[np.float64]) -> NDArray[Any]:
     """What a user's function answers, checked."""
     with np.errstate(over="ignore"):
         answer = pace(slopes.copy())

@@ -69,5 +69,4 @@ def _listed(tiles: list[Any]) -> str:
 def warn_of_unused_costs(tiles: Tiles, costs: object) -> None:
     """It may be a slip, but it is no error: one table of costs often serves many levels."""
     if isinstance(costs, Mapping) and (absent := tiles.absent(tile for tile in costs if tile != OTHER)):
-        names = ", ".join(map(brief, absent[:6])) + (", ..." if len(absent) > 6 else "")
-        warn(f"costs names {names}, which no cell of this map holds.")
+        warn(f"costs names {_listed(absent)}, which no cell of this map holds.")

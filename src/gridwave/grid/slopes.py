@@ -11,7 +11,6 @@ from gridwave.grid.arrays import allocate
 from gridwave.grid.cache import Cached, kept
 from gridwave.grid.data import GridData
 from gridwave.grid.geo.frame import Frame
-from gridwave.grid.heights import paces_at
 from gridwave.grid.move_costs import MoveCosts, move_costs_of
 from gridwave.grid.moves import Moves, Offset, axes_of, displacements, goes_by_length, offsets_by_line, slides, stagger
 from gridwave.grid.nearest import span, spans
@@ -66,11 +65,9 @@ def paced_moves(data: GridData, moves: Moves) -> MoveCosts:
         remedy = "A named pace needs no such table."
         table = allocate((*data.shape, len(moves.offsets)), np.float64, "The table for this pace", math.inf, remedy)
         for rows, move, band in slopes(data, moves, lengths):
-            allowed, paces = np.abs(band) <= heights.steepest_allowed, np.full(band.shape, math.inf)
-            if allowed.any():
-                paces[allowed] = paces_at(heights.pace, band[allowed])
+            paces = heights.mean_paces(heights.pace, band)
             with np.errstate(over="ignore"):
-                table[rows, :, move] = _column(lengths, rows, move) * paces.mean(axis=0)
+                table[rows, :, move] = _column(lengths, rows, move) * paces
         known[moves] = move_costs_of(table, moves)
     return known[moves]
 

@@ -13,6 +13,7 @@ from gridwave.grid.cells import CellArray, Shape
 from gridwave.grid.data import GridData
 from gridwave.grid.geo.frame import Frame, Spacing, input_axes, varies_by_cell
 from gridwave.grid.geo.measuring import ground_lengths, metres_per_unit
+from gridwave.grid.geo.units import metres_in
 from gridwave.grid.moves import Moves, changed, goes_by_length, offsets_by_line, stagger
 from gridwave.grid.nearest import spans
 from gridwave.grid.slopes import move_lengths
@@ -20,7 +21,7 @@ from gridwave.pickling import Pickled
 
 Quantity: TypeAlias = Literal["number", "length", "weighted length", "time"]
 
-_METRES_IN = {"m": 1, "km": 1000, "ft": 0.3048, "US ft": 1200 / 3937}
+_UNITS_OF_MAPS = ("m", "km", "ft", "US ft")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Space(Pickled, pickled_as="Space"):
             size = metres_per_unit(self.frame)
         except GridwaveError:  # a CRS that can't be read here
             return ""
-        return next((name for name, metres in _METRES_IN.items() if math.isclose(size, metres, rel_tol=1e-7)), "")
+        return next((unit for unit in _UNITS_OF_MAPS if math.isclose(size, metres_in(unit) or 0, rel_tol=1e-7)), "")
 
     @property
     def cost_unit(self) -> str:

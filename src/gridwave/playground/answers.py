@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, printable
+from gridwave.errors import InputError, counted, printable
 from gridwave.formats.results.saving import save
 from gridwave.grid import Grid
 from gridwave.grid.cells import as_cells
@@ -22,14 +22,13 @@ from gridwave.playground.maps import STARTERS, Map
 from gridwave.playground.painting import locks_of, painted
 from gridwave.playground.question import CHOICES, RULES, Drawing, Question
 from gridwave.playground.replay import replay
-from gridwave.problem.comparison import traced_search
 from gridwave.problem.no_path import why_no_path
 from gridwave.render.model.blocks import Blocks
 from gridwave.render.model.overview import Overview
 from gridwave.render.page.map_data import PALETTE, contents_of
 from gridwave.render.scene import Scene, number
 from gridwave.search.graph import graph_of
-from gridwave.search.paths.failure import Failure
+from gridwave.search.paths.failure import Failure, traced_search
 
 MOST_TRACED = 1_000_000
 Reply = dict[str, Any]
@@ -165,23 +164,23 @@ def _summary(search: Reply, grid: Grid) -> str:
     if not search["found"]:
         return f"No path. {search['why']}"
     cost = f"{number(search['cost'])} {graph_of(grid, None).space.cost_unit}".strip()
-    return f"The path costs {cost}" + ("." if search["points"] else f", in {_counted(search['steps'], 'step')}.")
+    return f"The path costs {cost}" + ("." if search["points"] else f", in {counted(search['steps'], 'step')}.")
 
 
 def _cells_reply(view: str, result: Any) -> Reply:
     if view == "regions":
-        summary = f"The map has {_counted(result.count, 'region')}."
+        summary = f"The map has {counted(result.count, 'region')}."
         return {"labels": _array(result.labels, np.int32), "count": result.count, "summary": summary}
     if view in ("chokepoints", "view"):
         count = int(result.sum())
         verb = "The start sees" if view == "view" else "Every route from the start to the goal passes"
-        summary = f"{verb} {_counted(count, 'cell' if view == 'view' else 'chokepoint')}."
+        summary = f"{verb} {counted(count, 'cell' if view == 'view' else 'chokepoint')}."
         if view == "chokepoints" and not count:
             summary = "No one cell would cut the start off from the goal."
         return {"mask": _array(result, np.uint8), "count": count, "summary": summary}
     reached, distance = result.reached, result.distance
     farthest = float(distance[reached].max(initial=0))
-    cells = _counted(int(reached.sum()), "cell")
+    cells = counted(int(reached.sum()), "cell")
     return {
         "distance": _array(np.where(reached, distance, math.inf), np.float32),
         "farthest": farthest,
@@ -193,10 +192,6 @@ def _cells_reply(view: str, result: Any) -> Reply:
 def _has_key(locks: list[Reply]) -> bool:
     """Capitals with no key at all are more likely terrain, as in a Moving AI map."""
     return not all(lock["isDoor"] for lock in locks)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _span(values: NDArray[Any] | None) -> list[float] | None:

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from gridwave.grid import Grid
-from gridwave.grid.cells import CellsLike
 from gridwave.grid.moves import goes_any_way, refusal_of_any
 from gridwave.problem.problem import Problem
-from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.slices import Progress
 from gridwave.search.choosing.kernel_table import KERNELS
 from gridwave.search.choosing.methods import InexactError
 from gridwave.search.graph import as_limit, graph_of
-from gridwave.search.paths.failure import Failure, traced_failure
+from gridwave.search.paths.failure import Failure, traced_search
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.shortest import METHODS_UNDER_RULES, find_path, fitting_methods, with_ends
 from gridwave.search.paths.weighted import as_weight
@@ -52,25 +49,6 @@ def traced_paths(
             path = traced_path(query, found)
             if methods or path.method == method:  # A* with no bound would be a second Dijkstra
                 yield path
-
-
-def traced_search(
-    grid: Grid,
-    start: CellsLike,
-    goal: CellsLike | None,
-    *,
-    rules: RulesLike = None,
-    max_cost: float | None = None,
-    method: str = "auto",
-    weight: float = 1,
-    progress: Progress | None = None,
-) -> Path | Failure:
-    """As `shortest_path` with `trace`, but a search that finds no path has a trace too."""
-    graph, starts, goals = with_ends(graph_of(grid, None), start, goal, None)
-    table = rule_table_of(graph, rules)
-    weight = as_weight(weight, graph, method, has_rules=table is not None)
-    search = graph, table, starts, goals, as_limit(max_cost), method, progress
-    return find_path(*search, weight=weight, trace=True) or traced_failure(*search, weight=weight)
 
 
 def traced_failures(

@@ -9,7 +9,7 @@ from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellArray, listed
 from gridwave.grid.grid import GridLike, as_grid, data_of
 from gridwave.grid.tiles import DEFAULT_WALLS, Tile
-from gridwave.problem.pictured_maze import middle, openings
+from gridwave.problem.pictured_maze import border_runs, middle, open_share_of_border, openings
 from gridwave.problem.places import ask_for_cell, list_marks
 from gridwave.runtime.memory import guarded
 
@@ -79,15 +79,9 @@ def _gaps_in_border(grid: Grid) -> list[CellArray] | None:
     """The runs of open cells in the border of a map of "#", if most of that border is wall."""
     if len(grid.shape) != 2 or min(grid.shape) < 3 or _letters(grid).isdisjoint(DEFAULT_WALLS):
         return None
-    bottom, right = (side - 1 for side in grid.shape)
-    ring = [(0, col) for col in range(right)] + [(row, right) for row in range(bottom)]
-    cells = np.array(ring + [(bottom - row, right - col) for row, col in ring])
-    is_open = data_of(grid).are_open(cells)
-    if 2 * is_open.sum() >= len(cells):
+    if open_share_of_border(grid) >= 0.5:
         return None
-    order = np.roll(np.arange(len(cells)), -is_open.argmin())  # from a wall, so that no run is cut in two
-    runs = [run[1:] for run in np.split(order, np.flatnonzero(~is_open[order])) if len(run) > 1]
-    return sorted((np.array(sorted(cells[run].tolist())) for run in runs), key=lambda gap: gap[0].tolist())
+    return sorted((np.array(sorted(run.tolist())) for run in border_runs(grid)), key=lambda gap: gap[0].tolist())
 
 
 def _opening(grid: Grid, end: str, is_alone: bool) -> CellArray:

@@ -53,8 +53,8 @@ def openings(grid: Grid) -> list[CellArray]:
     """Those of a maze that was closed; or the two gaps in the picture's border; or else those in its outer wall."""
     if (known := data_of(grid).conventions.openings) is not None:
         return list(known)
-    if len(gaps := _border_gaps(grid)) == 2:
-        return [np.array([gap]) for gap in gaps]
+    if min(grid.shape) >= 2 and len(runs := border_runs(grid)) == 2:
+        return [np.array([gap]) for gap in sorted(run[(len(run) - 1) // 2].tolist() for run in runs)]
     from gridwave.problem.outer_wall import find_outer_wall
 
     if not ((wall := find_outer_wall(grid)) and wall.is_solid):
@@ -73,23 +73,24 @@ def middle(cells: CellArray) -> Cell:
 
 
 def _has_margin(grid: Grid) -> bool:
-    return min(grid.shape) >= 3 and bool(data_of(grid).are_open(_border(grid)).mean() > 0.1)
+    return min(grid.shape) >= 3 and open_share_of_border(grid) > 0.1
 
 
 def _border(grid: Grid) -> CellArray:
-    """The cells round the picture's edge, clockwise."""
+    """The cells round the map's edge, clockwise."""
     rows, cols = grid.shape
     down, across = np.arange(rows - 1), np.arange(cols - 1)
     sides: list[tuple[Any, Any]] = [(0, across), (down, cols - 1), (rows - 1, cols - 1 - across), (rows - 1 - down, 0)]
     return np.concatenate([np.stack(np.broadcast_arrays(*side), axis=1) for side in sides])
 
 
-def _border_gaps(grid: Grid) -> list[Cell]:
-    """The middle of each run of open cells around the border, in row order."""
-    if min(grid.shape) < 2:
-        return []
+def open_share_of_border(grid: Grid) -> float:
+    return float(data_of(grid).are_open(_border(grid)).mean())
+
+
+def border_runs(grid: Grid) -> list[CellArray]:
+    """The runs of open cells round the map's edge, clockwise. There are none if the edge has no wall."""
     border = _border(grid)
     border = np.roll(border, -int(data_of(grid).are_open(border).argmin()), axis=0)  # begin at a wall
     changes = np.flatnonzero(np.diff(data_of(grid).are_open(border), append=False)) + 1
-    middles = border[(changes[:-1:2] + changes[1::2] - 1) // 2]
-    return sorted((row, col) for row, col in middles.tolist())
+    return [border[first:end] for first, end in zip(changes[::2], changes[1::2], strict=False)]

@@ -7,7 +7,6 @@ from .cheapest_first import dijkstra as dijkstra
 from .cheapest_first import dijkstra_field as dijkstra_field
 from .cheapest_first import layered_astar as layered_astar
 from .cheapest_first import nearest_sources as nearest_sources
-from .cheapest_first import weighted_astar as weighted_astar
 from .cheapest_first import zero_one as zero_one
 from .counts import chokepoints as chokepoints
 from .counts import count_paths as count_paths

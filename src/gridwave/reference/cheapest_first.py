@@ -73,10 +73,16 @@ def dijkstra(grid: Grid, start: Cell, goal: Cell, visit: Visit = ignore) -> Foun
     return None
 
 
-def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float], visit: Visit = ignore) -> Found:
+def astar(
+    grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float], visit: Visit = ignore, weight: float = 1
+) -> Found:
     """Exact as long as `heuristic` never overstates the cost from a cell to the goal. Ties go to the nearer cell.
 
     A cell is expanded again if a cheaper way to it turns up, which a heuristic that jumps about can cause.
+
+    With a `weight` above 1 the heuristic counts that many times as much as the cost so far, and no cell is expanded
+    twice. The cost is within `weight` times the best, if no step lowers the heuristic by more than the step costs.
+    A weight of inf is greedy best-first search.
     """
     refuse_any_direction(grid)
     if not grid.passable[start]:
@@ -92,40 +98,13 @@ def astar(grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float
         if here == goal:
             return cost_so_far[goal], retrace(came_from, goal)
         for there, step in neighbours(grid, here):
+            if weight > 1 and there in expanded:
+                continue
             cost, to_come = cost_so_far[here] + step, heuristic(there)
             beyond_rounding = 1e-12 * (cost + to_come) if there in expanded else 0
             if cost + beyond_rounding < cost_so_far.get(there, math.inf):
                 cost_so_far[there], came_from[there] = cost, here
                 expanded.discard(there)
-                heappush(frontier, (rounded(cost + to_come), to_come, there))
-    return None
-
-
-def weighted_astar(
-    grid: Grid, start: Cell, goal: Cell, heuristic: Callable[[Cell], float], weight: float, visit: Visit = ignore
-) -> Found:
-    """The heuristic counts `weight` times as much as the cost so far, and with inf, alone: greedy best-first search.
-
-    No cell is expanded twice. The cost is within `weight` times the best, if no step lowers the heuristic by more than
-    the step costs.
-    """
-    refuse_any_direction(grid)
-    if not grid.passable[start]:
-        return None
-    frontier, cost_so_far, expanded = [(0.0, 0.0, start)], {start: 0.0}, set()
-    came_from: dict[Cell, Cell] = {}
-    while frontier:
-        _, _, here = heappop(frontier)
-        if here in expanded:
-            continue
-        expanded.add(here)
-        visit(here)
-        if here == goal:
-            return cost_so_far[goal], retrace(came_from, goal)
-        for there, step in neighbours(grid, here):
-            cost, to_come = cost_so_far[here] + step, heuristic(there)
-            if there not in expanded and cost < cost_so_far.get(there, math.inf):
-                cost_so_far[there], came_from[there] = cost, here
                 heappush(frontier, (rounded(cost / weight + to_come), cost if weight == math.inf else to_come, there))
     return None
 

@@ -94,10 +94,8 @@ def _one_way_steps(graph: SearchGraph) -> str | None:
         return "one-way fences"
     if data.heights and (not isinstance(data.heights.pace, str) or graph.greatest_step == math.inf):
         return "a pace that may forbid a step one way"
-    if table := data.move_costs:
-        open_moves = (table.values[rows][data.open_band(rows)] for rows in bands(table.values.shape))
-        if any(np.isinf(part).any() for part in open_moves):
-            return "move costs that forbid some steps"
+    if data.move_costs and any(np.isinf(part).any() for part in data.open_move_costs()):
+        return "move costs that forbid some steps"
     return None
 
 

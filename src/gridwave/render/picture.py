@@ -15,7 +15,7 @@ from gridwave.errors import InputError, brief, option
 from gridwave.formats.files import FilePath, as_path, extension
 from gridwave.formats.results.names import caption, route_names
 from gridwave.formats.results.targets import as_contours, check_format
-from gridwave.grid.arrays import allocate
+from gridwave.grid.arrays import allocate, shape_text
 from gridwave.grid.cells import CellArray, CellsLike, Shape, as_cells
 from gridwave.grid.grid import GridLike, as_grid
 from gridwave.grid.planes import Mask
@@ -29,6 +29,7 @@ from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
 PICTURE_FORMATS = (".png", ".gif", ".html", ".txt")
+STILL_FORMATS = (".png", ".html", ".txt")  # for a result with no wave to play
 CONTOUR_FORMATS = (".png", ".gif", ".html")
 PARTS = ("distance", "nearest", "flow", "traffic")
 
@@ -78,7 +79,7 @@ class Picture(Pickled, pickled_as="Picture"):
     def __repr__(self) -> str:
         shape = self._scene.grid.shape
         is_small = max(shape) <= 80 and math.prod(shape) <= 80 * 80
-        return str(self) if is_small else f"<Picture of {' × '.join(map(str, shape))} cells>"
+        return str(self) if is_small else f"<Picture of {shape_text(shape)} cells>"
 
     def _repr_png_(self) -> bytes:
         file = io.BytesIO()

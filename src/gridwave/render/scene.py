@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.agents.result import Plan
-from gridwave.errors import GridwaveError, InputError, printable
+from gridwave.errors import GridwaveError, InputError, counted, printable
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellArray
 from gridwave.grid.grid import data_of
@@ -190,7 +190,7 @@ def unit_of_work(search: Path | Failure) -> str:
 
 
 def expanded(search: Path | Failure, count: int) -> str:
-    return f"{count:,} {unit_of_work(search)}{'s' * (count != 1)} expanded"
+    return f"{counted(count, unit_of_work(search))} expanded"
 
 
 def ends_of(search: Path | Failure) -> tuple[CellArray, CellArray]:

@@ -10,7 +10,7 @@ import gridwave as gw
 from gridwave.cli import options, out_file, output, scenes, values
 from gridwave.cli.commands.scen import check_fit
 from gridwave.cli.map_loading import load_map, wrap_for
-from gridwave.errors import InputError, printable
+from gridwave.errors import InputError, counted, printable
 from gridwave.formats.loading import Loaded
 from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.targets import FORMATS
@@ -61,16 +61,14 @@ def command(scenario: str, count: int, map_file: str | None, as_json: bool, **gi
         output.animate(scene)
     output.show(scene, hint=not out.name)
     figures = f"cost {plan.cost:,}, lower bound {plan.lower_bound:,}, makespan {plan.makespan:,}"
-    print(f"{output.counted(count, 'agent')}: {figures}")
+    print(f"{counted(count, 'agent')}: {figures}")
     return 0
 
 
 def _first_queries(scenario: str, count: int, map_file: str | None) -> list[Query]:
     queries = read_scenario(scenario, map_file)
     if count > len(queries):
-        raise InputError(
-            f"--count is {count:,}, but {printable(scenario)} has {output.counted(len(queries), 'agent')}."
-        )
+        raise InputError(f"--count is {count:,}, but {printable(scenario)} has {counted(len(queries), 'agent')}.")
     for query in queries[:count]:
         if query.map_file != queries[0].map_file:
             raise InputError(f"{printable(scenario)}: line {query.line} is for another map, and a fleet shares one.")

@@ -8,13 +8,13 @@ import click
 import gridwave as gw
 from gridwave.cli import options, output
 from gridwave.cli.command_problem import CommandProblem
-from gridwave.errors import InputError
+from gridwave.errors import InputError, counted
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.cells import cells_of, listed
 from gridwave.problem.ends import markers
-from gridwave.render.picture import PICTURE_FORMATS
+from gridwave.render.picture import STILL_FORMATS
 
-_FORMATS = FORMATS["mask"] + tuple(kind for kind in PICTURE_FORMATS if kind != ".gif")  # a mask has no wave to play
+_FORMATS = FORMATS["mask"] + STILL_FORMATS
 _MOST_LISTED = 20
 
 
@@ -51,5 +51,5 @@ def command(as_json: bool, is_all: bool, **given: Any) -> int:
     output.show(scene, hint=not given["out"])
     shown = ", ".join(map(str, listed(cells[:_MOST_LISTED]))) + ", ..." * (len(cells) > _MOST_LISTED)
     where = "between the start and the goal" if has_ends else "on the whole map"
-    print(f"{output.counted(len(cells), 'chokepoint')} {where}{': ' * bool(shown)}{shown}")
+    print(f"{counted(len(cells), 'chokepoint')} {where}{': ' * bool(shown)}{shown}")
     return 0

@@ -8,12 +8,12 @@ import click
 import gridwave as gw
 from gridwave.cli import named_routes, options, output
 from gridwave.cli.command_problem import CommandProblem
-from gridwave.errors import InputError
+from gridwave.errors import InputError, counted
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.sites import Name
-from gridwave.render.picture import PICTURE_FORMATS
+from gridwave.render.picture import STILL_FORMATS
 
-_FORMATS = FORMATS["path"] + tuple(kind for kind in PICTURE_FORMATS if kind != ".gif")  # there is no wave to play
+_FORMATS = FORMATS["path"] + STILL_FORMATS
 _MOST_GROUPS = 20
 
 
@@ -36,7 +36,7 @@ def command(as_json: bool, **given: Any) -> int:
     cost, groups = sum(path.cost for path in routes.values()), _groups(sites, routes)
     named_routes.report(problem, routes, {"cost": cost, "groups": groups}, as_json)
     if not as_json:
-        print(f"{output.counted(len(routes), 'route')} among {len(sites):,} sites, cost {cost:.10g}")
+        print(f"{counted(len(routes), 'route')} among {len(sites):,} sites, cost {cost:.10g}")
         if len(groups) > 1:
             print(f"No routes there and back join these {len(groups):,} groups:")
             for group in groups[:_MOST_GROUPS]:

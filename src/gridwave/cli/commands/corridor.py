@@ -8,11 +8,12 @@ import numpy as np
 import gridwave as gw
 from gridwave.cli import options, output, values
 from gridwave.cli.command_problem import CommandProblem
+from gridwave.errors import counted
 from gridwave.formats.results.targets import FORMATS
 from gridwave.render.model.excess import excess_field
-from gridwave.render.picture import PICTURE_FORMATS
+from gridwave.render.picture import STILL_FORMATS
 
-_FORMATS = FORMATS["mask"] + tuple(kind for kind in PICTURE_FORMATS if kind != ".gif")  # a mask has no wave to play
+_FORMATS = FORMATS["mask"] + STILL_FORMATS
 
 
 @click.command("corridor")
@@ -52,5 +53,5 @@ def command(as_json: bool, slack: float | None, excess: bool, **given: Any) -> i
     most = best.cost + slack if given["max_cost"] is None else min(best.cost + slack, given["max_cost"])
     costs = f"{best.cost:.10g}" + f" to {most:.10g}" * (most > best.cost)
     costs += ", allowing for the error of eikonal fields" * (best.line is not None)
-    print(f"{output.counted(count, 'cell')} on routes that cost {costs}")
+    print(f"{counted(count, 'cell')} on routes that cost {costs}")
     return 0

@@ -11,7 +11,7 @@ from gridwave.cli import options, output, values
 from gridwave.cli.command_problem import CommandProblem
 from gridwave.cli.map_loading import advising_chunks
 from gridwave.cli.out_file import check_out
-from gridwave.errors import InputError, printable
+from gridwave.errors import InputError, counted, printable
 from gridwave.formats.layers import read_numbers
 from gridwave.formats.results.catchments import totals_of
 from gridwave.formats.results.descriptions import describe
@@ -121,7 +121,7 @@ def _print_totals(field: gw.Field, totals: list[float]) -> None:
 def _print_layers(scene: Scene, field: gw.Field) -> None:
     fits, layers = output.fits(scene), field.layers()
     for distance, cells in enumerate(itertools.islice(layers, _MOST_LAYERS)):
-        print(f"Distance {distance}: {output.counted(len(cells), 'cell')}")
+        print(f"Distance {distance}: {counted(len(cells), 'cell')}")
         if fits:
             print(output.drawing(scene, distance), end="\n\n")
     if next(layers, None) is not None:

@@ -7,6 +7,7 @@ import click
 from PIL import ImageColor
 
 from gridwave.cli import options, out_file, output, values
+from gridwave.errors import counted
 from gridwave.formats.pictures import painting
 from gridwave.grid.cells import Cell
 
@@ -46,7 +47,7 @@ def command(image: str, seed: Cell, color: str, out: str, stack: bool, as_json: 
     if as_json:
         output.print_json({"filled": count})
     else:
-        print(f"Filled {output.counted(count, noun)}")
+        print(f"Filled {counted(count, noun)}")
 
 
 def _converted(kind: values.Value, colour: str) -> Any:

@@ -10,6 +10,7 @@ from gridwave.cli import options, output
 from gridwave.cli.map_loading import load_map
 from gridwave.errors import printable
 from gridwave.grid import Frame
+from gridwave.grid.cells import AXIS_NAMES
 from gridwave.grid.data import GridData
 from gridwave.grid.grid import data_of
 
@@ -44,7 +45,7 @@ def command(as_json: bool, **given: Any) -> None:
             facts | {"frame": frame and {"transform": frame.transform, "crs": crs, "measured": frame.measured}}
         )
         return
-    axes = ("layers", "rows", "columns")[-len(grid.shape) :]
+    axes = AXIS_NAMES[-len(grid.shape) :]
     facts["shape"] = " × ".join(f"{side} {axis}" for side, axis in zip(grid.shape, axes, strict=True))
     facts["spacing"] = grid.spacing and " × ".join(f"{size:.10g}" for size in grid.spacing)
     facts["unknown"] = loaded.unknown and f"{loaded.unknown}, taken as {'open' if unknown_open else 'walls'}"

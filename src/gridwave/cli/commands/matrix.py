@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridwave.cli import options, output
 from gridwave.cli.command_problem import CommandProblem
-from gridwave.errors import printable
+from gridwave.errors import counted, printable
 from gridwave.formats.results.arrays import save_array
 from gridwave.formats.results.catchments import save_table
 from gridwave.grid.moves import goes_any_way
@@ -57,7 +57,7 @@ def command(as_json: bool, **given: Any) -> int:
             print("These costs are read off eikonal fields, so they aren't exact.")
         if unreachable:
             within = "" if given["max_cost"] is None else f" within --max-cost {given['max_cost']}"
-            print(f"No path{within} for {unreachable:,} of {output.counted(matrix.size, 'pair')}")
+            print(f"No path{within} for {unreachable:,} of {counted(matrix.size, 'pair')}")
     return 1 if unreachable else 0
 
 

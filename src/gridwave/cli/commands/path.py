@@ -9,7 +9,7 @@ import click
 import gridwave as gw
 from gridwave.cli import options, output, values
 from gridwave.cli.command_problem import CommandProblem
-from gridwave.errors import InputError, printable
+from gridwave.errors import InputError, counted, printable
 from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.targets import FORMATS
 from gridwave.formats.results.text_files import axis_names
@@ -121,14 +121,14 @@ def _as_line(path: gw.Path) -> str:
     ends, length = f"from {path[0]} to {path[-1]}", f"{path.length:.6g} {path.space.length_unit}".rstrip()
     if path.method != "exact":
         return f"A line down an eikonal field {ends}, length {length}, cost about {path.cost:.6g}"
-    bends = output.counted(max(len(path.points) - 2, 0), "bend")
+    bends = counted(max(len(path.points) - 2, 0), "bend")
     return f"An exact line with {bends} {ends}, length {length}, cost {path.cost:.10g}"
 
 
 def _summarise(path: gw.Path, extras: dict[str, Any]) -> None:
     print(_in_moves(path) if path.line is None else _as_line(path))
     if "routes" in extras:
-        print(output.counted(extras["routes"], "cheapest route"))
+        print(counted(extras["routes"], "cheapest route"))
     if extras.get("broken"):
         print("Walls broken at", ", ".join(map(str, extras["broken"])))
     if extras.get("keys"):
@@ -140,5 +140,5 @@ def _summarise(path: gw.Path, extras: dict[str, Any]) -> None:
         points = extras.get("world_waypoints", extras["waypoints"]).tolist()
         shown = " ".join(f"({', '.join(f'{part:.10g}' for part in point)})" for point in points[:20])
         kind = "x, y" if "world_waypoints" in extras else ", ".join(axis_names(len(path[0])))
-        print(f"{output.counted(len(points), 'waypoint')} ({kind}): {shown}{' ...' * (len(points) > 20)}")
+        print(f"{counted(len(points), 'waypoint')} ({kind}): {shown}{' ...' * (len(points) > 20)}")
         print(f"Length through them: {extras['waypoints_length']:.10g} {path.space.length_unit}".rstrip())

@@ -8,7 +8,7 @@ import numpy as np
 import gridwave as gw
 from gridwave.cli import options, out_file, output, scenes, values
 from gridwave.cli.map_loading import advising_chunks, load_map
-from gridwave.errors import printable
+from gridwave.errors import counted, printable
 from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.arrays import allocate
@@ -51,7 +51,7 @@ def command(as_json: bool, **given: Any) -> None:
         output.print_json(describe(regions))
         return
     output.show(scene, hint=False)
-    print(output.counted(regions.count, "enclosed region" if given["enclosed"] else "region"))
+    print(counted(regions.count, "enclosed region" if given["enclosed"] else "region"))
     _print_table(regions, data_of(grid).tiles if given["by_value"] else None)
 
 

@@ -9,12 +9,13 @@ import gridwave as gw
 from gridwave.cli import options, output, scenes, values
 from gridwave.cli.map_loading import load_map
 from gridwave.cli.out_file import OutFile
+from gridwave.errors import counted
 from gridwave.formats.results.targets import FORMATS
 from gridwave.grid.cells import Cell
-from gridwave.render.picture import PICTURE_FORMATS
+from gridwave.render.picture import STILL_FORMATS
 from gridwave.render.scene import Scene
 
-_FORMATS = FORMATS["mask"] + tuple(kind for kind in PICTURE_FORMATS if kind != ".gif")  # a mask has no wave to play
+_FORMATS = FORMATS["mask"] + STILL_FORMATS
 
 
 @click.command("view")
@@ -40,4 +41,4 @@ def command(eye: Cell, radius: float | None, as_json: bool, **given: Any) -> Non
         output.print_json(facts)
         return
     output.show(scene, hint=not given["out"])
-    print(f"{output.counted(count - walls, 'open cell')} and {output.counted(walls, 'wall')} are seen from {eye}")
+    print(f"{counted(count - walls, 'open cell')} and {counted(walls, 'wall')} are seen from {eye}")

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from gridwave.grid.cells import AXIS_NAMES
 from gridwave.render.images.canvas import LARGEST_CELL, Canvas, cell_size
 from gridwave.render.model import colours
 from gridwave.render.model.blocks import Blocks, is_projected
 from gridwave.render.model.overview import Overview
 from gridwave.render.scene import Scene
 
-_AXES = ("layers", "rows", "columns")
 _LINE, _GAP = 18, 16  # a line of a heading, and the paper between panels, in pixels
 _WIDER = 1.5  # than the picture of a map, as there is more to show
 
@@ -94,5 +94,5 @@ def joined(images: list[Image.Image]) -> Image.Image:
 def _headings(blocks: Blocks) -> list[str]:
     if blocks.through is None:
         return [f"Layer {layer}" for layer in range(blocks.panels)]
-    down, across = (_AXES[axis] for axis in blocks.axes)
-    return [f"Through all {blocks.cells[blocks.through]:,} {_AXES[blocks.through]}\n{down} down, {across} across"]
+    down, across = (AXIS_NAMES[axis] for axis in blocks.axes)
+    return [f"Through all {blocks.cells[blocks.through]:,} {AXIS_NAMES[blocks.through]}\n{down} down, {across} across"]

@@ -10,9 +10,8 @@ from gridwave._kernels.routes import Descent, Forest, plant
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import Cell
 from gridwave.runtime.cached import cached_property
-from gridwave.runtime.slices import bands, run
+from gridwave.runtime.slices import run
 from gridwave.search.fields.cell_predecessors import CellPredecessors
-from gridwave.search.fields.dtypes import reached_in
 from gridwave.search.paths.result import Path
 
 
@@ -23,14 +22,9 @@ class EikonalPredecessors(CellPredecessors, pickled_as="EikonalPredecessors"):
 
     _planted: NDArray[np.uint8] | None = None  # marks at the sources alone
 
-    def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
-        nearest = allocate(distance.shape, np.int32, "The nearest sources", -1)
-        if len(self.query.sources) == 1:
-            for rows in bands(nearest.shape):
-                nearest[rows][reached_in(distance[rows])] = self._indices[0]
-        else:
-            self._grow(distance, nearest)
-        return nearest
+    @property
+    def _has_one_catchment(self) -> bool:
+        return len(self.query.sources) == 1
 
     def path(self, distance: NDArray[Any], cell: Cell, outward: bool) -> Path:
         exact = self._exact(distance)

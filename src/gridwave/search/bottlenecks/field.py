@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from gridwave.errors import InputError, brief, option
 from gridwave.grid.arrays import allocate, as_flag, as_numbers
 from gridwave.grid.cells import CellsLike, first_cell
+from gridwave.grid.costs import storage_for
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike, refusal_of_any
 from gridwave.grid.sites import SitesLike
@@ -19,10 +20,11 @@ from gridwave.search.bottlenecks.predecessors import FloodPredecessors
 from gridwave.search.bottlenecks.solvers import BottleneckQuery
 from gridwave.search.choosing.choice import solve
 from gridwave.search.choosing.kernel_table import Job
+from gridwave.search.fields.distance import avoiding
 from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.result import Field
 from gridwave.search.fields.sources import as_sources
-from gridwave.search.graph import SearchGraph, as_avoided, graph_of
+from gridwave.search.graph import SearchGraph, graph_of
 
 
 @guarded
@@ -54,9 +56,7 @@ def bottleneck_field(
     if widest and values is None:
         raise InputError(f"{option('widest', True)} needs values, such as each cell's clearance.")
     cells, numbers, names, used = as_sources(sources, labels, graph.data)
-    if avoid is not None:
-        graph = graph.avoiding(as_avoided(avoid, graph), *((cells[:0], cells) if toward else (cells, None)))
-        used = used[graph.data.are_open(cells)[used]]
+    graph, used = avoiding(graph, avoid, cells, used, toward)
     seeds, scored = cells.take(used, axis=0), None if values is None else _as_floats(values, graph)
     scores = solve(Job.BOTTLENECK, BottleneckQuery(graph, seeds, scored, widest, toward, progress))
     routes = FloodPredecessors(FieldQuery(graph, seeds, toward=toward), used)
@@ -71,8 +71,7 @@ def _as_floats(given: ArrayLike, graph: SearchGraph) -> NDArray[Any]:
     if values.shape != graph.shape:
         raise InputError(f"values must have the grid's shape, {graph.shape}; got the shape {values.shape}.")
     is_ready = values.dtype in (np.float32, np.float64) and values.flags.c_contiguous and values.flags.aligned
-    dtype = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
-    floats = values if is_ready else allocate(values.shape, dtype, "A copy of these values")
+    floats = values if is_ready else allocate(values.shape, storage_for(values.dtype), "A copy of these values")
     for rows in bands(values.shape):
         if not is_ready:
             floats[rows] = values[rows]

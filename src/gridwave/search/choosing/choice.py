@@ -3,7 +3,6 @@
 Every choice is made here, from the problem alone, so one call gives one result.
 """
 
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -62,20 +61,19 @@ def _unfit_for_any(query: AnyQuery) -> InputError:
 
 def traced(kernel: Kernel) -> Kernel:
     """The textbook search that a kernel for paths is a quick form of."""
-    return replace(kernel, solve=partial(textbook, method=kernel.method or kernel.traced_as))
-
-
-def next_after(kernel: Kernel, query: AnyQuery) -> Kernel:
-    """The one that takes over when a kernel gives way. No general kernel does, so there is always one."""
-    kernels = eligible(kernel.answers, query)
-    return next(later for later in kernels[kernels.index(kernel) + 1 :] if not later.pays or later.pays(query))
+    return kernel._replace(solve=partial(textbook, method=kernel.method or kernel.traced_as))
 
 
 def solve(job: Job, query: AnyQuery) -> Any:
     """Run the first kernel that pays, or if that gives way, the next."""
-    kernel = choose(job, query)
+    return solve_with(choose(job, query), query)
+
+
+def solve_with(kernel: Kernel, query: AnyQuery) -> Any:
+    """If the kernel gives way, the next that pays takes over. There is always one, as general kernels never do."""
     while True:
         try:
             return kernel.solve(query)
         except GaveWayError:
-            kernel = next_after(kernel, query)
+            kernels = eligible(kernel.answers, query)
+            kernel = next(each for each in kernels[kernels.index(kernel) + 1 :] if not each.pays or each.pays(query))

@@ -6,11 +6,10 @@ can't finish raises `GaveWayError`, and leaves the choice of the next to the tab
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import partial
 from importlib import import_module
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from gridwave._kernels.fields import has_no_wall
 from gridwave.grid.moves import sides_needed
@@ -41,8 +40,7 @@ class AnyQuery(Protocol):
     def features(self) -> Features: ...
 
 
-@dataclass(frozen=True)
-class Kernel:
+class Kernel(NamedTuple):
     name: str
     answers: Job
     solve: Callable[[Any], Any]

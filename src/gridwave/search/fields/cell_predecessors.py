@@ -61,7 +61,7 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
 
     def nearest(self, distance: NDArray[Any]) -> NDArray[np.int32]:
         nearest = allocate(distance.shape, np.int32, "The nearest sources", -1)
-        if self._runs_downhill:
+        if self._has_one_catchment:
             for rows in bands(nearest.shape):
                 nearest[rows][reached_in(distance[rows])] = self._indices[0]
         else:
@@ -120,6 +120,10 @@ class CellPredecessors(Pickled, pickled_as="CellPredecessors"):
                 f"This field measures travel {'to' if self.query.toward else 'from'} its sources, and here the other "
                 f"way can differ. {part} needs a field with {option('toward', not self.query.toward)}."
             )
+
+    @property
+    def _has_one_catchment(self) -> bool:
+        return self._runs_downhill
 
     @cached_property
     def _runs_downhill(self) -> bool:

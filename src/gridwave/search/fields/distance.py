@@ -73,9 +73,7 @@ def distance_field(
             return Field(graph.space, fill(query), packed, predecessors_of(query))
     cells, numbers, names, used = as_sources(sources, labels, graph.data)
     starts = None if initial is None else _as_initial(as_values(initial, cells, graph.shape, "initial"), wanted)
-    if avoid is not None:
-        graph = graph.avoiding(as_avoided(avoid, graph), *((cells[:0], cells) if toward else (cells, None)))
-        used = used[graph.data.are_open(cells)[used]]
+    graph, used = avoiding(graph, avoid, cells, used, toward)
     seeds = cells if len(used) == len(cells) else cells.take(used, axis=0)
     with combined_progress(progress, graph.cells) as report:
         options: dict[str, Any] = {"limit": limit, "toward": bool(toward), "progress": report}
@@ -138,6 +136,17 @@ def distances(
         return fill_under_rules(query, np.dtype(float))[0]
     dtype = np.dtype(float) if Feature.PRICED_LINKS in graph.features else None  # a dear link can overflow int32
     return fill(FieldQuery(graph, sources, limit=limit, toward=toward, dtype=dtype, progress=progress))
+
+
+def avoiding(
+    graph: SearchGraph, avoid: CellsLike | None, sources: CellArray, used: NDArray[np.intp], toward: bool
+) -> tuple[SearchGraph, NDArray[np.intp]]:
+    """The graph without the cells to avoid, and those of the `used` sources that are still open in it."""
+    if avoid is None:
+        return graph, used
+    starts, goals = (sources[:0], sources) if toward else (sources, None)
+    graph = graph.avoiding(as_avoided(avoid, graph), starts, goals)
+    return graph, used[graph.data.are_open(sources)[used]]
 
 
 def _as_initial(costs: NDArray[Any], dtype: np.dtype[Any] | None) -> NDArray[Any]:

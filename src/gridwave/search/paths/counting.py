@@ -16,7 +16,7 @@ from gridwave.grid.cells import CellsLike
 from gridwave.grid.grid import GridLike
 from gridwave.grid.moves import MovesLike, refusal_of_any, slides
 from gridwave.runtime.memory import guarded
-from gridwave.runtime.slices import Progress, bands, run
+from gridwave.runtime.slices import Progress, run
 from gridwave.search.choosing.features import Feature
 from gridwave.search.graph import SearchGraph, graph_of
 from gridwave.search.paths.marked_ends import check_size, marked_ends
@@ -84,9 +84,8 @@ def _exact_lengths(graph: SearchGraph) -> tuple[float, NDArray[np.float64], NDAr
     data, lengths = graph.data, graph.geometry.lengths
     if data.heights:
         raise _refusal("this map has heights")
-    if table := data.move_costs:
-        open_moves = (table.values[rows][data.open_band(rows)] for rows in bands(table.values.shape))
-        _check_whole(open_moves, "a move costs")
+    if data.move_costs:
+        _check_whole(data.open_move_costs(), "a move costs")
         lengths = graph.geometry.ones
     elif graph.prices or not np.allclose(lengths, lengths[0], rtol=1e-14, atol=0):
         raise _refusal("this map's cells differ in size")

@@ -17,8 +17,7 @@ from gridwave.grid.moves import MovesLike, refusal_of_any
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.memory import refusal
 from gridwave.runtime.slices import Progress
-from gridwave.search.choosing.choice import choose, eligible, next_after, solve, traced
-from gridwave.search.choosing.giving_way import GaveWayError
+from gridwave.search.choosing.choice import choose, eligible, solve, solve_with, traced
 from gridwave.search.choosing.kernel_table import Job, Kernel
 from gridwave.search.choosing.methods import METHODS, InexactError, check_method
 from gridwave.search.ends import Ends, as_ends, open_ends
@@ -137,8 +136,7 @@ def find_path(
     """As `shortest_path`, for arguments that have been checked, and starts that are open."""
     if goals is None and not (rule_table and rule_table.has_own_end):
         raise InputError("goal may be None only under a rule that says when to stop, such as Keys(collect_all=True).")
-    if rule_table or goals is None:
-        assert rule_table
+    if rule_table:
         check_method(method)
         if method not in ("auto", *METHODS_UNDER_RULES):
             raise InexactError.of(method, "a search without rules")
@@ -155,6 +153,7 @@ def find_path(
         )
         path: Path | None = solve(Job.STATE_PATH, states)
         return traced_path(states, path) if trace and path else path
+    assert goals is not None
     if trace and graph.goes_any_way:
         raise refusal_of_any(f"{option('trace')}, or anything else that shows a search cell by cell")
     query = PathQuery(graph, starts, open_ends(graph.data, goals), limit, progress)
@@ -173,12 +172,7 @@ def _search(query: PathQuery, kernel: Kernel) -> Path | None:
         joins: Any = regions.joins if type(query.starts) is type(query.goals) is list else regions.joins_many
         if not joins(query.starts, query.goals):
             return None
-    while True:  # as `solve` does, without its extra call
-        try:
-            path: Path | None = kernel.solve(query)
-            break
-        except GaveWayError:
-            kernel = next_after(kernel, query)
+    path: Path | None = solve_with(kernel, query)
     if path is None:
         history.effort += graph.cells // 16
     if graph.may_overflow and query.limit == NO_LIMIT:

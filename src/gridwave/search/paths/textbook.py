@@ -13,13 +13,18 @@ from gridwave.search.paths.solvers import finish, limit_and_queue
 _OCTILE_BOUND = (0, 1, math.sqrt(2) - 1), (0, math.sqrt(2) - 1, 1)
 
 
-def textbook(query: PathQuery, method: str) -> Path | None:
+def textbook(query: PathQuery, method: str, weight: float = 1, *, trace: bool = True) -> Path | None:
     """The method with no shortcut, and so with a trace worth teaching from. It must fit the problem."""
-    search = start_textbook(query, method)
-    if path := finish(search, method, query):
+    search = start_textbook(query, method, weight)
+    path = finish(search, method_name(method, weight), query)
+    if path and trace:
         path.cells = _with_cells_between(path.cells) if method == "jps" else path.cells
         path.trace = unstacked(search.trace(), query.graph.shape)
     return path
+
+
+def method_name(method: str, weight: float) -> str:
+    return method if weight == 1 else "greedy" if weight == math.inf else "weighted"
 
 
 def start_textbook(query: PathQuery, method: str, weight: float = 1) -> Textbook:

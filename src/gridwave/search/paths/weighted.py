@@ -1,13 +1,10 @@
 """Weighted A* and greedy best-first search, which give up the cheapest path to look at fewer cells."""
 
-import math
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from gridwave.errors import InputError, brief, option
 from gridwave.grid.arrays import as_amount, is_real
-from gridwave.grid.cells import unstacked
 from gridwave.grid.moves import refusal_of_any
 from gridwave.search.choosing.choice import general
 from gridwave.search.choosing.kernel_table import Job, Kernel
@@ -15,8 +12,8 @@ from gridwave.search.choosing.methods import check_method
 from gridwave.search.graph import NO_LIMIT, SearchGraph
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.result import Path
-from gridwave.search.paths.solvers import astar, finish
-from gridwave.search.paths.textbook import start_textbook, textbook
+from gridwave.search.paths.solvers import astar
+from gridwave.search.paths.textbook import textbook
 
 
 def as_weight(value: Any, graph: SearchGraph, method: str = "auto", *, has_rules: bool) -> float:
@@ -39,16 +36,11 @@ def as_weight(value: Any, graph: SearchGraph, method: str = "auto", *, has_rules
 
 def weighted(weight: float, *, trace: bool) -> Kernel:
     """It has no row in the table of kernels, since those are exact and may stand in for each other."""
-    return replace(general(Job.PATH), solve=partial(_solve, weight=weight, trace=trace))
+    return general(Job.PATH)._replace(solve=partial(_solve, weight=weight, trace=trace))
 
 
 def _solve(query: PathQuery, weight: float, trace: bool) -> Path | None:
-    graph = query.graph
-    search = start_textbook(query, "astar", weight)
-    path = finish(search, "greedy" if weight == math.inf else "weighted", query)
+    path = textbook(query, "astar", weight, trace=trace)
     if path is None and query.limit != NO_LIMIT:  # no cell is expanded twice, so a detour may have used up the limit
-        del search
         return textbook(query, "astar") if trace else astar(query)
-    if path and trace:
-        path.trace = unstacked(search.trace(), graph.shape)
     return path
