@@ -119,3 +119,18 @@ def test_an_entity_marks_every_cell_that_it_covers(load, pivot, pixel):
     things = entities(("Door", [1, 1], pixel))
     things["entityInstances"][0] |= {"width": 48, "height": 16, "__pivot": pivot}
     assert load(ldtk(level("A", things, int_grid([[0] * 5] * 3)))).marks["Door"].tolist() == [[1, 1], [1, 2], [1, 3]]
+
+
+def test_a_word_among_numbers_must_be_a_values_name(load):
+    with pytest.raises(gw.GridwaveError, match="called 'deep water'"):
+        load(ldtk(level("A", ROOM)), walls=["deep water", 1])
+
+
+def test_the_limit_on_entities(load, monkeypatch):
+    rugs = entities(*[("Rug", [0, 0], [0, 0])] * 11)
+    for rug in rugs["entityInstances"]:
+        rug["width"] = 48
+    assert load(ldtk(level("A", ROOM, rugs))).marks["Rug"].tolist() == [[0, 0], [0, 1], [0, 2]]
+    monkeypatch.setattr("gridwave.formats.levels.marks.MOST_COVERED", 30)
+    with pytest.raises(gw.GridwaveError, match="cover over 30 cells"):
+        load(ldtk(level("A", ROOM, rugs)))

@@ -4,9 +4,11 @@ import json
 
 import numpy as np
 import pytest
+import shapely
 from samples_levels import FUZZED, layer, objects, physics, prop, tile, tileset, tmx
 
 import gridwave as gw
+from gridwave.formats.levels import marks as limits
 
 ISOMETRIC = 'orientation="isometric" tilewidth="32" tileheight="16"'
 HEXAGONS = 'orientation="hexagonal" tilewidth="16" tileheight="16" hexsidelength="8" staggeraxis="{}" staggerindex="{}"'
@@ -350,3 +352,62 @@ def test_a_map_with_collision_shapes_needs_all_its_tilesets(load, tmp_path):
         load(text)
     (tmp_path / "rocks.tsx").write_text(tileset(collider(WHOLE)))
     assert drawn(load(text)) == "#.#"
+
+
+def test_a_missing_tileset_is_named_before_walls_are_asked_for(load):
+    with pytest.raises(gw.GridwaveError, match=r"Say what blocks.*rocks\.tsx"):
+        load(tmx('<tileset firstgid="1" source="rocks.tsx"/>' + layer("1,0,5")))
+
+
+@pytest.mark.parametrize("options", [{"walls": "ground"}, {"walls": ["grund", 2]}, {"costs": {"ground": 3, 1: 2}}])
+def test_a_layers_name_in_place_of_an_id_is_refused(load, options):
+    with pytest.raises(gw.GridwaveError, match=r"got 'gro?und'.*layer=.*tile layers are 'ground'"):
+        load(tmx(layer("1,2,3")), **options)
+
+
+def outline(kind, points):
+    listed = " ".join(f"{x},{y}" for x, y in points)
+    return f'<object name="it"><{kind} points="{listed}"/></object>'
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_polyline_takes_every_cell_that_it_passes_through(load, seed):
+    points = np.random.default_rng(seed).uniform(-40, 200, (6, 2))
+    rows, cols = 16 * np.indices((9, 11))
+    crossed = shapely.intersects(shapely.box(cols, rows, cols + 16, rows + 16), shapely.LineString(points))
+    assert np.array_equal(~load(tmx(objects(outline("polyline", points)), 9, 11), layer="things").passable, crossed)
+
+
+@pytest.mark.parametrize("axis", "xy")
+def test_a_polygon_on_hexagons_takes_the_centres_inside_it(load, axis):
+    points = [(-9, 3), (150, 21), (61, 50), (141, 131), (13, 99)]
+    line, along = np.indices((9, 11)) if axis == "y" else np.indices((9, 11))[::-1]
+    centres = [8 + 16 * along + 8 * (line % 2), 8 + 12 * line][:: 1 if axis == "y" else -1]
+    grid = load(tmx(objects(outline("polygon", points)), 9, 11, HEXAGONS.format(axis, "odd")), layer="things")
+    assert np.array_equal(~grid.passable, shapely.contains_xy(shapely.Polygon(points), *centres))
+
+
+def test_objects_that_overlap_mark_each_cell_once(load):
+    placed = objects('<object name="it" width="480" height="16"/>' * 3 + '<object name="dot" x="20"/>' * 2)
+    assert marks(load(tmx(placed, 2, 30), walls=[])) == {"it": [[0, col] for col in range(30)], "dot": [[0, 1]]}
+
+
+ZIGZAG = [(step, step % 2 * 160) for step in range(200)]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (objects('<object name="it" width="160" height="160"/>' * 11), "cover over 1,000 cells"),
+        (tileset(collider('<object width="64" height="64"/>')) + layer("1," * 100), "cover over 1,000 cells"),
+        (objects(outline("polyline", ZIGZAG)), "pass over 1,000 cells"),
+        (objects(outline("polygon", ZIGZAG)), "pass over 1,000 cells"),
+    ],
+    ids=["rectangles", "collision shapes", "polyline", "polygon"],
+)
+def test_the_limits_on_objects(load, monkeypatch, body, cause):
+    assert load(tmx(body, 10, 10), walls=[]).shape == (10, 10)
+    monkeypatch.setattr(limits, "MOST_COVERED", 1000)
+    monkeypatch.setattr(limits, "MOST_TRACED", 1000)
+    with pytest.raises(gw.GridwaveError, match=cause):
+        load(tmx(body, 10, 10), walls=[])

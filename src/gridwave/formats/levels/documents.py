@@ -1,6 +1,7 @@
 """What the readers of level editors' files share."""
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,8 +9,7 @@ import numpy as np
 
 from gridwave.errors import InputError, brief
 from gridwave.formats.files import refusing_damage
-
-BYTES_PER_MARKED_CELL = 80  # the cell, and its copies as they are joined and sorted
+from gridwave.grid.tiles import as_number
 
 
 @contextlib.contextmanager
@@ -27,3 +27,8 @@ def layer_names(layer: Any) -> list[str]:
     if not isinstance(names, Iterable):
         raise InputError(f"layer must be a name or a list of names; got {brief(layer)}.")
     return list(names)
+
+
+def is_name(value: Any) -> bool:
+    """Whether this, in `walls` or `costs`, is a word, and neither a number nor a range of them."""
+    return isinstance(value, str) and as_number(value) is None and not re.fullmatch(r"[-\d\s]*", value)

@@ -1,7 +1,6 @@
 """Levels from the LDtk editor. An IntGrid layer gives the tiles, and entities become marks."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,14 +10,14 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, brief, option
 from gridwave.formats.arrays.json_and_npy import parse_json
 from gridwave.formats.files import Source, listed, naming
-from gridwave.formats.levels.documents import BYTES_PER_MARKED_CELL, layer_names, refusing_malformed
+from gridwave.formats.levels.documents import is_name, layer_names, refusing_malformed
+from gridwave.formats.levels.marks import Allowance, Marks
 from gridwave.formats.request import Found, Request
 from gridwave.grid.arrays import check_sides
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import of_tiles
 from gridwave.grid.tiles import Tiles
 from gridwave.grid.variants import with_marks
-from gridwave.runtime import memory
 
 _Node = dict[str, Any]
 _PLACEMENT = ("__cWid", "__cHei", "__gridSize", "__pxTotalOffsetX", "__pxTotalOffsetY")
@@ -60,7 +59,7 @@ def _value_names(document: _Node, int_grids: list[_Node]) -> list[tuple[str, int
 
 def _number(value: Any, names: list[tuple[str, int]]) -> Any:
     """A name's number, in any letter case. Numbers and ranges stay as they are."""
-    if not isinstance(value, str) or not value.isidentifier():
+    if not is_name(value):
         return value
     numbers = {number for name, number in names if name.casefold() == value.casefold()}
     if len(numbers) != 1:
@@ -134,14 +133,13 @@ def _values(layer: _Node) -> NDArray[Any]:
 
 def _marks(layers: list[_Node], int_grid: _Node, shape: tuple[int, int]) -> dict[str, CellArray]:
     """What lies outside the level is left out."""
-    marks, marked = defaultdict(list), 0
+    marks, allowance = Marks(shape), Allowance(shape)
     for layer in layers:
         for entity in layer.get("entityInstances") or []:
             rows, cols = (_lines(entity, layer, int_grid, axis, count) for axis, count in zip("YX", shape, strict=True))
-            marked += len(rows) * len(cols)
-            memory.require(marked * BYTES_PER_MARKED_CELL, "Marking this level's entities")
-            marks[str(entity["__identifier"])].append(np.stack(np.meshgrid(rows, cols), axis=-1).reshape(-1, 2))
-    return {name: np.concatenate(cells) for name, cells in marks.items()}
+            allowance.cover(len(rows) * len(cols))
+            marks.add(str(entity["__identifier"]), (rows[:, None] * shape[1] + cols).ravel())
+    return marks.by_name()
 
 
 def _lines(entity: _Node, layer: _Node, int_grid: _Node, axis: str, count: int) -> NDArray[np.int64]:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
+from gridwave.formats.levels.tiled.coverage import Coverage
 from gridwave.formats.levels.tiled.documents import ID_BITS
 from gridwave.formats.levels.tiled.geometry import Box
 from gridwave.formats.levels.tiled.layers import Layers
-from gridwave.formats.levels.tiled.shapes import covered
 from gridwave.formats.levels.tiled.sprites import Sprite, collision_objects
 from gridwave.formats.levels.tiled.tilesets import Tileset, tile_of
 from gridwave.grid.cells import CellArray
@@ -25,16 +25,18 @@ def colliding_ids(tilesets: list[Tileset]) -> list[int]:
 def block_collisions(layers: Layers, tilesets: list[Tileset], blocked: NDArray[np.bool_]) -> None:
     lattice, extent, ids = layers.lattice, layers.extent, colliding_ids(tilesets)
     near = Box(-MOST_CELLS_A_TILE, -MOST_CELLS_A_TILE, MOST_CELLS_A_TILE, MOST_CELLS_A_TILE)
+    coverage = Coverage(lattice, near, layers.allowance)
 
     @cache
     def stamp(gid: int, row: int, col: int, offset: complex) -> CellArray:
         """From a tile's cell to those that it blocks. On hexagons that depends on the cell's parity."""
-        cells = [np.empty((0, 2), np.int64)]
+        cells = [np.empty(0, np.int64)]
         for shape in Sprite(*tile_of(tilesets, gid), lattice).on_layer(gid, lattice.centres(row, col) + offset):
             if np.prod([np.ptp(side) + 1 for side in lattice.position(shape.corners)]) > MOST_CELLS_A_TILE:
                 raise InputError(f"A collision shape of tile {gid & ID_BITS} spans over {MOST_CELLS_A_TILE:,} cells.")
-            cells += covered(shape, lattice, near)
-        return np.asarray(np.unique(np.concatenate(cells), axis=0) + np.array([near.top - row, near.left - col]))
+            cells += coverage.covered(shape)
+        rows, cols = np.divmod(np.unique(np.concatenate(cells)), near.shape[1])
+        return np.column_stack([rows + near.top - row, cols + near.left - col])
 
     for layer in layers.tiles if ids else []:
         for box, stored in layers.stored(layer):
@@ -45,6 +47,14 @@ def block_collisions(layers: Layers, tilesets: list[Tileset], blocked: NDArray[n
                 order = kinds.argsort()
                 distinct, firsts = np.unique(kinds[order], return_index=True)
                 for kind, own in zip(distinct.tolist(), np.split(cells[order], firsts[1:]), strict=False):
-                    for step in stamp(kind >> 2, kind >> 1 & 1, kind & 1, layer.offset) - extent[:2]:
-                        hit = own + step
-                        blocked[tuple(hit[((hit >= 0) & (hit < extent.shape)).all(axis=1)].T)] = True
+                    steps = stamp(kind >> 2, kind >> 1 & 1, kind & 1, layer.offset) - extent[:2]
+                    layers.allowance.cover(len(own) * len(steps))
+                    _block(blocked, own, steps)
+
+
+def _block(blocked: NDArray[np.bool_], cells: CellArray, steps: CellArray) -> None:
+    height, width = blocked.shape
+    for part in bands((len(cells), len(steps))):
+        rows, cols = (cells[part, axis, None] + steps[:, axis] for axis in (0, 1))
+        is_on_map = (rows >= 0) & (rows < height) & (cols >= 0) & (cols < width)
+        blocked[rows[is_on_map], cols[is_on_map]] = True

@@ -42,6 +42,8 @@ class Box(NamedTuple):
 class Lattice:
     """The cells of an orthogonal map."""
 
+    period = (1, 1)  # every so many rows and columns, the centres are evenly spaced
+
     def __init__(self, document: Node) -> None:
         self._document = document
 
@@ -111,9 +113,7 @@ class Oblique(Lattice):
         return self.to_screen(super().centres(rows, cols))
 
     def position(self, points: Any) -> tuple[Any, Any]:
-        down, across = self._axes
-        area = (across.conjugate() * down).imag
-        return (across.conjugate() * points).imag / area, (points.conjugate() * down).imag / area
+        return along_axes(points, *self._axes)
 
 
 class Hexagonal(Lattice):
@@ -121,6 +121,7 @@ class Hexagonal(Lattice):
         super().__init__(document)
         self._by_rows = document.get("staggeraxis", "y") == "y"
         self._staggered = int(document.get("staggerindex", "odd") == "odd")  # the parity of the lines pushed along
+        self.period = (2, 1) if self._by_rows else (1, 2)
 
     @cached_property
     def _pitch(self) -> complex:
@@ -162,6 +163,12 @@ def lattice_of(document: Node) -> Lattice:
     if orientation not in kinds:
         raise InputError(f"The orientation {brief(orientation)} isn't known. It may be {', '.join(kinds)}.")
     return kinds[orientation](document)
+
+
+def along_axes(points: Any, down: complex, across: complex) -> tuple[Any, Any]:
+    """How many steps down, and how many across, lead to each point."""
+    area = (across.conjugate() * down).imag
+    return (across.conjugate() * points).imag / area, (points.conjugate() * down).imag / area
 
 
 def point_of(x: Any, y: Any) -> complex:

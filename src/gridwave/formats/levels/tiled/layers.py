@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
+from gridwave.formats.levels.marks import Allowance
+from gridwave.formats.levels.tiled.coverage import Coverage
 from gridwave.formats.levels.tiled.documents import ID_BITS, Node, is_true, tile_ids
 from gridwave.formats.levels.tiled.geometry import Box, Lattice, lattice_of, point_of
 from gridwave.formats.levels.tiled.sprites import Sprite
@@ -47,6 +49,8 @@ class Layers:
         if min(self.extent.shape) < 1:
             raise InputError(f"The map is empty: its size is {self.extent.shape[1]} × {self.extent.shape[0]}.")
         check_sides(self.extent.shape)
+        self.allowance = Allowance(self.extent.shape)
+        self.coverage = Coverage(self.lattice, self.extent, self.allowance)
 
     def _extent(self) -> Box:
         boxes = [

@@ -48,7 +48,7 @@ class Level:
         blocked = allocate(self.tiles.shape, bool, "This map", 0)
         block_collisions(self.layers, self.tilesets, blocked)
         for cells in (cells for each in self.objects for cells in each.collisions()):
-            blocked[tuple(cells.T)] = True
+            blocked.reshape(-1)[cells] = True
         return blocked
 
     def block(self, blocked: NDArray[np.bool_], names: list[str], wall_ids: list[Any], solid: list[Holder]) -> None:
@@ -60,7 +60,7 @@ class Level:
             under |= ids > 0 if layer.is_among(names) else np.isin(ids, ids_of_walls)
         for each in self.objects:
             for cells in each.cells() if each in walls or each.layer.is_among(names) else []:
-                blocked[tuple(cells.T)] = True
+                blocked.reshape(-1)[cells] = True
 
     def ranks(self, costs: Any) -> tuple[Tiles, dict[int, float]]:
         """A number for each cell's topmost price, or 0 if it has none, and the price of each number."""
@@ -85,7 +85,7 @@ class Level:
             under[own > 0] = own[own > 0]
         for each in self.objects:
             for cells in each.cells() if each in prices else []:
-                ranks[tuple(cells.T)] = rank_of[prices[each]]
+                ranks.reshape(-1)[cells] = rank_of[prices[each]]
         return Tiles(ranks), {rank: price for price, rank in rank_of.items()} | unpriced
 
     def values(self, name: str) -> dict[Holder, Any]:

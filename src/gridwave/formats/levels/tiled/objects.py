@@ -1,6 +1,5 @@
 """A Tiled map's objects, each with what its template and its tile give it, and the cells that it takes."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -8,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.formats.levels.documents import BYTES_PER_MARKED_CELL
+from gridwave.formats.levels.marks import Marks, Numbers
 from gridwave.formats.levels.tiled.documents import Folder, Node, class_of
 from gridwave.formats.levels.tiled.geometry import Isometric, point_of
 from gridwave.formats.levels.tiled.layers import Layer, Layers
-from gridwave.formats.levels.tiled.shapes import Shape, cells_of_shape, covered, polygon, shape_of, turn_of
+from gridwave.formats.levels.tiled.shapes import Shape, shape_of, turn_of
 from gridwave.formats.levels.tiled.sprites import Sprite
 from gridwave.formats.levels.tiled.tilesets import Tileset, tile_of, tilesets_of
 from gridwave.grid.cells import CellArray
-from gridwave.runtime import memory
 
 _SHAPES = {"point", "ellipse", "capsule", "polygon", "polyline"}
 
@@ -29,7 +27,7 @@ class MapObject:
     layer: Layer
     layers: Layers
 
-    def cells(self) -> Iterator[CellArray]:
+    def cells(self) -> Iterator[Numbers]:
         """In batches."""
         lattice = self.layers.lattice
         if not self._gid:
@@ -37,15 +35,15 @@ class MapObject:
         elif isinstance(lattice, Isometric):  # the picture stands upright, in front of the cells behind it
             shape = Shape(self._placed(np.array([self._sprite.foot(self._size)])))
         else:
-            shape = polygon(self._placed(self._sprite.corners(self._size)))
-        return cells_of_shape(shape, lattice, self.layers.extent)
+            shape = Shape(self._placed(self._sprite.corners(self._size)), is_area=True)
+        return self.layers.coverage.taken(shape)
 
-    def collisions(self) -> Iterator[CellArray]:
+    def collisions(self) -> Iterator[Numbers]:
         """The cells that its tile's collision shapes block."""
         if self.tile:
             middle = self._sprite.corners(self._size).mean()
             for shape in self._sprite.collisions(self._gid, self._size, lambda points: self._placed(points + middle)):
-                yield from covered(shape, self.layers.lattice, self.layers.extent)
+                yield from self.layers.coverage.covered(shape)
 
     @property
     def _gid(self) -> int:
@@ -81,14 +79,12 @@ def objects_of(folder: Folder, layers: Layers, tilesets: list[Tileset]) -> Itera
             yield MapObject(item, *tile, layer, layers)
 
 
-def marks_of(objects: list[MapObject]) -> dict[str, CellArray]:
+def marks_of(objects: list[MapObject], shape: tuple[int, int]) -> dict[str, CellArray]:
     """Each object is a mark under its name, and under its class."""
-    marks, marked = defaultdict(list), 0
+    marks = Marks(shape)
     for each in objects:
         names = {str(each.item.get("name") or ""), class_of(each.item) or class_of(each.tile)} - {""}
         for cells in each.cells() if names else []:
-            marked += len(cells) * len(names)
-            memory.require(marked * BYTES_PER_MARKED_CELL, "Marking this map's objects")
             for name in sorted(names):
-                marks[name].append(cells)
-    return {name: np.concatenate(parts) for name, parts in marks.items()}
+                marks.add(name, cells)
+    return marks.by_name()
