@@ -190,3 +190,30 @@ def test_workers_are_refused_tiny_chunks_but_not_many_large_ones(zarr, tmp_path)
     assert as_chunked(tmp_path / "large.zarr").shape == (20_000, 20_000)
     with pytest.raises(gw.GridwaveError, match="larger chunks"):
         as_chunked(tmp_path / "tiny.zarr")
+
+
+@pytest.mark.parametrize(("codec", "side"), [("zlib", 8), ("zstd", 8), ("zstd", 256), ("blosc", 256)])
+@pytest.mark.parametrize("attributes", [{}, {"_ARRAY_DIMENSIONS": ["y", "x"]}], ids=["plain", "xarray"])
+def test_a_chunk_that_inflates_is_refused_unread(zarr, tmp_path, codec, side, attributes):
+    group = zarr.open_group(tmp_path / "map.zarr", zarr_format=2)
+    shapes = {"shape": (side, side), "chunks": (side, side)}
+    array = group.create_array("a", **shapes, dtype="u1", compressors={"id": codec}, attributes=attributes)
+    (tmp_path / "map.zarr/a/0.0").write_bytes(array.compressors[0].encode(bytes(4_000_000)))
+    assert "chunk 0.0 holds far more than its cells" in refusal(tmp_path / "map.zarr", walls=[1])
+
+
+@pytest.mark.parametrize("layout", [{"zarr_format": 2}, {}, {"shards": (1, 4, 6)}], ids=["2", "3", "shards"])
+def test_only_the_chunks_that_have_files_are_read(zarr, tmp_path, monkeypatch, layout):
+    array = zarr.create_array(
+        tmp_path / "map.zarr", shape=(2, 61, 61), chunks=(1, 2, 3), dtype="u1", fill_value=3, **layout
+    )
+    array[0, 0, 0], array[1, 3:5, 58:], array[1, 60, 60] = 9, 5, 7
+    expected, asked, get = array[1], [], zarr.storage.LocalStore.get
+    monkeypatch.setattr(zarr.storage.LocalStore, "get", lambda *given, **more: asked.append(1) or get(*given, **more))
+    assert np.array_equal(gw.load(tmp_path / "map.zarr", band=2, costs="values").cost, expected)
+    assert len(asked) < 50
+
+
+def test_a_voxel_map_is_refused_before_it_is_built(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 3_600_000_000)  # room for its cells, but not to add its walls
+    assert "3,000 × 3,000 × 3,000 cells needs 7.06 GB" in refusal(tmp_path / "map.3dmap", "voxel 3000 3000 3000")

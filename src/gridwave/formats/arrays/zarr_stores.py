@@ -12,22 +12,19 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from gridwave.errors import FileError, InputError, TooLargeError, brief, need, printable
+from gridwave.errors import FileError, InputError, brief, need, printable
 from gridwave.formats.arrays import ome_zarr
 from gridwave.formats.arrays.xarrays import UNDECODED, Layer, choose, has_place, xarray
+from gridwave.formats.arrays.zarr_chunks import DAMAGED, check_chunks, lazy_values, stored_chunks
 from gridwave.formats.files import refusing_damage
 from gridwave.formats.raster import Raster
 from gridwave.formats.request import Request
 from gridwave.grid.arrays import MOST_CHANNELS
-from gridwave.grid.cells import Shape
 from gridwave.grid.geo.axes import says_place
 from gridwave.grid.geo.coordinates import is_scan
 from gridwave.runtime import memory
 
 zarr = need("zarr", "xarray", "A Zarr store")
-
-MOST_SMALL_CHUNKS, SMALL_CHUNK_CELLS = 100_000, 1024
-_DAMAGED = "The store is damaged"
 
 
 class StoredLayer(Layer):
@@ -35,7 +32,7 @@ class StoredLayer(Layer):
 
     def __init__(self, request: Request) -> None:
         self._path = os.path.abspath(request.source.path)
-        with refusing_damage(_DAMAGED):
+        with refusing_damage(DAMAGED):
             array = choose(open_store(self._path, request.get("variable")), request)
             if request.holds == "costs" and not request.has("band") and _is_volume(array, request):
                 request = replace(request, says_volume=True)
@@ -51,7 +48,7 @@ class StoredLayer(Layer):
         # Zarr takes a chunk that it can't find for one full of the fill value.
         if not any(os.path.isfile(os.path.join(self._path, name)) for name in ("zarr.json", ".zarray", ".zgroup")):
             raise FileError(f"A worker can't see the store {printable(self._path)}. Put it on a disk that all share.")
-        with refusing_damage(_DAMAGED):
+        with refusing_damage(DAMAGED):
             return super().__getitem__(window)
 
 
@@ -83,7 +80,11 @@ def open_store(path: str, variable: Any = None) -> Any:
         _check_coordinates(arrays)
         if all(_axis_names(array) or not array.ndim for array in arrays.values()):
             with contextlib.suppress(KeyError):  # which is how xarray refuses a group that it didn't write
-                return xarray.open_zarr(store, chunks=None, consolidated=False, **UNDECODED)
+                dataset = xarray.open_zarr(store, chunks=None, consolidated=False, **UNDECODED)
+                for name, each in dataset.variables.items():
+                    if each.ndim > 1 and each.dtype == arrays[name].dtype:
+                        each.data = lazy_values(arrays[name])
+                return dataset
         return xarray.Dataset({name: _variable(array, name) for name, array in arrays.items()})
 
 
@@ -98,17 +99,7 @@ def _refuse_empty_chunks(store: Path) -> None:
                 "chunk_shape"
             )
             if chunks and 0 in chunks and 0 not in metadata["shape"]:
-                raise InputError(f"{_DAMAGED}: its chunks have the shape {brief(tuple(chunks))}, with no cells.")
-
-
-def check_chunks(shape: Shape, chunks: Shape) -> None:
-    """Each chunk takes its time, even if it has no file, so a few bytes of metadata could ask for hours."""
-    count = math.prod(-(-side // max(chunk, 1)) for side, chunk in zip(shape, chunks, strict=True))
-    if count > MOST_SMALL_CHUNKS and math.prod(map(min, shape, chunks)) < SMALL_CHUNK_CELLS:
-        raise TooLargeError(
-            f"This array has {count:,} chunks of shape {chunks}, and may have up to {MOST_SMALL_CHUNKS:,} that hold "
-            f"fewer than {SMALL_CHUNK_CELLS:,} cells. Save it in larger chunks, such as 512 × 512."
-        )
+                raise InputError(f"{DAMAGED}: its chunks have the shape {brief(tuple(chunks))}, with no cells.")
 
 
 def _check_coordinates(arrays: dict[str, Any]) -> None:
@@ -118,6 +109,7 @@ def _check_coordinates(arrays: dict[str, Any]) -> None:
             check_chunks(array.shape, array.chunks)
             size = max(array.shape[0], array.chunks[0]) * array.dtype.itemsize
             memory.require(4 * size, f"The coordinate {brief(name)}")
+            stored_chunks(array, [range(array.shape[0])])
 
 
 def _axis_names(array: Any) -> Any:
@@ -141,14 +133,4 @@ def _variable(array: Any, name: str, dims: list[str] | None = None) -> Any:
         attrs.setdefault("_FillValue", array.fill_value)
     dims = dims or list(names or ()) or [f"{name} axis {axis}" for axis in range(array.ndim)]
     encoding = {"preferred_chunks": dict(zip(dims, array.chunks, strict=True))}
-    return xarray.Variable(dims, xarray.core.indexing.LazilyIndexedArray(_Unread(array)), attrs, encoding)
-
-
-class _Unread(xarray.backends.BackendArray):  # type: ignore[misc]
-    def __init__(self, array: Any) -> None:
-        self._array, self.shape, self.dtype = array, array.shape, array.dtype
-
-    def __getitem__(self, key: Any) -> Any:
-        indexing = xarray.core.indexing
-        basic = indexing.IndexingSupport.BASIC
-        return indexing.explicit_indexing_adapter(key, self.shape, basic, self._array.__getitem__)
+    return xarray.Variable(dims, lazy_values(array), attrs, encoding)

@@ -1,6 +1,7 @@
 """Moving AI's voxel maps. The file lists each blocked cell as x y z, and a cell is (z, y, x)."""
 
 import io
+import math
 import re
 import warnings
 
@@ -12,6 +13,7 @@ from gridwave.grid import planes
 from gridwave.grid.arrays import allocate, as_shape, shape_text
 from gridwave.grid.cells import CellArray
 from gridwave.grid.grid import assemble
+from gridwave.runtime import memory
 
 _THREE = r"(\d{1,10})[ \t]+(\d{1,10})[ \t]+(\d{1,10})[ \t]*"
 
@@ -22,6 +24,8 @@ def read_voxels(request: Request) -> Found:
     if header is None or not all(map(int, header.groups())):
         raise InputError("A voxel map opens with the line voxel X Y Z, its three sides, and has some cells.")
     shape = as_shape([int(side) for side in reversed(header.groups())])
+    plane_bytes = 8 * math.prod(planes.plane_shape(shape))
+    memory.require(2 * plane_bytes, f"A map of {shape_text(shape, ',')} cells")  # with the copy that takes its walls
     blocked = _blocked(text[header.end() :], shape[::-1], first_line=header[0].count("\n") + 1)
     plane = planes.pack(shape, lambda layers: allocate((layers.stop - layers.start, *shape[1:]), bool, "A layer", True))
     return Found(assemble(shape, plane, None).with_walls(blocked[:, ::-1]))
