@@ -154,3 +154,9 @@ def test_walking_time_on_a_real_raster_is_scipys(run, real_maps):
     graph = sparse.csr_matrix((metres * 0.6 * np.exp(3.5 * np.abs(slopes + 0.05)), (tails, heads)))
     expected = pytest.importorskip("scipy.sparse.csgraph").dijkstra(graph, indices=index[375, 107])
     np.testing.assert_allclose(seconds.ravel(), expected, rtol=1e-6)
+
+
+def test_a_tile_of_too_many_cells_is_not_linked(run):
+    status, _, errors = run("path map.txt --link-tile .", "S" + "." * 501 + "G")
+    assert status == 2
+    assert "up to 500 cells. The map has 501" in errors

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridwave.errors import InputError, brief, option, warn
+from gridwave.errors import InputError, TooLargeError, brief, option, warn
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell
 from gridwave.grid.grid import data_of
 from gridwave.problem.places import given_cell
-from gridwave.runtime import memory
+
+MOST_TILE_CELLS = 500  # each is linked to every other, so the links grow as the square
 
 
 class Link(NamedTuple):
@@ -29,7 +30,11 @@ def with_links(grid: Grid, links: Sequence[Link], tiles: Sequence[str]) -> Grid:
         if len(cells) < 2:
             held = f"{'only one' if len(cells) else 'no'} {brief(tile)}"
             raise InputError(f"{option('link_tile')}: the map has {held}, and a link needs two ends.")
-        memory.require(200 * len(cells) ** 2, f"Linking each of {len(cells):,} cells of {brief(tile)} to every other")
+        if len(cells) > MOST_TILE_CELLS:
+            raise TooLargeError(
+                f"{option('link_tile')} links each cell of a tile to every other, and takes up to {MOST_TILE_CELLS:,} "
+                f"cells. The map has {len(cells):,} of {brief(tile)}. Draw the portals with a tile of their own."
+            )
         first, second = np.triu_indices(len(cells), 1)
         grid = grid.with_links(cells[first], cells[second])
     data = data_of(grid)
