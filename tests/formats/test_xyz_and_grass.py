@@ -72,3 +72,17 @@ def test_grass_nulls_and_multiplier(load, line, null):
 def test_grass_in_degrees(load):
     frame = load("d.asc", "north: 1N/south: 0:30S/east: 1W/west: 4W/rows: 1/cols: 3/1 2 3").frame
     assert (frame.transform, frame.crs) == ((1, 0, -4, 0, -1.5, 1), "EPSG:4326")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("X,Y,Z\n0,0,1\n\n1,0,n/a\n2,0,3\n", "line 4: .* got '1,0,n/a'"),
+        ("0 0 1\n1 0 2\nTotal 0 3", "line 3: .* got 'Total 0 3'"),
+        ("X;Y;Z\n0;0;5,5\n1;0;1.200\n", "both commas and points, as in '1.200'"),
+    ],
+)
+def test_a_faulty_value_is_named(tmp_path, text, cause):
+    (tmp_path / "a.xyz").write_text(text)
+    with pytest.raises(gw.GridwaveError, match=cause):
+        gw.load(tmp_path / "a.xyz")

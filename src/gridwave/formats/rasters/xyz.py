@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
-from gridwave.formats.files import refusing_damage
+from gridwave.errors import InputError, brief
 from gridwave.formats.raster import Raster
 from gridwave.formats.request import Request
 from gridwave.grid import Frame
@@ -53,15 +52,26 @@ def _points(text: str) -> NDArray[np.float64]:
             columns = [
                 names.index(name) for name in ("x", "y", "z" if "z" in rest or not rest else rest[0]) if name in names
             ]
-    body = body.replace(",", ".").replace(";", ",") if ";" in body else body  # semicolons go with decimal commas
+    if ";" in body:  # semicolons go with decimal commas, and beside those a point marks thousands
+        if re.search(r"\d,\d", body) and (
+            found := re.search(r"(?m)(?:^|;)[ \"]*([-+]?\d+\.\d{3}(,\d+)?)[ \"]*(;|$)", body)
+        ):
+            raise InputError(f"Numbers have both commas and points, as in {brief(found[1])}. Use one decimal mark.")
+        body = body.replace(",", ".").replace(";", ",")
     body = body.replace("\t", ",") if "," not in body and " " not in body else body
     body = re.sub(r"(?m)^[, \t]+$", "", body)
     body = re.sub(r"(?m),(?=[ \t]*(,|$))", ",nan", body)
-    with refusing_damage("Each line of an XYZ grid holds three numbers"):
-        if not body:
-            raise ValueError("this file has none")
-        lines = io.StringIO(body)
+    if not body:
+        raise InputError("Each line of an XYZ grid holds three numbers, and this file has none.")
+    lines = io.StringIO(body)
+    try:
         x, y, z = np.loadtxt(lines, delimiter="," if "," in body else None, quotechar='"', usecols=columns, ndmin=2).T
+    except ValueError:
+        index = above.count("\n") + body.count("\n", 0, lines.tell() - 1)  # the last that NumPy asked for
+        line = text.split("\n")[index]
+        raise InputError(
+            f"line {index + 1}: each line of an XYZ grid holds three numbers; got {brief(line)}."
+        ) from None
     return np.array([x, y, z])
 
 
