@@ -13,6 +13,7 @@ import lines
 import paths
 import playground
 import prepared
+import reading
 import regions
 import rules
 import scale
@@ -46,6 +47,7 @@ USUAL += [lines.exact_lines, lines.line_batch, lines.short_lines]
 USUAL += [sight.field_of_view, traffic.traffic]
 USUAL += [counts.chokepoints, counts.count_paths]
 USUAL += [playground.drag]
+USUAL += [reading.tables, reading.levels, reading.empty_chunks]
 VOLUME = [volumes.volume_costs, volumes.volume_steps, volumes.volume_corners, volumes.volume_corner_steps]
 VOLUME += [volumes.volume_regions, volumes.volume_paths, volumes.volume_any_direction]
 USUAL += VOLUME

@@ -110,5 +110,6 @@ def _merged(cells: CellArray, indices: NDArray[np.int64], names: list[Name]) -> 
     labels = {name: label for label, name in enumerate(dict.fromkeys(names))}
     rows = np.column_stack([np.array([labels[name] for name in names])[indices], cells])
     if len(labels) < len(names):
-        rows = np.unique(rows, axis=0)
+        rows = rows[np.lexsort(rows.T[::-1])]
+        rows = rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]
     return Places(rows[:, 1:].copy(), rows[:, 0].copy(), len(labels), tuple(labels))

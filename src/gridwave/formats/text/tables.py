@@ -2,8 +2,9 @@
 
 import csv
 import re
+import warnings
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import Any
 
@@ -16,17 +17,54 @@ from gridwave.grid.tiles import Tiles, as_number, name_of, read_tiles
 from gridwave.runtime import memory
 
 LONGEST_CELL = 256  # characters
+_STRAY_COMMA, _DECIMAL_COMMA = re.compile(r",(?:(?!\d)|(?<!\d,))"), re.compile(r",(?!\d{3}\b)")
 
 
 def read_table(lines: list[Line], sep: str) -> Tiles:
     memory.require(8 * sum(len(line.text) for line in lines), "Reading this table")
-    try:
-        texts = [line.text for line in lines]
-        values = np.loadtxt(texts, delimiter=None if sep == " " else sep, comments=None, ndmin=2)
-    except (ValueError, TypeError):
+    has_labels = captions.has_labels(_outline(lines, sep))
+    values = _plain_numbers(
+        [line.text.partition(sep)[2] for line in lines[1:]] if has_labels else [line.text for line in lines], sep
+    )
+    if values is None:
         return _cell_by_cell(lines, sep)
-    # NumPy passes over blank lines, which are a slip here.
-    return _of_numbers(values) if len(values) == len(lines) else _cell_by_cell(lines, sep)
+    if has_labels:
+        captions.warn_of(*lines[0], "the names of columns")
+    return _of_numbers(values)
+
+
+def _outline(lines: list[Line], sep: str) -> list[list[str]]:
+    """The first two rows, and the first cell of each other: enough to tell whether numbers have labels."""
+    if sep == " ":
+        return []
+    return [split(line.text if index < 2 else line.text.partition(sep)[0], sep) for index, line in enumerate(lines)]
+
+
+def _plain_numbers(texts: list[str], sep: str) -> Any:
+    """The values, if every cell is a number in one of the forms that spreadsheets save. This is the quick way."""
+    margin = min(len(text) - len(text.lstrip(sep)) for text in texts) if sep != " " else 0
+    rows: Iterable[str] = (text[margin:].rstrip(sep) for text in texts)
+    if sep != "," and _has_decimal_commas(texts):
+        rows = (row.replace(",", ".") for row in rows)
+    try:
+        with warnings.catch_warnings(action="error"):
+            values = np.loadtxt(
+                rows,
+                delimiter=None if sep == " " else sep,
+                comments=None,
+                ndmin=2,
+                quotechar=None if sep == " " else '"',
+            )
+    except (ValueError, TypeError, Warning):
+        return None
+    return values if len(values) == len(texts) else None  # NumPy passes over blank lines, which are a slip here
+
+
+def _has_decimal_commas(texts: list[str]) -> bool:
+    """Every comma is between digits, some comma can't mark thousands, and there is no point."""
+    if any("." in text or _STRAY_COMMA.search(text) for text in texts):
+        return False
+    return any(_DECIMAL_COMMA.search(text) for text in texts)
 
 
 def _of_numbers(values: Any) -> Tiles:
