@@ -74,7 +74,7 @@ class Masks:
 
 
 def _as_masks(blocked: Any, shape: Shape) -> NDArray[np.bool_] | list[NDArray[np.bool_]]:
-    """A list stays one, since joining its masks would copy them all."""
+    """A list of masks stays a list, since joining its masks would copy them all."""
     if blocked is None:
         return []
     need = f"blocked must be a list or an array with a boolean mask of the map's shape, {shape}, for each tick"

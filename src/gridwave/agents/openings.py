@@ -41,7 +41,7 @@ class Openings:
         return ticks.reshape(-1)
 
     def never_close(self, places: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """Not even after the deadline."""
+        """Which places never close, even after the deadline."""
         closes = self._given_closes
         return np.ones(len(places), bool) if closes is None else np.isposinf(closes.flat[places])
 

@@ -128,7 +128,7 @@ def _report(error: BaseException) -> int:
     """Returns the exit status."""
     shows_traceback = os.environ.get("GRIDWAVE_TRACEBACK", "") not in ("", "0")
     if shows_traceback:
-        import traceback  # which start-up can do without
+        import traceback  # here, to keep start-up quick
 
         with contextlib.suppress(OSError):
             traceback.print_exception(error)

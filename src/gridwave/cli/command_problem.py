@@ -39,7 +39,7 @@ class CommandProblem(Problem):
         return scenes.of_file(scene, self._loaded, self._given)
 
     def sites(self, end: str) -> Places:
-        """Each of a map's own tiles for an end is a site, but a gap in a picture's wall is one."""
+        """Where the map marks the end, each marked cell is a site. A gap in a picture's wall is one site in all."""
         found = self.places(end)
         return found if self.named[end] or data_of(self.drawn).conventions.is_picture else each_its_own(found.cells)
 
@@ -49,7 +49,7 @@ class CommandProblem(Problem):
         return output.report_none("path", reason, as_json)
 
     def _sites_in(self, grid: Grid, file: str) -> Places:
-        from gridwave.formats.sites import read_sites  # which start-up can do without
+        from gridwave.formats.sites import read_sites  # here, to keep start-up quick
 
         return read_sites(grid, file, self._given["name"] if names_shapes(file) else None)
 

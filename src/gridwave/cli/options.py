@@ -97,7 +97,11 @@ _LINKS = {
     "link_tile": {"metavar": "X", "multiple": True, "help": "Link each cell of this tile to every other."},
 }
 _SEARCH = {
-    "snap": {"is_flag": True, "help": "Move an end that is on a wall to the nearest open cell."},
+    "snap": {
+        "is_flag": True,
+        "help": "Move an end that is on a wall to the nearest open cell. "
+        "One that only lacks room stays on its own side of the walls.",
+    },
     "max_cost": {"type": values.NUMBER, "help": "Search no farther than this."},
     "radius": {"type": values.NUMBER, "help": "Keep this far from walls, in the map's units."},
     "size": {

@@ -25,7 +25,7 @@ _FRAMES, _PLAN_FRAMES = 60, 400
 
 
 def _terminal_size() -> os.terminal_size:
-    import shutil  # which start-up can do without
+    import shutil  # here, to keep start-up quick
 
     return shutil.get_terminal_size()
 

@@ -13,7 +13,7 @@ from gridwave.render.scene import Scene
 
 
 def of_file(scene: Scene, loaded: Loaded, given: options.Options) -> Scene:
-    """With its title, and with the cells that have no data told from walls."""
+    """The scene with its title, and with the cells that have no data marked apart from walls."""
     data, closures = data_of(loaded.unburnt or scene.grid), scene.closures
     if loaded.unknown and data.tiles and not data.conventions.is_occupancy and not data.heights:
         closures = (("no data", partial(_lacks_data, data, given)), *closures)

@@ -19,7 +19,7 @@ from gridwave.runtime import memory
 from gridwave.runtime.cached import cached_property
 from gridwave.runtime.slices import Progress, bands
 
-_CELLS_PER_CALL = 20_000  # as many as are inflated in the time that it takes to begin
+_CELLS_PER_CALL = 20_000  # starting to inflate a window takes as long as inflating this many cells
 _LEAST_WINDOW = 64
 
 
@@ -129,7 +129,7 @@ class Body(Pickled, pickled_as="Body"):
 
 
 class Window(NamedTuple):
-    """A part of a map, to be inflated by itself. That is right in its `inner` part, where the body sees no cut edge."""
+    """A part of a map that is inflated by itself. Only its `inner` part, away from the cut edges, comes out right."""
 
     body: Body  # on this part alone
     cells: NDArray[np.int64]  # for each of its cells, that of the map

@@ -62,7 +62,7 @@ class Costs(Pickled, pickled_as="Costs"):
     def edited(self, plane: planes.Plane, edit: Edit) -> "Costs":
         """These costs, with the range that the open cells have after an edit."""
         if edit.is_temporary:
-            return self  # whose range still holds every cost, which is all that a search needs
+            return self  # the old range still covers every cost, which is all that a search needs
         copy = Costs(self.values, self.charge)
         if edit.cells is None:
             return copy.resurveyed(plane)

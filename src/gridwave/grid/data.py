@@ -59,9 +59,9 @@ class GridData(Pickled, pickled_as="GridData"):
     avoided: planes.Plane | None = None  # for one search, the walls that no rule may break
     conventions: Conventions = PLAIN
     body: "Body | None" = None  # if it is inflated; `plane` and `costs` are then those of the body's positions
-    bare: "GridData | None" = None  # the walls and costs that it is inflated from, while it follows from them alone
+    bare: "GridData | None" = None  # the map before it was inflated, if this can be rebuilt from that
     cache: Cache = field(default_factory=Cache, init=False)
-    landmarks: Landmarks | None = field(default=None, init=False)  # so `replace`, which may change anything, drops them
+    landmarks: Landmarks | None = field(default=None, init=False)  # not in __init__, so that `replace` drops them
 
     def _parts(self) -> Parts:
         return super()._parts() | ({"landmarks": self.landmarks} if self.landmarks else {})

@@ -68,7 +68,7 @@ class Grid(Pickled, pickled_as="Grid"):
         frame: Frame | None = None,
         spacing: ArrayLike | None = None,
     ) -> None:
-        moves = _settled(moves)
+        moves = _optional_moves(moves)
         is_volume = says_volume(moves, spacing)
         passable, frame, _ = read_given(passable, frame, spacing, says_volume=is_volume)
         mask = as_map(passable, "The grid", says_volume=is_volume)
@@ -99,7 +99,7 @@ class Grid(Pickled, pickled_as="Grid"):
         A step costs its length times the cost of the cell entered, or with `charge="mean"`, times the
         mean of its two cells.
         """
-        moves = _settled(moves)
+        moves = _optional_moves(moves)
         is_volume = says_volume(moves, spacing)
         cost, frame, nodata = read_given(cost, frame, spacing, nodata, says_volume=is_volume)
         source = as_map(cost, "cost", says_volume=is_volume)
@@ -128,7 +128,7 @@ class Grid(Pickled, pickled_as="Grid"):
         array([[ 1.,  5.],
                [inf,  1.]])
         """
-        moves = _settled(moves)
+        moves = _optional_moves(moves)
         is_volume = says_volume(moves, spacing)
         tiles, frame, _ = read_given(tiles, frame, spacing, says_volume=is_volume)
         read = read_tiles(tiles, says_volume=is_volume)
@@ -151,6 +151,8 @@ class Grid(Pickled, pickled_as="Grid"):
         """A grid of terrain. A step costs its length, times `pace` at its slope, times its cells' mean `friction`.
 
         `pace` is "tobler" or "naismith", which give seconds, or a function from an array of slopes to an array.
+        A named pace works in metres, and a function in the map's own units. A function is asked at once about every
+        move of the map, which takes 8 bytes a move, and it must pickle if the grid is to.
         No step is steeper than `max_slope`. Cells that are NaN, masked or `nodata` are walls.
 
         >>> from gridwave import shortest_path
@@ -296,7 +298,7 @@ class Grid(Pickled, pickled_as="Grid"):
 
         >>> from gridwave import shortest_path
         >>> shortest_path(Grid([[True, False, True]]).with_links((0, 0), (0, 2), 3), (0, 0), (0, 2))
-        <Path (0, 0) to (0, 2): 1 steps, cost 3>
+        <Path (0, 0) to (0, 2): 1 step, cost 3>
         """
         data = self._data
         a, b = as_cell_pairs(a, b, data.shape)
@@ -307,7 +309,9 @@ class Grid(Pickled, pickled_as="Grid"):
     def with_fences(self, a: CellsLike, b: CellsLike, *, one_way: bool = False) -> Grid:
         """A copy with a fence between each cell of `a` and its cell of `b`, which must share a side.
 
-        With `one_way`, a fence stops only the move from a to b.
+        With `one_way`, a fence stops only the move from a to b. A diagonal has two ways round, each of two straight
+        moves. `corners` counts the ways that no wall or fence stops, and even under "allow" one must be free of
+        fences. Longer offsets jump fences.
 
         >>> from gridwave import shortest_path
         >>> shortest_path(Grid([[True] * 2] * 2).with_fences((0, 0), (0, 1)), (0, 0), (0, 1)).cost
@@ -345,7 +349,7 @@ def says_volume(moves: MovesLike | None, spacing: Any = None) -> bool:
     return has_three_sizes or (moves is not None and axes_of(as_moves(moves)) == 3)
 
 
-def _settled(moves: MovesLike | None) -> Moves | None:
+def _optional_moves(moves: MovesLike | None) -> Moves | None:
     """Offsets may come from an iterator, which can be read only once."""
     return None if moves is None else as_moves(moves)
 
@@ -371,9 +375,9 @@ def data_of(grid: GridLike) -> GridData:
 
 
 def views_of(grid: Grid) -> dict[object, Any]:
-    """Where others keep objects that refer to the grid's data. In its own cache, they would keep it from being freed.
+    """A cache for objects that refer to the grid's data, such as its search graphs. An edited copy starts with none.
 
-    An edited copy starts with none.
+    In the data's own cache they would make a cycle, which would keep the map from being freed at once.
     """
     return grid._views
 
@@ -388,7 +392,7 @@ def from_data(data: GridData) -> Grid:
 def assemble(
     shape: Shape, plane: planes.Plane, moves: MovesLike | None, frame: Frame | None = None, **parts: Any
 ) -> Grid:
-    """A grid that takes over parts which nothing else will change."""
+    """A grid of these parts. They are not copied, so the caller must not change them afterwards."""
     moves = moves_or_default(moves, shape)
     check_fit(moves, shape)
     return from_data(GridData(shape, plane, moves, fitted(frame, shape), **parts))

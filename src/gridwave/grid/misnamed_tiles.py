@@ -1,4 +1,4 @@
-"""Names in `walls` and `costs` that no cell holds. One call may serve many levels, or the name may be a slip."""
+"""Checks the names in `walls` and `costs` that no cell holds. Each may be a typo, or be meant for another level."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -25,7 +25,7 @@ def check_names(tiles: Tiles, walls: WallsLike, costs: object, missing: Mask | N
         if len(absent) == len(named):
             meant += [tile for tile in unnamed if tile in set(DEFAULT_WALLS)]
             if name == "costs" and tiles.characters and not any(name_of(tile).isalnum() for tile in absent):
-                # A level with no "~" may have keys, doors and arrows, which nobody mistypes so.
+                # Keys, doors and arrows are unlikely to be what a symbol such as "~" was meant for.
                 unnamed = [tile for tile in unnamed if not (str(tile).isalpha() or tile in set("<>^"))]
             meant += [] if are_all_priced else _beside_the_floor(unnamed)
         if meant:

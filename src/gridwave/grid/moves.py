@@ -46,7 +46,7 @@ _KINDS: dict[int | str, tuple[Offsets, Offsets]] = {
 _ALIASES: dict[int | str, int | str] = {"hex": "hex-odd-r", **{str(kind): kind for kind in (4, 8, 16, 6, 18, 26)}}
 _SIDES_NEEDED = {"forbid": 2, "one": 1, "allow": 0}
 _LONGEST_OFFSET = 2**30
-_MOST_LISTED = 1 << 16  # offsets, repeats among them: an iterator may never end
+_MOST_LISTED = 1 << 16  # offsets, counting repeats, since an iterator may never end
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -59,8 +59,12 @@ class Moves(Pickled, pickled_as="Moves"):
     or "length"; by default octile moves, 16 moves and measured maps use lengths. `wrap` joins opposite
     edges: True, or a flag for each axis.
 
-    For a volume it is 6, 18, 26, or offsets of three numbers. "forbid" then needs the whole box around a diagonal
-    open, and "one" some order of straight moves.
+    With 16 moves, a knight's move slides: the two cells that it crosses must be open. It pays the mean of the three
+    cells entered, or with `charge="mean"`, of all four. Over heights it is two halves, which meet at the mean height
+    of the cells crossed. `offsets` lists the moves in the order that breaks ties.
+
+    For a volume it is 6, 18, 26, or offsets of three numbers. A diagonal then needs every cell of its box open under
+    "forbid", and under "one", some way round it by straight moves.
 
     "any" travels in straight lines at any angle, on a map or in a volume, and always by length. Its `offsets` are
     those of octile or 26 moves, which reach the same cells.
@@ -102,7 +106,7 @@ class Moves(Pickled, pickled_as="Moves"):
         return {"kind_or_offsets": self.kind or self.offsets, **options}
 
     def __hash__(self) -> int:
-        return hash(self.kind or self.offsets)  # which is quick, as a search looks its moves up
+        return hash(self.kind or self.offsets)  # quick, since every search looks its moves up
 
     def __repr__(self) -> str:
         options = {"corners": "forbid", "metric": None, "wrap": (False,) * len(self.wrap)}
@@ -146,7 +150,7 @@ def axes_of(moves: Moves) -> int:
 
 def changed(moves: Moves, **options: Any) -> Moves:
     """The same moves with other `corners`, `metric` or `wrap`. An option that is None stays as it was."""
-    if goes_any_way(moves) and options.get("wrap") is False:  # which doesn't say how many axes there are
+    if goes_any_way(moves) and options.get("wrap") is False:  # a plain False would lose the number of axes
         del options["wrap"]
     return Moves(**moves._parts() | {name: value for name, value in options.items() if value is not None})
 

@@ -26,7 +26,7 @@ _UNITS_OF_MAPS = ("m", "km", "ft", "US ft")
 
 @dataclass(frozen=True)
 class Space(Pickled, pickled_as="Space"):
-    """It holds nothing of the map's size, so a result doesn't keep its grid alive. A unit that isn't known is ""."""
+    """It holds no large array, so a result doesn't keep its grid alive. A unit that isn't known is ""."""
 
     shape: Shape
     moves: Moves

@@ -1,4 +1,4 @@
-"""The replies to the page's calls. It keeps the drawing and sends it each time, so nothing here outlives a cache."""
+"""The replies to the page's calls. The page sends its whole drawing each time, so the server keeps only caches."""
 
 import base64
 import math

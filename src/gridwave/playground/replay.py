@@ -1,4 +1,4 @@
-"""What a trace leaves unsaid: the frontier at each turn, and each cell's cost so far and estimate."""
+"""Replays a trace, to find the frontier at each turn, and each cell's cost so far and estimate."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -25,7 +25,7 @@ _SETTLING = ("bfs", "zero_one", "dijkstra", "astar", "jps")  # which expand a ce
 def replay(
     grid: Grid, trace: CellArray, method: str, starts: CellArray, goals: CellArray, *, has_rules: bool
 ) -> dict[str, NDArray[Any] | None]:
-    """Costs that can't be told are NaN, and a frontier that can't is empty.
+    """Where a trace can't be replayed, the frontier is empty, and any cost that isn't known is NaN.
 
     Under rules a trace doesn't say in which state a cell was expanded, and jps doesn't step to neighbours.
     """

@@ -37,7 +37,7 @@ def traced_paths(
             yield path
         if weight > 1:
             path = find_path(graph, None, starts, goals, limit, progress=progress, weight=weight, trace=True)
-            if path and path.method != "astar":  # which takes over if the limit is too tight
+            if path and path.method != "astar":  # plain A* takes over if the limit is too tight
                 yield path
         return
     # Under rules, only a search shows what the steps cost. Each method fits wherever the one before it does, so one

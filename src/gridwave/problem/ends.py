@@ -85,7 +85,7 @@ def _gaps_in_border(grid: Grid) -> list[CellArray] | None:
 
 
 def _opening(grid: Grid, end: str, is_alone: bool) -> CellArray:
-    """One of two gaps; or if the other end is elsewhere, the only gap at which that doesn't stand."""
+    """One of the two gaps in the outer wall. If the other end is marked, it is the only gap that is free."""
     said = data_of(grid).conventions
     gaps = openings(grid) if said.is_picture else said.openings
     gaps = _gaps_in_border(grid) if gaps is None else gaps

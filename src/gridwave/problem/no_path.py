@@ -70,7 +70,7 @@ def reason(
     hint: str = "",
     **search: Any,
 ) -> str:
-    """A clause. `limits` close ways that look open on the map, and `hint` is for ends that are cut off."""
+    """Why there is no path, as a clause. `limits` name what closes ways that look open, and `hint` ends it."""
     data = data_of(grid)
     if max_cost is not None and (dearer := shortest_path(grid, starts, goals, rules=rules, **search)):
         return f"the cheapest costs {dearer.cost:.10g}, which is past the cost limit, {option('max_cost', max_cost)}"

@@ -17,7 +17,7 @@ def as_maze(grid: Grid, inside: bool | None) -> Grid:
     """A picture's grid, with the outside of its outer wall closed if it is a maze, or if `inside` says so."""
     data, wall = replace(data_of(grid), conventions=Conventions(is_picture=True)), None
     if inside or (inside is None and _has_margin(grid)):
-        from gridwave.problem.outer_wall import find_maze_wall, find_outer_wall  # which start-up can do without
+        from gridwave.problem.outer_wall import find_maze_wall, find_outer_wall  # here, to keep start-up quick
 
         wall = find_outer_wall(grid) if inside else find_maze_wall(grid)
     if wall is None:

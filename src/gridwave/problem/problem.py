@@ -58,10 +58,10 @@ class Problem:
         self._palette = palette if data_of(drawn).conventions.is_picture else None
         self._roomy, self._read_sites = drawn, read_sites
         if self._room:
-            from gridwave.geometry.inflation import inflate  # which start-up can do without
+            from gridwave.geometry.inflation import inflate  # here, to keep start-up quick
 
             self._roomy = inflate(drawn, radius, size=size, progress=progress)
-        # Room is made first, since the outside is no wall to keep clear of.
+        # The outside is closed only after inflating, since a unit needn't keep clear of it.
         self.grid = self._inner = with_outside(self._roomy, is_open=False)
         if center:
             self.grid = centered(self.grid, progress=progress)
@@ -84,7 +84,7 @@ class Problem:
         found = places.joined(groups) if groups else places.as_one(self._default(end))
         if not self._snap:
             return found
-        from gridwave.problem.snapping import snapped  # which start-up can do without
+        from gridwave.problem.snapping import snapped  # here, to keep start-up quick
 
         return snapped(self.grid, found, partial(self._floor, found))
 
@@ -101,7 +101,7 @@ class Problem:
         return self.drawn.passable if self._room else None
 
     def why_no_path(self, progress: Progress | None = None) -> str:
-        """A clause, for a search that has failed."""
+        """Why the search failed, as a clause to go in a sentence."""
         hint = ""
         if colours := self._other_colours():
             either = f"{option('start')} or {option('goal')}"
@@ -111,7 +111,7 @@ class Problem:
         return no_path.reason(*search, why_closed=self.why_closed, limits=limits, hint=hint, progress=progress)
 
     def why_closed(self, end: str, cells: CellArray) -> str:
-        """A clause, for an end with no open cell."""
+        """Why an end has no open cell, as a clause to go in a sentence."""
         if advice := self._colour_advice(end, cells):
             return f"{no_path.closed_end(end, cells, 'is closed')}: {advice}"
         if not data_of(self.drawn).are_open(cells[:1]).all():

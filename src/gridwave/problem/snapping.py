@@ -15,7 +15,7 @@ from gridwave.search.paths.shortest import shortest_path
 
 
 def snapped(grid: Grid, found: Places, find_floor: Callable[[], Mask | None]) -> Places:
-    """A place with an open cell keeps just those, since its others could be moved through a wall. Any other moves.
+    """A place with no open cell moves. One that has some keeps only those, since the rest might cross a wall.
 
     `find_floor` gives the cells that are no wall, or None if those are just the open ones.
     """

@@ -100,7 +100,7 @@ def _one_way_steps(graph: SearchGraph) -> str | None:
 
 
 def _needed_moves(moves: Moves) -> Moves:
-    """Without those that depend on the cells that they pass. Straight moves through those cells do as well."""
+    """Drops the diagonals that need open cells beside them, since straight moves through those join the same."""
     offsets = moves.offsets[:8] if slides(moves) else moves.offsets
     if sides_needed(moves):
         if not set(FOUR if len(moves.wrap) == 2 else SIX) <= set(offsets):

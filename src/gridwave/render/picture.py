@@ -52,7 +52,7 @@ class Picture(Pickled, pickled_as="Picture"):
         """Write a .png, a .gif of the search, the wave or the plan, an interactive .html page, or .txt."""
         name = as_path(path)
         check_format(name, PICTURE_FORMATS)
-        from gridwave.formats.results.replacing import binary_file  # which start-up can do without
+        from gridwave.formats.results.replacing import binary_file  # here, to keep start-up quick
 
         with binary_file(name) as file:
             self._write(extension(name), file)

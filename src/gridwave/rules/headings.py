@@ -95,7 +95,7 @@ class FewestTurns(_WithCompass):
 class Momentum(_WithCompass):
     """Every straight run, the last too, has from `min_run` to `max_run` moves. There is no reversing.
 
-    With `facing`, the first move can't reverse that either.
+    With `facing`, the first move can't reverse that either. A link doesn't count toward a run.
     The state is the heading and the length of the run, counted only as far as it matters.
     """
 

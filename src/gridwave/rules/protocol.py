@@ -101,7 +101,10 @@ class Rule(ABC):
         return True
 
     def dominates(self, a: Any, b: Any) -> bool:
-        """Whether state a can do whatever b can, as cheaply. The search then drops b where a came first."""
+        """Whether state a can do whatever b can, as cheaply. The search then drops b where a came first.
+
+        That saves work, and never changes the cost.
+        """
         return False
 
     def for_grid(self, grid: Grid) -> Rule:

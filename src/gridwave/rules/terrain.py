@@ -74,6 +74,8 @@ class Keys(Rule):
     keys are on the map, and a letter that stands only for walls is neither door nor key. With `collect_all`,
     a path ends only once it holds every key, and needs no goal. The state is the set of keys held, among those
     that matter.
+
+    `v` is an arrow, and not a key, beside `Conveyors`, or on a map that has other arrows and no `V`.
     """
 
     doors: Mapping[Any, Any] | None = None
@@ -102,7 +104,7 @@ class Keys(Rule):
 
 
 def rules_on(grid: Grid, rules: Sequence[Rule]) -> list[Rule]:
-    """Each rule's `for_grid`, but that `Keys` sees the other rules too."""
+    """Each rule's `for_grid`, except that `Keys` sees the other rules too."""
     return [
         rule._locks(grid, rules)
         if isinstance(rule, Keys) and type(rule).for_grid is Keys.for_grid

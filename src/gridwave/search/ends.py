@@ -1,4 +1,4 @@
-"""The starts or goals of a search. A few are quickest as tuples; a list of millions would hold up Ctrl-C."""
+"""The starts or goals of a search. A few are a list of tuples, which is quickest. Many stay in an array."""
 
 from collections.abc import Iterator
 from typing import TypeAlias

@@ -124,7 +124,7 @@ class SearchGraph:
         step = self.least_step if self.step_kind is _EVEN_STEPS else self.greatest_step
         if set(costs[:3]) - {0, step}:
             features.append(Feature.PRICED_LINKS)
-            if not self.has_integer_costs:  # or else they are still so many steps
+            if not self.has_integer_costs:  # a link of whole cost still counts as so many steps
                 self.step_kind = Feature.VARIED_STEPS
         self.least_edge = min(self.least_step, costs[0])
         self.greatest_step = max(self.greatest_step, costs[-1])
@@ -135,13 +135,13 @@ class SearchGraph:
         if cells is None or not len(cells):
             return self
         graph = object.__new__(SearchGraph)
-        # A few more walls leave all the figures good enough, and they take longer than a short search.
+        # These figures stay good enough with a few more walls, and would take longer to find than a short search.
         vars(graph).update(vars(self), roominess=self.roominess, typical_cost=self.typical_cost)
         vars(graph).pop("backward", None)  # the one cached view that holds the walls
         graph.data = self.data.avoiding(cells, starts, goals)
         graph.terms = Terms(self.data.body, (cells, starts, goals))
         graph.forward = graph.compiled(counting=self.counts_steps)
-        # It won't last long enough to label, and the regions that are known still keep cells apart.
+        # This graph is too short-lived to be worth labelling. Cells in different known regions are still apart.
         graph.history = History(self.history.regions, effort_to_label=math.inf)
         return graph
 

@@ -1,4 +1,4 @@
-"""One climb to the end, for a call that runs several kernels, or starts one again, or has no need of any."""
+"""One report of progress that only rises, for a call that may run several kernels, restart one, or run none."""
 
 from contextlib import AbstractContextManager, nullcontext
 from typing import Self
@@ -17,7 +17,7 @@ def combined_progress(
 
 class _Combined:
     def __init__(self, progress: Progress, cells: int, stages: int) -> None:
-        Reporter(progress, cells)  # which checks it
+        Reporter(progress, cells)  # refuses a progress that is no function
         self._progress = progress
         self._cells = cells
         self._stages_left = stages  # with the one that is running

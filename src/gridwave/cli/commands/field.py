@@ -33,7 +33,12 @@ _MOST_LAYERS = _MOST_TOTALS = 200
 @click.option("--bottleneck", is_flag=True, help="Score a route by the greatest of the map's values on it.")
 @click.option("--widest", is_flag=True, help="With --bottleneck, score it by the least, and find the greatest score.")
 @click.option("--dtype", metavar="TYPE", help="The type of the distances, such as int16 or float32.")
-@click.option("--part", type=click.Choice(PARTS), default="distance", help="What to show or write.")
+@click.option(
+    "--part",
+    type=click.Choice(PARTS),
+    default="distance",
+    help="What to show or write. nearest counts the sources from 0: --from, then --from-xy, then --from-tile.",
+)
 @click.option(
     "--weights", type=values.FILE, metavar="FILE", help="For --part traffic: what each cell sends. By default 1."
 )

@@ -50,7 +50,7 @@ def command(as_json: bool, **given: Any) -> int:
     """Find the shortest path across a map."""
     problem = CommandProblem(given, _FORMATS, "path")
     if given["each"]:
-        from gridwave.cli import each_path  # which start-up can do without
+        from gridwave.cli import each_path  # here, to keep start-up quick
 
         return each_path.run(problem, given, as_json)
     grid = problem.grid
@@ -65,7 +65,7 @@ def command(as_json: bool, **given: Any) -> int:
     scene = problem.scene(path=path, waypoints=waypoints)
     extras = _extras(grid, path, scene, given) | counts
     if problem.out.target:
-        from gridwave.formats.results.routes import save_path  # which start-up can do without
+        from gridwave.formats.results.routes import save_path  # here, to keep start-up quick
 
         save_path(problem.out.target, path, waypoints, extras)
     else:
@@ -92,7 +92,7 @@ def _count_routes(problem: CommandProblem) -> int:
 
 def _shows_search(problem: CommandProblem, given: options.Options, *, is_played: bool) -> bool:
     if given["method"] == "auto" and given["weight"] == 1:
-        return is_played and bool(problem.rules)  # under which no wave of distances could stand in for it
+        return is_played and bool(problem.rules)  # under rules, there is no wave of distances to play instead
     return is_played or problem.out.is_picture
 
 

@@ -45,7 +45,7 @@ def is_same_crs(ours: Frame, theirs: Frame, shape: Shape) -> bool:
 
 
 def _corners(frame: Frame, shape: Shape) -> Any:
-    """Their x and their y."""
+    """The x and the y of a map's four corners."""
     return np.reshape(frame.transform, (2, 3)) @ [(0, shape[1], 0, shape[1]), (0, 0, shape[0], shape[0]), (1,) * 4]
 
 

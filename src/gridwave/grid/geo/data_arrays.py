@@ -36,7 +36,7 @@ def _spaced_centres(array: Any, spacing: Spacing) -> dict[str, Any]:
 
 
 def _on_input_axes(array: Any, frame: Frame) -> Any:
-    """With the very names and coordinates that the input had, so that the two align."""
+    """The array with the names and coordinates that the input had, so that xarray aligns the two."""
     names = {}
     for dim, axis in zip(array.dims, input_axes(frame), strict=False):
         attrs = array.coords[dim].attrs | ({"units": axis.unit} if axis.unit else {})

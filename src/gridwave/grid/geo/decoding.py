@@ -90,7 +90,7 @@ def _xarray() -> Any:
 
 
 def _decoded(variable: Any) -> Any:
-    """Lazily, by xarray's own rules. What xarray has decoded already has left the attributes, and so is done once."""
+    """Decode lazily, by xarray's own rules. Decoding removes the attributes it uses, so nothing is decoded twice."""
     variable = variable.copy(deep=False)
     was_masked, variable.encoding = "_FillValue" in variable.encoding, {}
     if isinstance(variable.attrs.get("nodata"), int | float | np.number) and not was_masked:

@@ -80,7 +80,7 @@ class Frame(Pickled, pickled_as="Frame"):
         cells = np.floor(self._places(east, north))
         if self._shape and self._is_outside(cells).any() and is_geographic(self):
             turn = systems.globe_of(self._crs).full_turn
-            for shift in (-turn, turn):  # the same longitude has other names
+            for shift in (-turn, turn):  # a longitude may be written a full turn more or less
                 cells = np.where(self._is_outside(cells)[:, None], np.floor(self._places(east + shift, north)), cells)
         outside = self._is_outside(cells)
         if outside.any():
@@ -377,7 +377,7 @@ def has_uneven_cells(frame: Frame | None) -> bool:
 
 
 def varies_by_cell(frame: Frame | None) -> bool:
-    """Whether it depends on the column too."""
+    """Whether a move's length depends on its column as well as its row."""
     return frame is not None and frame._ground is not None and frame._ground.varies_by == "cell"
 
 

@@ -102,7 +102,7 @@ def _placed(pieces: list[Piece], places_of: PlacesOf, within: tuple[Shape, NDArr
 
 
 def _laps(piece: Piece, lap: NDArray[np.float64], unwraps: bool) -> list[Piece]:
-    """On a map in degrees, the piece under each name that its longitudes have."""
+    """On a map in degrees, the piece and its copies a full turn east and west."""
     if not lap.any():
         return [piece]
     rings = piece.rings

@@ -39,14 +39,14 @@ def names_shapes(name: str) -> bool:
 
 
 def files_of(name: str) -> tuple[str, ...]:
-    """Those that are read for these shapes."""
+    """The files that are read for these shapes: a shapefile has several."""
     file = split_layer(name)[0]
     sides = ("shx", "dbf", "prj", "cpg") if file.lower().endswith(".shp") else ()
     return (file, *filter(os.path.exists, (file[:-3] + each for side in sides for each in (side, side.upper()))))
 
 
 def read_layer(file: str, layer: str | None) -> tuple[Features, str | None]:
-    """With the CRS that the file states."""
+    """A layer's features, and the CRS that the file states."""
     pyogrio, shapely = (need(module, "geo", "This vector file") for module in ("pyogrio", "shapely"))
     path = os.path.abspath(file)
     if pyogrio.util.vsi_path(path).removeprefix("/vsizip/") != path:
@@ -84,7 +84,7 @@ def _check(name: str, start: bytes, files: Any) -> None:
 
 
 def _zipped_shapefile(path: str, layer: str | None) -> str:
-    import zipfile  # which start-up can't afford
+    import zipfile  # here, to keep start-up quick
 
     with zipfile.ZipFile(path) as archive:
         members = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]

@@ -74,7 +74,7 @@ def read_terrain(
 
 
 def read_moves_table(costs: Any, frame: Frame | None, spacing: Any) -> tuple[Any, Frame | None]:
-    """The last axis is the moves'."""
+    """A table of move costs, whose last axis is for the moves, and its frame."""
     if not is_xarray(costs) or hasattr(costs, "data_vars") or costs.ndim < 3 or not costs.size:
         return costs, frame
     cells, frame = _placed(costs[..., 0], frame, spacing, costs.ndim > 3)
@@ -82,7 +82,7 @@ def read_moves_table(costs: Any, frame: Frame | None, spacing: Any) -> tuple[Any
 
 
 def _placed(array: Any, frame: Frame | None, spacing: Any, says_volume: bool) -> tuple[Any, Frame | None]:
-    """With its axes in the order of its frame. A call's own frame or spacing describes them as they stand."""
+    """The array with its axes in map order, and its frame. If the call gives a frame or spacing, no axis moves."""
     if hasattr(array, "data_vars"):
         raise InputError("This is a Dataset. Pass one of its variables, or read it with gridwave.load.")
     if frame is not None or spacing is not None or array.ndim < 2 or not array.size:

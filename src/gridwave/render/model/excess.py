@@ -14,7 +14,7 @@ from gridwave.search.graph import graph_of
 
 
 def excess_field(grid: Grid, excess: Any) -> Field:
-    """It has no sources, and so no routes."""
+    """The excess as a field, which has no sources and so no routes."""
     is_floats = isinstance(excess, np.ndarray) and excess.dtype.kind == "f"
     if not is_floats or excess.shape != grid.shape or not (excess >= 0).all():
         raise InputError(f"excess must be what corridor(..., excess=True) gives for this grid; got {brief(excess)}.")

@@ -37,7 +37,7 @@ class LockTile:
 
 
 def lock_tiles(scene: Scene) -> list[LockTile]:
-    """There are none unless the scene knows its rules."""
+    """The kinds of key and door on the map. There are none unless the scene knows its rules."""
     rule = next((rule for rule in scene.rules if isinstance(rule, Keys)), None)
     if rule is None or data_of(scene.grid).tiles is None:
         return []

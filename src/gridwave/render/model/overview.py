@@ -249,7 +249,7 @@ class Overview:
 
     @cached_property
     def cost(self) -> NDArray[Any] | None:
-        """None unless the cells differ."""
+        """Each block's cost, or None if all cells cost the same."""
         costs = self._data.costs
         if costs is None or not costs.least < costs.greatest:
             return None

@@ -6,7 +6,7 @@ from gridwave.rules.terrain import Keys, WallBreaks
 
 
 def cost_unit(scene: Scene) -> str:
-    """It has none if rules may have charged for more than travel."""
+    """The unit of a scene's costs. There is none if rules may have charged for more than travel."""
     if scene.rules:
         plain = all(isinstance(rule, Keys) or (isinstance(rule, WallBreaks) and not rule.cost) for rule in scene.rules)
     else:

@@ -98,6 +98,6 @@ def _rows(scene: Scene, cells: list[list[str]], colour: bool, until: float) -> l
 
 
 def _coloured(scene: Scene, cells: list[list[str]], until: float) -> list[list[str]]:
-    from gridwave.render.text.terminal import coloured  # which plain text has no time to load
+    from gridwave.render.text.terminal import coloured  # here, to keep start-up quick
 
     return coloured(scene, cells, until)

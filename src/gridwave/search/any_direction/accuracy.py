@@ -4,7 +4,7 @@ from gridwave.search.choosing.features import Feature
 from gridwave.search.graph import SearchGraph
 
 _ON_SQUARES, _ELSEWHERE = 0.015, 0.03
-_NEAR_THE_ENDS = 0.4  # of a step: round a source, a field errs by more than those shares
+_NEAR_THE_ENDS = 0.4  # of a step, since a field errs by more than those shares near a source
 
 
 def with_error(graph: SearchGraph, cost: float, step: float) -> float:

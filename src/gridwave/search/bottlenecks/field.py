@@ -44,7 +44,8 @@ def bottleneck_field(
 
     With `widest`, a route scores its least value, the greatest score wins, and unreached cells hold -inf. With no
     `values`, a route scores its dearest step. The scores are the field's `distance`, and its `nearest` is a seeded
-    watershed. `sources`, `toward` and `labels` are as for `distance_field`.
+    watershed: a cell goes to the source whose flood takes it first, by level and then by steps.
+    `sources`, `toward` and `labels` are as for `distance_field`.
 
     >>> bottleneck_field([[True] * 3] * 2, (0, 0), [[1, 9, 2], [3, 4, 1]]).distance
     array([[1., 9., 4.],

@@ -17,7 +17,7 @@ from gridwave.search.paths.result import Path
 
 
 class FloodPredecessors(CellPredecessors, pickled_as="FloodPredecessors"):
-    """The way that the water came. A flood over the scores goes as one over the values did, so those aren't kept."""
+    """The routes are found by flooding the scores, which takes the same ways as the values, so those aren't kept."""
 
     has_values = True
     widest = False
@@ -52,7 +52,7 @@ class FloodPredecessors(CellPredecessors, pickled_as="FloodPredecessors"):
         graph, data = self.query.graph, self.query.graph.data
         has_one_way = any(extra and extra.has_one_way for extra in (data.links, data.fences))
         can_go_back = graph.geometry.is_reversible and not (has_one_way or graph.prices)
-        if not (self.has_values and can_go_back):  # in which case the cells' costs don't matter
+        if not (self.has_values and can_go_back):  # where values are scored, the cells' costs don't matter
             super().check_direction(part, outward)
 
     @property

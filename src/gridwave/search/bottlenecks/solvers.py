@@ -1,4 +1,4 @@
-"""Runs each kernel that fills a bottleneck field. They find the lowest levels, so `widest` turns the values over."""
+"""Runs each kernel that fills a bottleneck field. They find the lowest levels, so `widest` negates the values."""
 
 import math
 from dataclasses import dataclass

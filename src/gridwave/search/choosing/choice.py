@@ -14,7 +14,7 @@ from gridwave.search.choosing.kernel_table import KERNELS, AnyQuery, Job, Kernel
 from gridwave.search.choosing.methods import InexactError, check_method
 from gridwave.search.paths.textbook import textbook
 
-_IN_ANY_DIRECTION = {Job.PATH: Job.ANY_PATH, Job.FIELD: Job.ANY_FIELD}  # what is reached or labelled is as ever
+_IN_ANY_DIRECTION = {Job.PATH: Job.ANY_PATH, Job.FIELD: Job.ANY_FIELD}  # reaching and labelling don't change
 
 
 @lru_cache(maxsize=256)
@@ -50,7 +50,7 @@ def choose(job: Job, query: AnyQuery, method: str = "auto") -> Kernel:
 
 
 def _unfit_for_any(query: AnyQuery) -> InputError:
-    """Names what the kernel that comes nearest lacks."""
+    """The refusal names the features that the closest kernel doesn't support."""
     features = query.features - {Feature.ANY_DIRECTION}
     if Feature.MOVE_COSTS in features:  # a user's own were refused with the grid
         return refusal_of_any("a projection that distorts each cell differently")

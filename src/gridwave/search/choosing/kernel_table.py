@@ -29,7 +29,7 @@ class Job(StrEnum):
     LABEL = auto()
     STATE_PATH = auto()
     STATE_FIELD = auto()
-    BOTTLENECK = auto()  # as a feature of FIELD, the general kernels would take it, and answer with sums
+    BOTTLENECK = auto()  # a job of its own, since the general kernels of FIELD would answer with sums
     # What PATH and FIELD become with moves="any". The general kernels would answer with octile sums.
     ANY_PATH = auto()
     ANY_FIELD = auto()
@@ -78,7 +78,7 @@ _ROOM_FOR_LANDMARKS = 0.05
 
 
 def _deferred(name: str) -> Callable[..., Any]:
-    """A function of this package's, as "module:function", that start-up can do without."""
+    """A function of this package, named as "module:function". It is imported when first called."""
     module, function = name.split(":")
     return lambda *arguments: getattr(import_module(f"gridwave.search.{module}"), function)(*arguments)
 
@@ -105,7 +105,7 @@ def _has_sources_all_over(query: Any) -> bool:
 
 
 def _suits_layers(query: Any) -> bool:
-    """It has one thread, and beats the sweeps on up to three. In a strip, most of each word would be border."""
+    """It runs on one thread, and beats block_steps on up to three. In a strip, most of each word would be border."""
     graph = query.graph
     return bool(query.workers <= 3 and min(graph.shape) >= 8 and graph.roominess > _ROOM_FOR_LAYERS)
 

@@ -57,7 +57,8 @@ def distance_field(
     `initial` gives each source a starting cost, and `labels` a number for `nearest` to hold: one for all, one
     each, or an array of the grid's shape. Distances are int32 where steps are counted, and else float64;
     `dtype` may be any signed integer or float type that holds them. A large field is shared among `workers` threads
-    (by default, one a CPU), and is the same for any number.
+    (by default, one a CPU). It is the same for any number, except that with `moves="any"` the last digits may vary.
+    The cells to `avoid` are walls, except for the sources. With `toward`, avoided sources stay open only if all are.
 
     >>> distance_field([[True, True, True], [True, False, True]], (0, 0)).distance
     array([[ 0,  1,  2],
@@ -130,7 +131,7 @@ def distances(
     toward: bool = False,
     progress: Progress | None = None,
 ) -> NDArray[Any]:
-    """A field's distances alone, for open sources."""
+    """A field's distances without its routes, from sources that are open."""
     if rule_table:
         query = StateQuery(rule_table, as_ends(sources), limit=limit, progress=progress)
         return fill_under_rules(query, np.dtype(float))[0]

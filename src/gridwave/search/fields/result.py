@@ -62,7 +62,7 @@ class Field(Pickled, pickled_as="Field"):
         return self.measure if self.measure in ("distance", "excess") else "score"
 
     def _ranks(self, where: slice | tuple[Any, ...]) -> Any:
-        """Some of `distance`, turned over if need be so that less is better."""
+        """Some of `distance`, negated in a "widest" field so that less is always better."""
         return -self.distance[where] if self.measure == "widest" else self.distance[where]
 
     @cached_property
@@ -125,8 +125,9 @@ class Field(Pickled, pickled_as="Field"):
 
         A cell where its route ends stays, and so does one that is unreached.
 
-        With `exclusive` the cells are distinct units, which go nearest first, ties as listed. Each takes its next cell
-        if that is free, else the free nearer neighbour with the least step cost plus distance, else stays.
+        With `exclusive`, each cell holds a unit, and no two units may share a cell. The unit nearest a source moves
+        first, and of equally near ones, the first listed. If its next cell is taken, it goes to the free neighbour
+        that is nearer the source and has the least step cost plus distance. If there is none, it stays.
 
         >>> from gridwave import distance_field
         >>> distance_field([[True] * 3], (0, 0)).step([(0, 2), (0, 0)])

@@ -25,7 +25,7 @@ class NearTargets:
         self._targets = targets
         self._limit = limit
         self._toward = toward
-        self._credit = 1  # targets can look near and be far, and then one seed is usually like the next
+        self._credit = 1  # successes less failures: where targets look near and are far, it stops trying
 
     def costs_from(self, graph: SearchGraph, seed: CellArray) -> NDArray[np.float64] | None:
         """For an array of one open cell. None if it gives way."""

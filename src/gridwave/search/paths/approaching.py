@@ -50,7 +50,7 @@ def approach(
     With `max_cost`, it goes as far along that path as the cost allows, whether or not the rules are done there.
 
     >>> approach([[True, True, False, True]], (0, 0), (0, 3))
-    <Path (0, 0) to (0, 1): 1 steps, cost 1>
+    <Path (0, 0) to (0, 1): 1 step, cost 1>
     """
     limit = as_limit(max_cost)
     if goal is None:
@@ -89,7 +89,7 @@ def _first_part(
 def _nearest_open(grid: Grid, goals: CellArray, progress: Progress | None) -> CellArray:
     """The open cells that come nearest to any of the goals."""
     if len(goals) > _FEW_GOALS:
-        with contextlib.suppress(InputError):  # it takes no frame that is sheared, or whose cells differ
+        with contextlib.suppress(InputError):  # clearance refuses a frame that is sheared, or whose cells differ
             gaps = _gaps_to(goals, grid, progress)
             least = gaps.min(where=grid.passable, initial=np.inf)
             return cells_of(grid.passable & (gaps <= least * (1 + TOLERANCE)))

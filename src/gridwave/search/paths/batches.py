@@ -53,7 +53,7 @@ def shortest_paths(
 ) -> list[Path | None]:
     """The shortest path for each pair of a start and a goal, on `workers` threads (by default, one a CPU).
 
-    Of the cells to `avoid`, only a pair's own ends are open to it.
+    The cells to `avoid` are walls, but each pair may use its own two ends.
 
     >>> [path.cost for path in shortest_paths([[True] * 4], [(0, 0), (0, 1)], [(0, 3), (0, 2)])]
     [3, 1]
@@ -102,7 +102,7 @@ def _batched_paths(
     workers: int,
     progress: Progress | None,
 ) -> list[Path | None]:
-    """These searches are so short that they are handed out in lots."""
+    """These searches are so short that each thread takes many at a time."""
     paths: list[Path | None] = [None] * len(starts)
     ends = np.hstack([stacked(starts, graph.shape), stacked(goals, graph.shape)])
     wanted = np.flatnonzero(graph.data.are_open(starts) & graph.data.are_open(goals))
@@ -153,7 +153,7 @@ def distance_matrix(
 
     Either may map names to cells. Each site then has a row or a column, measured from its nearest cell.
     With `moves="any"` the costs are read off fields, and have their error. `shortest_paths` gives exact ones.
-    Of the cells to `avoid`, only a pair's own ends are open to it.
+    The cells to `avoid` are walls, but each pair may use its own two ends.
 
     >>> distance_matrix([[True, True, False, True]], [(0, 0), (0, 1)], [(0, 1), (0, 3)])
     array([[ 1., inf],
@@ -168,7 +168,7 @@ def distance_matrix(
     seeds, ends, lines = (tos, froms, matrix.T) if toward else (froms, tos, matrix)
     seeds = seeds.only(graph.data.are_open(seeds.cells))
     used = np.unique(seeds.labels) if len(ends.cells) else np.empty(0, np.intp)
-    # An avoided end is open to its own pair alone, which no field can say.
+    # An avoided end is open only to its own pair. A field can't express that, so each such pair gets a search.
     avoided = np.empty(0, np.intp)
     if batch.avoided is not None:
         taken = planes.of_cells(graph.shape, graph.data.covering(batch.avoided))

@@ -95,7 +95,7 @@ def _exact_lengths(graph: SearchGraph) -> tuple[float, NDArray[np.float64], NDAr
         _check_whole(data.costs.open_values(data.plane), "a cell costs")
     for unit in (1.0, float(lengths.min())):
         multiples = lengths[0, :, None] / unit / _ROOTS
-        # Lengths come as rounded floats. This tells what they stand for, which in a large one might be anything.
+        # Lengths are rounded floats. A very long one is near some multiple of any root, so it doesn't count.
         fits = np.isclose(multiples, multiples.round(), rtol=1e-14, atol=0) & (multiples < 2**16)
         if fits.any(axis=1).all():
             break

@@ -64,7 +64,7 @@ def _landmarks(graph: SearchGraph, count: int, progress: Progress | None) -> Lan
     if not 1e-200 < unit < 1e200:
         return None
     scale = (1.0 if graph.counts_steps else 1 / unit) * (1 if graph.is_symmetric else -1)
-    # Writing a column would touch the whole table. So each run holds its columns end to end, and is turned at the last.
+    # Writing a column would touch the whole table. So each run holds its columns end to end, and is transposed last.
     for column in range(count):
         if column:
             del field  # before the next is made
@@ -87,7 +87,7 @@ def _typical_step(field: NDArray[Any]) -> float:
 
 
 def _spread(cells: int) -> NDArray[np.int64]:
-    """Flat indices from all over a map. The golden ratio keeps in step with no pattern of walls."""
+    """Flat indices from all over a map. A stride of the golden ratio can't line up with a pattern of walls."""
     places = np.arange(min(cells, _CANDIDATES))
     return places if cells <= _CANDIDATES else np.sort(places * 0.6180339887498949 % 1 * cells).astype(np.int64)
 

@@ -36,7 +36,7 @@ class Path(Pickled, pickled_as="Path"):
     `method` is then "exact" or "eikonal".
     """
 
-    # The search that has one of these fills it in.
+    # Only some searches set these.
     states: list[Hashable] | None = None
     trace: CellArray | None = None
     depart: int = 0
@@ -120,7 +120,9 @@ class Path(Pickled, pickled_as="Path"):
 
     def __repr__(self) -> str:
         when = f" from tick {self.depart}" if self.depart else ""
-        return f"<Path {self[0]} to {self[-1]}: {self.steps} steps{when}, cost {self.cost:.10g}>"
+        return (
+            f"<Path {self[0]} to {self[-1]}: {self.steps} step{'s' * (self.steps != 1)}{when}, cost {self.cost:.10g}>"
+        )
 
 
 def path_in_time(space: Space, stops: Stops, method: str, explored: int) -> Path:

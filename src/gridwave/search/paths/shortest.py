@@ -37,7 +37,7 @@ from gridwave.search.states.rule_table import RuleTable, as_rule_list, rule_tabl
 # New walls only split regions, so cells that were apart still are.
 _REGIONS: Cached[dict[MoveGeometry, LabelledRuns]] = Cached(lambda known, edit: None if edit.opens else dict(known))
 _PATH = Job.PATH
-_EXACT = 1
+_EXACT = 1  # the default weight
 METHODS_UNDER_RULES = ("bfs", "zero_one", "dijkstra", "astar")
 _MOST_CELLS_TO_LABEL = 1 << 27
 
@@ -58,7 +58,7 @@ def shortest_path(
 ) -> Path | None:
     """The cheapest path from `start` to `goal`, each of which may be several cells. None if there is none.
 
-    The cells to `avoid` are walls for this call, except under its starts, and under its goals if all are avoided.
+    The cells to `avoid` are walls for this call. A start is never avoided, and nor are the goals if all would be.
     Every method is exact: "bfs", "zero_one", "dijkstra", "astar", "bidirectional" and "jps". "auto" takes
     the fastest that fits, and "bfs" gives the very path of the textbook search. With `trace`, the method runs as
     the textbook has it, and the path's `trace` holds the cells in the order that they were expanded.
@@ -88,7 +88,7 @@ def shortest_path(
             if kernel is None or type(method) is not str or method != "auto":
                 kernel = choose(_PATH, query, method)
                 graph.history.usual_kernel = kernel if method == "auto" else None
-            if avoid is not None:  # which changes no feature of the graph, and so not its kernel
+            if avoid is not None:  # avoiding changes no feature of the graph, so the kernel stays
                 query.graph = graph.avoiding(as_avoided(avoid, graph), np.array((start, goal), np.int64))
             return _search(query, kernel)
         graph, starts, goals = with_ends(graph, start, goal, avoid)
@@ -101,7 +101,7 @@ def shortest_path(
 
 
 def fitting_methods(grid: GridLike, start: CellsLike, goal: CellsLike | None, *, rules: RulesLike = None) -> list[str]:
-    """The methods that `shortest_path` accepts. Under rules, the steps may yet turn out not to suit the first two."""
+    """The methods that `shortest_path` accepts. Under rules, the search may yet refuse "bfs" and "zero_one"."""
     graph, starts, goals = with_ends(graph_of(grid, None), start, goal, None)
     if as_rule_list(rules):
         return list(METHODS_UNDER_RULES)
@@ -168,7 +168,7 @@ def _search(query: PathQuery, kernel: Kernel) -> Path | None:
     graph = query.graph
     history = graph.history
     regions = history.regions if history.effort < history.effort_to_label else regions_of(graph)
-    if regions:  # all goals stay unless all go: dropping some could change which of equal paths is found
+    if regions:  # goals that are cut off aren't dropped, since that could change which of equal paths is found
         joins: Any = regions.joins if type(query.starts) is type(query.goals) is list else regions.joins_many
         if not joins(query.starts, query.goals):
             return None
@@ -181,7 +181,7 @@ def _search(query: PathQuery, kernel: Kernel) -> Path | None:
 
 
 def regions_of(graph: SearchGraph) -> LabelledRuns | None:
-    """The grid's regions refuse an unreachable goal at once. They are found once searches have cost as much."""
+    """The grid's regions show at once that a goal is cut off. They are found once searches have cost as much."""
     history = graph.history
     if history.effort >= history.effort_to_label:
         known = graph.data.cache.value(_REGIONS, dict)

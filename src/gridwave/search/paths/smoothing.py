@@ -1,4 +1,4 @@
-"""Turns a path of cells into a few waypoints, on the terms that it was found with."""
+"""Turns a path of cells into a few waypoints, keeping to the rules that it was found under."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def smooth(grid: GridLike, path: CellsLike) -> CellArray:
 
     On a shortcut, a traveller one cell in size overlaps no wall and no fence. Nor does it cost more than the stretch
     that it replaces, where a line costs its length in each cell times that cell's cost. Both ends of a link are kept.
-    A `Path` keeps to what it was found with: its moves, body and rules, and the cells that it avoided. If straight
+    The lines keep to a `Path`'s moves, body and rules, and keep off the cells that it avoided. If straight
     lines can't, as under `Momentum` or a rule of your own, it is refused.
 
     >>> smooth([[True] * 3] * 2, [(0, 0), (0, 1), (0, 2), (1, 2)])
@@ -99,7 +99,7 @@ def _check_terms(path: Path, data: GridData) -> None:
 
 
 def _legs(data: GridData, cells: CellArray, rules: tuple[object, ...]) -> Iterator[tuple[GridData, int, int]]:
-    """From each key to the next: the map with its conveyors and locked doors as walls, and the places of the ends."""
+    """Splits a path at each key. Gives the map with conveyors and locked doors as walls, and the leg's two indices."""
     locks = [rule for rule in rules if type(rule) is Locks]
     arrows = list(ARROWS) if Conveyors in map(type, rules) else []
     if data.tiles is None or not (locks or arrows):

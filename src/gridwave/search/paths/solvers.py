@@ -129,11 +129,11 @@ def bidirectional(query: PathQuery) -> Path | None:
 
 
 def by_blocks(query: PathQuery, maker: fields.BlockMaker) -> Path | None:
-    """A field that stops at the goal. It starts by filling the whole map, so a near goal is sought without it."""
+    """A field that stops at the goal. Setting it up touches the whole map, so Dijkstra is tried first."""
     graph, (goal,) = query.graph, query.goals
     # A large volume's field is so large that the search goes on until it holds a quarter as much.
     most_bytes = 2 * graph.cells if graph.geometry.is_volume and graph.cells > 1 << 24 else graph.cells // 4 + 8192
-    if graph.landmarks:  # with which the field is soon over
+    if graph.landmarks:  # landmarks make the field quick
         most_bytes = graph.cells // 16 + 8192
     nearby = BestFirst(graph.forward, query.starts, [goal], query.limit, graph.queue, None, most_bytes)
     path = finish(nearby, "dijkstra", query)

@@ -1,4 +1,4 @@
-"""What a path was found with, beyond its grid and its moves."""
+"""The terms of a search: its body, its rules and the cells that it avoided. `smooth` and pictures read them."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Terms(Pickled, pickled_as="Terms"):
-    """The paths of one search share theirs. It holds no map, so a path doesn't keep its grid alive."""
+    """The paths of one search share one of these. It holds no map, so a path doesn't keep its grid alive."""
 
     body: Body | None = None
     avoiding: tuple[Any, ...] = ()  # what `GridData.avoiding` was given

@@ -35,7 +35,7 @@ def as_weight(value: Any, graph: SearchGraph, method: str = "auto", *, has_rules
 
 
 def weighted(weight: float, *, trace: bool) -> Kernel:
-    """It has no row in the table of kernels, since those are exact and may stand in for each other."""
+    """The kernel for a weight. It isn't in the table, whose kernels are exact and may stand in for each other."""
     return general(Job.PATH)._replace(solve=partial(_solve, weight=weight, trace=trace))
 
 

@@ -16,7 +16,7 @@ from gridwave.search.states.rule_table import RuleTable
 
 _MOST_CELLS = 1 << 26
 _MOST_TILES = 127
-_FEW_TILES = 4  # whose tables cost too little to be worth a try without them
+_FEW_TILES = 4  # with so few, the tables by tile are cheap enough to build at once
 _CLASSES: Cached[NDArray[np.uint8]] = Cached(dropped)
 _CLASSES_WITHOUT_TILES: Cached[NDArray[np.uint8]] = Cached(dropped)
 
