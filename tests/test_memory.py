@@ -42,7 +42,7 @@ for job in (lambda: gw.distance_field(grid, (0, 0)), lambda: gw.label(grid), lam
 print(gw.shortest_path(grid, (0, 0), (19_999, 19_999)).cost)
 """).splitlines()
     assert [line.split()[0] for line in lines] == ["True", "True", "True", "39998"]
-    assert "needs 1.6 GB" in lines[0]
+    assert "would need 1.6 GB" in lines[0]
     assert "dtype" in lines[0]
 
 

@@ -229,7 +229,7 @@ def test_ctrl_c_stops_it(problem):
 def test_tables_that_would_not_fit_are_refused(monkeypatch):
     monkeypatch.setattr(memory, "available", lambda: 200_000_000)
     starts = [(0, col) for col in range(500)]
-    with pytest.raises(MemoryError, match=r"500 agents needs 500 MB.*fewer agents") as caught:
+    with pytest.raises(MemoryError, match=r"500 agents would need 500 MB.*fewer agents") as caught:
         gw.plan_agents(np.ones((500, 500), bool), starts, starts[::-1])
     assert isinstance(caught.value, gw.GridwaveError)
 

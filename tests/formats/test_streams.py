@@ -32,7 +32,7 @@ def test_a_stream_is_read_whole_up_to_the_limit(monkeypatch):
 def test_an_endless_stream_stops_before_memory_runs_out(monkeypatch):
     monkeypatch.setattr(memory, "available", lambda: 30_000_000)
     stream = Endless()
-    with pytest.raises(TooLargeError, match=r"Reading this stream needs.*Save it as a file"):
+    with pytest.raises(TooLargeError, match=r"Reading this stream would need.*Save it as a file"):
         files.read_stream(stream)
     assert stream.given < 32_000_000
 

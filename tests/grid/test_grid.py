@@ -91,7 +91,7 @@ def test_nearest_open_equals_brute_force(seed):
         (lambda: gw.Moves(8, corners="cut"), ValueError, "forbid"),
         (lambda: grid_of("././.", moves=gw.Moves("hex", wrap=True)), ValueError, "even number"),
         (lambda: gw.Frame((1, 0, 0, 0, 0, 0)), ValueError, "area"),
-        (lambda: gw.Grid(np.broadcast_to(True, (2**30, 2**30))), MemoryError, "needs .* available"),
+        (lambda: gw.Grid(np.broadcast_to(True, (2**30, 2**30))), MemoryError, "would need .* available"),
     ],
 )
 def test_bad_input_names_its_cause(call, kind, cause):

@@ -165,7 +165,7 @@ def allocate(
     try:
         array = np.zeros(shape, dtype) if fill == 0 else np.empty(shape, dtype)
     except MemoryError:
-        raise TooLargeError(f"{purpose} needs {memory.format_size(size)}, which was refused. {remedy}") from None
+        raise TooLargeError(f"{purpose} would need {memory.format_size(size)}, which was refused. {remedy}") from None
     if fill:
         # -1 is all ones, and filling bytes is the quickest fill there is.
         flat, fill = (array.reshape(-1).view(np.uint8), 255) if fill == -1 else (array.reshape(-1), fill)

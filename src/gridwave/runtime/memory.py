@@ -22,7 +22,7 @@ def require(size: int, purpose: str, remedy: str = REMEDY) -> None:
     free = available()
     if size > free:
         raise TooLargeError(
-            f"{purpose} needs {format_size(size)} of memory, and {format_size(free)} is available. {remedy}"
+            f"{purpose} would need {format_size(size)} of memory, and {format_size(free)} is available. {remedy}"
         )
 
 
