@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, product
 from typing import Any, TypeAlias
 
@@ -198,6 +199,7 @@ def slides(moves: Moves) -> bool:
     return moves.kind == 16
 
 
+@lru_cache(64)
 def sides_needed(moves: Moves) -> int:
     """The open cells that a one-cell diagonal needs beside it. In a volume, 2 is all of them and 1 is a way round."""
     has_corners = any(max(map(abs, offset)) == 1 < sum(map(abs, offset)) for offset in moves.offsets)

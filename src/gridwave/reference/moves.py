@@ -103,7 +103,7 @@ def _is_clear(grid: Grid, cell: Cell, offset: Offset) -> bool:
 def _is_clear_in_volume(grid: Grid, cell: Cell, offset: Offset) -> bool:
     """A diagonal has a way round for each order of its straight moves. All must be open, or one, or none."""
     axes = [axis for axis in range(3) if offset[axis]]
-    if max(map(abs, offset)) > 1 or not sides_needed(grid.moves):
+    if len(axes) == 1 or max(map(abs, offset)) > 1 or not sides_needed(grid.moves):
         return True
 
     def is_open_after(done: tuple[int, ...]) -> bool:
@@ -122,7 +122,7 @@ def _crossed(grid: Grid, offset: Offset) -> list[Offset]:
 
 
 def _is_open(grid: Grid, cell: Cell, offset: Offset) -> bool:
-    return bool(grid.passable[_moved(grid, cell, offset)])
+    return bool(data_of(grid).passable[_moved(grid, cell, offset)])
 
 
 def _is_unfenced(grid: Grid, cell: Cell, way: list[Offset]) -> bool:
