@@ -58,6 +58,25 @@ def test_a_table_of_points(tmp_path, separator, axes, points):
     assert read_shapes(file).attribute("name") == ["Café", "Mill"]
 
 
+@pytest.mark.parametrize("last", ["Total,1000400,10000300", "GRAND TOTAL:,,", "Sum"])
+def test_a_row_of_totals_is_no_point(tmp_path, last):
+    rows = "name,x,y\nCafe,500050,5000250\nTotal,500350,5000050\n"
+    (file := tmp_path / "a.csv").write_text(rows)
+    assert read_shapes(file).attribute("name") == ["Cafe", "Total"]
+    file.write_text(rows + last)
+    with pytest.warns(UserWarning, match="holds totals"):
+        assert read_shapes(file).attribute("name") == ["Cafe", "Total"]
+
+
+def test_decimal_commas_hold_for_every_number_in_a_table(tmp_path):
+    (file := tmp_path / "a.csv").write_text("name;x;y;toll;people\n1,5;500050,5;5000250;3,5;1.200\nb;500350;5000050;;7")
+    shapes = read_shapes(file)
+    assert shapes.attribute("name") == ["1,5", "b"]
+    np.testing.assert_array_equal(shapes.numbers("toll"), [3.5, np.nan])
+    with pytest.raises(gw.GridwaveError, match="one decimal mark"):
+        shapes.numbers("people")
+
+
 def test_a_missing_side_file_is_named(tmp_path):
     write(tmp_path / "a.shp").with_suffix(".shx").unlink()
     with pytest.raises(gw.GridwaveError, match=r"needs its \.shx"):

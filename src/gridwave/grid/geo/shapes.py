@@ -30,6 +30,7 @@ class Shapes(NamedTuple):
     crs: Any  # that they declare, or None
     is_lonlat: bool  # if they declare none, and the map has one
     properties: list[Any]  # each shape's attributes
+    has_decimal_commas: bool = False  # in a table's coordinates, and so in its other numbers
 
     def attribute(self, name: str) -> list[Any]:
         """Each shape's value, or None where it has none. Letter case matters only if it tells two names apart."""
@@ -48,9 +49,15 @@ class Shapes(NamedTuple):
         """An attribute as numbers, with NaN where a shape has none. "wall" is inf."""
         numbers = []
         for index, value in enumerate(self.attribute(name)):
+            if self.has_decimal_commas and "." in (value or ""):  # which may part thousands
+                raise InputError(
+                    f"Shape {index}'s {brief(name)} is {brief(value)}, but the table's x and y have decimal commas. "
+                    "Use one decimal mark, and none between thousands."
+                )
+            number = value.replace(",", ".") if self.has_decimal_commas and value else value
             try:
                 text = str(value).strip().lower()
-                numbers.append(np.nan if value in (None, "") else np.inf if text == "wall" else float(value))
+                numbers.append(np.nan if value in (None, "") else np.inf if text == "wall" else float(number))
             except (TypeError, ValueError, OverflowError):
                 raise InputError(f"Shape {index}'s {brief(name)} must be a number; got {brief(value)}.") from None
         return numbers
@@ -80,8 +87,8 @@ def _read_file(path: str, layer: str | None) -> Shapes:
     with open(path, "rb") as file:
         data = file.read()
     if path.lower().endswith(TABLE_EXTENSIONS):
-        features, is_lonlat = read_points(data)
-        return _shapes(features, is_lonlat=is_lonlat)
+        features, is_lonlat, has_commas = read_points(data)
+        return _shapes(features, is_lonlat=is_lonlat)._replace(has_decimal_commas=has_commas)
     return _shapes(_json(data), is_lonlat=True)
 
 

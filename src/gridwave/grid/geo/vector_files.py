@@ -9,7 +9,7 @@ import re
 import warnings
 from typing import Any
 
-from gridwave.errors import FileError, GridwaveError, InputError, brief, need, printable
+from gridwave.errors import FileError, GridwaveError, InputError, brief, need, printable, warn
 from gridwave.runtime import memory
 
 Features = list[dict[str, Any]]
@@ -20,6 +20,7 @@ _MAGIC = {".shp": rb"\0\0\x27\x0a", ".gpkg": rb"(?s)SQLite format 3\0.{52}GP", "
 OGR_EXTENSIONS = (*_MAGIC, ".zip")
 TABLE_EXTENSIONS = (".csv", ".tsv")
 _DEGREES = [(x, y) for x in ("longitude", "lon", "long", "lng") for y in ("latitude", "lat")]
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
 _AXES = [*_DEGREES, ("x", "y"), ("easting", "northing")]
 
 
@@ -105,8 +106,8 @@ def _chosen(layers: list[str], wanted: str | None) -> str:
     raise InputError(f"{fault}. Name one after a colon, as in FILE:LAYER, from {', '.join(map(brief, layers[:20]))}.")
 
 
-def read_points(data: bytes) -> tuple[Features, bool]:
-    """The rows under a table's header, and whether that says they are in degrees."""
+def read_points(data: bytes) -> tuple[Features, bool, bool]:
+    """The rows under a table's header, whether that says they are in degrees, and whether they have decimal commas."""
     try:
         text = data.decode(json.detect_encoding(data))
         for separator in ",;\t":
@@ -117,12 +118,30 @@ def read_points(data: bytes) -> tuple[Features, bool]:
                 if axes := next((pair for pair in _AXES if set(pair) <= named.keys()), None):
                     x, y = (named[axis] for axis in axes)
                     filled = (row for row in rows if "".join(row).strip())
-                    return [_point(row, header, x, y, rows.line_num) for row in filled], axes in _DEGREES
+                    points = [_point(row, header, x, y, rows.line_num) for row in filled]
+                    has_commas = any(
+                        "," in (point["properties"].get(axis) or "") for point in points for axis in (x, y)
+                    )
+                    return _without_totals(points), axes in _DEGREES, has_commas
     except UnicodeDecodeError:
         raise InputError("This table isn't in UTF-8. Save it as CSV UTF-8.") from None
     except csv.Error as error:
         raise InputError(f"This isn't a table: {error}.") from None
     raise InputError("A table of points needs a header that names its columns: lon and lat, or x and y.")
+
+
+def _without_totals(points: Features) -> Features:
+    """A spreadsheet's last row may hold totals. It says so, and its x and y are empty or are their columns' sums."""
+    if len(points) < 2 or not any(_TOTAL.fullmatch(text or "") for text in points[-1]["properties"].values()):
+        return points
+    *above, last = (point["geometry"]["coordinates"] for point in points)
+    if not all(
+        math.isclose(total, sum(place[axis] for place in above if place), rel_tol=1e-6)
+        for axis, total in enumerate(last)
+    ):
+        return points
+    warn("The table's last row holds totals, so it is left out.")
+    return points[:-1]
 
 
 def _point(row: list[str], header: list[str], x: str, y: str, line: int) -> dict[str, Any]:
