@@ -9,7 +9,7 @@ from gridwave.grid.cells import CellArray
 _Value = TypeVar("_Value")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Edit:
     """What an edit did to the ways across a map."""
 
@@ -18,7 +18,7 @@ class Edit:
     is_temporary: bool = False  # it lasts for one search
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cached(Generic[_Value]):
     """A key to the cache. `after_edit` gives the value for an edited grid, or None if it must be worked out anew."""
 

@@ -9,7 +9,7 @@ from gridwave.pickling import Pickled
 UNKNOWN, FREE, OCCUPIED = -1, 0, 100  # the occupancies of ROS's OccupancyGrid
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Conventions(Pickled, pickled_as="Conventions"):
     """How to find a map's ends and how to draw it. The defaults are those of a grid that came from no file."""
 

@@ -20,7 +20,7 @@ from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Costs(Pickled, pickled_as="Costs"):
     """`values` is float32 where that is exact, else float64, and is inf where a cell has no cost.
 

@@ -41,7 +41,7 @@ _PASSABLE: Cached[planes.Mask] = Cached(dropped)
 _COST: Cached[NDArray[np.float64]] = Cached(dropped)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class GridData(Pickled, pickled_as="GridData"):
     """Nothing changes a part once it is here, so copies share theirs."""
 

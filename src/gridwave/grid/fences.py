@@ -12,7 +12,7 @@ from gridwave.grid.moves import FOUR, Moves, Offset, offsets_by_line, stagger
 from gridwave.pickling import Pickled
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fences(Pickled, pickled_as="Fences"):
     """For each side, by its offset, a plane of the cells that can't be left that way."""
 

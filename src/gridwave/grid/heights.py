@@ -23,7 +23,7 @@ Pace: TypeAlias = str | PaceFunction
 PACES = ("tobler", "naismith")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Heights(Pickled, pickled_as="Heights"):
     values: NDArray[Any]  # float32 where that is exact, else float64; NaN where a cell has no height
     pace: Pace

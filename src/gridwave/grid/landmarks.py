@@ -12,7 +12,7 @@ from gridwave.pickling import Parts, Pickled
 _LINE_BYTES = 64
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Landmarks(Pickled, pickled_as="Landmarks"):
     """No step under the grid's own moves raises a column of the table by more than it costs, rounding aside."""
 

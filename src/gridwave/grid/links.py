@@ -16,7 +16,7 @@ from gridwave.runtime import memory
 from gridwave.runtime.cached import cached_property
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Links(Pickled, pickled_as="Links"):
     """Each leads from its tail to its head. A link that goes both ways is held as two."""
 

@@ -16,7 +16,7 @@ from gridwave.pickling import Pickled
 from gridwave.runtime.slices import bands
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class MoveCosts(Pickled, pickled_as="MoveCosts"):
     values: NDArray[Any]  # by cell and move: float32 or float64, with inf where a move is forbidden
     offsets: tuple[Offsets, Offsets]  # the moves that it is for, from an even line and from an odd one

@@ -29,7 +29,7 @@ _MOST_STRETCH = 20
 _MOST_FIELD_ERROR = 0.09  # beside an exact line: a field is never above octile moves
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scene:
     grid: Grid
     path: Path | None = None

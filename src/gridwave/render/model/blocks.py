@@ -13,7 +13,7 @@ from gridwave.grid.cells import CellArray, Shape
 MOST_PANELS = 24  # a volume with more layers is drawn as projections
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Blocks:
     """A table of blocks, each of `factor` × `factor` cells.
 

@@ -21,7 +21,7 @@ from gridwave.search.labels.runs import LabelledRuns
 _LEAST_SLAB_LAYERS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class LabelQuery:
     graph: SearchGraph
     _: KW_ONLY

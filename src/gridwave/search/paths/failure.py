@@ -25,7 +25,7 @@ from gridwave.search.states.rule_table import rule_table_of
 MOST_STATES = 1_000_000  # in a trace, since a rule's states may never run out
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Failure:
     """A traced search that found no path. Its trace is empty if no start, or no goal, is open."""
 

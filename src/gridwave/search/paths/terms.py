@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gridwave.grid.bodies import Body
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Terms(Pickled, pickled_as="Terms"):
     """The paths of one search share one of these. It holds no map, so a path doesn't keep its grid alive."""
 

@@ -15,7 +15,7 @@ from gridwave.search.states.rule_table import RuleTable
 from gridwave.search.states.tree import StateTree
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class StateQuery:
     """From open sources. With no `goals`, a path ends wherever the rules are done."""
 

@@ -19,7 +19,7 @@ from gridwave.search.paths.result import Path
 from gridwave.search.paths.terms import NO_TERMS, Terms
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class StateTree(Pickled, pickled_as="StateTree"):
     nodes: NDArray[Any]  # of NODE_FIELDS. Number 0 means no node.
     best: NDArray[np.uint32] | None  # in a field, each cell's best node among those whose state is done
