@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from itertools import pairwise, permutations
 from operator import add, lt
 from typing import Any, TypeAlias
@@ -39,8 +40,9 @@ def refuse_any_direction(grid: Grid) -> None:
 
 def neighbours(grid: Grid, cell: Cell) -> Iterator[tuple[Cell, float]]:
     """Each open cell that is one step away, with the cost of that step: the moves in order, and then the links."""
+    passable = grid.passable
     for _, there, cost in steps(grid, cell):
-        if grid.passable[there]:
+        if passable[there]:
             yield there, cost
 
 
@@ -87,6 +89,8 @@ def _moved(grid: Grid, cell: Cell, offset: Offset) -> Cell:
 
 
 def _is_clear(grid: Grid, cell: Cell, offset: Offset) -> bool:
+    if sum(map(abs, offset)) == 1:
+        return len(offset) == 3 or not is_fenced(grid, cell, offset)
     if len(offset) == 3:
         return _is_clear_in_volume(grid, cell, offset)
     down, right = offset
@@ -94,23 +98,30 @@ def _is_clear(grid: Grid, cell: Cell, offset: Offset) -> bool:
         return _is_unfenced(grid, cell, [*crossed, offset]) and all(_is_open(grid, cell, each) for each in crossed)
     if max(abs(down), abs(right)) > 1:
         return True  # it jumps
-    if not (down and right) or any(stagger(grid.moves)):
+    if any(stagger(grid.moves)):
         return not is_fenced(grid, cell, offset)
     ways_round = [side for side in ((down, 0), (0, right)) if _is_unfenced(grid, cell, [side, offset])]
     return bool(ways_round) and sum(_is_open(grid, cell, side) for side in ways_round) >= sides_needed(grid.moves)
 
 
 def _is_clear_in_volume(grid: Grid, cell: Cell, offset: Offset) -> bool:
-    """A diagonal has a way round for each order of its straight moves. All must be open, or one, or none."""
-    axes = [axis for axis in range(3) if offset[axis]]
-    if len(axes) == 1 or max(map(abs, offset)) > 1 or not sides_needed(grid.moves):
+    """Of a diagonal's ways round, all must be open, or one, or none."""
+    if max(map(abs, offset)) > 1 or not sides_needed(grid.moves):
         return True
+    passable = grid.passable
+    are_open = (all(passable[_moved(grid, cell, each)] for each in way) for way in _ways_round(offset))
+    return all(are_open) if grid.moves.corners == "forbid" else any(are_open)
 
-    def is_open_after(done: tuple[int, ...]) -> bool:
-        return _is_open(grid, cell, tuple(part * (axis in done) for axis, part in enumerate(offset)))
 
-    ways_round = (all(is_open_after(order[:count]) for count in range(1, len(axes))) for order in permutations(axes))
-    return all(ways_round) if grid.moves.corners == "forbid" else any(ways_round)
+@cache
+def _ways_round(diagonal: Offset) -> list[list[Offset]]:
+    """For each order of a diagonal's straight moves, the cells that they pass."""
+
+    def after(done: tuple[int, ...]) -> Offset:
+        return tuple(part * (axis in done) for axis, part in enumerate(diagonal))
+
+    axes = [axis for axis in range(3) if diagonal[axis]]
+    return [[after(order[:count]) for count in range(1, len(axes))] for order in permutations(axes)]
 
 
 def _crossed(grid: Grid, offset: Offset) -> list[Offset]:
@@ -178,12 +189,13 @@ _PACES = {"tobler": _tobler, "naismith": _naismith}
 
 
 def _cell_cost(grid: Grid, here: Cell, offset: Offset, there: Cell) -> float:
-    costs, cost = data_of(grid).costs, grid.cost
+    data = data_of(grid)
+    costs, cost = data.costs, data.cost
     if costs is None or cost is None:
         return 1
     cells = [there, *(_moved(grid, here, each) for each in _crossed(grid, offset))]
     cells += [here] * (costs.charge == "mean")
-    return sum(float(cost[cell]) if grid.passable[cell] else 1.0 for cell in cells) / len(cells)  # a broken wall is 1
+    return sum(float(cost[cell]) if data.passable[cell] else 1.0 for cell in cells) / len(cells)  # a broken wall is 1
 
 
 def _length(grid: Grid, cell: Cell, offset: Offset) -> float:
