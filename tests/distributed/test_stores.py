@@ -3,6 +3,7 @@
 import json
 import os
 
+import dask.array as da
 import numpy as np
 import pytest
 import xarray as xr
@@ -138,3 +139,17 @@ def test_a_thin_volume_is_one_only_if_the_call_says_so(run):
     assert run("field thin.zarr --from 0,0,0 --stack --wrap cols")["farthest"] == [[4, 4, 1], 9]
     assert "has none" in run("field thin.zarr --from 0,0,0 --stack --pace tobler")
     assert gw.distributed.label("thin.zarr", connectivity=6).shape == (5, 5, 3)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: da.ones((3000, 3000), dtype=bool, chunks=1),
+        lambda: zarr.create_array({}, shape=(10**8, 10**8), chunks=(2048, 2048), dtype=bool),
+    ],
+)
+def test_too_many_chunks(make):
+    with pytest.raises(gw.GridwaveError, match="up to 4,000,000"):
+        gw.distributed.label(make())
+    with pytest.raises(gw.GridwaveError, match="up to 4,000,000"):
+        gw.distributed.distance_field(make(), (0, 0))

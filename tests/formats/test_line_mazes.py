@@ -293,3 +293,8 @@ def test_a_letter_that_could_mean_two_things_is_refused(rows, hidden, shape, cau
     with pytest.raises(gw.GridwaveError, match=f"line 2: .*{cause}.*by its row and column"):
         parse(rows)
     assert parse(rows.replace("S", hidden)).shape == shape
+
+
+def test_a_maze_of_lines_with_a_long_indent():
+    rows = ["+--+--+", "|S    |", "+--+  +", "|G    |", "+--+--+"]
+    assert gw.parse("\n".join(" " * 100_000 + row for row in rows)).shape == (2, 2)

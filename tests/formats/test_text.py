@@ -316,3 +316,65 @@ def test_an_unknown_encoding_is_refused(tmp_path, encoding):
     (tmp_path / "map.txt").write_text("S.G")
     with pytest.raises(gw.GridwaveError, match="is no encoding of text"):
         gw.load(tmp_path / "map.txt", encoding=encoding)
+
+
+WIDTH = 100_000
+
+
+@pytest.mark.parametrize("first", ["#", "'", "["])
+def test_a_floor_of_spaces_with_no_left_wall(first):
+    grid = gw.parse("\n".join([first + "#" * (WIDTH - 1), *[" " * (WIDTH - 1) + "#"] * 3, "#" * WIDTH]))
+    assert grid.shape == (5, WIDTH)
+    assert grid.passable[1:-1, :-1].all()
+
+
+def test_a_table_of_decimal_costs_with_a_start():
+    costs = 1 + 9 * np.random.default_rng(0).random((25, 25)).round(6)
+    words = costs.astype(str)
+    words[0, 0], costs[0, 0] = "S", 1
+    text = "\n".join(map(",".join, words))
+    assert np.array_equal(gw.parse(text, costs="values").cost, costs)
+    walled = gw.parse(text, costs="values", walls="5-10")
+    assert np.array_equal(walled.cost, np.where(costs >= 5, np.inf, costs))
+    assert walled.find("S") == (0, 0)
+
+
+def test_many_characters_with_prices():
+    letters = "abcdefghijklmnopqrst"
+    prices = {letter: place + 2 for place, letter in enumerate(letters)} | {"absent": 7}
+    assert gw.parse(f"{letters}.#", costs=prices).cost.tolist() == [[*range(2, 22), 1, np.inf]]
+
+
+IDS = [-3, 1, 53, 54, 83, 84]
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.float32])
+@pytest.mark.parametrize(
+    ("walls", "expected"),
+    [
+        ("54-83", [54, 83]),
+        ("1, 54-83", [1, 54, 83]),
+        ([1, "54-83"], [1, 54, 83]),
+        ("54-99999999999999999999", [54, 83, 84]),
+        ("-3", [-3]),
+        ("-5--1", [-3]),
+        ("-5-1", [-3, 1]),
+        ("10e-1", [1]),
+    ],
+)
+def test_a_range_includes_both_ends(dtype, walls, expected):
+    grid = gw.Grid.from_tiles(np.array([IDS], dtype), walls=walls)
+    assert grid.tiles[~grid.passable].tolist() == expected
+
+
+def test_a_range_in_a_table_with_letters():
+    assert gw.parse("S,5,60,G", walls="54-83").passable.tolist() == [[True, True, False, True]]
+
+
+def test_characters_stay_characters():
+    assert gw.Grid.from_tiles(["1-23"], walls="1-3").passable.tolist() == [[False, False, True, False]]
+
+
+def test_a_backward_range_is_refused():
+    with pytest.raises(gw.GridwaveError, match="Write it as 54-83"):
+        gw.Grid.from_tiles([IDS], walls="83-54")
