@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import zarr
-from harness import duration, judge, race
+from harness import duration, growth, judge, race
 
 import gridwave as gw
 
@@ -47,6 +47,26 @@ def tables():
             assert np.array_equal(table().cost, raster().cost)
             against(name, table, raster, 2)
             judge("  its memory", peak(table) / peak(raster), most=2)
+
+
+def texts():
+    """Text that could take the square of its size: long runs of spaces, and a table with as many tiles as cells"""
+
+    def spaces(share):
+        width = int(1_000_000 * share)
+        return partial(gw.parse, "\n".join(["[" + "#" * width, *[" " * width + "#"] * 3, "#" + "#" * width]))
+
+    def indented(share):
+        rows = ["+--+--+", "|S    |", "+--+  +", "|G    |", "+--+--+"]
+        return partial(gw.parse, "\n".join(" " * int(1_000_000 * share) + row for row in rows))
+
+    def lettered(share):
+        words = np.random.default_rng(0).uniform(1, 10, (int(250 * share), 250)).round(6).astype(str)
+        words[0, 0] = "S"
+        return partial(gw.parse, "\n".join(map(",".join, words)), costs="values", walls="5-10")
+
+    for call_at in (spaces, indented, lettered):
+        growth(call_at)
 
 
 def tiled(objects):
