@@ -3,7 +3,9 @@
 import json
 import os
 import signal
+import warnings
 
+import dask
 import dask.array as da
 import numpy as np
 import pytest
@@ -28,8 +30,16 @@ def spiral(side):
     return mask
 
 
+@pytest.fixture
+def some_in_this_thread(seed):
+    """Four seeds show that the tasks travel. The rest are for the seams, which need no cluster."""
+    with dask.config.set({} if seed < 4 else {"scheduler": "synchronous"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Running on a single-machine scheduler")
+        yield
+
+
 @seeds(16)
-def test_fields(seed):
+def test_fields(seed, some_in_this_thread):
     rng = np.random.default_rng(seed)
     mask = random_mask(rng, (18, 20))
     moves, limit, charge = random_moves(rng, mask.shape), pick(rng, [None, None, 9]), pick(rng, ["enter", "mean"])
@@ -46,7 +56,7 @@ def test_fields(seed):
 
 
 @seeds(8)
-def test_labels(seed):
+def test_labels(seed, some_in_this_thread):
     image, connectivity = np.random.default_rng(seed).random((18, 20)) < 0.35 + seed / 30, 4 + seed % 2 * 4
     expected = gw.label(image, connectivity=connectivity)
     found = gw.distributed.label(da.from_array(image, CHUNKS), connectivity=connectivity).compute()

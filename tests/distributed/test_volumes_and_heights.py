@@ -1,8 +1,9 @@
-"""Volumes, frames and heights against the single-machine results, on a real cluster of two worker processes."""
+"""Volumes, frames and heights against the single-machine results. test_stores.py sends each to a real cluster."""
 
 import itertools
 import math
 
+import dask
 import dask.array as da
 import numpy as np
 import pytest
@@ -10,13 +11,17 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import gridwave as gw
 
-pytestmark = pytest.mark.usefixtures("client")
-
 VOLUME, VOLUME_CHUNKS = (6, 7, 8), ((3, 3), (4, 3), (3, 1, 4))
 MAP, MAP_CHUNKS = (14, 15), ((5, 1, 8), (7, 8))
 CORNERS = ["forbid", "one", "allow"]
 METRES = gw.Frame((30, 0, 500_000, 0, -20, 4_000_000))
 DEGREES = gw.Frame((0.3, 0, 10, 0, -0.7, 80), crs="EPSG:4326")
+
+
+@pytest.fixture(autouse=True)
+def _in_this_thread():
+    with dask.config.set(scheduler="synchronous"):
+        yield
 
 
 def caves(seed, share):

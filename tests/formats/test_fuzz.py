@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import random
 
 import numpy as np
 import pyogrio.raw
@@ -14,8 +15,6 @@ import samples_rasters
 import samples_text
 import samples_volumes
 import shapely
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 import gridwave as gw
 from gridwave.formats.text.moving_ai import read_scenario
@@ -74,52 +73,40 @@ WORDS = [
     "é",
     "\\u0000",
 ]
-EDITS = st.lists(
-    st.tuples(
-        st.floats(0, 1), st.integers(0, 6), st.sampled_from([word.encode() for word in WORDS]) | st.binary(max_size=3)
-    ),
-    min_size=1,
-    max_size=4,
-)
-
-
-FUZZING = settings(
-    max_examples=EXAMPLES or 120,
-    derandomize=not EXAMPLES,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-def edited(content, edits):
-    data = bytearray(content.encode() if isinstance(content, str) else content)
-    for place, length, replacement in edits:
-        start = int(place * len(data))
-        data[start : start + length] = replacement
-    return data
+def damage(file, content, read, times=120):
+    """Read the file again and again, with a few random edits each time. One that fails is left in its folder."""
+    rng = random.Random(None if EXAMPLES else file.name)
+    for _ in range(EXAMPLES or times):
+        data = bytearray(content.encode() if isinstance(content, str) else content)
+        for _ in range(rng.choice([1, 1, 2, 4])):
+            start = rng.randint(0, len(data))
+            word = rng.choice(WORDS).encode() if rng.random() < 0.6 else rng.randbytes(rng.randint(0, 3))
+            data[start : start + rng.choice([len(word), rng.randint(0, 6)])] = word
+        file.write_bytes(data)
+        with contextlib.suppress(gw.GridwaveError):
+            assert read()
 
 
 @pytest.mark.parametrize("name", FILES)
-@FUZZING
-@given(edits=EDITS)
-def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name, edits):
-    content, options = FILES[name]
-    data = edited(content() if callable(content) else content, edits)
-    for file, body in (("room.png", FILES["plan.png"][0]), ("yard.map", samples.MOVING_AI.encode()), (name, data)):
-        (tmp_path / file).write_bytes(body)
-    if name.endswith("3dscen"):
-        (tmp_path / "cave.3dmap").write_text(samples_volumes.VOXELS)
-    if name.startswith("sites."):
-        (tmp_path / "hill.asc").write_text(samples.ASC)
-    with contextlib.suppress(gw.GridwaveError):
+def test_a_damaged_file_gives_a_grid_or_our_error(tmp_path, name):
+    (content, options), file = FILES[name], tmp_path / name
+    (tmp_path / "room.png").write_bytes(FILES["plan.png"][0])
+    (tmp_path / "yard.map").write_text(samples.MOVING_AI)
+    (tmp_path / "cave.3dmap").write_text(samples_volumes.VOXELS)
+    (tmp_path / "hill.asc").write_text(samples.ASC)
+    frame = gw.load(tmp_path / "hill.asc").frame
+
+    def read():
         if name.endswith("scen"):
-            assert read_scenario(tmp_path / name)
-        elif name.startswith("sites."):
-            assert gw.load(tmp_path / "hill.asc").frame.rasterize(tmp_path / name).shape == (2, 3)
-        else:
-            assert min(gw.load(tmp_path / name, **options).shape) > 0
+            return read_scenario(file)
+        if name.startswith("sites."):
+            return frame.rasterize(file).shape == (2, 3)
+        return min(gw.load(file, **options).shape) > 0
+
+    damage(file, content() if callable(content) else content, read)
 
 
 @pytest.mark.parametrize("part", ["a.shp", "a.shx", "a.dbf", "a.prj", "a.gpkg", "a.fgb", "a.shp.zip"])
@@ -129,15 +116,7 @@ def test_a_damaged_vector_file_gives_cells_or_our_error(tmp_path, part):
     pyogrio.raw.write(file, lines, [np.ones(1)], ["toll"], crs="EPSG:32633", geometry_type="LineString")
     frame = gw.Grid(np.ones((2, 3), bool), frame=gw.Frame((1, 0, 0, 0, -1, 2), crs=32633)).frame
     sound = (tmp_path / part).read_bytes()
-
-    @settings(FUZZING, max_examples=EXAMPLES or 25)
-    @given(edits=EDITS)
-    def read(edits):
-        (tmp_path / part).write_bytes(edited(sound, edits))
-        with contextlib.suppress(gw.GridwaveError):
-            assert frame.rasterize(file, value="toll").shape == (2, 3)
-
-    read()
+    damage(tmp_path / part, sound, lambda: frame.rasterize(file, value="toll").shape == (2, 3), times=25)
 
 
 @pytest.mark.parametrize(("version", "part"), [(3, "zarr.json"), (3, "c/0/0"), (2, ".zarray"), (2, "0.0")])
@@ -146,12 +125,4 @@ def test_a_damaged_store_gives_a_grid_or_our_error(tmp_path, version, part):
     store = tmp_path / "map.zarr"
     zarr.create_array(store, data=np.ones((2, 3), np.uint8), chunks=(2, 2), zarr_format=version)
     sound = (store / part).read_bytes()
-
-    @FUZZING
-    @given(edits=EDITS)
-    def read(edits):
-        (store / part).write_bytes(edited(sound, edits))
-        with contextlib.suppress(gw.GridwaveError):
-            assert min(gw.load(store, walls=[0]).shape) > 0
-
-    read()
+    damage(store / part, sound, lambda: min(gw.load(store, walls=[0]).shape) > 0)

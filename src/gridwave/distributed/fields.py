@@ -55,6 +55,7 @@ def distance_field(
 
     `grid` is boolean, or comes from `from_cost` or `from_heights`. `moves`, `frame` and `spacing` take the place of
     its own. The seams are settled before this returns. Each chunk of the result is computed when it is needed.
+    Tasks keep no state, so a lost worker loses nothing.
     """
     grid = as_chunked_grid(grid, moves, frame, spacing)
     search = _Search(grid, as_cells(sources, grid.array.shape, "source"), as_limit(max_cost), bool(toward))
