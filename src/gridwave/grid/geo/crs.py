@@ -34,6 +34,8 @@ class Globe(NamedTuple):
 def as_crs(crs: Any) -> Any:
     """As pyproj's CRS, from a code, text, a dict of PROJ's terms, or another library's CRS."""
     try:
+        if not (isinstance(crs, str | int | np.integer | dict) or hasattr(crs, "to_wkt")):
+            raise TypeError  # PROJ would spend half a second looking for it by name
         text = crs.to_wkt() if hasattr(crs, "to_wkt") else json.dumps(crs) if isinstance(crs, dict) else str(crs)
         return _from_text(text.strip())
     except (RuntimeError, TypeError, ValueError):

@@ -41,6 +41,7 @@ def connect(
 
     `sites` maps names to cells. In a plain list of cells, each is a site, named by its index. A route runs from the
     site listed first. A pair is priced by the mean of its two ways, so each way must exist, within any `max_cost`.
+    It takes one search from each site, as `distance_matrix` does.
 
     >>> routes = connect([[True] * 6], {"mill": (0, 0), "farm": (0, 5), "inn": (0, 2)})
     >>> {pair: path.cost for pair, path in routes.items()}
