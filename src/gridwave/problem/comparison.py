@@ -1,6 +1,7 @@
 """One problem, solved by several methods."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from gridwave.grid.moves import goes_any_way, refusal_of_any
 from gridwave.problem.problem import Problem
@@ -17,62 +18,39 @@ from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of
 
 
-def traced_paths(
+def traced_searches(
     problem: Problem, methods: Sequence[str], progress: Progress | None, weight: float = 1
-) -> Iterator[Path]:
-    """The path of each of `methods`, or else of every one that fits. Nothing, if there is no path.
-
-    With a `weight` above 1, weighted A*'s comes last.
-    """
+) -> Iterator[Path | Failure]:
+    """The search of each of `methods`, or else of every one that fits. With a `weight`, weighted A* comes last."""
     if goes_any_way(problem.grid.moves):
         raise refusal_of_any("a comparison of methods, each of which goes from cell to cell")
-    fitting = fitting_methods(problem.grid, problem.starts, problem.goals, rules=problem.rules)
+    ends = problem.grid, problem.starts, problem.goals
+    search = partial(traced_search, *ends, rules=problem.rules, max_cost=problem.max_cost, progress=progress)
+    fitting = fitting_methods(*ends, rules=problem.rules)
     graph, starts, goals = with_ends(graph_of(problem.grid, None), problem.starts, problem.goals, None)
     table, limit = rule_table_of(graph, problem.rules), as_limit(problem.max_cost)
     weight = as_weight(weight, graph, has_rules=table is not None)
-    if table is None:
-        for method in methods or fitting:
-            if not (path := find_path(graph, None, starts, goals, limit, method, progress, trace=True)):
-                return
-            yield path
-        if weight > 1:
-            path = find_path(graph, None, starts, goals, limit, progress=progress, weight=weight, trace=True)
-            if path and path.method != "astar":  # plain A* takes over if the limit is too tight
-                yield path
-        return
     # Under rules, only a search shows what the steps cost. Each method fits wherever the one before it does, so one
     # search settles them all: it refuses the strictest of those asked for, or names the first that fits.
     strictest = min(methods or ["dijkstra"], key=lambda method: fitting.index(method) if method in fitting else -1)
-    if found := find_path(graph, table, starts, goals, limit, strictest, progress):
-        for method in methods or fitting[fitting.index(found.method) :]:
+    if table and (best := find_path(graph, table, starts, goals, limit, strictest, progress)):
+        for method in methods or fitting[fitting.index(best.method) :]:
             query = StateQuery(table, starts, goals=goals, limit=limit, method=method, progress=progress)
-            path = traced_path(query, found)
+            path = traced_path(query, best)
             if methods or path.method == method:  # A* with no bound would be a second Dijkstra
                 yield path
-
-
-def traced_failures(
-    problem: Problem, methods: Sequence[str], progress: Progress | None, weight: float = 1
-) -> Iterator[Failure]:
-    """As `traced_paths`, for a problem that has no path."""
-    ends = problem.grid, problem.starts, problem.goals
-    runs = [(method, 1.0) for method in methods or fitting_methods(*ends, rules=problem.rules)]
-    for method, its_weight in runs + [("astar", weight)] * (weight > 1):
+        return
+    for method in methods or fitting:
         try:
-            failure = traced_search(
-                *ends,
-                rules=problem.rules,
-                max_cost=problem.max_cost,
-                method=method,
-                weight=its_weight,
-                progress=progress,
-            )
-        except InexactError:  # under rules, only a search shows what the steps cost
+            found = search(method=method)
+        except InexactError:
             if methods:
                 raise
             continue
-        if isinstance(failure, Failure) and (methods or its_weight > 1 or failure.method == method):
-            yield failure
+        if methods or found.method == method:
+            yield found
+    if weight > 1 and (found := search(weight=weight)).method != "astar":  # which takes over if the limit is too tight
+        yield found
 
 
 def why_left_out(method: str, *, has_rules: bool) -> str:

@@ -7,7 +7,7 @@ import click
 import gridwave as gw
 from gridwave.cli import options, output, values
 from gridwave.cli.command_problem import CommandProblem
-from gridwave.problem.comparison import traced_failures, traced_paths, why_left_out
+from gridwave.problem.comparison import traced_searches, why_left_out
 from gridwave.render.comparison import COMPARISON_FORMATS, save_comparison
 from gridwave.render.scene import unit_of_work
 from gridwave.search.choosing.methods import METHODS
@@ -32,15 +32,16 @@ def command(as_json: bool, **given: Any) -> int:
     """Run each method on one map, and compare their work."""
     problem = CommandProblem(given, COMPARISON_FORMATS, "path")
     named, is_played = list(dict.fromkeys(given["method"])), given["animate"] and not as_json
-    paths, failures, reason = [], [], None
+    paths, failures = [], []
     with output.progress_bar("Searching") as progress:
         # Even a table needs the trace: with one, a method does the work that the textbook's does.
-        for path in traced_paths(problem, named, progress, given["weight"]):
-            path.trace = path.trace if given["out"] or is_played else None
-            paths.append(path)
-        if not paths:
-            reason = problem.why_no_path(progress)
-            failures = list(traced_failures(problem, named, progress, given["weight"]))
+        for search in traced_searches(problem, named, progress, given["weight"]):
+            if isinstance(search, Failure):
+                failures.append(search)
+            else:
+                search.trace = search.trace if given["out"] or is_played else None
+                paths.append(search)
+        reason = None if paths else problem.why_no_path(progress)
     searches: list[gw.Path | Failure] = [*paths, *failures]
     ran = {search.method for search in searches}
     unfit = [] if named else [method for method in METHODS if method not in ran]

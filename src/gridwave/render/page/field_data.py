@@ -1,6 +1,7 @@
 """A field in a page's data: its distances, routes and catchments."""
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,15 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, RangeError
 from gridwave.grid.cells import cells_of
+from gridwave.grid.grid import from_data
 from gridwave.render.model.colours import traffic_shares
+from gridwave.render.model.lines import query_of
 from gridwave.render.model.marks import middle_of
 from gridwave.render.model.overview import Overview
 from gridwave.render.page.packing import MANY_VALUES
 from gridwave.runtime.slices import bands
+from gridwave.search.fields.distance import distance_field
+from gridwave.search.fields.dtypes import reached_in
 from gridwave.search.fields.result import Field
 
 _MOST_SOURCES = 200
@@ -91,3 +96,18 @@ def _parents(field: Field) -> tuple[list[Any], NDArray[Any] | None]:
     codes = numbers.searchsorted(keys)
     distinct = np.column_stack(np.unravel_index(numbers, box)) + least
     return distinct.tolist(), codes.astype(np.uint8 if len(distinct) <= 256 else np.int32)
+
+
+def limit_of(overview: Overview) -> tuple[float | None, NDArray[np.uint8] | None]:
+    """A field's greatest cost, and the blocks that it would reach without one, where that can be told."""
+    field = overview.scene.field
+    query = query_of(field) if field else None
+    if query is None:
+        return overview.scene.max_cost, None
+    if query.limit >= sys.float_info.max:
+        return None, None
+    if overview.blocks.is_reduced or not len(query.sources):  # a limit may be all that made so large a map quick
+        return float(query.limit), None
+    moves = query.graph.geometry.moves
+    whole = distance_field(from_data(query.graph.data), query.sources, moves=moves, toward=query.toward).distance
+    return float(query.limit), overview.blocks.reduce(lambda rows: reached_in(whole[rows]).astype(np.uint8))

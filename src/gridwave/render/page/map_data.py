@@ -21,9 +21,8 @@ from gridwave.render.model.many_routes import many_routes_of
 from gridwave.render.model.overview import Overview
 from gridwave.render.model.route_width import bold_width
 from gridwave.render.model.units import cost_unit
-from gridwave.render.page.field_data import add_field
+from gridwave.render.page.field_data import add_field, limit_of
 from gridwave.render.page.packing import packed
-from gridwave.render.page.unreached import limit_of
 from gridwave.render.page.world import world_of
 from gridwave.render.scene import unit_of_work
 from gridwave.runtime import memory

@@ -15,17 +15,21 @@ from gridwave.grid.moves import MovesLike
 from gridwave.rules.protocol import RulesLike
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import Progress, bands
-from gridwave.search.any_direction.accuracy import with_error
+from gridwave.search.choosing.features import Feature
 from gridwave.search.ends import open_ends
 from gridwave.search.fields.distance import distances
 from gridwave.search.fields.dtypes import reached_in
-from gridwave.search.graph import NO_LIMIT, as_limit, graph_of
+from gridwave.search.graph import NO_LIMIT, SearchGraph, as_limit, graph_of
 from gridwave.search.paths.query import PathQuery
 from gridwave.search.paths.shortest import find_path, with_ends
 from gridwave.search.progress import combined_progress
 from gridwave.search.states.dijkstra import costs_through
 from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of
+
+# How far an eikonal field may be from the true distances, as a share of them. docs/any-direction.md states the same.
+_ON_SQUARES, _ELSEWHERE = 0.015, 0.03
+_NEAR_THE_ENDS = 0.4  # of a step, since a field errs by more than those shares near a source
 
 
 @guarded
@@ -64,7 +68,7 @@ def corridor(
         if best := find_path(graph, rule_table, starts, goals, as_limit(max_cost), progress=report):
             limit = min(as_limit(best.cost + slack), as_limit(max_cost))
             if graph.goes_any_way:
-                limit = min(with_error(graph, limit, best.cost / max(best.steps, 1)), NO_LIMIT)
+                limit = min(_with_error(graph, limit, best.cost / max(best.steps, 1)), NO_LIMIT)
             if rule_table:
                 where, through = costs_through(
                     StateQuery(rule_table, starts, goals=goals, limit=limit, progress=report)
@@ -99,3 +103,9 @@ def _subtract_least(through: NDArray[np.float64]) -> None:
     least = min(float(through.min()), NO_LIMIT)
     for rows in bands(through.shape):
         through[rows] = np.where(through[rows] <= as_limit(least), 0, through[rows] - least)
+
+
+def _with_error(graph: SearchGraph, cost: float, step: float) -> float:
+    """The most that fields may make of a route whose true cost is `cost`, and whose mean step costs `step`."""
+    is_square = graph.geometry.step_kind is Feature.OCTILE_STEPS and not graph.prices
+    return cost * (1 + (_ON_SQUARES if is_square else _ELSEWHERE)) + _NEAR_THE_ENDS * step
