@@ -4,20 +4,16 @@ Playwright can't drive Debian's Firefox: it sends commands that the extended sup
 """
 
 import base64
-import functools
 import io
-import os
-import shutil
-import socket
 
 import numpy as np
 import pytest
 from marionette_driver import Wait
 from marionette_driver.keys import Keys
-from marionette_driver.marionette import Marionette
 from PIL import Image
 
 DESKTOP, PHONE, PHONE_ON_ITS_SIDE = (1280, 800), (390, 844), (844, 390)
+in_both = pytest.mark.parametrize("engine", ["chromium", "firefox"])
 
 
 class Tab:
@@ -145,57 +141,3 @@ class FirefoxTab(Tab):
 
     def take_errors(self):
         return self.evaluate("window.errors?.splice(0)")
-
-
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Firefox on the PATH")
-    with socket.create_server(("127.0.0.1", 0)) as spare:  # the default port may be another Firefox's
-        port = spare.getsockname()[1]
-    folder = tmp_path_factory.mktemp("firefox")
-    driver = Marionette(bin=program, port=port, headless=True, workspace=str(folder), gecko_log=str(folder / "log"))
-    try:
-        driver.start_session()
-        yield driver
-    finally:
-        driver.cleanup()
-
-
-@pytest.fixture
-def engine():
-    """A test that is marked `in_both` runs in Firefox too."""
-    return "chromium"
-
-
-in_both = pytest.mark.parametrize("engine", ["chromium", "firefox"])
-
-
-@pytest.fixture(scope="module")
-def tab_for(request):
-    """Tabs are slow to open, so tests share them."""
-
-    @functools.cache
-    def open_tab(engine, touch):
-        kind, fixture = (FirefoxTab, "firefox") if engine == "firefox" else (ChromiumTab, "browser")
-        return kind(request.getfixturevalue(fixture), touch)
-
-    return open_tab
-
-
-@pytest.fixture
-def visit(tab_for, engine, tmp_path):
-    """Opens a picture's page in a window of some size. On a phone, clicks are taps. There must be no error."""
-    tabs = []
-
-    def open_page(picture, size=DESKTOP):
-        tab, file = tab_for(engine, touch=size != DESKTOP), tmp_path / f"{len(tabs)}.html"
-        tabs.append(tab)
-        picture.save(file)
-        tab.resize(size)
-        tab.open(file.as_uri())
-        return tab
-
-    yield open_page
-    assert not any(tab.take_errors() for tab in tabs)

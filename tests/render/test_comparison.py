@@ -8,15 +8,12 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from render.test_page import browser, show  # noqa: F401 - fixtures
-from render.test_traces import GRID, cells_in, prefix, traced
 
 from gridwave.render.images import comparison
 from gridwave.render.model import colours
 from gridwave.render.page import comparison_page
 from gridwave.render.scene import Scene
-
-# ruff: noqa: F811
+from render.test_traces import GRID, cells_in, prefix, traced
 
 TITLE = "</script><b>&{{js}}"
 
@@ -56,8 +53,10 @@ def test_in_a_gif_the_quick_ones_finish_first(scenes, tmp_path):
     with open(tmp_path / "a.gif", "wb") as file:
         comparison.write_gif(scenes, file)
     with Image.open(tmp_path / "a.gif") as image:
-        frames = (image.seek(at) or np.asarray(image.convert("RGB"), np.int16) for at in range(image.n_frames))
-        route = [(np.abs(frame - colours.ROUTE).max(axis=2) < 20).sum() for frame in frames]
+        frames = (image.seek(at) or image.convert("RGB").getcolors(2**16) for at in range(image.n_frames))
+        route = [
+            sum(count for count, ink in inks if abs(np.subtract(ink, colours.ROUTE)).max() < 20) for inks in frames
+        ]
     assert (np.diff(route) > 500).sum() == len(scenes)
 
 

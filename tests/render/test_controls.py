@@ -2,24 +2,13 @@
 
 import numpy as np
 import pytest
-from render.browsers import (  # noqa: F401 - four are fixtures
-    DESKTOP,
-    PHONE,
-    PHONE_ON_ITS_SIDE,
-    engine,
-    firefox,
-    in_both,
-    tab_for,
-    visit,
-)
-from render.test_page import browser  # noqa: F401 - a fixture
 from support import grid_of
 
 import gridwave as gw
 from gridwave.render.model import colours
 from gridwave.render.page import map_page as pages
-
-# ruff: noqa: F811
+from render.browsers import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, in_both
+from render.inks import is_near
 
 ROOM = grid_of("......#./......#./......#.")
 PATH = gw.shortest_path(ROOM, (0, 0), (0, 5))
@@ -49,7 +38,7 @@ def inks_across(tab, row, col):
     top, left = round(y + (row + 0.1) * scale), round(x + (col + 0.85) * scale)
     patch = tab.pixels()[top : top + round(0.8 * scale), left : left + round(0.3 * scale)]
     inks = {"path": colours.ROUTE, "probe": colours.WALL}
-    return {name for name, ink in inks.items() if (np.abs(patch - ink).max(axis=2) < 12).any()}
+    return {name for name, ink in inks.items() if is_near(patch, ink, 12).any()}
 
 
 @in_both

@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from render.test_page import browser, place, show, view  # noqa: F401 - two are fixtures
 
 import gridwave as gw
 from gridwave.grid.space import Space
 from gridwave.render.model import colours
 from gridwave.render.model.fleet import agent_colours
-
-# ruff: noqa: F811
+from render.inks import is_near
+from render.test_page import place, view
 
 GRID = gw.parse("...\n#.#")
 RED, BLUE = colours.AGENTS[:2]
@@ -31,12 +30,12 @@ SWAP = plan_of([(0, 0), (0, 1), (1, 1), (0, 1), (0, 2)], [(0, 2), (0, 2), (0, 1)
 def frames(picture, folder):
     picture.save(folder / "a.gif")
     with Image.open(folder / "a.gif") as image:
-        return [image.seek(at) or np.array(image.convert("RGB"), int) for at in range(image.n_frames)]
+        return [image.seek(at) or np.array(image.convert("RGB"), np.int16) for at in range(image.n_frames)]
 
 
 def disc(frame, ink):
     """The row and column of the middle of a disc, in cells of 48 pixels. Lines are too thin to count."""
-    is_ink = np.abs(frame - ink).max(axis=2) < 16
+    is_ink = is_near(frame, ink, 16)
     is_solid = np.lib.stride_tricks.sliding_window_view(is_ink, (7, 7)).all(axis=(2, 3))
     return (np.argwhere(is_solid).mean(axis=0) + 3 - 12) / 48 - 0.5
 
@@ -100,7 +99,7 @@ def test_every_picture_shows_the_agent(tmp_path, show, shape, moves, ticks):
     picture.save(tmp_path / "a.png")
     with Image.open(tmp_path / "a.png") as still:
         for image in (np.array(still, int), frames(picture, tmp_path)[-1]):
-            assert (np.abs(image - RED).max(axis=2) < 16).any()
+            assert is_near(image, RED, 16).any()
     if max(shape) < 1500:
         expect(show(picture).locator("#now")).to_have_text(f"tick 0 of {ticks - 1}")
 
@@ -123,13 +122,20 @@ def test_the_slider_counts_ticks(show):
     assert (ink_at(page, 0, 2), ink_at(page, 0, 0)) == (RED, BLUE)
 
 
-def test_agents_glide_on_the_page(show):
-    page = show(gw.draw(np.ones((1, 4), bool), plan=plan_of([(0, 0), (0, 1)])))
-    page.clock.install(time=0)
-    page.clock.pause_at(10)
-    page.click("#play")
-    page.clock.run_for(130)
-    assert ink_at(page, 0, 0.5) == ink_at(page, 0, -0.1) == RED != ink_at(page, 0, 1)
+class TestWithAStoppedClock:
+    @pytest.fixture
+    def shared_page(self, browser):
+        """One of its own, since a page keeps its false clock."""
+        with browser.new_page() as page:
+            yield page
+
+    def test_agents_glide_on_the_page(self, show):
+        page = show(gw.draw(np.ones((1, 4), bool), plan=plan_of([(0, 0), (0, 1)])))
+        page.clock.install(time=0)
+        page.clock.pause_at(10)
+        page.click("#play")
+        page.clock.run_for(130)
+        assert ink_at(page, 0, 0.5) == ink_at(page, 0, -0.1) == RED != ink_at(page, 0, 1)
 
 
 @pytest.mark.parametrize("width", [1200, 390])
@@ -160,7 +166,7 @@ def test_a_path_that_waits(tmp_path, show):
     path = gw.timed_path(grid, (0, 0), (0, 4), blocked=shut, depart=2)
     picture, plain = gw.draw(grid, path=path), gw.draw(grid, path=gw.shortest_path(grid, (0, 0), (0, 4)))
     assert str(picture) == "S***G\nWaits at (0, 1) from tick 3 to 5"
-    changed = np.argwhere(np.abs(frames(picture, tmp_path)[-1] - RED).max(axis=2) < 16)
+    changed = np.argwhere(is_near(frames(picture, tmp_path)[-1], RED, 16))
     assert np.ptp(changed[np.abs(changed[:, 1] - 84) < 4, 0]) > 36  # a ring round the second cell
     assert picture._repr_png_() != plain._repr_png_()
     expect(show(picture).locator("#summary")).to_contain_text("a path of 6 steps")

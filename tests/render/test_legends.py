@@ -30,7 +30,7 @@ def pixels(tmp_path):
     def of(*what):
         file = tmp_path / "a.png"
         if isinstance(what[0], str):
-            with pytest.raises(SystemExit, match="0"):
+            with pytest.raises(SystemExit, match=r"^0$"):
                 main([*map(str, what), "--out", str(file)])
         else:
             what[0].save(file)

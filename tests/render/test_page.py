@@ -1,11 +1,8 @@
 """The web page, in a real browser."""
 
-import os
-import shutil
-
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import grid_of
 
 import gridwave as gw
@@ -15,35 +12,6 @@ from gridwave.render.page import map_page as pages
 
 GRID = grid_of("...#.../##.#.#./.....#.")
 FIELD = gw.distance_field(GRID, [(0, 0), (2, 6)])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a picture's page. Afterwards, there must have been no error and no request for anything else."""
-    page, troubles, file = browser.new_page(), [], tmp_path / "a.html"
-    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
-    page.on("pageerror", troubles.append)
-    page.on("request", lambda request: request.url.startswith((file.as_uri(), "blob:")) or troubles.append(request.url))
-
-    def open_page(picture=None):
-        if picture:
-            picture.save(file)
-        page.goto(file.as_uri())
-        page.wait_for_selector("body[data-ready]")
-        return page
-
-    yield open_page
-    page.close()
-    assert not troubles
 
 
 def view(page):
@@ -109,7 +77,7 @@ def test_keyboard_zoom_and_pan_on_a_phone(show):
 def test_names_and_tiles_stay_text(show, tmp_path):
     tile, name = "</script><b>{{js}}", "<b>&amp;<!--<script>.json"
     (tmp_path / name).write_text(f'[["S", "{tile}"]]')
-    with pytest.raises(SystemExit, match="0"):
+    with pytest.raises(SystemExit, match=r"^0$"):
         main(["field", str(tmp_path / name), "--out", str(tmp_path / "a.html")])
     page = show()
     page.mouse.move(*place(page, 0, 1))
@@ -119,7 +87,7 @@ def test_names_and_tiles_stay_text(show, tmp_path):
 
 def test_routes_keep_to_the_radius(show, tmp_path, examples):
     ends = ["--from", "29,7", "--to", "29,52", "--radius", "0.2"]
-    with pytest.raises(SystemExit, match="0"):
+    with pytest.raises(SystemExit, match=r"^0$"):
         main(["path", str(examples / "flat.yaml"), *ends, "--out", str(tmp_path / "a.html")])
     page = show()
     page.mouse.click(*place(page, 29, 52))

@@ -5,15 +5,15 @@ import math
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from render.test_page import browser, hover, show, view  # noqa: F401 - two are fixtures
 
 import gridwave as gw
 from gridwave.cli import main
 from gridwave.render.model import colours
 from gridwave.render.page import field_data
 from gridwave.render.page import map_page as pages
+from render.test_page import hover, view
 
-# ruff: noqa: F811, RUF001
+# ruff: noqa: RUF001
 
 UTM = gw.Frame((30, 0, 500_000, 0, -30, 4_000_000), crs="EPSG:32612")
 RASTER = "ncols 4\nnrows 1\nxllcorner 100\nyllcorner 200\ncellsize 10\nNODATA_value -9\n1 2 -9 7\n"
@@ -27,7 +27,7 @@ def run(show, tmp_path):
         if isinstance(source, str):
             (tmp_path / name).write_text(source.replace("/", "\n"))
             source = tmp_path / name
-        with pytest.raises(SystemExit, match="0"):
+        with pytest.raises(SystemExit, match=r"^0$"):
             main([command, str(source), *flags, "--out", str(tmp_path / "a.html")])
         return show()
 

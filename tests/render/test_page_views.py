@@ -2,15 +2,13 @@
 
 import numpy as np
 import pytest
-from render.browsers import engine, firefox, in_both, tab_for, visit  # noqa: F401 - four are fixtures
-from render.test_page import browser  # noqa: F401 - a fixture
 
 import gridwave as gw
 from gridwave.cli import main
 from gridwave.render.model import colours
 from gridwave.render.page import map_page as pages
-
-# ruff: noqa: F811
+from render.browsers import in_both
+from render.inks import is_near
 
 SMALL_PHONE = (320, 568)
 RASTER = "ncols 4\nnrows 1\nxllcorner 100\nyllcorner 200\ncellsize 10\nNODATA_value -9999\n1 2 -9999 7\n"
@@ -28,7 +26,7 @@ class Command:
 
 
 def is_ink(pixels, ink):
-    return np.abs(pixels - ink).max(axis=-1) < 12
+    return is_near(pixels, ink, 12)
 
 
 def pixels_at(tab, places):

@@ -9,6 +9,7 @@ import gridwave as gw
 from gridwave.render.images import writers as images
 from gridwave.render.images.legend import MARGIN
 from gridwave.render.model import colours
+from render.inks import is_near
 
 GRID = grid_of("S..#.../##.#.#./.....#G")
 PATH = gw.shortest_path(GRID, (0, 0), (2, 6))
@@ -20,7 +21,7 @@ def pixels(picture):
 
 
 def where(image, colour):
-    return (np.abs(image.astype(int) - colour) <= 12).all(axis=2)
+    return is_near(image, colour, 13)
 
 
 def test_walls_and_route_are_in_their_cells():

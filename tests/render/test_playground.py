@@ -5,12 +5,11 @@ import re
 
 import numpy as np
 import pytest
-from render.browsers import DESKTOP, engine, firefox, in_both, tab_for  # noqa: F401 - three are fixtures
-from render.test_page import browser  # noqa: F401 - a fixture
 
 import gridwave as gw
 from gridwave.playground.server import Playground
 from gridwave.render.model import colours
+from render.browsers import DESKTOP, in_both
 
 SMALL_PHONE = (360, 740)
 START, GOAL = (3, 1), (3, 8)
@@ -67,7 +66,7 @@ class Visitor:
 
 
 @pytest.fixture
-def play(tab_for, engine):  # noqa: F811
+def play(tab_for, engine):
     with contextlib.ExitStack() as stack:
 
         def open_page(grid=YARD, size=DESKTOP, name="yard"):

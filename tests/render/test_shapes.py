@@ -5,7 +5,6 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
-from render.test_page import browser, show, view  # noqa: F401 - two are fixtures
 
 import gridwave as gw
 from gridwave.render.images import comparison, writers
@@ -13,8 +12,7 @@ from gridwave.render.images.legend import MARGIN
 from gridwave.render.model import colours
 from gridwave.render.page import comparison_page
 from gridwave.render.scene import Scene
-
-# ruff: noqa: F811
+from render.test_page import view
 
 LONG = 70_000  # more pixels than a GIF can have on a side
 SHAPES = [(1, 1), (1, LONG), (LONG, 1), (1, 1, 1), (1, 1, LONG), (LONG, 1, 1)]

@@ -12,6 +12,7 @@ from gridwave.render.images.legend import MARGIN
 from gridwave.render.model import colours
 from gridwave.render.scene import Scene
 from gridwave.rules import Keys, WallBreaks
+from render.inks import is_near
 
 CELL = 48
 HALL = gw.parse("S.aA#bB.G")
@@ -28,7 +29,7 @@ def last_frame(picture, kind):
 
 
 def area(pixels, colour):
-    return int((np.abs(pixels - colour).max(axis=2) < 16).sum())
+    return int(is_near(pixels, colour, 16).sum())
 
 
 def cell(pixels, col):

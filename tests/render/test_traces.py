@@ -5,7 +5,6 @@ import itertools
 import numpy as np
 import pytest
 from PIL import Image
-from render.test_fleets import frames
 
 import gridwave as gw
 from gridwave.errors import BoundsError
@@ -19,6 +18,8 @@ from gridwave.render.scene import Scene
 from gridwave.render.text import as_text
 from gridwave.rules import Keys
 from gridwave.search.paths.failure import Failure, traced_search
+from render.inks import is_near
+from render.test_fleets import frames
 
 GRID = gw.parse("\n".join(["." * 12, *["......#....."] * 5, "." * 12]))
 START, GOAL = (3, 1), (3, 10)
@@ -60,6 +61,7 @@ def captions(monkeypatch):
     ],
     ids=lambda options: options["method"],
 )
+@pytest.mark.usefixtures("short_gifs")
 def test_each_frame_of_a_gif_shades_a_prefix_of_the_trace(options, tmp_path, captions):
     path = traced(**options)
     played, count = frames(gw.draw(GRID, path=path), tmp_path), len(path.trace)
@@ -69,11 +71,12 @@ def test_each_frame_of_a_gif_shades_a_prefix_of_the_trace(options, tmp_path, cap
     for turn, corner, caption in zip(turns, corners, captions, strict=False):
         assert cells_in((corner != colours.FLOOR).any(axis=2) & GRID.passable) == prefix(path, turn)
         assert caption.startswith(f"{path.method}: {turn} of {count} " if turn < count else f"{path.method}: {count} ")
-    route = [(np.abs(frame - colours.ROUTE).max(axis=2) < 20).sum() for frame in played]
+    route = [is_near(frame, colours.ROUTE, 20).sum() for frame in played]
     assert len(played) > len(turns)
     assert route[-1] > 2 * max(route[: len(turns)])
 
 
+@pytest.mark.usefixtures("short_gifs")
 def test_a_wave_that_is_not_the_searchs_own_says_so(tmp_path, captions):
     scene = Scene(GRID, gw.shortest_path(GRID, START, GOAL, method="astar"))
     gw.draw(GRID, path=scene.path).save(tmp_path / "a.gif")
