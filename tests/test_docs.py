@@ -35,7 +35,7 @@ def scratch(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("command", "output"), COMMANDS)
 def test_a_command_prints_what_the_page_shows(command, output, capsys):
     """A line of three dots stands for any lines."""
-    with pytest.raises(SystemExit, match="0"):
+    with pytest.raises(SystemExit, match=r"^0$"):
         cli.main(shlex.split(command))
     assert re.fullmatch("(.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", output))), capsys.readouterr().out)
 

@@ -1,5 +1,6 @@
 """Names are imported when first used, so these tests each need a new process."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -25,21 +26,42 @@ RESULTS = {
 }
 
 
+# Each job gets a copy of one process that has only NumPy, which is much quicker than starting one.
+FORKING = """
+import os, pickle, sys, numpy
+for job in pickle.load(sys.stdin.buffer):
+    assert "gridwave" not in sys.modules
+    if not os.fork():
+        exec(job, {"pickle": pickle})
+        sys.stdout.flush()
+        os._exit(0)
+    os.wait()
+"""
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+
+
 def python(code, **options):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, **options)
 
 
-@pytest.mark.parametrize("kind", RESULTS)
-def test_a_pickle_opens_before_anything_is_imported(kind):
-    result = RESULTS[kind]()
-    done = python("import pickle, sys; print(type(pickle.load(sys.stdin.buffer)).__name__)", input=pickle.dumps(result))
-    assert done.stdout.decode().strip() == type(result).__name__, done.stderr
+def printed_by(jobs):
+    done = python(FORKING, input=pickle.dumps(jobs))
+    assert not done.stderr.decode()
+    return done.stdout.decode().split()
 
 
-@pytest.mark.parametrize("name", [name for name in gw.__all__ if name not in ("GridwaveError", "rules")])
-def test_any_name_may_be_the_first_used(name):
-    done = python(f"import gridwave; assert '{name}' in dir(gridwave); print(gridwave.{name}.__name__)")
-    assert done.stdout.decode().strip() == name, done.stderr
+@needs_fork
+def test_a_pickle_opens_before_anything_is_imported():
+    results = [make() for make in RESULTS.values()]
+    jobs = [f"print(type(pickle.loads({pickle.dumps(result)})).__name__)" for result in results]
+    assert printed_by(jobs) == [type(result).__name__ for result in results]
+
+
+@needs_fork
+def test_any_name_may_be_the_first_used():
+    names = [name for name in gw.__all__ if name not in ("GridwaveError", "rules")]
+    jobs = [f"import gridwave; assert '{name}' in dir(gridwave); print(gridwave.{name}.__name__)" for name in names]
+    assert printed_by(jobs) == names
 
 
 def test_a_broken_library_is_not_taken_for_no_path(examples):

@@ -140,8 +140,8 @@ def fault(call, arguments):
 @pytest.mark.parametrize(("call", "right"), CALLS, ids=[call.__name__ for call, _ in CALLS])
 def test_a_wrong_argument_is_refused_in_one_line(call, right):
     tries = itertools.product(inspect.signature(call).parameters, WRONG)
-    faults = [(name, brief(value), fault(call, right | {name: value})) for name, value in tries]
-    assert [each for each in faults if each[-1]] == []
+    faults = [(name, value, fault(call, right | {name: value})) for name, value in tries]
+    assert [(name, brief(value), words) for name, value, words in faults if words] == []
 
 
 def test_offsets_that_never_end_are_refused():

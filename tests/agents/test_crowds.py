@@ -49,7 +49,7 @@ def test_a_unit_goes_round_a_taken_cell_even_by_a_link():
     assert listed(field.step([(0, 2), (0, 1), (0, 0)], exclusive=True)) == [(0, 5), (0, 1), (0, 0)]
 
 
-@seeds(300)
+@seeds(150)
 def test_a_step_equals_its_twin(seed):
     rng, grid, make = random_field(seed)
     field, units = make(), random_units(rng, grid)

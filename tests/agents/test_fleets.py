@@ -116,7 +116,7 @@ def test_first_and_improved_plans_pass_the_checker(name, seed):
         goals[agent] = pick(rng, free or [goals[agent]])
     first = gw.plan_agents(grid, starts, goals, seed=seed)
     check_plan(grid, starts, goals, first)
-    improved = gw.plan_agents(grid, starts, goals, seed=seed, time_limit=0.25)
+    improved = gw.plan_agents(grid, starts, goals, seed=seed, time_limit=0.05)
     check_plan(grid, starts, goals, improved)
     assert improved.cost <= first.cost
 

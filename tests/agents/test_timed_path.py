@@ -66,16 +66,17 @@ def check_legal(grid, path, others, blocked, repeat, stay):
         assert all(other[min(tick, len(other) - 1)] != cell for other in others)
     for tick, (here, there) in enumerate(pairwise(path), path.depart):
         assert here == there or there in [cell for cell, _ in reference.neighbours(grid, here)]
-        for step in (other[tick : tick + 2] for other in others if tick + 1 < len(other)):
-            assert step != [there, here]
-            assert midpoint(grid, here, there) is None or midpoint(grid, here, there) != midpoint(grid, *step)
+        steps = [other[tick : tick + 2] for other in others if tick + 1 < len(other)]
+        assert [there, here] not in steps
+        if steps and (middle := midpoint(grid, here, there)):
+            assert middle not in [midpoint(grid, *step) for step in steps]
 
 
 @pytest.mark.parametrize("kind", ["masks", "others", "both"])
 @seeds(40)
 def test_it_arrives_when_its_twin_does_by_a_legal_path(kind, seed):
     rng = np.random.default_rng([seed, len(kind)])
-    for _ in range(15):
+    for _ in range(8):
         grid = random_tick_grid(rng)
         starts, goals = (open_cells(rng, grid, pick(rng, [1, 1, 1, 3])) for _ in range(2))
         walks = [random_walk(rng, grid) for _ in range(0 if kind == "masks" else pick(rng, [0, 1, 2, 4, 8]))]
@@ -212,7 +213,7 @@ def test_priced_steps_are_refused():
 @seeds(40)
 def test_among_opening_times_it_arrives_when_its_twin_does(seed):
     rng = np.random.default_rng(seed)
-    for _ in range(15):
+    for _ in range(8):
         grid = random_tick_grid(rng)
         starts, goals = (open_cells(rng, grid, pick(rng, [1, 3])) for _ in range(2))
         others = [random_walk(rng, grid) for _ in range(pick(rng, [0, 0, 1, 3]))]

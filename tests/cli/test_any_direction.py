@@ -50,6 +50,7 @@ def test_a_path_is_shown_and_saved_as_its_points(ask):
     ],
     ids=["walls", "heights", "volume"],
 )
+@pytest.mark.usefixtures("short_gifs")
 def test_every_kind_of_line_goes_to_every_kind_of_file(ask, problem, out):
     ask("path", *problem, "--out", out)
     assert Path(out).stat().st_size
@@ -65,6 +66,7 @@ def test_many_lines_are_drawn(tmp_path, count):
 
 @pytest.mark.parametrize("layers", [4, 30])
 @pytest.mark.parametrize("count", [2, 20])
+@pytest.mark.usefixtures("short_gifs")
 def test_lines_through_a_volume_are_drawn(tmp_path, layers, count):
     grid = gw.Grid(np.ones((layers, 20, 30), bool), moves="any")
     paths = gw.shortest_paths(grid, [(0, 9, 0)] * count, [(3, row, 29) for row in range(count)])

@@ -77,6 +77,7 @@ def test_a_search_that_fails_is_drawn_and_counted(run):
 
 
 @pytest.mark.parametrize("flags", ["--moves octile --weight 2", "--from 0,3", "--turn-cost 1"])
+@pytest.mark.usefixtures("short_gifs")
 def test_a_search_that_fails_is_played_in_files(run, flags):
     assert run(f"compare map.txt --out a.html {flags}", SEALED)[0] == 1
     assert run(f"compare map.txt --out a.gif {flags}", SEALED)[0] == 1
@@ -85,6 +86,7 @@ def test_a_search_that_fails_is_played_in_files(run, flags):
 
 
 @pytest.mark.usefixtures("terminal")
+@pytest.mark.usefixtures("short_gifs")
 def test_a_search_that_fails_is_played_in_a_terminal(run):
     status, printed, _ = run("compare map.txt --method astar --animate", SEALED)
     assert (status, re.findall(r"astar: (\d) of 6", printed)) == (1, list("12345"))

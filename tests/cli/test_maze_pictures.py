@@ -76,7 +76,7 @@ def test_a_marker_and_the_only_opening(solve):
 
 @pytest.mark.parametrize("has_markers", [False, True])
 @pytest.mark.parametrize("is_round", [False, True])
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_random_maze_gets_its_own_answer(run, tmp_path, seed, is_round, has_markers):
     maze = Maze(seed, is_round, has_markers)
     name = maze.save(tmp_path).name

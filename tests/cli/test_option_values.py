@@ -121,7 +121,7 @@ def check(line, status, printed, errors):
         json.loads(printed, parse_constant=lambda word: pytest.fail(f"{word} isn't JSON: {line}"))
 
 
-@pytest.mark.usefixtures("folder")
+@pytest.mark.usefixtures("folder", "short_gifs")
 @pytest.mark.parametrize("name", group.list_commands(None))
 def test_odd_options(name, capsys, monkeypatch):
     monkeypatch.setattr("gridwave.cli.commands.play._wait_at", lambda *_, **__: None)  # for Ctrl-C

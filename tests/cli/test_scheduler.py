@@ -52,7 +52,8 @@ def test_a_port_that_is_no_scheduler(run, monkeypatch, answer):
         assert f"Can't reach a Dask scheduler at {address}" in refusal(run(f"regions map.zarr --scheduler {address}"))
 
 
-def test_two_local_clusters_at_once():
+def test_two_local_clusters_at_once(monkeypatch):
+    monkeypatch.setattr("distributed.deploy.local.CPU_COUNT", 1)  # each worker is slow to start
     with dask_client.connected("local", None):
         first = distributed.get_client().cluster.scheduler.http_server
         with dask_client.connected("local", None):

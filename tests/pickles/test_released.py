@@ -205,6 +205,7 @@ USES = {
 NEED_DASK = ("chunked", "lazy")
 
 
+@pytest.mark.usefixtures("short_gifs")
 @pytest.mark.parametrize(("release", "name"), PICKLES)
 def test_an_old_pickle_opens_whole(release, name, tmp_path):
     if name.startswith(NEED_DASK):

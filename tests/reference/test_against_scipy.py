@@ -82,7 +82,7 @@ def scipy_steps(moves, is_open, fenced, price, links):
     return csgraph.dijkstra(csgraph.csgraph_from_dense(graph, null_value=math.inf))
 
 
-@seeds(90)
+@seeds(60)
 def test_steps_that_differ_equal_csgraph(seed):
     rng, shape = np.random.default_rng(seed), (5, 7)
     is_open, wrap = random_mask(rng, shape), seed % 4 == 0

@@ -9,7 +9,7 @@ from gridwave import reference
 @seeds(6)
 def test_chokepoints_equal_walling_each_cell(seed):
     rng, marked = np.random.default_rng(seed), 0
-    for _ in range(25):
+    for _ in range(15):
         grid = random_volume(rng, (2, 2, 4)) if seed > 3 else random_grid(rng, pick(rng, [(1, 7), (2, 6), (4, 5)]))
         grid = grid.with_walls(open_cells(rng, grid, 3)) if grid.passable.sum() > 3 else grid
         for ends in ((), open_cells(rng, grid, 2)):

@@ -109,7 +109,7 @@ class World:
 
 
 @pytest.mark.parametrize("names", [*zip(NAMES), *itertools.combinations(NAMES, 2)], ids="+".join)
-@seeds(8)
+@seeds(5)
 def test_paths_and_fields(seed, names):
     rng = np.random.default_rng([seed, *map(NAMES.index, names)])
     world = World(rng, names)

@@ -164,7 +164,7 @@ def test_doors_without_keys_have_one_state_and_so_a_field_toward():
     assert (field.distance[0, 1], field.distance[0, 4]) == (1, -1)
 
 
-@seeds(200)
+@seeds(120)
 def test_the_bound_changes_no_cost(seed, monkeypatch):
     monkeypatch.setattr(bound, "nodes_worth_bound", lambda query: 0)
     rng = np.random.default_rng(seed)

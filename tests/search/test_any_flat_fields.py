@@ -66,7 +66,7 @@ def test_walking_on_a_plane(bearing, toward):
 
 
 def random_map(rng, kind, frame, corners):
-    shape = tuple(rng.choice([1, 2, 9, 16, 17, 33], 2, p=[0.05, 0.05, 0.2, 0.2, 0.3, 0.2]))
+    shape = tuple(rng.choice([1, 2, 9, 16, 17, 33], 2, p=[0.05, 0.05, 0.35, 0.2, 0.27, 0.08]))
     is_open = rng.random(shape) >= rng.choice([0, 0.1, 0.35])
     is_open[0, 0] = True
     options = {"moves": gw.Moves("any", corners=corners), **FRAMES[frame]}

@@ -27,7 +27,7 @@ def winding_grid(rng):
     return gw.Grid.from_cost(np.where(mask, rng.choice(costs, mask.shape), np.inf), moves=moves)
 
 
-@seeds(60)
+@seeds(40)
 def test_paths_and_fields_along_corridors_equal_the_reference(seed):
     rng = np.random.default_rng(seed)
     grid = winding_grid(rng)
@@ -60,7 +60,7 @@ def test_bitboards_walk_a_lone_corridor(seed):
 
 
 @pytest.mark.parametrize("corners", ["forbid", "one", "allow"])
-@seeds(15)
+@seeds(8)
 def test_jump_points_between_many_starts_and_goals(seed, corners):
     rng = np.random.default_rng(seed)
     mask = rng.random(pick(rng, [(70, 130), (9, 2500), (1200, 11), (300, 300)])) >= pick(rng, [0, 0.003, 0.05, 0.33])

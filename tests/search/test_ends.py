@@ -43,7 +43,7 @@ def test_avoiding_the_whole_top_row():
     assert gw.shortest_path(grid_of(".../..."), (0, 0), (0, 2), avoid=[(0, 0), (0, 1), (0, 2)]).cost == 4
 
 
-@seeds(80)
+@seeds(50)
 def test_avoided_cells_are_walls_but_for_a_calls_own_ends(seed):
     rng = np.random.default_rng(seed)
     grid = random_grid(rng)

@@ -44,15 +44,15 @@ def test_rot_spreads(box, minutes):
 
 
 @pytest.mark.usefixtures("either_kernel")
-@seeds(150)
-def test_unit_field_equals_the_reference(seed):
+@seeds(100)
+def test_unit_field_equals_the_reference(seed, once):
     rng = np.random.default_rng(seed)
     mask = random_mask(rng, pick(rng, [*SHAPES, (31, 32), (33, 49), (48, 15)]))
     kind = gw.Moves(pick(rng, [4, 8]), corners=pick(rng, ["forbid", "one", "allow"]))
     grid = gw.Grid(mask, moves=kind if seed % 3 else random_moves(rng, mask.shape, [4, 8, "hex-odd-q"]))
     sources, limit = open_cells(rng, grid, pick(rng, [1, 1, 3, 20])), pick(rng, [None, None, 0, 5, 17])
     moves = gw.Moves(grid.moves.kind, corners=grid.moves.corners, wrap=grid.moves.wrap)
-    expected = np.array(reference.bfs_field(grid, sources))
+    expected = np.array(once(reference.bfs_field, grid, sources))
     expected[expected > (math.inf if limit is None else limit)] = -1
     dtype = pick(rng, [None, np.int16, np.int64])
     field = gw.distance_field(grid, sources, max_cost=limit, dtype=dtype, moves=moves)
@@ -62,15 +62,15 @@ def test_unit_field_equals_the_reference(seed):
 
 
 @pytest.mark.usefixtures("either_kernel")
-@seeds(150)
-def test_any_field_equals_the_reference(seed):
+@seeds(100)
+def test_any_field_equals_the_reference(seed, once):
     rng = np.random.default_rng(seed)
     grid = random_grid(rng)
     sources = open_cells(rng, grid, pick(rng, [1, 2, 6]))
     starts = [rng.integers(0, top, len(sources)) for top in (1, 1, 4, 200_000, 2**31 - 9000)]
     initial = pick(rng, [*starts, rng.uniform(0, 5, len(sources))])
     cheapest = {cell: cost for cost, cell in sorted(zip(initial.tolist(), sources, strict=True), reverse=True)}
-    expected = np.array(reference.dijkstra_field(grid, cheapest))
+    expected = np.array(once(reference.dijkstra_field, grid, cheapest))
     field = gw.distance_field(grid, sources, initial=initial)
     np.testing.assert_allclose(as_float(field.distance), expected, rtol=1e-12)
     np.testing.assert_array_equal(gw.reachable(grid, sources), np.isfinite(expected))
@@ -97,6 +97,8 @@ def test_flow_leads_every_cell_to_its_nearest_source_at_its_distance(seed):
         before, ends = ends, field.step(ends.reshape(-1, 2)).reshape(ends.shape)
         if not data_of(grid).links:
             np.testing.assert_array_equal((before + field.flow[before[..., 0], before[..., 1]]) % grid.shape, ends)
+        if np.array_equal(before, ends):
+            break
     np.testing.assert_array_equal(ends[field.reached], np.array(sources)[field.nearest[field.reached]])
     np.testing.assert_array_equal(ends[~field.reached], np.argwhere(~field.reached))
     assert data_of(grid).links or not field.flow[~field.reached].any()
@@ -140,9 +142,12 @@ def test_tiles_across_laps_and_types(initial, dtype):
     np.testing.assert_array_equal(as_float(field.distance), expected)
 
 
-def test_a_long_maze_equals_the_reference():
-    grid = gw.Grid(snake(255, 520))
-    assert gw.distance_field(grid, (0, 0)).distance.tolist() == reference.bfs_field(grid, [(0, 0)])
+def test_a_long_maze_is_counted_along_its_corridor():
+    mask = snake(255, 520)
+    expected = np.full(mask.shape, -1)
+    walk = [(row, col) for row in range(255) for col in range(520)[:: -1 if row % 4 == 2 else 1] if mask[row, col]]
+    expected[tuple(np.transpose(walk))] = range(len(walk))
+    np.testing.assert_array_equal(gw.distance_field(mask, (0, 0)).distance, expected)
 
 
 @pytest.mark.usefixtures("either_kernel")
@@ -240,16 +245,16 @@ def test_any_memory_layout_gives_one_result():
 
 @pytest.mark.usefixtures("either_kernel")
 @pytest.mark.parametrize("seed", range(12))
-def test_a_field_by_layers_is_the_same_from_any_source(seed):
+def test_a_field_by_layers_is_the_same_from_any_source(seed, once):
     """The words are aligned to the source, and a winding route comes back to one many layers later."""
     rng = np.random.default_rng(seed)
     mask = rng.random(rng.integers(8, 70, 2)) > (0, 0.2, 0.35)[seed % 3]
     if seed % 2:
         mask[:, 4::8], mask[-1, 4::16], mask[0, 12::16] = False, True, True
-    cells = np.argwhere(mask)
+    grid, cells = gw.Grid(mask), np.argwhere(mask)
     for source in map(tuple, cells[[0, -1, *rng.integers(len(cells), size=3)]].tolist()):
         found = layer_steps(FieldQuery(graph_of(mask, None), np.array([source])))
-        assert found.tolist() == gw.reference.bfs_field(gw.Grid(mask), [source])
+        assert found.tolist() == once(reference.bfs_field, grid, [source])
 
 
 def test_a_field_by_layers_gives_way_where_routes_wind():

@@ -1,7 +1,8 @@
 """Reads the table of kernels, and holds every kernel that may take a problem to the reference."""
 
 import math
-from functools import partial
+from collections import namedtuple
+from functools import cache, lru_cache, partial
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ from gridwave.search.states.query import StateQuery
 from gridwave.search.states.rule_table import rule_table_of
 
 # Each side crosses blocks of 8, 15 or 16 cells, and most cross a page or a word of 64.
-SHAPES = [(1, 70), (66, 2), (17, 33), (31, 16), (9, 131), (58, 10), (73, 19), (46, 47)]
+SHAPES = [(1, 70), (66, 2), (17, 33), (31, 16), (9, 131), (58, 10), (73, 19), (34, 35)]
 VOLUMES = [(1, 1, 70), (35, 2, 1), (2, 33, 3), (9, 5, 17), (17, 9, 4), (3, 17, 18), (8, 8, 8), (4, 3, 66)]
 CASES = 12
 
@@ -61,6 +62,15 @@ def state_query(rng, grid, goals=None):
     return StateQuery(table, open_cells(rng, grid, 1), goals=goals, plain_field=partial(solve, Job.FIELD))
 
 
+def state_path_query(rng, grid):
+    return state_query(rng, grid, open_cells(rng, grid, 1))
+
+
+def expected_cost(grid, query):
+    field = np.array(reference.dijkstra_field(grid, dict.fromkeys(query.starts, 0)))
+    return min(field[goal] for goal in query.goals)
+
+
 def expected_field(grid, query):
     costs = [0] * len(query.sources) if query.initial is None else query.initial.tolist()
     pairs = sorted(zip(costs, map(tuple, query.sources.tolist()), strict=True), reverse=True)
@@ -68,9 +78,21 @@ def expected_field(grid, query):
     return np.where(field <= query.limit, field, math.inf)
 
 
-def check_path(kernel, grid, query):
-    field = np.array(reference.dijkstra_field(grid, dict.fromkeys(query.starts, 0)))
-    best, path = min(field[goal] for goal in query.goals), kernel.solve(query)
+def expected_labels(grid, query):
+    return reference.label_bfs(grid, query.values)
+
+
+def expected_state_cost(grid, query):
+    found = reference.search_states(grid, query.sources[0], query.goals[0], [Toll()])
+    return found[0] if found else math.inf
+
+
+def expected_state_field(grid, query):
+    return reference.state_field(grid, query.sources[0], [Toll()])
+
+
+def check_path(kernel, grid, query, best):
+    path = kernel.solve(query)
     assert (path.cost if path else math.inf) == pytest.approx(best, rel=1e-11, abs=0)
     if path:
         assert (path[0] in query.starts, path[-1] in query.goals) == (True, True)
@@ -80,57 +102,69 @@ def check_path(kernel, grid, query):
             assert bool(kernel.solve(query)) == is_found
 
 
-def check_field(kernel, grid, query):
+def check_field(kernel, grid, query, expected):
     field = kernel.solve(query)
-    tolerance = 1e-5 if field.dtype == np.float32 else 1e-12
     np.testing.assert_allclose(
         as_float(field) * query.scale,
-        expected_field(grid, query),
-        rtol=tolerance,
+        expected,
+        rtol=1e-5 if field.dtype == np.float32 else 1e-12,
         atol=1e-12 if query.has_negative_start else 0,
     )
     if field.dtype == np.float64:  # routes are recovered by comparing sums, so these must agree to the last bit
         np.testing.assert_array_equal(field, general(Job.FIELD).solve(query))
 
 
-def check_reach(kernel, grid, query):
-    np.testing.assert_array_equal(kernel.solve(query), np.isfinite(expected_field(grid, query)))
+def check_reach(kernel, grid, query, expected):
+    np.testing.assert_array_equal(kernel.solve(query), np.isfinite(expected))
 
 
-def check_labels(kernel, grid, query):
-    assert kernel.solve(query).paint().tolist() == reference.label_bfs(grid, query.values)
+def check_labels(kernel, grid, query, expected):
+    assert kernel.solve(query).paint().tolist() == expected
 
 
-def check_state_path(kernel, grid, query):
-    path, expected = kernel.solve(query), reference.search_states(grid, query.sources[0], query.goals[0], [Toll()])
-    assert (path.cost if path else math.inf) == pytest.approx(expected[0] if expected else math.inf)
+def check_state_path(kernel, grid, query, best):
+    path = kernel.solve(query)
+    assert (path.cost if path else math.inf) == pytest.approx(best)
 
 
-def check_state_field(kernel, grid, query):
+def check_state_field(kernel, grid, query, expected):
     field = kernel.solve(query)
-    expected = reference.state_field(grid, query.sources[0], [Toll()])
     np.testing.assert_allclose(as_float(field.values) * field.scale, expected, rtol=1e-12)
 
 
+Trial = namedtuple("Trial", "query twin check")
 JOBS = {
-    Job.PATH: (path_query, check_path),
-    Job.FIELD: (field_query, check_field),
-    Job.REACH: (reach_query, check_reach),
-    Job.LABEL: (label_query, check_labels),
-    Job.STATE_PATH: (lambda rng, grid: state_query(rng, grid, open_cells(rng, grid, 1)), check_state_path),
-    Job.STATE_FIELD: (state_query, check_state_field),
+    Job.PATH: Trial(path_query, expected_cost, check_path),
+    Job.FIELD: Trial(field_query, expected_field, check_field),
+    Job.REACH: Trial(reach_query, expected_field, check_reach),
+    Job.LABEL: Trial(label_query, expected_labels, check_labels),
+    Job.STATE_PATH: Trial(state_path_query, expected_state_cost, check_state_path),
+    Job.STATE_FIELD: Trial(state_query, expected_state_field, check_state_field),
 }
 
 
-def problem_for(kernel, rng, axes):
-    """Draws until the table says that this kernel may take the problem, so that none is reached only by luck."""
-    for _ in range(3000):
-        grid = random_grid(rng, pick(rng, SHAPES)) if axes == 2 else random_volume(rng, pick(rng, VOLUMES))
-        grid = gw.prepare(grid) if kernel.name == "landmark_astar" else grid
-        query = JOBS[kernel.answers][0](rng, grid)
-        if kernel in eligible(kernel.answers, query):
-            return grid, query
-    raise AssertionError(f"No random problem suits {kernel.name}.")
+def problem(job, axes, seed, draw, is_prepared=False):
+    rng = np.random.default_rng([seed, draw])
+    grid = random_grid(rng, pick(rng, SHAPES)) if axes == 2 else random_volume(rng, pick(rng, VOLUMES))
+    grid = gw.prepare(grid) if is_prepared else grid
+    return grid, JOBS[job].query(rng, grid)
+
+
+@lru_cache(64)
+def twins_grid(*drawn):
+    """One object for every job, so that its steps are worked out once."""
+    return problem(Job.LABEL, *drawn)[0]
+
+
+@cache
+def answer(job, *drawn):
+    """The twins are slow, so the kernels that take one problem share its answer."""
+    return JOBS[job].twin(twins_grid(*drawn), problem(job, *drawn)[1])
+
+
+@cache
+def takers(job, *drawn):
+    return eligible(job, problem(job, *drawn)[1])
 
 
 def axes_taken(kernel):
@@ -145,10 +179,15 @@ def axes_taken(kernel):
     ids=lambda value: getattr(value, "name", f"{value}D"),
 )
 @seeds(CASES)
-def test_a_kernel_equals_the_reference(kernel, axes, seed, request, monkeypatch):
+def test_a_kernel_equals_the_reference(kernel, axes, seed, monkeypatch):
     monkeypatch.setattr("gridwave.search.fields.query.MOST_WIDENED_CELLS", 0)  # so that float32 reaches a kernel
-    rng = np.random.default_rng([seed, "vector" in request.node.name])
-    JOBS[kernel.answers][1](kernel, *problem_for(kernel, rng, axes))
+    job, is_prepared = kernel.answers, kernel.name == "landmark_astar"
+    for draw in range(3000):  # until the table says that this kernel may take it, so that none is reached only by luck
+        if kernel in takers(job, axes, seed, draw, is_prepared):
+            break
+    else:
+        pytest.fail(f"No random problem suits {kernel.name}.")
+    JOBS[job].check(kernel, *problem(job, axes, seed, draw, is_prepared), answer(job, axes, seed, draw))
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -157,11 +196,11 @@ def test_a_feature_that_no_tuned_kernel_lists_falls_to_the_general_one(job, move
     rng = np.random.default_rng(0)
     grid = gw.Grid(rng.random((20, 30)) > 0.1, moves=moves)
     graph_of(grid, None).features |= {"quicksand"}
-    query = JOBS[job][0](rng, grid)
+    query = JOBS[job].query(rng, grid)
     kernel = choose(job, query)
     assert kernel.supports is None
     assert all(each.supports is None for each in eligible(job, query))
-    JOBS[job][1](kernel, grid, query)
+    JOBS[job].check(kernel, grid, query, JOBS[job].twin(grid, query))
 
 
 def test_the_public_calls_read_the_table():

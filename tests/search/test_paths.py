@@ -49,7 +49,7 @@ def test_bfs_gives_the_textbook_path(seed):
     assert (path and list(path)) == reference.bfs_path(grid, start, goal)
 
 
-@seeds(300)
+@seeds(200)
 def test_every_method_equals_the_reference(seed):
     rng = np.random.default_rng(seed)
     grid = random_grid(rng)

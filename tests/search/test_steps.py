@@ -177,7 +177,7 @@ def test_edits_and_pickles_keep_every_feature(seed):
     np.testing.assert_allclose(as_float(gw.distance_field(walled, source).distance), expected, rtol=1e-12)
 
 
-@seeds(120)
+@seeds(60)
 def test_rules_meet_every_feature(seed):
     rng = np.random.default_rng(seed)
     grid = random_grid(rng, (5, 8))

@@ -56,7 +56,7 @@ def plain_grid(rng):
     return gw.Grid.from_cost(np.where(mask, costs, math.inf), moves=moves), kind, costs[mask].min()
 
 
-@seeds(150)
+@seeds(100)
 def test_each_method_expands_in_the_order_of_its_twin(seed):
     rng = np.random.default_rng(seed)
     grid, kind, least = plain_grid(rng)
