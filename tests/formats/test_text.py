@@ -342,7 +342,8 @@ def test_a_table_of_decimal_costs_with_a_start():
 def test_many_characters_with_prices():
     letters = "abcdefghijklmnopqrst"
     prices = {letter: place + 2 for place, letter in enumerate(letters)} | {"absent": 7}
-    assert gw.parse(f"{letters}.#", costs=prices).cost.tolist() == [[*range(2, 22), 1, np.inf]]
+    with pytest.warns(UserWarning, match="'absent'"):
+        assert gw.parse(f"{letters}.#", costs=prices).cost.tolist() == [[*range(2, 22), 1, np.inf]]
 
 
 IDS = [-3, 1, 53, 54, 83, 84]
@@ -378,3 +379,7 @@ def test_characters_stay_characters():
 def test_a_backward_range_is_refused():
     with pytest.raises(gw.GridwaveError, match="Write it as 54-83"):
         gw.Grid.from_tiles([IDS], walls="83-54")
+
+
+def test_a_trailing_comma_makes_no_labels():
+    assert gw.parse("1,2\n1,5,\n2,7,", costs="values", skip=0).cost.tolist() == [[1, 2], [1, 5], [2, 7]]

@@ -39,7 +39,9 @@ class _Unread(xarray.backends.BackendArray):  # type: ignore[misc]
         stored, count = stored_chunks(array, window)
         if _SPARSE * (len(stored) + 1) > count or any(span.step != 1 for span in window):
             return array[key]
-        values: NDArray[Any] = np.full(list(map(len, window)), array.fill_value or 0, array.dtype)
+        values: NDArray[Any] = np.zeros(list(map(len, window)), array.dtype)
+        if array.fill_value is not None:
+            values[...] = array.fill_value
         for chunk in stored:
             inside = tuple(
                 slice(part.start - span.start, part.stop - span.start) for part, span in zip(chunk, window, strict=True)

@@ -37,7 +37,8 @@ def _outline(lines: list[Line], sep: str) -> list[list[str]]:
     """The first two rows, and the first cell of each other: enough to tell whether numbers have labels."""
     if sep == " ":
         return []
-    return [split(line.text if index < 2 else line.text.partition(sep)[0], sep) for index, line in enumerate(lines)]
+    texts = [line.text.rstrip(sep + " ") for line in lines[:2]] + [line.text.partition(sep)[0] for line in lines[2:]]
+    return [split(text, sep) for text in texts]
 
 
 def _plain_numbers(texts: list[str], sep: str) -> Any:
