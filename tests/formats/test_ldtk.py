@@ -131,6 +131,6 @@ def test_the_limit_on_entities(load, monkeypatch):
     for rug in rugs["entityInstances"]:
         rug["width"] = 48
     assert load(ldtk(level("A", ROOM, rugs))).marks["Rug"].tolist() == [[0, 0], [0, 1], [0, 2]]
-    monkeypatch.setattr("gridwave.formats.levels.marks.MOST_COVERED", 30)
+    monkeypatch.setattr("gridwave.formats.levels.allowance.MOST_COVERED", 30)
     with pytest.raises(gw.GridwaveError, match="cover over 30 cells"):
         load(ldtk(level("A", ROOM, rugs)))

@@ -8,7 +8,7 @@ import shapely
 from samples_levels import FUZZED, layer, objects, physics, prop, tile, tileset, tmx
 
 import gridwave as gw
-from gridwave.formats.levels import marks as limits
+from gridwave.formats.levels import allowance
 
 ISOMETRIC = 'orientation="isometric" tilewidth="32" tileheight="16"'
 HEXAGONS = 'orientation="hexagonal" tilewidth="16" tileheight="16" hexsidelength="8" staggeraxis="{}" staggerindex="{}"'
@@ -407,7 +407,7 @@ ZIGZAG = [(step, step % 2 * 160) for step in range(200)]
 )
 def test_the_limits_on_objects(load, monkeypatch, body, cause):
     assert load(tmx(body, 10, 10), walls=[]).shape == (10, 10)
-    monkeypatch.setattr(limits, "MOST_COVERED", 1000)
-    monkeypatch.setattr(limits, "MOST_TRACED", 1000)
+    monkeypatch.setattr(allowance, "MOST_COVERED", 1000)
+    monkeypatch.setattr(allowance, "MOST_TRACED", 1000)
     with pytest.raises(gw.GridwaveError, match=cause):
         load(tmx(body, 10, 10), walls=[])

@@ -16,7 +16,7 @@ from gridwave.formats.files import naming
 from gridwave.formats.raster import Raster
 from gridwave.formats.rasters.heights import in_metres
 from gridwave.formats.request import Found, Request
-from gridwave.formats.text import unnamed_walls as wall_tiles
+from gridwave.formats.text import unnamed_walls
 from gridwave.grid import Frame, Grid, Moves, planes
 from gridwave.grid.arrays import is_real
 from gridwave.grid.cells import Shape
@@ -239,9 +239,9 @@ def _unnamed_walls(raster: Raster, request: Request) -> WallsLike:
     tiles = raster.tiles()
     if len(tiles.shape) == 3:  # its layers, one below the other
         tiles = Tiles(tiles.values.reshape(-1, tiles.shape[-1]), characters=tiles.characters)
-    drawn = wall_tiles.other_walls(tiles, request.get("costs"))
+    drawn = unnamed_walls.other_walls(tiles, request.get("costs"))
     if drawn and request.needs_walls:
-        raise wall_tiles.unnamed_walls(tiles, drawn)
+        raise unnamed_walls.refusal(tiles, drawn)
     return [] if drawn else None
 
 

@@ -78,13 +78,15 @@ def check_band(band: int | None, count: int) -> None:
         raise InputError(f"band must be from 1 to {count}; got {brief(band)}.")
 
 
-def as_picture(threshold: float = 128) -> str:
+def picture_advice(threshold: float = 128) -> str:
     return f"To read it as a picture, whose dark pixels are walls, pass {option('threshold', threshold)}."
 
 
-def as_stack() -> str:
+def stack_advice() -> str:
     return f"To read them as the layers of a volume, pass {option('stack', True)}."
 
 
 def several_pages() -> InputError:
-    return InputError(f"This TIFF has several pages. {as_stack()} To read one as a raster, pass {option('band', 1)}.")
+    return InputError(
+        f"This TIFF has several pages. {stack_advice()} To read one as a raster, pass {option('band', 1)}."
+    )

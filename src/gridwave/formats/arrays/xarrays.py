@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief, need, option
 from gridwave.formats.files import listed
-from gridwave.formats.raster import Raster, as_stack, check_band
+from gridwave.formats.raster import Raster, check_band, stack_advice
 from gridwave.formats.rasters.look_alikes import takes_values_as_costs, unnamed_mask
 from gridwave.formats.request import BESIDE_A_MAP, Request
 from gridwave.grid import Frame
@@ -157,7 +157,7 @@ def _other_axes(array: Any, kept: tuple[Any, ...], band: int | None, holds: str)
     if len(long) > 1 or (long and holds in BESIDE_A_MAP):
         raise InputError(f"This array has many maps, {described}. Select one first, as xarray's isel does.")
     if long and band is None:
-        hint = f" {as_stack()}" * (holds == "costs" and len(kept) == 2)
+        hint = f" {stack_advice()}" * (holds == "costs" and len(kept) == 2)
         raise InputError(f"This array has {described}. Say which holds the {holds}, as in {option('band', 1)}.{hint}")
     check_band(band, max(long.values(), default=1))
     return {dim: (band or 1) - 1 if dim in long else 0 for dim in others}

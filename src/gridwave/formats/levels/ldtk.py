@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, brief, option
 from gridwave.formats.arrays.json_and_npy import parse_json
 from gridwave.formats.files import Source, listed, naming
+from gridwave.formats.levels.allowance import Allowance
 from gridwave.formats.levels.documents import is_name, layer_names, refusing_malformed
-from gridwave.formats.levels.marks import Allowance, Marks
+from gridwave.formats.levels.marks import Marks
 from gridwave.formats.request import Found, Request
 from gridwave.grid.arrays import check_sides
 from gridwave.grid.cells import CellArray

@@ -1,4 +1,4 @@
-"""The cells under a level's objects: a limit on how many, and the marks that they become."""
+"""The cells under a level's objects, gathered into marks."""
 
 import math
 from collections import defaultdict
@@ -7,40 +7,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import TooLargeError
 from gridwave.grid.arrays import allocate
 from gridwave.grid.cells import CellArray, Shape, cells_of
 from gridwave.runtime import memory
 
 Numbers: TypeAlias = NDArray[np.int64]  # of cells, in row order
 
-MOST_COVERED, MOST_TRACED = 100_000_000, 10_000_000  # cells
-_TIMES_THE_MAP = 10  # which objects may always cover
 _BYTES_PER_CELL = 48  # of a mark, with its copies
-
-
-class Allowance:
-    """Each object may cover the whole map, so a small file could ask for hours."""
-
-    def __init__(self, shape: Shape) -> None:
-        self._most_covered = max(MOST_COVERED, _TIMES_THE_MAP * math.prod(shape))
-        self._covered = self._traced = 0
-
-    def cover(self, cells: int) -> None:
-        self._covered += cells
-        if self._covered > self._most_covered:
-            raise TooLargeError(
-                f"This level's objects cover over {self._most_covered:,} cells in all, which is the limit. "
-                "Remove some that overlap."
-            )
-
-    def trace(self, cells: int) -> None:
-        self._traced += cells
-        if self._traced > MOST_TRACED:
-            raise TooLargeError(
-                f"The outlines of this level's objects pass over {MOST_TRACED:,} cells in all, which is the limit. "
-                "Draw them with fewer points."
-            )
 
 
 class Marks:

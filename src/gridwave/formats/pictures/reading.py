@@ -6,7 +6,7 @@ from functools import partial
 from gridwave.errors import InputError, brief, printable
 from gridwave.formats.pictures.pixels import Pixels
 from gridwave.formats.pictures.threshold import find_threshold, is_floor
-from gridwave.formats.rasters.placing import picture_frame
+from gridwave.formats.rasters.picture_frames import picture_frame
 from gridwave.formats.request import Found, Request
 from gridwave.grid import Grid, planes
 from gridwave.grid.arrays import as_amount

@@ -11,7 +11,7 @@ import numpy as np
 
 from gridwave.errors import FileError, InputError, brief, need, option
 from gridwave.formats.files import listed, reason, refusing_damage
-from gridwave.formats.raster import Raster, as_picture, as_stack, check_band, several_pages
+from gridwave.formats.raster import Raster, check_band, picture_advice, several_pages, stack_advice
 from gridwave.formats.rasters.look_alikes import refuse_look_alikes
 from gridwave.formats.rasters.tiff_spacing import stated_spacing
 from gridwave.formats.rasters.tiff_tags import calibration, first_tags, has_pages, is_saved_grid
@@ -156,7 +156,7 @@ def _band(dataset: Any, band: int | None, holds: str) -> int:
         if holds in BESIDE_A_MAP:  # band chooses among the map's bands
             advice = _ON_ITS_OWN.format(holds)
         is_plain_tiff = dataset.driver == "GTiff" and not _is_placed(dataset)
-        hint = f" {as_stack()} {as_picture()}" if holds == "costs" and is_plain_tiff else ""
+        hint = f" {stack_advice()} {picture_advice()}" if holds == "costs" and is_plain_tiff else ""
         raise InputError(f"This raster has {dataset.count} bands. {advice}{hint}")
     check_band(band, dataset.count)
     if "complex" in dataset.dtypes[(band or 1) - 1]:

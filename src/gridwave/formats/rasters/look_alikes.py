@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import GridwaveError, InputError, option
-from gridwave.formats.raster import Raster, as_picture
-from gridwave.formats.rasters.placing import is_placed
+from gridwave.formats.raster import Raster, picture_advice
+from gridwave.formats.rasters.picture_frames import is_placed
 from gridwave.formats.rasters.tiff_tags import NODATA, calibration, first_tags, is_saved_grid
 from gridwave.formats.request import Request
 from gridwave.runtime.slices import bands
@@ -47,7 +47,7 @@ def refuse_look_alikes(raster: Raster, request: Request, *, may_be_picture: bool
     if raster.kind == "classes":
         if may_be_picture:
             raise InputError(
-                f"This TIFF has a palette, so it needs {option('walls')} or {option('costs')}. {as_picture()}"
+                f"This TIFF has a palette, so it needs {option('walls')} or {option('costs')}. {picture_advice()}"
             )
     elif white := _white_of_mask(raster):
         raise unnamed_mask(white)
@@ -57,7 +57,7 @@ def refuse_look_alikes(raster: Raster, request: Request, *, may_be_picture: bool
         lines, threshold = values.reshape(-1, values.shape[-1]), 128.0
         with contextlib.suppress(InputError):
             threshold = find_threshold(lines.shape, lines.__getitem__, invert=False)
-        raise InputError(f"This TIFF seems to be a picture. {as_picture(round(threshold))} {_as_costs()}")
+        raise InputError(f"This TIFF seems to be a picture. {picture_advice(round(threshold))} {_costs_advice()}")
 
 
 def takes_values_as_costs(request: Request) -> bool:
@@ -67,11 +67,11 @@ def takes_values_as_costs(request: Request) -> bool:
 def unnamed_mask(white: int) -> InputError:
     return InputError(
         f"This is a mask of 0 and {white}. Say which is wall: {option('walls', [0])} or "
-        f"{option('walls', [white])}. {_as_costs()}"
+        f"{option('walls', [white])}. {_costs_advice()}"
     )
 
 
-def _as_costs() -> str:
+def _costs_advice() -> str:
     return f"If its values are costs, pass {option('costs', 'values')}."
 
 

@@ -8,9 +8,9 @@ from gridwave.errors import InputError, brief, option
 from gridwave.formats.arrays.json_and_npy import of_lists
 from gridwave.formats.raster import Raster
 from gridwave.formats.request import Found, Request
-from gridwave.formats.text import rows as layout
-from gridwave.formats.text import unnamed_walls as wall_tiles
+from gridwave.formats.text import unnamed_walls
 from gridwave.formats.text.line_mazes.glyphs import BARS, DASHES, LINES, among
+from gridwave.formats.text.rows import NAME, find_grid, packed_rows
 from gridwave.formats.text.tables import read_table
 from gridwave.grid.arrays import as_count
 from gridwave.grid.tiles import DEFAULT_WALLS, Tiles, WallsLike, from_rows
@@ -38,7 +38,7 @@ def read_text(request: Request) -> Raster | Found:
 
 def _as_lists(text: str) -> list[object] | None:
     """A list of rows, in JSON or in Python's quotes."""
-    if not (start := re.match(rf"""{layout.NAME}(?=\[\s*+["'[])""", text)):
+    if not (start := re.match(rf"""{NAME}(?=\[\s*+["'[])""", text)):
         return None
     body = text[start.end() :].rstrip("; \n")
     try:
@@ -63,10 +63,10 @@ def _with_lines(text: str, request: Request, skip: int | None) -> Raster | Found
         return Raster(tiles, "tiles")
     is_told = walls is not None or isinstance(costs, Mapping)
     has_walls = is_told or not set(tiles.legend).isdisjoint(DEFAULT_WALLS)  # or else it is refused for having none
-    frame = wall_tiles.frame_of(tiles) if are_walls and has_walls else None
+    frame = unnamed_walls.framing_lines(tiles) if are_walls and has_walls else None
     unnamed = among(tiles.values, "".join(set(DASHES + BARS) - named))
     if (unnamed & ~frame).any() if frame is not None else is_told and unnamed.any() and is_maze(text):
-        advice = wall_tiles.advice(tiles, [tile for tile in blocked if tile in tiles.legend])
+        advice = unnamed_walls.advice(tiles, [tile for tile in blocked if tile in tiles.legend])
         raise InputError(
             f"Each character of this map is a cell, and some of its lines would be open. If they are walls, pass "
             f"{advice}. If not, price them with {option('costs')}."
@@ -78,11 +78,11 @@ def _tiles(text: str, sep: str | None, skip: int | None, walls: WallsLike = None
     if sep is not None and not (isinstance(sep, str) and len(sep) <= 1 and sep not in ("\n", "\r", '"')):
         raise InputError(f'sep must be one character, or "" for packed cells; got {brief(sep)}.')
     is_guessed = sep is None
-    lines, sep = layout.find_grid(text, sep, skip)
+    lines, sep = find_grid(text, sep, skip)
     if is_guessed and sep == " " and _is_packed_digits([line.text.strip() for line in lines], walls):
         sep = ""
     if not sep:
-        return from_rows(layout.packed_rows(lines))
+        return from_rows(packed_rows(lines))
     return read_table(lines, sep)
 
 

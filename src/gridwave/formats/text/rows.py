@@ -4,14 +4,14 @@ import re
 import textwrap
 
 from gridwave.errors import InputError, brief, option
-from gridwave.formats.text import captions
-from gridwave.formats.text.captions import ATOM, NUMBER, WALL, WORD, Line, Verdict, is_drawn, is_prose
+from gridwave.formats.text import headings
+from gridwave.formats.text.headings import ATOM, NUMBER, WALL, WORD, Line, Verdict, is_drawn, is_prose
 from gridwave.formats.text.tables import check_widths, split, without_margins
 from gridwave.grid.tiles import DEFAULT_WALLS, MARKERS
 from gridwave.runtime import memory
 
 _SAMPLE, _SAMPLE_WIDTH = 30, 4000  # lines and characters are enough to guess from
-_LONGEST_CAPTION = 8
+_MOST_HEADINGS = 8
 _FREELY_PADDED = 10**7  # cells
 # What a row pasted from a program is assigned to. It gives no space back, or a long indent would be tried every way.
 NAME = r"\s*+(?:\w++\s*+=\s*+)?"
@@ -43,7 +43,7 @@ def find_grid(text: str, sep: str | None, skip: int | None) -> tuple[list[Line],
 
 
 def _without_headings(lines: list[Line], sep: str, *, is_first: bool) -> list[Line]:
-    for _ in range(_LONGEST_CAPTION):
+    for _ in range(_MOST_HEADINGS):
         line, rest = (lines[0], lines[1:]) if is_first else (lines[-1], lines[:-1])
         if not (others := _sample(rest, sep)):
             break
@@ -51,8 +51,8 @@ def _without_headings(lines: list[Line], sep: str, *, is_first: bool) -> list[Li
         if not verdict.is_heading:
             break
         if verdict.fits and not _is_blank(rest[0 if is_first else -1], ""):  # a blank line parts it from the map
-            raise captions.unclear(line, is_first=is_first)
-        captions.warn_of(*line, "a title" if is_first else "a footer")
+            raise headings.unclear(line, is_first=is_first)
+        headings.warn_of(*line, "a title" if is_first else "a footer")
         lines = _trimmed(rest, sep)
     return lines
 
@@ -60,10 +60,10 @@ def _without_headings(lines: list[Line], sep: str, *, is_first: bool) -> list[Li
 def _judge(lines: list[Line], others: list[str], sep: str, *, is_first: bool) -> Verdict:
     text = lines[0 if is_first else -1].text
     if not sep:
-        return captions.among_packed(text[:_SAMPLE_WIDTH], [row[:_SAMPLE_WIDTH] for row in others])
-    if is_first and captions.has_labels(without_margins([split(line.text, sep) for line in lines[:4]])):
+        return headings.among_packed(text[:_SAMPLE_WIDTH], [row[:_SAMPLE_WIDTH] for row in others])
+    if is_first and headings.has_labels(without_margins([split(line.text, sep) for line in lines[:4]])):
         return Verdict(is_heading=False, fits=False)  # it goes when the labels do
-    verdict = captions.in_table(split(text, sep), [split(row, sep) for row in others], sep)
+    verdict = headings.in_table(split(text, sep), [split(row, sep) for row in others], sep)
     # No column is named from below.
     return verdict if is_first or re.search(WORD, text) else verdict._replace(is_heading=False)
 
@@ -79,7 +79,7 @@ def _without_appendix(lines: list[Line]) -> list[Line]:
     tiles, others = set("".join(drawn)), set("".join(rest)) - set(MARKERS + " ")
     if not others or others & tiles or (" " in tiles and max(map(len, rest)) <= max(map(len, drawn))):
         return lines
-    captions.warn_of(*_trimmed(lines[end:], "")[0], "the start of a footer")
+    headings.warn_of(*_trimmed(lines[end:], "")[0], "the start of a footer")
     return _trimmed(lines[:end], "")
 
 
@@ -101,9 +101,9 @@ def _with_blank_rows(given: list[Line], lines: list[Line], sep: str, skip: int |
     while line := rows.get(lines[-1].number + len(below) + 1):
         below.append(line)
     if above and skip is None:
-        raise captions.unclear(above[-1], is_first=True)
+        raise headings.unclear(above[-1], is_first=True)
     if below and skip != 0:
-        raise captions.unclear(below[0], is_first=False)
+        raise headings.unclear(below[0], is_first=False)
     return above[::-1] + lines + below
 
 

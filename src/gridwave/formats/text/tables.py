@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from gridwave.errors import InputError, brief, option
-from gridwave.formats.text import captions
-from gridwave.formats.text.captions import Line
+from gridwave.formats.text import headings
+from gridwave.formats.text.headings import Line
 from gridwave.grid.tiles import Tiles, as_number, name_of, read_tiles
 from gridwave.runtime import memory
 
@@ -22,14 +22,14 @@ _STRAY_COMMA, _DECIMAL_COMMA = re.compile(r",(?:(?!\d)|(?<!\d,))"), re.compile(r
 
 def read_table(lines: list[Line], sep: str) -> Tiles:
     memory.require(8 * sum(len(line.text) for line in lines), "Reading this table")
-    has_labels = captions.has_labels(_outline(lines, sep))
+    has_labels = headings.has_labels(_outline(lines, sep))
     values = _plain_numbers(
         [line.text.partition(sep)[2] for line in lines[1:]] if has_labels else [line.text for line in lines], sep
     )
     if values is None:
         return _cell_by_cell(lines, sep)
     if has_labels:
-        captions.warn_of(*lines[0], "the names of columns")
+        headings.warn_of(*lines[0], "the names of columns")
     return _of_numbers(values)
 
 
@@ -76,8 +76,8 @@ def _of_numbers(values: Any) -> Tiles:
 def _cell_by_cell(lines: list[Line], sep: str) -> Tiles:
     memory.require(40 * sum(len(line.text) for line in lines), "Reading this table")
     rows = without_margins([split(line.text, sep) for line in lines])
-    if captions.has_labels(rows):
-        captions.warn_of(*lines[0], "the names of columns")
+    if headings.has_labels(rows):
+        headings.warn_of(*lines[0], "the names of columns")
         lines, rows = lines[1:], [row[1:] for row in rows[1:]]
     check_widths(lines, list(map(len, rows)))
     if not rows[0]:

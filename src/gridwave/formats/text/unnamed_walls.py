@@ -29,7 +29,7 @@ def other_walls(tiles: Tiles, costs: CostsLike) -> list[str]:
     return drawn if drawn or costs is not None else _border(tiles) or _rarest(tiles, used)
 
 
-def unnamed_walls(tiles: Tiles, drawn: list[str]) -> InputError:
+def refusal(tiles: Tiles, drawn: list[str]) -> InputError:
     shown = ", ".join(map(brief, drawn[:_LISTED])) + (" and more" if len(drawn) > _LISTED else "")
     return InputError(
         f"The map has no '#', and seems to be drawn with {shown}. Name the walls, "
@@ -49,7 +49,7 @@ def advice(tiles: Tiles, drawn: list[str]) -> str:
     return option("walls", ("" if tiles.characters else ",").join(sorted(walls)))
 
 
-def frame_of(tiles: Tiles) -> Mask | None:
+def framing_lines(tiles: Tiles) -> Mask | None:
     """The lines that frame a map, if some do. The frame may have doors."""
     values = tiles.values
     if not tiles.characters or min(tiles.shape) < 3:

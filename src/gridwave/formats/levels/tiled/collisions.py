@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError
 from gridwave.formats.levels.tiled.coverage import Coverage
 from gridwave.formats.levels.tiled.documents import ID_BITS
-from gridwave.formats.levels.tiled.geometry import Box
+from gridwave.formats.levels.tiled.lattices import Box
 from gridwave.formats.levels.tiled.layers import Layers
 from gridwave.formats.levels.tiled.sprites import Sprite, collision_objects
 from gridwave.formats.levels.tiled.tilesets import Tileset, tile_of

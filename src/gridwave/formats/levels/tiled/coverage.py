@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.formats.levels.marks import Allowance, Numbers
-from gridwave.formats.levels.tiled.geometry import Box, Hexagonal, Lattice, along_axes
+from gridwave.formats.levels.allowance import Allowance
+from gridwave.formats.levels.marks import Numbers
+from gridwave.formats.levels.tiled.lattices import Box, Hexagonal, Lattice, along_axes
 from gridwave.formats.levels.tiled.shapes import Shape
 from gridwave.runtime.slices import bands
 

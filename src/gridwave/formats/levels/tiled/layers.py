@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.levels.marks import Allowance
+from gridwave.formats.levels.allowance import Allowance
 from gridwave.formats.levels.tiled.coverage import Coverage
 from gridwave.formats.levels.tiled.documents import ID_BITS, Node, is_true, tile_ids
-from gridwave.formats.levels.tiled.geometry import Box, Lattice, lattice_of, point_of
+from gridwave.formats.levels.tiled.lattices import Box, Lattice, lattice_of, point_of
 from gridwave.formats.levels.tiled.sprites import Sprite
 from gridwave.formats.levels.tiled.tilesets import Tileset
 from gridwave.grid.arrays import check_sides

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridwave.formats.levels.marks import Marks, Numbers
 from gridwave.formats.levels.tiled.documents import Folder, Node, class_of
-from gridwave.formats.levels.tiled.geometry import Isometric, point_of
+from gridwave.formats.levels.tiled.lattices import Isometric, point_of
 from gridwave.formats.levels.tiled.layers import Layer, Layers
 from gridwave.formats.levels.tiled.shapes import Shape, shape_of, turn_of
 from gridwave.formats.levels.tiled.sprites import Sprite

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridwave.formats.levels.tiled.documents import Node, is_true
-from gridwave.formats.levels.tiled.geometry import Lattice, point_of
+from gridwave.formats.levels.tiled.lattices import Lattice, point_of
 
 _QUARTER = np.exp(0.5j * np.pi * np.linspace(0, 1, 257))  # of a circle, true to five millionths of its radius
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gridwave.formats.levels.tiled.documents import Node
-from gridwave.formats.levels.tiled.geometry import Hexagonal, Isometric, Lattice, point_of
+from gridwave.formats.levels.tiled.lattices import Hexagonal, Isometric, Lattice, point_of
 from gridwave.formats.levels.tiled.shapes import Shape, box, shape_of
 
 _MIRRORED, _UPSIDE_DOWN, _TRANSPOSED, _TURNED = 1 << 31, 1 << 30, 1 << 29, 1 << 28

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridwave.errors import InputError, brief
-from gridwave.formats.text.captions import Line
+from gridwave.formats.text.headings import Line
 from gridwave.formats.text.line_mazes.glyphs import BARS, DASHES, JOINTS, LINES, Chars
 from gridwave.formats.text.rows import check_padding, without_code
 from gridwave.runtime import memory
@@ -22,7 +22,7 @@ _ROOF = re.compile(r"(?=.*_)[ .,_]*+([^|#█][ .,_]*)?")
 class Drawing:
     rows: list[str]
     first_line: int
-    captions: list[Line]  # the text around it
+    headings: list[Line]  # the text around it
     is_underscored: bool  # the |_| style, in which a row of text is a row of cells with their floors
     is_compact: bool = False  # whether some walls have no row or column of their own
 
@@ -33,10 +33,10 @@ class Drawing:
     @property
     def is_in_a_map(self) -> bool:
         """Whether the text around it seems to be the rows of some other map."""
-        return any(re.search(r"[#█]|\.\.", text) and not re.search(r"[^\W\d_]{2}", text) for _, text in self.captions)
+        return any(re.search(r"[#█]|\.\.", text) and not re.search(r"[^\W\d_]{2}", text) for _, text in self.headings)
 
     def check_outline(self) -> None:
-        for number, text in self.captions:
+        for number, text in self.headings:
             if re.match(rf"\s*{_BAR}", text) and not re.search(r"[^\W\d_]{3}", text):
                 raise broken(number, f"{brief(text.strip())} lies outside the top and bottom walls")
         if len(self.rows) < 2:
@@ -103,15 +103,15 @@ def _underscored_span(lines: list[str]) -> tuple[int, int] | None:
     return (top, bottom) if any("_" in line for line in lines[top + 1 : bottom + 1]) else None
 
 
-def _without_labels(row: str, number: int, rows: list[str], captions: list[Line]) -> str:
-    """Words and arrows beside the maze, which point at its openings, move to `captions`."""
+def _without_labels(row: str, number: int, rows: list[str], headings: list[Line]) -> str:
+    """Words and arrows beside the maze, which point at its openings, move to `headings`."""
     left = max(0, min(len(edge) - len(edge.lstrip()) for edge in (rows[0], rows[-1])))
     right = max(len(rows[0]), len(rows[-1]))
     before, inside, after = row[:left], row[left:right], row[right:]
     if re.fullmatch(r"\s*+([^\W_]+:?\s*+)?(-*>|→)?\s*", before) and before.strip():
-        captions.append(Line(number, before.strip()))
+        headings.append(Line(number, before.strip()))
         before = " " * left
     if re.fullmatch(r"\s*+(<-*|-*>|[→←])?\s*+[^\W_]*", after) and after.strip() not in ("", "o"):
-        captions.append(Line(number, after.strip()))
+        headings.append(Line(number, after.strip()))
         after = ""
     return (before + inside + after).rstrip()

@@ -2,7 +2,7 @@
 
 from gridwave.errors import InputError
 from gridwave.formats.request import Found, Request
-from gridwave.formats.text import captions
+from gridwave.formats.text import headings
 from gridwave.formats.text.line_mazes.cells import NotCellsError, read_cells
 from gridwave.formats.text.line_mazes.drawing import Drawing, find_drawing
 from gridwave.formats.text.line_mazes.glyphs import LINES
@@ -28,8 +28,8 @@ def read_maze(text: str, request: Request) -> Found | None:
         return None
     if any(stagger(as_moves(request.get("moves", 4)))):
         raise InputError("A maze drawn with lines has square cells, so it can't take hex moves.")
-    for number, words in drawing.captions:
-        captions.warn_of(number, words, "a caption of the maze")
+    for number, words in drawing.headings:
+        headings.warn_of(number, words, "a caption of the maze")
     return cells.found(request)
 
 
