@@ -6,39 +6,33 @@ import os
 import re
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gridwave.errors import InputError, MissingExtraError, brief, need
+from gridwave.errors import InputError, MissingExtraError, need
 from gridwave.formats.files import Source, naming
 from gridwave.formats.raster import Raster
+from gridwave.formats.rasters.text_values import read_number, read_values
 from gridwave.formats.request import Request
 from gridwave.grid import Frame
-from gridwave.grid.arrays import allocate
 from gridwave.grid.geo.crs import as_crs
-from gridwave.grid.tiles import Tiles, as_number
+from gridwave.grid.tiles import Tiles
 
 _KEYS = "ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|dx|dy|nodata_value|nodata"
 _HEADER_LINE = re.compile(rf"\s*({_KEYS})[ \t]+(\S+)", re.IGNORECASE)
 _NO_VALUE = ("null", "none", "na", "*")  # what GRASS and others write for nodata
 _NODATA = -9999  # if the header gives none
-_PIECE = 1 << 20  # characters converted at a time
 
 
 def read_ascii_grid(request: Request) -> Raster:
     text, header, start = request.source.text(), {}, 0
-    blank = None
+    blanks: list[str] = []
     while match := _HEADER_LINE.match(text, start):
         key, start = match[1].lower().replace("centre", "center"), match.end()
         is_blank = key.startswith("nodata") and match[2].lower() in _NO_VALUE
-        blank = match[2].lower() if is_blank else blank
-        header[key] = math.nan if is_blank else _value(text, match[2], match.start(2))
+        blanks = [match[2].lower()] if is_blank else blanks
+        header[key] = math.nan if is_blank else read_number(text, match[2], match.start(2))
     rows, cols = (_side(header, key) for key in ("nrows", "ncols"))
-    if 2 * rows * cols > len(text) - start:
-        raise InputError(f"The header claims {rows:,} × {cols:,} values, but the file is too short to hold them.")
     crs, unit, files = _projection(request.source)
     frame = Frame(_transform(header, rows), crs=crs)
-    values = _values(text, start, rows * cols, blank).reshape(rows, cols)
+    values = read_values(text, start, rows, cols, blanks)
     declared = header.get("nodata_value", header.get("nodata", _NODATA))
     # A float32 raster's nodata is often printed to other digits in the header than in the cells.
     missing = values == declared
@@ -46,14 +40,6 @@ def read_ascii_grid(request: Request) -> Raster:
         low, high = sorted(declared * (1 + error) for error in (-2e-6, 2e-6))
         missing |= (values > low) & (values < high)
     return Raster(Tiles(values), frame=frame, missing=missing, unit=unit, files=files)
-
-
-def _value(text: str, word: str, near: int) -> float:
-    if as_number(word.replace(",", ".")) is None:
-        at = re.compile(rf"(?<!\S){re.escape(word)}(?!\S)").search(text, near)
-        line = text.count("\n", 0, at.start() if at else near) + 1
-        raise InputError(f"line {line}: {brief(word)} isn't a number.")
-    return float(word.replace(",", "."))
 
 
 def _side(header: dict[str, float], key: str) -> int:
@@ -72,26 +58,6 @@ def _transform(header: dict[str, float], rows: int) -> tuple[float, ...]:
             raise InputError(f"An ASCII grid's header needs {axis}llcorner or {axis}llcenter.")
         corner.append(header.get(f"{axis}llcorner", header.get(f"{axis}llcenter", 0) - size / 2))
     return width, 0, corner[0], 0, -height, corner[1] + rows * height
-
-
-def _values(text: str, start: int, count: int, blank: str | None) -> NDArray[np.float64]:
-    """`blank` is the word that the header gives for nodata, if that is no number."""
-    values, filled = allocate((count,), np.float64, "This raster"), 0
-    while start < len(text):
-        gap = re.compile(r"\s").search(text, start + _PIECE)
-        end = gap.start() if gap else len(text)
-        words = text[start:end].split()
-        if blank:
-            words = ["nan" if word.lower() == blank else word for word in words]
-        try:
-            numbers = np.array(words, np.float64)
-        except ValueError:
-            numbers = np.array([_value(text, word, start) for word in words])
-        values[filled : filled + len(numbers)] = numbers[: max(count - filled, 0)]
-        filled, start = filled + len(numbers), end
-    if filled != count:
-        raise InputError(f"The header claims {count:,} values, but the file holds {filled:,}.")
-    return values
 
 
 def _projection(source: Source) -> tuple[Any, str | None, tuple[str, ...]]:

@@ -7,10 +7,10 @@ import numpy as np
 from gridwave.errors import InputError
 from gridwave.formats.files import refusing_damage
 from gridwave.formats.raster import Raster
+from gridwave.formats.rasters.text_values import read_values
 from gridwave.formats.request import Request
 from gridwave.grid import Frame
 from gridwave.grid.tiles import Tiles
-from gridwave.runtime import memory
 
 _HEADER_LINE = re.compile(r"\s*([a-z]+)[ \t]*:[ \t]*(\S+)", re.IGNORECASE)
 _EDGES = ("north", "south", "east", "west")
@@ -23,14 +23,13 @@ def read_grass(request: Request) -> Raster:
         header[match[1].lower()], start = match[2].lower(), match.end()
     if absent := [key for key in (*_EDGES, "rows", "cols") if key not in header]:
         raise InputError(f"A GRASS raster's header needs {absent[0]}.")
-    memory.require(32 * len(text), "This raster")
-    null, words = header.get("null", "*"), text[start:].lower().split()
-    with refusing_damage("This GRASS raster holds something that isn't a number"):
+    with refusing_damage("This GRASS raster's header holds something that isn't a number"):
         north, south, east, west = (_edge(header[key]) for key in _EDGES)
         rows, cols, scale = int(header["rows"]), int(header["cols"]), float(header.get("multiplier", 1))
-        values = np.array(["nan" if word in (null, "*") else word for word in words], np.float64)
-    if min(rows, cols) < 1 or values.size != rows * cols:
-        raise InputError(f"The header claims {rows:,} × {cols:,} values, but the file holds {values.size:,}.")
+    if min(rows, cols) < 1:
+        raise InputError(f"A GRASS raster's rows and cols must be positive; got {rows:,} and {cols:,}.")
+    null = header.get("null", "*")
+    values = read_values(text, start, rows, cols, {null, "*"})
     if re.fullmatch(r"-?\d+(\.\d*)?", null):
         values[values == float(null)] = np.nan
     in_degrees = _DEGREES.fullmatch(header["north"]) or _DEGREES.fullmatch(header["south"])
@@ -38,7 +37,7 @@ def read_grass(request: Request) -> Raster:
     if not (north > south and east > west):
         raise InputError("A GRASS raster's north must be more than its south, and its east more than its west.")
     transform = (east - west) / cols, 0, west, 0, (south - north) / rows, north
-    values = values.reshape(rows, cols) * scale
+    values *= scale
     return Raster(
         Tiles(values), frame=Frame(transform, crs="EPSG:4326" if in_degrees else None), missing=np.isnan(values)
     )
