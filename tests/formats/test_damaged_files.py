@@ -139,7 +139,7 @@ def test_classes_that_multiply(tmp_path, monkeypatch):
 
 def test_a_picture_of_one_long_row(tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "available", lambda: 20_000_000)
-    assert "This picture needs" in refusal(tmp_path / "map.png", samples.png(np.zeros((1, 2_000_000))))
+    assert "This picture would need" in refusal(tmp_path / "map.png", samples.png(np.zeros((1, 2_000_000))))
 
 
 def test_a_failed_allocation_names_the_file():
@@ -216,4 +216,4 @@ def test_only_the_chunks_that_have_files_are_read(zarr, tmp_path, monkeypatch, l
 
 def test_a_voxel_map_is_refused_before_it_is_built(tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "available", lambda: 3_600_000_000)  # room for its cells, but not to add its walls
-    assert "3,000 × 3,000 × 3,000 cells needs 7.06 GB" in refusal(tmp_path / "map.3dmap", "voxel 3000 3000 3000")
+    assert "3,000 × 3,000 × 3,000 cells would need 7.06 GB" in refusal(tmp_path / "map.3dmap", "voxel 3000 3000 3000")
