@@ -135,9 +135,9 @@ BOMB = f'<data encoding="base64" compression="zlib">{packed(np.zeros(10**6))}</d
 BROKEN = {
     "cut.png": (png(np.random.default_rng(0).integers(255, size=(40, 40)))[:500], "cut short"),
     "huge.png": (claiming(10**6), "header claims"),
-    "short.asc": (ASC.replace(" 6\n", "\n\n\n\n"), "claims 6 values, but the file holds 5"),
+    "short.asc": (ASC.replace(" 6\n", "\n\n\n\n"), "claims 2 × 3 values, but the file holds 5"),
     "long.asc": (ASC + "7", "holds 7"),
-    "huge.asc": (ASC.replace("ncols 3", "ncols 3000000000"), "too short"),
+    "huge.asc": (ASC.replace("ncols 3", "ncols 3000000000"), "the file holds 6"),
     "word.asc": (ASC.replace(" 5 ", " five "), "line 8: 'five'"),
     "minus.asc": (ASC.replace(" 5 ", " -5 "), "negative"),
     "cut.tif": (b"II*\0\x08\0\0\0\x09", "damaged"),
