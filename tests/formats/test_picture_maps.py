@@ -102,9 +102,9 @@ def test_webp_and_tiff(tmp_path, name, settings):
 
 @pytest.mark.parametrize("order", ["<u2", ">u2"])
 def test_a_deep_tiff_is_scaled_and_may_pass_pillows_limit(tmp_path, monkeypatch, order):
-    Image.fromarray(np.array([[300, 40000] * 4], order)).save(tmp_path / "a.tif")
-    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1)
-    assert gw.load(tmp_path / "a.tif", threshold=128).passable.tolist() == [[False, True] * 4]
+    Image.fromarray(np.array([[300, 40000] * 500] * 1100, order)).save(tmp_path / "a.tif")
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 530_000)  # it refuses twice as many
+    assert (gw.load(tmp_path / "a.tif", threshold=128).passable == [False, True] * 500).all()
 
 
 @pytest.mark.parametrize("yaw", ["-nan", "nan", ".nan", "-nan(ind)"])

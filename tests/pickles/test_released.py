@@ -209,7 +209,7 @@ NEED_DASK = ("chunked", "lazy")
 @pytest.mark.parametrize(("release", "name"), PICKLES)
 def test_an_old_pickle_opens_whole(release, name, tmp_path):
     if name.startswith(NEED_DASK):
-        pytest.importorskip("dask.array")
+        pytest.importorskip("dask", minversion="2026.11")  # they hold its graphs, which an older Dask may not read
     kind, fresh = name.split("-")[0], recipes.RECIPES[name]()
     if name in ("grid-inflated", "grid-block") and release in ("d8f93fc", "85097f4"):  # which stored no body
         fresh = gw.Grid(fresh.passable)
