@@ -244,7 +244,7 @@ def test_any_memory_layout_gives_one_result():
 
 
 @pytest.mark.usefixtures("either_kernel")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_field_by_layers_is_the_same_from_any_source(seed, once):
     """The words are aligned to the source, and a winding route comes back to one many layers later."""
     rng = np.random.default_rng(seed)
@@ -252,8 +252,11 @@ def test_a_field_by_layers_is_the_same_from_any_source(seed, once):
     if seed % 2:
         mask[:, 4::8], mask[-1, 4::16], mask[0, 12::16] = False, True, True
     grid, cells = gw.Grid(mask), np.argwhere(mask)
+    for side in ((0, 1), (1, 0), (0, -1), (-1, 0)) if seed >= 12 else ():
+        fenced = 1 + np.argwhere(rng.random(np.subtract(mask.shape, 2)) < (0.3, 0.1, 0.02)[seed % 3])
+        grid = grid.with_fences(fenced, fenced + side, one_way=True)
     for source in map(tuple, cells[[0, -1, *rng.integers(len(cells), size=3)]].tolist()):
-        found = layer_steps(FieldQuery(graph_of(mask, None), np.array([source])))
+        found = layer_steps(FieldQuery(graph_of(grid, None), np.array([source])))
         assert found.tolist() == once(reference.bfs_field, grid, [source])
 
 

@@ -45,7 +45,9 @@ class BrickSteps(Kernel):
 
 @final
 class LayerSteps(Kernel):
-    def __init__(self, graph: Graph, row: int, col: int, field: NDArray[np.int32]) -> None: ...
+    def __init__(
+        self, graph: Graph, row: int, col: int, field: NDArray[np.int32], exits: NDArray[np.uint64] | None
+    ) -> None: ...
 
 @final
 class MazeSteps(Kernel):

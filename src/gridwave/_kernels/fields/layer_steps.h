@@ -13,11 +13,15 @@ typedef struct {
     uint64_t planes[4];         /* the bits of 1 + each cell's layer - first, or 0 */
 } gw_word;
 
+/* Among fences, the cells of a word that can move each way, in its own mirror. */
+typedef struct { uint64_t down, up, right, left; } gw_exits;
+
 /* Cells that were reached too long after their word's first. */
 typedef struct { uint64_t cells; uint32_t word; int32_t layer; } gw_late;
 
 typedef struct {
     gw_word *words;             /* inside a border of walls */
+    gw_exits *exits;            /* beside each, or NULL if there is no fence */
     int64_t stride, above, left; /* words in a row, and those before the source's, the border included */
     int64_t rows, cols, source_row, source_col;
     uint32_t *now, *next;       /* the words with offers to this layer, in a ring; and to the next */
@@ -27,37 +31,60 @@ typedef struct {
     int64_t late_count, most_late;
 } gw_layers;
 
-/* Fills a row of words, border and all, from the open plane. */
-static void gw_lay_words(const gw_layers *self, const uint8_t *open, int64_t pitch, int64_t word_row) {
+/* A row of words of one plane, border and all. They go `gap` bytes apart. */
+static void gw_lay_bits(
+    const gw_layers *self, const uint8_t *plane, int64_t pitch, int64_t word_row, uint64_t *out, size_t gap
+) {
     const int64_t top = self->source_row + 8 * (word_row - self->above), shift = self->source_col & 7;
-    const int down = word_row < self->above ? -1 : 1;
     const uint64_t kept = GW_FIRST_COLUMN * (0xFF >> shift);
     const uint8_t *lines[8];
     uint64_t before = 0;
     for (int i = 0; i < 8; i++) {
-        const int64_t row = down > 0 ? top + i : top + 7 - i;
-        lines[i] = open + pitch * (0 <= row && row < self->rows ? row : -1) + (self->source_col >> 3) - self->left + 1;
+        const int64_t row = word_row < self->above ? top + 7 - i : top + i;
+        lines[i] = plane + pitch * (0 <= row && row < self->rows ? row : -1) + (self->source_col >> 3) - self->left + 1;
     }
-    for (int64_t col = 0; col < self->stride; col++) {
+    for (int64_t col = 0, stride = self->stride, left = self->left; col < stride; col++) {
         uint64_t bytes = 0;
         for (int i = 0; i < 8; i++) bytes |= (uint64_t)lines[i][col] << 8 * i;
         uint64_t cells = (before >> shift & kept) | (bytes << (8 - shift) & ~kept);
         before = bytes;
-        if (col < self->left) {
+        if (col < left) {
             cells = (cells >> 1 & 0x5555555555555555u) | (cells & 0x5555555555555555u) << 1;
             cells = (cells >> 2 & 0x3333333333333333u) | (cells & 0x3333333333333333u) << 2;
             cells = (cells >> 4 & 0x0F0F0F0F0F0F0F0Fu) | (cells & 0x0F0F0F0F0F0F0F0Fu) << 4;
         }
-        const int seams = ((uint64_t)(self->above - word_row) < 2) | ((uint64_t)(self->left - col) < 2) << 1;
-        const gw_word word = {cells, {0, 0}, INT32_MAX, (int8_t)down, col < self->left ? -1 : 1, (int8_t)seams, {0}};
-        self->words[word_row * self->stride + col] = word;
+        out[col * (gap / sizeof cells)] = cells;
     }
 }
 
-/* Adds the open cells to the right of these. A carry runs along each row, and stops in its last column. */
-GW_INLINE uint64_t gw_fill_right(uint64_t cells, uint64_t open) {
-    const uint64_t runs = open & ~(GW_FIRST_COLUMN << 7);
-    return (((runs + (cells & runs)) ^ runs) | cells) & open;
+static void gw_lay_words(const gw_layers *self, const uint8_t *open, int64_t pitch, int64_t word_row) {
+    gw_word *words = self->words + word_row * self->stride;
+    const int8_t down = word_row < self->above ? -1 : 1, row_seam = (uint64_t)(self->above - word_row) < 2;
+    for (int64_t col = 0, stride = self->stride, left = self->left; col < stride; col++) {
+        const int8_t seams = (int8_t)(row_seam | ((uint64_t)(left - col) < 2) << 1);
+        const gw_word word = {0, {0, 0}, INT32_MAX, down, col < left ? -1 : 1, seams, {0}};
+        words[col] = word;
+    }
+    gw_lay_bits(self, open, pitch, word_row, &words->unseen, sizeof *words);
+}
+
+/* `planes` holds the cells that can move down, up, right and left on the map. */
+static void gw_lay_exits(const gw_layers *self, const uint8_t *const planes[4], int64_t pitch, int64_t word_row) {
+    gw_exits *exits = self->exits + word_row * self->stride;
+    const int is_above = word_row < self->above;
+    gw_lay_bits(self, planes[is_above], pitch, word_row, &exits->down, sizeof *exits);
+    gw_lay_bits(self, planes[!is_above], pitch, word_row, &exits->up, sizeof *exits);
+    gw_lay_bits(self, planes[2], pitch, word_row, &exits->right, sizeof *exits);
+    gw_lay_bits(self, planes[3], pitch, word_row, &exits->left, sizeof *exits);
+    for (int64_t col = 0; col < self->left; col++) {
+        const uint64_t right = exits[col].right;
+        exits[col].right = exits[col].left, exits[col].left = right;
+    }
+}
+
+/* Adds the cells to the right of these, through those that `go_on`. A carry runs along each row, and stops within it. */
+GW_INLINE uint64_t gw_fill_right(uint64_t cells, uint64_t go_on) {
+    return ((go_on + (cells & go_on)) ^ go_on) | cells;
 }
 
 /* A word joins the queue with its first offer. It is written there either way, to save a branch. */
@@ -71,20 +98,24 @@ GW_INLINE uint64_t gw_fill_right(uint64_t cells, uint64_t open) {
 #define GW_OFFER_NEXT(at, cells) GW_OFFER(next[waiting], waiting, !side, at, cells)
 
 /* Visits words until the layer is done, or `most` have been. It returns how many were. */
-GW_INLINE int64_t gw_flood_layer(gw_layers *self, int64_t most, const int side) {
+GW_INLINE int64_t gw_flood_layer(gw_layers *self, int64_t most, const int side, const int fenced) {
+    static const gw_exits all = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     static const uint64_t plane_bit[4] = {1, 2, 4, 8};
     gw_word *const words = self->words;
     uint32_t *const now = self->now, *const next = self->next, places[GW_BATCH];
     const uint64_t ring = self->ring;
     const int64_t stride = self->stride;
     const int32_t layer = self->layer;
-    uint64_t head = self->head, tail = self->tail, waiting = self->waiting, cells[GW_BATCH + 8], open[GW_BATCH + 8];
+    uint64_t head = self->head, tail = self->tail, waiting = self->waiting, cells[GW_BATCH + 8];
+    uint64_t go_right[GW_BATCH + 8], come_down[GW_BATCH + 8]; /* the moves within a word, to cells that are unseen */
     int64_t visits = 0;
     while (head != tail && visits < most && self->late_count < self->most_late) {
         int count = 0;
         for (uint64_t end = tail - head < GW_BATCH ? tail : head + GW_BATCH; head != end; head++) {
             gw_word *word = words + (places[count] = now[head & ring]);
-            open[count] = word->unseen;
+            const gw_exits *exits = fenced ? self->exits + places[count] : &all;
+            go_right[count] = exits->right & word->unseen >> 1 & ~(GW_FIRST_COLUMN << 7);
+            come_down[count] = (fenced ? exits->down << 8 : UINT64_MAX) & word->unseen;
             cells[count] = word->offers[side] & word->unseen;
             word->offers[side] = 0;
             count += cells[count] != 0;
@@ -94,14 +125,15 @@ GW_INLINE int64_t gw_flood_layer(gw_layers *self, int64_t most, const int side) 
         visits += count + 1;
         if (count <= 2) {
             for (int i = 0; i < count; i++)
-                for (uint64_t old = 0; cells[i] != old; cells[i] |= cells[i] << 8 & open[i])
-                    old = cells[i] = gw_fill_right(cells[i], open[i]);
+                for (uint64_t old = 0; cells[i] != old; cells[i] |= cells[i] << 8 & come_down[i])
+                    old = cells[i] = gw_fill_right(cells[i], go_right[i]);
         } else { /* several words a vector, with no branch */
             const int rounded = (count + 3) & ~3;
-            for (int i = 0; i < 4; i++) cells[count + i] = open[count + i] = 0;
+            for (int i = 0; i < 4; i++) cells[count + i] = go_right[count + i] = come_down[count + i] = 0;
             for (int i = 0; i < rounded; i++) {
-                uint64_t found = gw_fill_right(cells[i], open[i]);
-                for (int row = 1; row < 8; row++) found = gw_fill_right(found | (found << 8 & open[i]), open[i]);
+                uint64_t found = gw_fill_right(cells[i], go_right[i]);
+                for (int row = 1; row < 8; row++)
+                    found = gw_fill_right(found | (found << 8 & come_down[i]), go_right[i]);
                 cells[i] = found;
             }
         }
@@ -112,7 +144,7 @@ GW_INLINE int64_t gw_flood_layer(gw_layers *self, int64_t most, const int side) 
             const int64_t across = word->across, down = word->down * stride;
             const int32_t first = word->first < layer ? word->first : layer;
             const uint64_t number = (uint64_t)(1 + layer - first);
-            word->unseen = open[i] ^ found;
+            word->unseen ^= found;
             word->first = first;
             if (number <= GW_PLANE_LAYERS) {
                 GW_INDEPENDENT
@@ -121,17 +153,19 @@ GW_INLINE int64_t gw_flood_layer(gw_layers *self, int64_t most, const int side) 
                 const gw_late late = {found, (uint32_t)at, layer};
                 self->late[self->late_count++] = late;
             }
-            GW_OFFER_NOW(at + across, found >> 7 & GW_FIRST_COLUMN);
-            GW_OFFER_NOW(at + down, found >> 56);
-            GW_OFFER_NEXT(at, (found >> 1 & ~(GW_FIRST_COLUMN << 7)) | found >> 8);
+            const gw_exits exits = fenced ? self->exits[at] : all;
+            const uint64_t go_left = found & exits.left, go_up = found & exits.up;
+            GW_OFFER_NOW(at + across, (found & exits.right) >> 7 & GW_FIRST_COLUMN);
+            GW_OFFER_NOW(at + down, (found & exits.down) >> 56);
+            GW_OFFER_NEXT(at, (go_left >> 1 & ~(GW_FIRST_COLUMN << 7)) | go_up >> 8);
             if (!word->seams) {
-                GW_OFFER_NEXT(at - across, (found & GW_FIRST_COLUMN) << 7);
-                GW_OFFER_NEXT(at - down, found << 56);
+                GW_OFFER_NEXT(at - across, (go_left & GW_FIRST_COLUMN) << 7);
+                GW_OFFER_NEXT(at - down, go_up << 56);
                 continue;
             }
             /* Across a seam lies a mirror image. From the source's own row or column, crossing is moving away. */
-            const uint64_t back = (found & GW_FIRST_COLUMN) << (word->seams & 2 ? 0 : 7);
-            const uint64_t up = word->seams & 1 ? found & 0xFF : found << 56;
+            const uint64_t back = (go_left & GW_FIRST_COLUMN) << (word->seams & 2 ? 0 : 7);
+            const uint64_t up = word->seams & 1 ? go_up & 0xFF : go_up << 56;
             if (word->seams & 2 && across > 0) GW_OFFER_NOW(at - across, back); else GW_OFFER_NEXT(at - across, back);
             if (word->seams & 1 && down > 0) GW_OFFER_NOW(at - down, up); else GW_OFFER_NEXT(at - down, up);
         }
@@ -140,10 +174,11 @@ GW_INLINE int64_t gw_flood_layer(gw_layers *self, int64_t most, const int side) 
     return visits;
 }
 
-GW_INLINE int64_t gw_flood(gw_layers *self, int64_t most) {
+GW_INLINE int64_t gw_flood(gw_layers *self, int64_t most, const int fenced) {
     int64_t visits = 0;
     while (self->head != self->tail && visits < most && self->late_count < self->most_late) {
-        visits += self->layer & 1 ? gw_flood_layer(self, most - visits, 1) : gw_flood_layer(self, most - visits, 0);
+        const int64_t rest = most - visits;
+        visits += self->layer & 1 ? gw_flood_layer(self, rest, 1, fenced) : gw_flood_layer(self, rest, 0, fenced);
         if (self->head == self->tail) {
             uint32_t *const done = self->now;
             self->now = self->next, self->next = done;
@@ -226,7 +261,9 @@ static void gw_write_late(const gw_layers *self, int32_t *field, const gw_late *
     }
 }
 
-static int64_t gw_flood_layers_portable(gw_layers *self, int64_t most) { return gw_flood(self, most); }
+static int64_t gw_flood_layers_portable(gw_layers *self, int64_t most) {
+    return self->exits ? gw_flood(self, most, 1) : gw_flood(self, most, 0);
+}
 static void gw_write_layers_portable(const gw_layers *self, int32_t *field, int64_t word_row) {
     gw_write_words(self, field, word_row, gw_write_word_portable);
 }
@@ -252,7 +289,9 @@ GW_AVX2 GW_INLINE void gw_write_word_avx2(const gw_word *word, int32_t corner, i
     }
 }
 
-GW_AVX2 static int64_t gw_flood_layers_avx2(gw_layers *self, int64_t most) { return gw_flood(self, most); }
+GW_AVX2 static int64_t gw_flood_layers_avx2(gw_layers *self, int64_t most) {
+    return self->exits ? gw_flood(self, most, 1) : gw_flood(self, most, 0);
+}
 GW_AVX2 static void gw_write_layers_avx2(const gw_layers *self, int32_t *field, int64_t word_row) {
     gw_write_words(self, field, word_row, gw_write_word_avx2);
 }

@@ -117,7 +117,8 @@ def layer_steps(sizes: Sizes) -> list[Part]:
     if sizes.cells > MOST_LAYERED_CELLS:
         return block_steps(sizes)
     words = math.prod((side + 30) // 8 for side in sizes.shape)
-    return [*_distances(sizes), Part("words", 64 * words, 112 * words + 70_000), _queue(sizes, 1)]
+    size = (96 if sizes.has_fences else 64) * words
+    return [*_distances(sizes), Part("words", size, size + 48 * words + 70_000), _queue(sizes, 1)]
 
 
 def brick_steps(sizes: Sizes) -> list[Part]:

@@ -69,7 +69,7 @@ _BLOCK_TABLES = _BLOCK_COSTS | {F.SIXTEEN_MOVES, F.SKEWED_LENGTHS, F.HEIGHTS, F.
 _CUBE_COSTS = STEP_KINDS - {F.EVEN_STEPS} | _ANY_LINKS | _CUBES
 
 # The least roominess at which each kernel that takes many cells at once beats the next.
-_ROOM_FOR_LAYERS = 0.2
+_ROOM_FOR_LAYERS = 0.15
 _ROOM_FOR_BLOCK_STEPS = 0.08
 _ROOM_FOR_BLOCK_COSTS = 0.75
 _ROOM_FOR_BLOCK_CORNERS = 0.95
@@ -261,7 +261,7 @@ _FIELDS = [
         Job.FIELD,
         fields.layer_steps,
         footprints.layer_steps,
-        supports=frozenset({F.FOUR_MOVES, F.EVEN_STEPS}),
+        supports=frozenset({F.FOUR_MOVES, F.EVEN_STEPS, F.FENCES}),
         fits=lambda query: len(query.given_sources) == 1 and query.graph.cells <= footprints.MOST_LAYERED_CELLS,
         pays=_suits_layers,
     ),

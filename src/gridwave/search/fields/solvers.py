@@ -61,7 +61,8 @@ def block_steps(query: FieldQuery) -> NDArray[Any]:
 
 def layer_steps(query: FieldQuery) -> NDArray[Any]:
     field, (row, col) = _new_field(query, None), query.sources[0].tolist()
-    run(kernel := LayerSteps(query.compiled, row, col, field), query.graph.cells, query.progress)
+    kernel = LayerSteps(query.compiled, row, col, field, query.graph.exits(query.toward))
+    run(kernel, query.graph.cells, query.progress)
     if kernel.gave_way:
         raise GaveWayError
     return field
