@@ -7,12 +7,12 @@
 cimport cython
 cimport numpy as cnp
 from libc.math cimport INFINITY
-from libc.stdint cimport int16_t, int32_t, int64_t, int8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, int8_t, uint32_t, uint8_t
 from libc.stdlib cimport llabs
 
 from gridwave._kernels.core cimport (
-    Edge, FIRST_MOVE, Graph, MAX_MOVES, ROOT, Terrain, UNSEEN, data_of, heed_signals, in_stack, layer_of, length_of,
-    parity, prefetch, successors, trail_of, walk_back,
+    Edge, FIRST_MOVE, Graph, MAX_MOVES, Moves, ROOT, Terrain, UNSEEN, are_given, around, data_of, heed_signals,
+    in_stack, layer_of, length_of, parity, prefetch, successors, trail_of, walk_back,
 )
 
 
@@ -58,6 +58,9 @@ cdef struct Hill:
     const Terrain* opposite  # its edges lead from a cell to those that it may have been reached from
     Distances field
     int64_t layer, row, col  # of the source, with its row counted within its layer
+    bint is_plain  # a flat map with moves to neighbours only, and no link, fence or wrapped edge
+    bint has_even_steps  # on a plain map, so any nearer neighbour is as good as another; and the field is of int32
+    uint8_t ranked[2][3][3][8]  # on a plain map, see `ranked_moves`
 
 
 cdef inline int64_t gap(int64_t a, int64_t b, int64_t size, bint wraps) noexcept nogil:
@@ -73,6 +76,39 @@ cdef inline int64_t lines_from_source(const Hill* hill, int64_t row, int64_t col
         row -= layer * terrain.layer_rows
         lines += gap(layer, hill.layer, terrain.layers, terrain.moves.wrap_layers)
     return lines + gap(row, hill.row, terrain.layer_rows, terrain.moves.wrap_rows)
+
+
+cdef inline const uint8_t* ranked_moves(const Hill* hill, int line, int64_t row, int64_t col) noexcept nogil:
+    """The moves, from the least wanted to the most where all else is equal. It depends on which way the source lies."""
+    return hill.ranked[line][1 + (row > hill.row) - (row < hill.row)][1 + (col > hill.col) - (col < hill.col)]
+
+
+cdef void rank_moves(Hill* hill, int line, int64_t row, int64_t col) noexcept nogil:
+    cdef const Moves* moves = hill.opposite.moves
+    cdef uint8_t* ranked = <uint8_t*>ranked_moves(hill, line, row, col)
+    cdef int lines, move
+    for lines in range(4, -1, -1):
+        for move in range(moves.count):
+            if lines_from_source(hill, row + moves.down[line][move], col + moves.right[line][move]) == lines:
+                ranked[0] = move
+                ranked += 1
+
+
+cdef inline void step_evenly(const Hill* hill, int64_t* cell) noexcept nogil:
+    """Move a cell that isn't on the map's edge to its parent, with no branch."""
+    cdef const Moves* moves = hill.opposite.moves
+    cdef int64_t i, move, down, right, takes, row = cell[0], col = cell[1], to_row = row, to_col = col
+    cdef int line = parity(moves, row, col)
+    cdef const uint8_t* ranked = ranked_moves(hill, line, row, col)
+    cdef const int32_t* here = <const int32_t*>address_of(&hill.field, row, col)
+    cdef uint32_t distance = max(here[0], 0), legal = moves.legal[line][around(hill.opposite.open, row, col)]
+    for i in range(moves.count):
+        move = ranked[i]
+        down, right = moves.down[line][move], moves.right[line][move]
+        takes = -<int64_t>((<uint32_t>here[down * hill.field.cols + right] < distance) & legal >> move)
+        to_row ^= (to_row ^ (row + down)) & takes
+        to_col ^= (to_col ^ (col + right)) & takes
+    cell[0], cell[1] = to_row, to_col
 
 
 cdef inline const Edge* edge_down(const Hill* hill, int64_t row, int64_t col, Edge* edges) noexcept nogil:
@@ -128,6 +164,20 @@ cdef class Downhill:
         self.hill.opposite = &opposite.terrain
         self.hill.field = distances_of(field, graph.terrain.cols)
         self.hill.layer, self.hill.row, self.hill.col = source if len(source) == 3 else (0, *source)
+        cdef const Terrain* terrain = &opposite.terrain
+        cdef const Moves* moves = terrain.moves
+        cdef int i
+        if terrain.is_plain and moves.compact and not (
+            moves.is_volume or moves.wrap_rows or moves.wrap_cols or moves.col_parity
+        ):
+            self.hill.is_plain = True
+            for i in range(18):
+                rank_moves(&self.hill, i // 9, self.hill.row + i // 3 % 3 - 1, self.hill.col + i % 3 - 1)
+            self.hill.has_even_steps = self.hill.field.size == 4 and not (
+                self.hill.field.are_floats or are_given(terrain.costs) or terrain.lengths_per_row
+            )
+            for i in range(moves.count):
+                self.hill.has_even_steps &= terrain.lengths[i] == terrain.lengths[0]
 
     def climb(self, cell, bint outward):
         """The cells from a reached cell to the source, or if `outward`, from the source to that cell."""
@@ -149,7 +199,10 @@ cdef class Downhill:
                     prefetch(address_of(&hill.field, max(row - 1, 0), col))
                     prefetch(address_of(&hill.field, row, col))
                     prefetch(address_of(&hill.field, min(row + 1, hill.opposite.rows - 1), col))
-                edge = edge_down(hill, cell[0], cell[1], edges)
-                if edge != NULL:
-                    cell[0], cell[1] = edge.row, edge.col
+                if hill.has_even_steps and 0 < cell[0] < hill.opposite.rows - 1 and 0 < cell[1] < hill.field.cols - 1:
+                    step_evenly(hill, cell)
+                else:
+                    edge = edge_down(hill, cell[0], cell[1], edges)
+                    if edge != NULL:
+                        cell[0], cell[1] = edge.row, edge.col
                 cell += 2

@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
 from gridwave._kernels.core cimport (
-    FIRST_MOVE, Kernel, Moves, Terrain, are_given, around, cell_cost, data_of, parity, vectors_enabled,
+    FIRST_MOVE, Kernel, Moves, Terrain, around, cell_cost, data_of, parity, vectors_enabled,
 )
 
 
@@ -48,9 +48,8 @@ cdef class DownhillTree(Kernel):
     cdef cnp.ndarray owner
     cdef uint8_t* parents
     cdef int64_t row, col
-    cdef bint vectors, has_runs
+    cdef bint vectors, turns_corners
     cdef RowRun cells
-    cdef int[8] order
 
     def __init__(self, Downhill downhill, cnp.ndarray parents):
         cdef const Moves* moves = downhill.hill.opposite.moves
@@ -58,9 +57,9 @@ cdef class DownhillTree(Kernel):
         self.owner = parents
         self.parents = <uint8_t*>data_of(parents)
         self.vectors = vectors_enabled()
-        self.has_runs = downhill.hill.opposite.is_plain and moves.compact and not (
-            moves.is_volume or moves.wrap_rows or moves.wrap_cols or moves.col_parity
-        )
+        for move in range(moves.count if downhill.hill.is_plain and moves.sides_needed else 0):
+            self.turns_corners |= moves.down[0][move] != 0 and moves.right[0][move] != 0
+        memset(self.cells.legal, 255, RUN)  # a wall is unreached, so it is never nearer
 
     cdef int run(self, int64_t until) except -1 nogil:
         cdef Hill* hill = &self.downhill.hill
@@ -68,7 +67,7 @@ cdef class DownhillTree(Kernel):
         while self.row < rows:
             if self.explored >= until:
                 return False
-            if self.has_runs and 0 < self.row < rows - 1 and 0 < self.col < cols - 1 and self.col != hill.col:
+            if hill.is_plain and 0 < self.row < rows - 1 and 0 < self.col < cols - 1 and self.col != hill.col:
                 count = min(<int64_t>RUN, (hill.col if self.col < hill.col else cols - 1) - self.col)
                 self.mark_run(hill, count)
             else:
@@ -83,39 +82,27 @@ cdef class DownhillTree(Kernel):
     cdef void mark_run(self, const Hill* hill, int64_t count) noexcept nogil:
         cdef const Terrain* terrain = hill.opposite
         cdef const Moves* moves = terrain.moves
-        cdef const double* lengths = terrain.lengths + self.row * terrain.lengths_per_row
-        cdef int move, lines, ranked = 0, line = parity(moves, self.row, 0)
-        cdef int64_t i, row = self.row, col = self.col, here = lines_from_source(hill, row, col)
-        cdef bint are_even = hill.field.size == 4 and not hill.field.are_floats and not are_given(terrain.costs)
-        cdef bint turns_corners = False
-        for lines in range(2, -3, -1):
-            for move in range(moves.count):
-                if lines_from_source(hill, row + moves.down[line][move], col + moves.right[line][move]) == here + lines:
-                    self.order[ranked] = move
-                    ranked += 1
-                    are_even &= lengths[move] == lengths[0]
-                    turns_corners |= moves.sides_needed and moves.down[line][move] and moves.right[line][move]
+        cdef int line = parity(moves, self.row, 0)
+        cdef int64_t i, row = self.row, col = self.col
         self.cells.count = count
-        if turns_corners:
-            for i in range(count):
-                self.cells.legal[i] = moves.legal[line][around(terrain.open, row, col + i)]
+        for i in range(count if self.turns_corners else 0):
+            self.cells.legal[i] = moves.legal[line][around(terrain.open, row, col + i)]
+        if hill.has_even_steps:
+            self.mark_steps(hill, line, moves.count <= 4 and not self.turns_corners)
         else:
-            memset(self.cells.legal, 255, count)  # a wall is unreached, so it is never nearer
-        if are_even:
-            self.mark_steps(hill, line, moves.count <= 4 and not turns_corners)
-        else:
-            self.mark_costs(hill, line, lengths)
+            self.mark_costs(hill, line, terrain.lengths + row * terrain.lengths_per_row)
 
     cdef void mark_steps(self, const Hill* hill, int line, bint are_all) noexcept nogil:
         cdef const Moves* moves = hill.opposite.moves
         cdef int64_t cols = hill.opposite.cols
         cdef const int32_t* here = <const int32_t*>address_of(&hill.field, self.row, self.col)
+        cdef const uint8_t* ranked = ranked_moves(hill, line, self.row, self.col)
         cdef FourSteps steps
         cdef int first, i, move
         for first in range(0, moves.count, 4):
             memset(&steps, 0, sizeof(steps))
             for i in range(min(4, moves.count - first)):
-                move = self.order[first + i]
+                move = ranked[first + i]
                 steps.gaps[i] = moves.down[line][move] * cols + moves.right[line][move]
                 steps.bits[i], steps.marks[i] = 1 << move, FIRST_MOVE + moves.undo[line][move]
             gw_run_try_steps(self.vectors, &self.cells, here, steps, self.parents + self.row * cols + self.col, are_all)
@@ -141,7 +128,7 @@ cdef class DownhillTree(Kernel):
         for i in range(count):
             run.least[i], run.dearest[i], run.wide_marks[i] = INFINITY, 0, 0
         for i in range(moves.count):
-            move = self.order[i]
+            move = ranked_moves(hill, line, row, col)[i]
             down, right = 1 + moves.down[line][move], 1 + moves.right[line][move]
             gw_run_try_cost(
                 self.vectors, run, distances[1] + 1, distances[down] + right, run.costs[down] + right, move,
