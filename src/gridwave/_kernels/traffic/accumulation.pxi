@@ -14,8 +14,9 @@ from gridwave._kernels.core cimport (
 
 
 cdef enum:
-    BAND = 1 << 14
+    BAND = 1 << 12
     WALKERS = 256
+    NO_MARK = 255
 
 cdef uint64_t ONES = 0x0101010101010101  # in each byte
 
@@ -55,17 +56,37 @@ cdef inline int64_t parent_of(const Forest* forest, const uint8_t* marks, int64_
     return at + gap if gap != INT64_MAX else traced_parent(forest, at)
 
 
+cdef inline bint has_mark(const uint8_t* marks, int64_t cells, int64_t at, uint8_t mark) noexcept nogil:
+    return 0 <= at < cells and marks[at] == mark
+
+
 cdef void count_children(const Forest* forest, Count* waiting, int64_t first, int64_t stop) noexcept nogil:
+    """A root or an unreached cell has no parent to go on to, so it gets one child more, and waits for ever."""
     cdef const uint8_t* marks = forest.marks
-    cdef int64_t at, gap
-    cdef uint8_t mark
-    for at in range(first, stop):
-        waiting[at] += marks[at] < BY_LINK  # a root or an unreached cell has no parent, so it waits for ever
-    for mark in range(FIRST_MOVE, FIRST_MOVE + forest.trail.terrain.moves.count):
-        gap = forest.gaps[mark]
-        if gap != INT64_MAX:
-            for at in range(max(first, -gap), min(stop, forest.cells - gap)):
-                waiting[at + gap] += marks[at] == mark
+    cdef int64_t at, gap, reach, cells = forest.cells
+    cdef int64_t[4] gaps
+    cdef uint8_t[4] wanted
+    cdef uint8_t children, below = BY_LINK
+    cdef int k, move, count = forest.trail.terrain.moves.count
+    for move in range(0, count, 4):  # four at a pass
+        reach = 0
+        for k in range(4):
+            gap = forest.gaps[FIRST_MOVE + move + k]
+            gaps[k] = 0 if gap == INT64_MAX else gap
+            wanted[k] = NO_MARK if gap == INT64_MAX else FIRST_MOVE + move + k
+            reach = max(reach, gaps[k], -gaps[k])
+        if reach <= first and stop + reach <= cells:
+            for at in range(first, stop):
+                children = marks[at] < below
+                for k in range(4):
+                    children += marks[at - gaps[k]] == wanted[k]
+                waiting[at] += children
+        else:
+            for at in range(first, stop):
+                waiting[at] += marks[at] < below
+                for k in range(4):
+                    waiting[at] += has_mark(marks, cells, at - gaps[k], wanted[k])
+        below = 0
     if forest.gaps_vary:
         for at in range(first, stop):
             if forest.gaps[marks[at]] == INT64_MAX:

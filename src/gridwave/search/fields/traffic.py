@@ -37,7 +37,7 @@ def _own_weights(weights: Any, marks: NDArray[np.uint8]) -> NDArray[Any]:
     are_ones, given, total = given.ndim == 0 and given == 1, np.broadcast_to(given, shape), 0.0
     for rows in bands(shape):
         reached = marks[rows] != 0
-        own[rows] = reached if are_ones else np.where(reached, given[rows], 0)
+        own[rows] = reached.view(np.uint8) if are_ones else np.where(reached, given[rows], 0)
         if are_floats and not (is_finite := np.isfinite(own[rows])).all():
             cell = first_cell(~is_finite, rows.start)
             value = "NaN" if np.isnan(own[cell]) else own[cell]
