@@ -21,6 +21,6 @@ def traffic():
         def accumulate():
             fields[0].accumulate()
 
-        field, first, later = race(new_field, accumulate, accumulate, rounds=5)
+        field, first, later = race(new_field, accumulate, accumulate, rounds=9)
         for which, time in (("first", first), ("later", later)):
             judge(f"{name}, {which}", time / field, most=3, detail=f"{duration(time)} against {duration(field)}")

@@ -103,6 +103,7 @@ cdef inline int64_t slide(
     cdef Total[8] sums
     sums[7] = totals[at]
     while rounds and (load64(marks + at - back) ^ alike) | (load64(waiting + at - back + gap) ^ ONES) == 0:
+        prefetch(totals + at + 8 * gap * min(rounds, 24))
         for k in range(8):
             sums[k] = sums[k - 1 & 7] + totals[at + (k + 1) * gap]
         for k in range(8):
