@@ -122,8 +122,8 @@ def is_real(value: object) -> bool:
 
 def as_flag(value: Any, name: str) -> bool:
     try:
-        return bool(value.item() if isinstance(value, np.ndarray) else value)
-    except (TypeError, ValueError):  # as for an array of several values, or of none
+        return bool(value)
+    except (TypeError, ValueError):  # as for an array
         raise InputError(f"{name} must be True or False; got {brief(value)}.") from None
 
 
