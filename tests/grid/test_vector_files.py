@@ -68,6 +68,14 @@ def test_a_row_of_totals_is_no_point(tmp_path, last):
         assert read_shapes(file).attribute("name") == ["Cafe", "Total"]
 
 
+def test_a_last_row_that_could_be_totals_or_a_point_is_refused(tmp_path):
+    (file := tmp_path / "a.csv").write_text("name,x,y\nCafe,500050,5000250\nTotal,500050,5000250")
+    with pytest.raises(gw.GridwaveError, match="may hold totals, or be a point"):
+        read_shapes(file)
+    file.write_text("name,x,y\nTotal,500050,5000250\nCafe,500050,5000250")
+    assert read_shapes(file).attribute("name") == ["Total", "Cafe"]
+
+
 def test_decimal_commas_hold_for_every_number_in_a_table(tmp_path):
     (file := tmp_path / "a.csv").write_text("name;x;y;toll;people\n1,5;500050,5;5000250;3,5;1.200\nb;500350;5000050;;7")
     shapes = read_shapes(file)

@@ -140,6 +140,8 @@ def _without_totals(points: Features) -> Features:
         for axis, total in enumerate(last)
     ):
         return points
+    if last and last in above:
+        raise InputError("The table's last row may hold totals, or be a point. Delete it, or move it up a row.")
     warn("The table's last row holds totals, so it is left out.")
     return points[:-1]
 
