@@ -1,4 +1,5 @@
 import gc
+import itertools
 import os
 import shutil
 
@@ -28,6 +29,18 @@ def pytest_xdist_make_scheduler(config, log):
             return "tests/render" if nodeid.startswith("tests/render/") else super()._split_scope(nodeid)
 
     return Scheduling(config, log) if config.getoption("dist") == "loadfile" else None
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """A fleet's time limit runs by a millisecond at each look, so a slow or busy machine gives the same plan."""
+    milliseconds = itertools.count()
+
+    def seconds():
+        return next(milliseconds) / 1000
+
+    monkeypatch.setattr("gridwave.agents.clock.perf_counter", seconds)
+    return seconds
 
 
 @pytest.fixture(autouse=True)

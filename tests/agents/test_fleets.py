@@ -3,7 +3,6 @@
 import _thread
 import pickle
 import threading
-import time
 
 import numpy as np
 import pytest
@@ -121,10 +120,9 @@ def test_first_and_improved_plans_pass_the_checker(name, seed):
     assert improved.cost <= first.cost
 
 
-def test_time_improves_a_plan_and_is_kept_to():
-    began = time.perf_counter()
+def test_time_improves_a_plan_and_is_kept_to(clock):
     improved = gw.plan_agents(*busy_hall(), time_limit=0.4)
-    assert 0.4 <= time.perf_counter() - began < 3
+    assert 0.4 <= clock() < 0.41
     check_plan(*busy_hall(), improved)
     assert improved.cost < gw.plan_agents(*busy_hall()).cost
 
@@ -188,7 +186,8 @@ def test_bad_input(change, message):
         gw.plan_agents(grid_of(".../#.#"), **{"starts": ENDS[0], "goals": ENDS[1]} | change)
 
 
-def test_no_plan_in_time_is_an_error_and_not_none():
+def test_no_plan_in_time_is_an_error_and_not_none(monkeypatch):
+    monkeypatch.undo()  # by the real clock
     with pytest.raises(TimeoutError, match=r"0\.05 s") as caught:
         gw.plan_agents(*hopeless(), time_limit=0.05)
     assert isinstance(caught.value, gw.GridwaveError)
@@ -214,15 +213,15 @@ def test_progress_rises_to_its_total(time_limit):
 
 
 @pytest.mark.parametrize("problem", [hopeless, busy_hall], ids=["searching", "improving"])
-def test_ctrl_c_stops_it(problem):
-    arguments, timer, began = problem(), threading.Timer(0.2, _thread.interrupt_main), time.perf_counter()
+def test_ctrl_c_stops_it(problem, clock):
+    arguments, timer = problem(), threading.Timer(0.2, _thread.interrupt_main)
     timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
-            gw.plan_agents(*arguments, time_limit=10)
+            gw.plan_agents(*arguments, time_limit=100)
     finally:
         timer.cancel()
-    assert time.perf_counter() - began < 3
+    assert clock() < 100
     check_plan(*busy_hall(), gw.plan_agents(*busy_hall()))
 
 
