@@ -10,9 +10,6 @@ cdef struct Plane:
     int64_t stride  # bytes from a row to the next
 
 
-cdef int64_t list_set(bint vectors, const uint8_t* flags, int64_t count, int32_t* places) noexcept nogil
-
-
 cdef inline Plane plane_of(cnp.ndarray words) noexcept:
     cdef Plane plane
     plane.stride = cnp.PyArray_DIM(words, 1) * 8

@@ -2,10 +2,23 @@
 # A volume's rows are counted through its layers, stacked.
 
 cimport numpy as cnp
-from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
-from libc.stdlib cimport free
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint32_t
+from libc.string cimport memcpy, memset
 
-from gridwave._kernels.core cimport allocate, data_of, in_c_order, list_set, vectors_enabled
+from gridwave._kernels.core cimport count_bits, data_of, highest_bit, in_c_order, lowest_bit, vectors_enabled
+
+
+cdef extern from "regions/labelled.h" nogil:
+    uint32_t labelled "gw_labelled"(const int32_t* cells, int32_t label) noexcept
+
+
+cdef inline int64_t sum_of_places(uint32_t bits, bint vectors) noexcept nogil:
+    """Each mask picks the places that have one binary digit set."""
+    return (
+        count_bits(bits & 0xAAAAAAAAU, vectors) + 2 * count_bits(bits & 0xCCCCCCCCU, vectors)
+        + 4 * count_bits(bits & 0xF0F0F0F0U, vectors) + 8 * count_bits(bits & 0xFF00FF00U, vectors)
+        + 16 * count_bits(bits & 0xFFFF0000U, vectors)
+    )
 
 
 cdef inline void extend(int64_t* box, int axes, int64_t start, int64_t end, bint is_first) noexcept nogil:
@@ -25,46 +38,39 @@ def tally_rows(
     cdef double* sums = <double*>data_of(sum_table)
     cdef int axes = cnp.PyArray_NDIM(labels)
     cdef int64_t rows = cnp.PyArray_DIM(labels, axes - 2), cols = cnp.PyArray_DIM(labels, axes - 1)
-    cdef int64_t stacked_row, layer, row, col, i, count, label, start, area, doubled_sum, end = 0
-    cdef int32_t* starts = <int32_t*>allocate(10 * cols, False)
-    cdef int32_t* ends = starts + cols
-    cdef uint8_t* is_start = <uint8_t*>(ends + cols)
-    cdef uint8_t* is_end = is_start + cols
-    cdef const int32_t* line
+    cdef int64_t stacked_row, layer, row, left, label, first, area
+    cdef uint32_t waiting, found
+    cdef int32_t padded[32]
+    cdef const int32_t* cells
     cdef int64_t* box
     cdef double* total
     cdef bint is_first, vectors = vectors_enabled()
+    memset(padded, 0, sizeof(padded))
     with nogil:
         for stacked_row in range(top, bottom):
             layer, row = stacked_row // rows, stacked_row % rows
-            line = lines + stacked_row * cols
-            is_start[0], is_end[cols - 1] = line[0] != 0, line[cols - 1] != 0
-            for col in range(1, cols):
-                is_start[col] = (line[col] != line[col - 1]) & (line[col] != 0)
-            for col in range(cols - 1):
-                is_end[col] = (line[col] != line[col + 1]) & (line[col] != 0)
-            count = list_set(vectors, is_start, cols, starts)
-            list_set(vectors, is_end, cols, ends)
-            i = 0
-            while i < count:
-                # One region's runs in a row add up in registers.
-                label, start, area, doubled_sum = line[starts[i]], starts[i], 0, 0
-                while i < count and line[starts[i]] == label:
-                    end = ends[i] + 1
-                    area, doubled_sum = area + end - starts[i], doubled_sum + (starts[i] + end - 1) * (end - starts[i])
-                    i += 1
-                # Both point at the region's entry for rows, which follows a volume's entry for layers.
-                box, total = boxes + 2 * axes * label + axes - 2, sums + axes * label + axes - 2
-                is_first = areas[label] == 0
-                areas[label] += area
-                total[0] += row * area
-                total[1] += doubled_sum >> 1
-                extend(box, axes, row, row + 1, is_first)
-                extend(box + 1, axes, start, end, is_first)
-                if axes == 3:
-                    (total - 1)[0] += layer * area
-                    extend(box - 1, axes, layer, layer + 1, is_first)
-    free(starts)
+            for left in range(0, cols, 32):
+                cells = lines + stacked_row * cols + left
+                if left + 32 > cols:
+                    cells = <int32_t*>memcpy(padded, cells, 4 * (cols - left))
+                waiting = ~labelled(cells, 0)
+                while waiting:  # each region among these cells counts once, however many runs it has there
+                    first = lowest_bit(waiting)
+                    label = cells[first]
+                    found = labelled(cells, label)
+                    waiting ^= found
+                    area = count_bits(found, vectors)
+                    # Both point at the region's entry for rows, which follows a volume's entry for layers.
+                    box, total = boxes + 2 * axes * label + axes - 2, sums + axes * label + axes - 2
+                    is_first = areas[label] == 0
+                    areas[label] += area
+                    total[0] += row * area
+                    total[1] += left * area + sum_of_places(found, vectors)
+                    extend(box, axes, row, row + 1, is_first)
+                    extend(box + 1, axes, left + first, left + highest_bit(found) + 1, is_first)
+                    if axes == 3:
+                        (total - 1)[0] += layer * area
+                        extend(box - 1, axes, layer, layer + 1, is_first)
 
 
 def count_edges(labels, int64_t top, int64_t bottom, cnp.ndarray table):
