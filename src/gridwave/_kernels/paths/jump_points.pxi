@@ -277,6 +277,8 @@ cdef class JumpSearch(PairSearch):
         """Cut a scan short at the first goal, if it passes one."""
         cdef int64_t to_goal = sign * (self.corner[1 - along_row] - at)
         if self.has_many_goals:
+            if to_goal - (self.extent[1 - along_row] if sign < 0 else 0) > llabs(steps):  # it ends short of their box
+                return steps
             to_goal = 1 + steps_to_goal(&self.goals[along_row], line, at + sign, sign) if at + sign >= 0 else 0
         return to_goal if 0 < to_goal <= llabs(steps) else steps
 
