@@ -24,8 +24,12 @@ cdef inline int open_table(Table* table, int bits) except -1 nogil:
     return 0
 
 
+cdef inline uint64_t home(Table* table, uint64_t first, uint64_t second) noexcept nogil:
+    return (first * 0x9E3779B97F4A7C15ULL + second * 0xC2B2AE3D27D4EB4FULL) >> table.shift
+
+
 cdef inline Slot* probe(Table* table, uint64_t first, uint64_t second) noexcept nogil:
-    cdef uint64_t at = (first * 0x9E3779B97F4A7C15ULL + second * 0xC2B2AE3D27D4EB4FULL) >> table.shift
+    cdef uint64_t at = home(table, first, second)
     while (table.slots[at].first ^ first) | (table.slots[at].second ^ second) and table.slots[at].value != NULL:
         at = (at + 1) & (table.size - 1)
     return table.slots + at

@@ -3,12 +3,13 @@
 # On a map of thousands of different tiles nearly every move is a new question, so this is on the hot path too.
 
 cimport cython
+from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.object cimport PyObject, PyObject_GenericSetAttr
 from libc.math cimport INFINITY, floor
 from libc.stdint cimport UINT32_MAX, int32_t, uint64_t
 from libc.stdlib cimport free
 
-from gridwave._kernels.core cimport Arena, FIRST_MOVE, Table, free_arena, insert, open_table, probe, take
+from gridwave._kernels.core cimport Arena, FIRST_MOVE, Table, free_arena, home, insert, open_table, prefetch, probe, take
 
 
 cdef extern from "Python.h":
@@ -31,9 +32,15 @@ cdef inline uint64_t question(uint64_t state, int line, int move, bint into_wall
 
 
 cdef inline bint is_amount(amount) except -1:
+    cdef int overflow = 0
     if type(amount) is int:
-        return amount >= 0 and amount < 1 << 30
+        return 0 <= PyLong_AsLongAndOverflow(amount, &overflow) < 1 << 30  # which gives -1 if it overflows
     return type(amount) is float and 0 <= <double>amount < INFINITY
+
+
+cdef inline double as_double(amount) except -1:
+    """Of what `is_amount`. Python would make a float of an int on the way."""
+    return <double><long>amount if type(amount) is int else <double>amount
 
 
 @cython.final
@@ -67,6 +74,7 @@ cdef class Answers:
         """The answer to a `question` about a move between two tiles, whose codes are the halves of `tiles`."""
         cdef Answer* first
         cdef Answer* answer
+        prefetch(self.known.slots + home(&self.known, asked, tiles))  # a hint, which needs no lock
         self.lock()
         try:
             answer = first = <Answer*>probe(&self.known, asked, ANY_TILES).value
@@ -98,9 +106,9 @@ cdef class Answers:
             if step is None:
                 return 0
             state, scale, extra, tiebreak, breaks_wall = <tuple>step
-            answer.scale *= <double>scale
-            answer.extra += <double>extra
-            answer.tiebreak += <double>tiebreak
+            answer.scale *= as_double(scale)
+            answer.extra += as_double(extra)
+            answer.tiebreak += as_double(tiebreak)
             blocked = blocked and not breaks_wall
             if state is not before[i]:
                 after = list(before) if after is None else after
