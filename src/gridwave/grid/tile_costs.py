@@ -11,7 +11,7 @@ from gridwave.errors import InputError, brief, option
 from gridwave.grid import planes
 from gridwave.grid.arrays import as_amount
 from gridwave.grid.costs import Costs, build_costs, storage_for
-from gridwave.grid.tiles import DEFAULT_WALLS, FEW_TILES, OTHER, CostsLike, Tiles, WallsLike, as_number
+from gridwave.grid.tiles import DEFAULT_WALLS, FEW_TILES, OTHER, CostsLike, Tiles, WallsLike
 
 
 def interpret(
@@ -42,21 +42,11 @@ def interpret(
     if costs is None or (walls is not None and prices == {OTHER: 1}):
         return planes.pack(tiles.shape, lambda rows: ~is_wall(rows)), None
     own_values = isinstance(costs, str)
-    if own_values and tiles.is_text:
-        numbers = {tile: as_number(str(tile)) for tile in tiles.legend}
-        prices = {tile: number for tile, number in numbers.items() if number is not None}
-        # A lone character is a marker, but a longer word among numbers is a number gone wrong.
-        for tile in numbers.keys() - prices.keys() - set(wall_tiles):
-            if len(str(tile)) > 1:
-                cell = tuple(tiles.find_all(tile)[0].tolist())
-                raise InputError(
-                    f"Cell {cell} holds {brief(tile)}, which isn't a number. "
-                    f"If it is a wall, pass {option('walls', [tile])}."
-                )
-
     # A table of decimals with one letter in it has about as many tiles as cells, too many for a pass each.
     by_code = None
-    if tiles.is_text and len(prices) > FEW_TILES:
+    if tiles.is_text and own_values:
+        by_code = _spelt_prices(tiles, set(wall_tiles))
+    elif tiles.is_text and len(prices) > FEW_TILES:
         by_value = {tiles.stored(tile): price for tile, price in prices.items()}
         by_code = np.array([by_value.get(value, other) for value in tiles.distinct.tolist()], np.float64)
 
@@ -64,16 +54,29 @@ def interpret(
         if by_code is not None:
             out[...] = by_code[tiles.codes(rows)]
         else:
-            out[...] = tiles.values[rows] if own_values and not tiles.is_text else other
+            out[...] = tiles.values[rows] if own_values else other
             for tile, price in prices.items():
                 out[tiles.mask([tile], rows)] = price
         out[is_wall(rows)] = math.inf
 
     if own_values and not tiles.is_text:
         return build_costs(tiles.shape, storage_for(tiles.values.dtype), charge, fill)
+    amounts = np.array(list(prices.values()), np.float64) if by_code is None else by_code
     with np.errstate(over="ignore"):
-        fits = all(float(np.float32(price)) == price for price in prices.values())
+        fits = np.array_equal(amounts.astype(np.float32), amounts)
     return build_costs(tiles.shape, np.float32 if fits else np.float64, charge, fill)
+
+
+def _spelt_prices(tiles: Tiles, walls: set[Any]) -> NDArray[np.float64]:
+    """By code. A lone character is a marker, and costs 1, but a longer word among numbers is a number gone wrong."""
+    for tile, number in zip(tiles.legend, tiles.numbers, strict=True):
+        if number is None and len(str(tile)) > 1 and tile not in walls:
+            cell = tuple(tiles.find_all(tile)[0].tolist())
+            raise InputError(
+                f"Cell {cell} holds {brief(tile)}, which isn't a number. "
+                f"If it is a wall, pass {option('walls', [tile])}."
+            )
+    return np.array([1 if number is None else number for number in tiles.numbers], np.float64)
 
 
 def _read_prices(costs: CostsLike) -> dict[Any, float]:

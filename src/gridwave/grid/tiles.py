@@ -73,6 +73,11 @@ class Tiles(Pickled, pickled_as="Tiles"):
         """The tiles that occur, in the order of `distinct`."""
         return [chr(value) if self.characters else value for value in self.distinct.tolist()]
 
+    @cached_property
+    def numbers(self) -> list[int | float | None]:
+        """What each tile of `legend` spells, or None if that is no number."""
+        return [as_number(str(tile)) for tile in self.legend]
+
     def codes(self, rows: slice) -> NDArray[Any]:
         """Each cell's place in `legend`."""
         distinct = self.distinct
@@ -123,8 +128,8 @@ class Tiles(Pickled, pickled_as="Tiles"):
             if span.first > span.last:
                 raise InputError(f"The range {brief(tile)} runs backwards. Write it as {span.last}-{span.first}.")
             if self.is_text:  # a table of numbers with a few letters in it
-                numbers = {word: as_number(str(word)) for word in self.legend}
-                named += [word for word, number in numbers.items() if number is not None and span.holds(number)]
+                spelt = zip(self.legend, self.numbers, strict=True)
+                named += [word for word, number in spelt if number is not None and span.holds(number)]
             else:
                 named.append(span)
         return named

@@ -139,11 +139,11 @@ def _numbers(words: Collection[str]) -> dict[str, Any]:
         raise InputError(f"Numbers have both commas, as in {brief(min(commas))}, and points. Use one decimal mark.")
     if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", word) for word in commas):
         raise InputError(f"{brief(min(commas))} could be a decimal or a thousand. Write it with a point, or no comma.")
-    values = {
-        word: as_number(word.replace(",", ".") if word in commas else word.replace("\u2212", "-")) for word in words
-    }
-    values |= {word: int(word.lower() == "true") for word in words if word.lower() in ("true", "false")}
-    # A whole number too long for a float is as good as infinite.
-    return {
-        word: value if abs(value) < 1e300 else float(str(value)) for word, value in values.items() if value is not None
-    }
+    values = {}
+    for word in words:
+        value = as_number(word.replace(",", ".") if word in commas else word.replace("\u2212", "-"))
+        if value is not None:
+            values[word] = value if abs(value) < 1e300 else float(str(value))  # too long for a float is infinite
+        elif word.lower() in ("true", "false"):
+            values[word] = int(word.lower() == "true")
+    return values

@@ -17,16 +17,16 @@ _LISTED = 8
 
 def other_walls(tiles: Tiles, costs: CostsLike) -> list[str]:
     """The tiles that seem to be the walls of a map with no "#"."""
-    used = set(map(str, tiles.legend))
-    if used & set(DEFAULT_WALLS):
+    used = list(map(str, tiles.legend))
+    words = {tile for tile, number in zip(used, tiles.numbers, strict=True) if number is None}
+    if words & set(DEFAULT_WALLS):
         return []
-    numbers = {tile for tile in map(str, tiles.legend) if as_number(tile) is not None}
-    if costs is None and ({"0", "1"} <= used or (numbers and used - numbers <= set(MARKERS))):
+    numbers = set(used) - words if costs is None else set()
+    if {"0", "1"} <= numbers or (numbers and words <= set(MARKERS)):
         return sorted(numbers)
-    words = used - numbers
     lines = _matching(_LINE, words)
     drawn = sorted(_solid(words) | (lines if len(lines) > 1 else set()))
-    return drawn if drawn or costs is not None else _border(tiles) or _rarest(tiles, used)
+    return drawn if drawn or costs is not None else _border(tiles) or _rarest(tiles, set(used))
 
 
 def refusal(tiles: Tiles, drawn: list[str]) -> InputError:
