@@ -60,6 +60,16 @@ def test_by_value_equals_scikit_image(seed):
     np.testing.assert_array_equal(regions.labels, expected)
 
 
+@pytest.mark.usefixtures("either_kernel")
+@pytest.mark.parametrize("cols", [1, 31, 32, 33, 64, 100])
+def test_regions_that_interleave_are_measured_at_any_width(cols):
+    regions = gw.label(np.random.default_rng(cols).integers(3, size=(9, cols)), connectivity=8, by_value=True)
+    expected = measure.regionprops(np.array(regions.labels))
+    assert regions.areas.tolist() == [region.area for region in expected]
+    assert regions.boxes.tolist() == [list(region.bbox) for region in expected]
+    np.testing.assert_allclose(regions.centroids, [region.centroid for region in expected])
+
+
 @seeds(120)
 def test_a_grid_is_joined_by_its_own_moves(seed):
     rng = np.random.default_rng(seed)
