@@ -64,6 +64,13 @@ def test_any_name_may_be_the_first_used():
     assert printed_by(jobs) == names
 
 
+def test_a_plain_path_loads_no_other_kind_of_result(examples):
+    code = "import sys; from gridwave.cli import group; group(['path', 'maze.txt'], standalone_mode=False)"
+    loaded = set(python(code + "; print(*sys.modules)", cwd=examples, text=True).stdout.split())
+    others = {f"gridwave.{name}" for name in ("agents", "regions", "search.fields.result", "render.picture")}
+    assert loaded & {"gridwave.search.paths.result", *others} == {"gridwave.search.paths.result"}
+
+
 def test_a_broken_library_is_not_taken_for_no_path(examples):
     code = "import sys; sys.modules['numpy'] = None; from gridwave.cli import main; main(['path', 'maze.txt'])"
     done = python(code, cwd=examples)

@@ -16,9 +16,8 @@ from PIL import Image
 import gridwave as gw
 from gridwave.cli import main
 from gridwave.formats.pictures import painting
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, PICTURE_FORMATS
 from gridwave.render.comparison import COMPARISON_FORMATS
-from gridwave.render.picture import PICTURE_FORMATS
 
 resource = pytest.importorskip("resource")
 

@@ -73,6 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     owns_process = arguments is None
     if owns_process:
         gc.set_threshold(50_000)  # imports make many objects and no garbage
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a thread a CPU, which no command needs
         _handle_signals()
     with _streams(), flags.in_messages(), warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)

@@ -11,9 +11,8 @@ from gridwave.cli import flags
 from gridwave.errors import FileError, InputError, option, printable
 from gridwave.formats.files import extension
 from gridwave.formats.loading import Loaded
-from gridwave.formats.results.targets import Target, check_format
+from gridwave.formats.results.targets import CONTOUR_FORMATS, PICTURE_FORMATS, Target, check_format
 from gridwave.formats.results.text_files import save_json
-from gridwave.render.picture import CONTOUR_FORMATS, PICTURE_FORMATS, Picture, drawn_contours
 from gridwave.render.scene import Scene
 
 _SAVING = {"contours": "contours", "crs": "out_crs", "variable": "out_variable"}  # save's options, and our flags
@@ -30,6 +29,8 @@ class OutFile:
         self.is_picture = bool(self.name) and extension(self.name) in PICTURE_FORMATS
         self._contours = None
         if "contours" in self._saving and extension(self.name or "") in CONTOUR_FORMATS:
+            from gridwave.render.picture import drawn_contours  # here, to keep start-up quick
+
             self._contours = drawn_contours(self._saving.pop("contours"), "distance" if kind == "numbers" else kind)
         if self.name and not self.is_picture:
             self.target = Target(self.name, kind, axes, loaded.grid.frame, **self._saving)
@@ -41,7 +42,7 @@ class OutFile:
     @flags.in_messages(saving=True)
     def save(self, scene: Scene, result: Any, **saving: Any) -> None:
         if self.is_picture:
-            Picture(replace(scene, contours=self._contours)).save(self.name)
+            gw.Picture(replace(scene, contours=self._contours)).save(self.name)
         elif self.name:
             gw.save(self.name, result, **self._saving, **saving)
 

@@ -14,7 +14,7 @@ from gridwave.agents.result import Plan
 from gridwave.errors import InputError, brief, option
 from gridwave.formats.files import FilePath, as_path, extension
 from gridwave.formats.results.names import caption, route_names
-from gridwave.formats.results.targets import as_contours, check_format
+from gridwave.formats.results.targets import CONTOUR_FORMATS, PICTURE_FORMATS, as_contours, check_format
 from gridwave.grid.arrays import allocate, shape_text
 from gridwave.grid.cells import CellArray, CellsLike, Shape, as_cells
 from gridwave.grid.grid import GridLike, as_grid
@@ -28,9 +28,6 @@ from gridwave.runtime.memory import guarded
 from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
-PICTURE_FORMATS = (".png", ".gif", ".html", ".txt")
-STILL_FORMATS = (".png", ".html", ".txt")  # for a result with no wave to play
-CONTOUR_FORMATS = (".png", ".gif", ".html")
 PARTS = ("distance", "nearest", "flow", "traffic")
 
 

@@ -1,15 +1,16 @@
 """What is to be drawn."""
 
+from __future__ import annotations
+
 import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.agents.result import Plan
 from gridwave.errors import GridwaveError, InputError, counted, printable
 from gridwave.grid import Grid
 from gridwave.grid.cells import Cell, CellArray
@@ -17,13 +18,15 @@ from gridwave.grid.grid import data_of
 from gridwave.grid.moves import line_shift, stagger
 from gridwave.grid.nearest import span
 from gridwave.grid.space import Space, space_of
-from gridwave.regions.result import Regions
-from gridwave.search.fields.distance import distance_field
 from gridwave.search.fields.dtypes import reached_in
-from gridwave.search.fields.result import Field
-from gridwave.search.paths.failure import Failure
 from gridwave.search.paths.result import Path
 from gridwave.search.paths.terms import picklable
+
+if TYPE_CHECKING:
+    from gridwave.agents.result import Plan
+    from gridwave.regions.result import Regions
+    from gridwave.search.fields.result import Field
+    from gridwave.search.paths.failure import Failure
 
 _MOST_STRETCH = 20
 _MOST_FIELD_ERROR = 0.09  # beside an exact line: a field is never above octile moves
@@ -159,8 +162,10 @@ class Scene:
         """How far an even line of hexes, and an odd one, sits along its line, in cells."""
         return np.array([line_shift(self.grid.moves, line) for line in (0, 1)])
 
-    def with_wave(self, *, whole: bool) -> "Scene":
+    def with_wave(self, *, whole: bool) -> Scene:
         """The scene with a field to play: if it has only a path, and no trace, the wave of distances from its start."""
+        from gridwave.search.fields.distance import distance_field  # here, to keep start-up quick
+
         path, grid = self.path, self.searched or self.grid
         if path is None or path.trace is not None or not self._is_bare:
             return self
@@ -185,7 +190,7 @@ def _is_route_in(field: Field, path: Path) -> bool:
 
 def unit_of_work(search: Path | Failure) -> str:
     """What it expanded. Under rules, one cell may be expanded in many states."""
-    is_under_rules = search.is_under_rules if isinstance(search, Failure) else search.states is not None
+    is_under_rules = search.states is not None if isinstance(search, Path) else search.is_under_rules
     return "state" if is_under_rules else "jump point" if search.method == "jps" else "cell"
 
 
@@ -195,7 +200,7 @@ def expanded(search: Path | Failure, count: int) -> str:
 
 def ends_of(search: Path | Failure) -> tuple[CellArray, CellArray]:
     """Its starts and its goals. A path has one of each."""
-    return (search.starts, search.goals) if isinstance(search, Failure) else (search.cells[:1], search.cells[-1:])
+    return (search.cells[:1], search.cells[-1:]) if isinstance(search, Path) else (search.starts, search.goals)
 
 
 def number(value: float) -> str:

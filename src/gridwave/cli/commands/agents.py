@@ -13,10 +13,9 @@ from gridwave.cli.map_loading import load_map, wrap_for
 from gridwave.errors import InputError, counted, printable
 from gridwave.formats.loading import Loaded
 from gridwave.formats.results.descriptions import describe
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, PICTURE_FORMATS
 from gridwave.formats.text.moving_ai import Query, read_scenario
 from gridwave.grid.variants import with_moves
-from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
 
 _FORMATS = FORMATS["plan"] + PICTURE_FORMATS

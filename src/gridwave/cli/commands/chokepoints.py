@@ -9,10 +9,9 @@ import gridwave as gw
 from gridwave.cli import options, output
 from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import InputError, counted
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, STILL_FORMATS
 from gridwave.grid.cells import cells_of, listed
 from gridwave.problem.ends import markers
-from gridwave.render.picture import STILL_FORMATS
 
 _FORMATS = FORMATS["mask"] + STILL_FORMATS
 _MOST_LISTED = 20

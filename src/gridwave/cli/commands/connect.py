@@ -9,9 +9,8 @@ import gridwave as gw
 from gridwave.cli import named_routes, options, output
 from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import InputError, counted
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, STILL_FORMATS
 from gridwave.grid.sites import Name
-from gridwave.render.picture import STILL_FORMATS
 
 _FORMATS = FORMATS["path"] + STILL_FORMATS
 _MOST_GROUPS = 20

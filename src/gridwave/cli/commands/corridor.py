@@ -9,9 +9,8 @@ import gridwave as gw
 from gridwave.cli import options, output, values
 from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import counted
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, STILL_FORMATS
 from gridwave.render.model.excess import excess_field
-from gridwave.render.picture import STILL_FORMATS
 
 _FORMATS = FORMATS["mask"] + STILL_FORMATS
 

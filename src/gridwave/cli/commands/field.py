@@ -16,10 +16,10 @@ from gridwave.formats.layers import read_numbers
 from gridwave.formats.results.catchments import totals_of
 from gridwave.formats.results.descriptions import describe
 from gridwave.formats.results.saving import save_traffic
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, PICTURE_FORMATS
 from gridwave.grid.grid import data_of
 from gridwave.problem.problem import Problem
-from gridwave.render.picture import PARTS, PICTURE_FORMATS
+from gridwave.render.picture import PARTS
 from gridwave.render.scene import Scene
 from gridwave.search.fields.dtypes import count_reached
 

@@ -10,13 +10,11 @@ import gridwave as gw
 from gridwave.cli import options, output, values
 from gridwave.cli.command_problem import CommandProblem
 from gridwave.errors import InputError, counted, printable
-from gridwave.formats.results.descriptions import describe
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, PICTURE_FORMATS
 from gridwave.formats.results.text_files import axis_names
 from gridwave.grid.cells import listed
 from gridwave.grid.grid import data_of
 from gridwave.render.model.lines import waypoints_length
-from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
 from gridwave.search.choosing.methods import METHODS
 
@@ -71,6 +69,8 @@ def command(as_json: bool, **given: Any) -> int:
     else:
         problem.out.save(scene, path)
     if as_json:
+        from gridwave.formats.results.descriptions import describe  # here, to keep start-up quick
+
         output.print_json(describe(path) | extras)
         return 0
     if given["animate"]:

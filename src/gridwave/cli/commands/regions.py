@@ -10,11 +10,10 @@ from gridwave.cli import options, out_file, output, scenes, values
 from gridwave.cli.map_loading import advising_chunks, load_map
 from gridwave.errors import counted, printable
 from gridwave.formats.results.descriptions import describe
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, PICTURE_FORMATS
 from gridwave.grid.arrays import allocate
 from gridwave.grid.grid import data_of
 from gridwave.grid.tiles import Tiles
-from gridwave.render.picture import PICTURE_FORMATS
 from gridwave.render.scene import Scene
 from gridwave.runtime.slices import bands
 

@@ -10,9 +10,8 @@ from gridwave.cli import options, output, scenes, values
 from gridwave.cli.map_loading import load_map
 from gridwave.cli.out_file import OutFile
 from gridwave.errors import counted
-from gridwave.formats.results.targets import FORMATS
+from gridwave.formats.results.targets import FORMATS, STILL_FORMATS
 from gridwave.grid.cells import Cell
-from gridwave.render.picture import STILL_FORMATS
 from gridwave.render.scene import Scene
 
 _FORMATS = FORMATS["mask"] + STILL_FORMATS

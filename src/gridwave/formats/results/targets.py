@@ -30,6 +30,9 @@ FORMATS = {
     "mask": _CELLS,
     "numbers": _CELLS,
 }
+PICTURE_FORMATS = (".png", ".gif", ".html", ".txt")
+STILL_FORMATS = (".png", ".html", ".txt")  # for a result with no wave to play
+CONTOUR_FORMATS = (".png", ".gif", ".html")
 _ONLY_2D = (".asc", ".geojson")
 _VARIABLES = {"regions": "label", "grid": "cells", "numbers": "value"}  # other kinds go by their own names
 _TAKEN = ("x", "y", "xc", "yc", "offset", GRID_MAPPING, "zarr.json")  # in a store

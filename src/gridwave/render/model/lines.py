@@ -12,9 +12,6 @@ from gridwave.grid.moves import offsets_by_line, stagger, wrapped_steps
 from gridwave.grid.nearest import spans
 from gridwave.render.model.blocks import Blocks
 from gridwave.render.scene import Scene
-from gridwave.search.fields.cell_predecessors import CellPredecessors
-from gridwave.search.fields.query import FieldQuery
-from gridwave.search.fields.result import Field
 from gridwave.search.paths.result import Path
 
 MOST_TAGS = 100  # on a route's changes of layer; more would hide the map
@@ -80,11 +77,6 @@ def seam_stubs(blocks: Blocks, line: Line, wrap: tuple[bool, ...]) -> CellArray:
     tails, heads, shape = line.cells[at], line.cells[at + 1], np.array(blocks.cells)
     moves = (heads - tails - np.rint((heads - tails) / shape).astype(np.int64) * shape * wrap)[:, blocks.axes]
     return np.vstack([np.hstack([blocks.of(tails), moves]), np.hstack([blocks.of(heads), -moves])])
-
-
-def query_of(field: Field) -> FieldQuery | None:
-    """What a field was asked for, unless it is under rules."""
-    return field.predecessors.query if isinstance(field.predecessors, CellPredecessors) else None
 
 
 def climbs(route: CellArray) -> NDArray[np.int64]:

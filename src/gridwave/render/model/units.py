@@ -1,8 +1,8 @@
 """The unit of what a scene measures. One that isn't known is ""."""
 
-from gridwave.render.model.lines import query_of
 from gridwave.render.scene import Scene
 from gridwave.rules.terrain import Keys, WallBreaks
+from gridwave.search.fields.result import query_of
 
 
 def cost_unit(scene: Scene) -> str:

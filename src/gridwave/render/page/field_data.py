@@ -11,14 +11,13 @@ from gridwave.errors import InputError, RangeError
 from gridwave.grid.cells import cells_of
 from gridwave.grid.grid import from_data
 from gridwave.render.model.colours import traffic_shares
-from gridwave.render.model.lines import query_of
 from gridwave.render.model.marks import middle_of
 from gridwave.render.model.overview import Overview
 from gridwave.render.page.packing import MANY_VALUES
 from gridwave.runtime.slices import bands
 from gridwave.search.fields.distance import distance_field
 from gridwave.search.fields.dtypes import reached_in
-from gridwave.search.fields.result import Field
+from gridwave.search.fields.result import Field, query_of
 
 _MOST_SOURCES = 200
 

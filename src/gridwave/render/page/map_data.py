@@ -15,7 +15,7 @@ from gridwave.render.model.closures import closures_of
 from gridwave.render.model.contours import bands_of
 from gridwave.render.model.fences import each_fence_once
 from gridwave.render.model.fleet import FEW_AGENTS, MOST_ROUTES, agent_colours, step_kinds
-from gridwave.render.model.lines import MOST_TAGS, Line, line_of, query_of, waypoints_length
+from gridwave.render.model.lines import MOST_TAGS, Line, line_of, waypoints_length
 from gridwave.render.model.links import BEND, MOST_ARCS, arcs_of
 from gridwave.render.model.many_routes import many_routes_of
 from gridwave.render.model.overview import Overview
@@ -26,6 +26,7 @@ from gridwave.render.page.packing import packed
 from gridwave.render.page.world import world_of
 from gridwave.render.scene import unit_of_work
 from gridwave.runtime import memory
+from gridwave.search.fields.result import query_of
 from gridwave.search.paths.result import Path
 
 PALETTE = {name.lower(): value for name, value in vars(colours).items() if name.isupper() and name[0] != "_"}

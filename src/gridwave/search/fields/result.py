@@ -22,8 +22,10 @@ from gridwave.runtime.cached import cached_property
 from gridwave.runtime.memory import guarded
 from gridwave.runtime.slices import bands
 from gridwave.runtime.threads import stable_order
+from gridwave.search.fields.cell_predecessors import CellPredecessors
 from gridwave.search.fields.dtypes import reached_in
 from gridwave.search.fields.predecessors import Predecessors
+from gridwave.search.fields.query import FieldQuery
 from gridwave.search.fields.sources import PackedSources, source_cells
 from gridwave.search.paths.result import Path
 
@@ -201,3 +203,8 @@ class Field(Pickled, pickled_as="Field"):
 
     def __repr__(self) -> str:
         return f"<Field {shape_text(self.distance.shape)} of {self.distance.dtype}, sources: {len(self.given_sources)}>"
+
+
+def query_of(field: Field) -> FieldQuery | None:
+    """What a field was asked for, unless it is under rules."""
+    return field.predecessors.query if isinstance(field.predecessors, CellPredecessors) else None
