@@ -119,8 +119,7 @@ GW_INLINE int64_t gw_flood_layer(gw_layers *self, int64_t most, const int side, 
             cells[count] = word->offers[side] & word->unseen;
             word->offers[side] = 0;
             count += cells[count] != 0;
-            gw_prefetch(word + word->across);
-            gw_prefetch(word + word->down * stride);
+            gw_prefetch(word - 1), gw_prefetch(word + 1), gw_prefetch(word - stride), gw_prefetch(word + stride);
         }
         visits += count + 1;
         if (count <= 2) {

@@ -35,6 +35,7 @@ cdef class MazeSteps(Kernel):
     cdef int32_t* field
     cdef int64_t cols
     cdef uint64_t limit
+    cdef uint64_t source  # the entry of any one
     cdef Buffer queue  # of a distance above a flat index, in one word
     cdef uint64_t onward[16][4]  # by the sides that can be entered: what to add to an entry for each
 
@@ -51,7 +52,8 @@ cdef class MazeSteps(Kernel):
             for i, offset in enumerate((self.cols, -self.cols, 1, -1)):
                 self.onward[sides][count_of(sides & ((1 << i) - 1))] = (1LL << 32) + offset
         for i in range(length_of(sources)):
-            (<uint64_t*>append(&self.queue, 8))[0] = source[2 * i] * self.cols + source[2 * i + 1]
+            self.source = source[2 * i] * self.cols + source[2 * i + 1]
+            (<uint64_t*>append(&self.queue, 8))[0] = self.source
 
     def __dealloc__(self):
         free(self.queue.start)
@@ -59,7 +61,7 @@ cdef class MazeSteps(Kernel):
     cdef int run(self, int64_t until) except -1 nogil:
         cdef uint8_t* cell
         cdef uint8_t* unseen = self.unseen
-        cdef uint32_t* field = <uint32_t*>self.field  # in which -1 is the greatest
+        cdef int32_t* field = self.field
         cdef uint64_t entry, first, second, third, fourth, limit = self.limit
         cdef uint64_t* head
         cdef uint64_t* tail
@@ -88,9 +90,11 @@ cdef class MazeSteps(Kernel):
                     cell[0] = 0
                     tail[0], tail[1], tail[2], tail[3] = entry + first, entry + second, entry + third, entry + fourth
                     tail += count_of(sides)
+                else:  # a repeat, whose distance may be too great. A source is harmless to write again.
+                    (head - 1)[0] = self.source
             taken = <uint64_t*>self.queue.head
             for i in range(head - taken):
-                field[<uint32_t>taken[i]] = min(field[<uint32_t>taken[i]], <uint32_t>(taken[i] >> 32))
+                field[<uint32_t>taken[i]] = <int32_t>(taken[i] >> 32)
             self.queue.head, self.queue.tail = <char*>head, <char*>tail
             self.explored += 256
         return is_done
