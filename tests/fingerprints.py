@@ -76,7 +76,9 @@ def results():
     for shape in (FLAT, VOLUME):
         for walls in (0.02, 0.4, 0.7):
             mask = rng.random(shape) > walls
-            yield f"labels, {shape}, {walls}", gw.label(mask).labels
+            regions = gw.label(mask)
+            for part in ("labels", "areas", "boxes", "centroids"):
+                yield f"{part}, {shape}, {walls}", getattr(regions, part)
             yield f"clearance, {shape}, {walls}", gw.clearance(mask)
     # A corridor of more steps than 16 bits hold.
     winding = np.ones((401, 403), bool)
