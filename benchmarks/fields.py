@@ -16,17 +16,17 @@ def tcod_field(mask, sources, cardinal, diagonal):
     return tcod.path.dijkstra2d(distance, mask.view(np.int8), cardinal, diagonal, out=distance)
 
 
-def against_tcod(name, mask, sources, moves, diagonal, least, goal=None):
+def against_tcod(name, mask, sources, moves, diagonal, least, rounds=4):
     ours, theirs = gw.distance_field(mask, sources, moves=moves), tcod_field(mask, sources, 1, diagonal)
     assert np.array_equal(ours.distance, np.where(theirs == 2**31 - 1, -1, theirs))
     peers = {"tcod": lambda: tcod_field(mask, sources, 1, diagonal)}
-    return compare(name, lambda: gw.distance_field(mask, sources, moves=moves), peers, least=least, goal=goal, rounds=4)
+    return compare(name, lambda: gw.distance_field(mask, sources, moves=moves), peers, least=least, rounds=rounds)
 
 
 def field():
     """One source, 4 moves"""
     kinds = maps.four_kinds().items()
-    ratios = [against_tcod(name, mask, maps.centre(mask), 4, None, 12) for name, mask in kinds]
+    ratios = [against_tcod(name, mask, maps.centre(mask), 4, None, 12, rounds=15) for name, mask in kinds]
     overall(ratios, 60, 100)
     winding = np.ones(maps.SHAPE, bool)
     winding[12::24, :-11] = winding[24::24, 11:] = False

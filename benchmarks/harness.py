@@ -56,7 +56,7 @@ def overall(ratios, least, goal=None):
     judge("geometric mean", statistics.geometric_mean(ratios), least=least, goal=goal)
 
 
-def growth(call_at, rounds=3):
+def growth(call_at, rounds=9):
     """Judge the time at ten times the cells. `call_at(share)` returns the call for that share of the full size."""
     small, large = race(call_at(0.1), call_at(1), rounds=rounds)
     return judge(

@@ -86,7 +86,7 @@ def prepared_in_vain():
 
         calls = [functools.partial(costs, each) for each in (grid, gw.prepare(grid))]
         assert np.allclose(*(call() for call in calls))
-        before, after = race(*calls, rounds=15)
+        before, after = race(*calls, rounds=45)
         judge(name, before / after, least=0.95, detail=f"{duration(after / len(ends))} a path")
 
 
@@ -192,7 +192,8 @@ def batch():
             ([query.start for query in queries], [query.goal for query in queries]),
         )
         assert gw.shortest_paths(grid, *ends, workers=1) == gw.shortest_paths(grid, *ends, workers=2)
-        one, two = race(*(functools.partial(gw.shortest_paths, grid, *ends, workers=count) for count in (1, 2)))
+        calls = [functools.partial(gw.shortest_paths, grid, *ends, workers=count) for count in (1, 2)]
+        one, two = race(*calls, rounds=15)  # since both cores must be quiet at once
         judge(
             f"{len(queries):,} on {name.split('/')[1]}",
             one / two,

@@ -66,7 +66,7 @@ def matrices():
             assert np.array_equal(ours(), by_fields())
         compare(f"near one another, {name}", near[0], {"fields": near[1]}, least=5, rounds=2)
         growth(lambda share: calls(sized := grid_at(share), near_cells(sized))[0])
-        ours, theirs = race(*far, rounds=3)
+        ours, theirs = race(*far, rounds=9)
         judge(f"far apart, {name}", ours / theirs, most=1.15, detail=f"{duration(ours)} against {duration(theirs)}")
 
 

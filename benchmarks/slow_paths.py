@@ -69,7 +69,7 @@ def against_scipy(name, grid_at, least, *, field=False, goal=None):
 
     ours, theirs = calls(1)
     compare(name, ours, {"SciPy": theirs}, least=least, rounds=3)
-    growth(lambda share: calls(share)[0], rounds=9)
+    growth(lambda share: calls(share)[0])
 
 
 def among_pillars():

@@ -215,7 +215,7 @@ def many_tiles():
 
     ours, plain = call_at(1), partial(textbook_climb, heights_at(1).tolist())
     assert ours().cost == plain()
-    judge_against("against plain Python", ours, plain, most=2, rounds=3)
+    judge_against("against plain Python", ours, plain, most=2, rounds=9)
     growth(call_at)
 
 
