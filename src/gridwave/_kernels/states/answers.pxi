@@ -9,7 +9,9 @@ from libc.math cimport INFINITY, floor
 from libc.stdint cimport UINT32_MAX, int32_t, uint64_t
 from libc.stdlib cimport free
 
-from gridwave._kernels.core cimport Arena, FIRST_MOVE, Table, free_arena, home, insert, open_table, prefetch, probe, take
+from gridwave._kernels.core cimport (
+    Arena, FIRST_MOVE, Table, free_arena, home, insert, open_table, prefetch, probe, take,
+)
 
 
 cdef extern from "Python.h":
