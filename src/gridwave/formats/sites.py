@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, brief, option, printable
 from gridwave.formats.layers import read_numbers
 from gridwave.grid import Grid
-from gridwave.grid.cells import CellArray, cells_of
+from gridwave.grid.cells import CellArray, cells_of, distinct_rows
 from gridwave.grid.geo.data_arrays import is_xarray
 from gridwave.grid.geo.frame import cells_under
 from gridwave.grid.geo.shapes import read_shapes
@@ -110,6 +110,5 @@ def _merged(cells: CellArray, indices: NDArray[np.int64], names: list[Name]) -> 
     labels = {name: label for label, name in enumerate(dict.fromkeys(names))}
     rows = np.column_stack([np.array([labels[name] for name in names])[indices], cells])
     if len(labels) < len(names):
-        rows = rows[np.lexsort(rows.T[::-1])]
-        rows = rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]
+        rows = distinct_rows(rows)
     return Places(rows[:, 1:].copy(), rows[:, 0].copy(), len(labels), tuple(labels))

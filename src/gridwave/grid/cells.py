@@ -135,6 +135,16 @@ def cells_of(mask: NDArray[np.bool_]) -> CellArray:
     return unstacked(cells, mask.shape)
 
 
+def distinct_rows(cells: CellArray) -> CellArray:
+    """As `np.unique` along rows, which takes a second for a million cells. No number may be negative."""
+    shape = [int(column.max(initial=0)) + 1 for column in cells.T]
+    numbers = np.ravel_multi_index(tuple(cells.T), shape)
+    if (numbers[1:] > numbers[:-1]).all():
+        return cells
+    numbers.sort()
+    return np.column_stack(np.unravel_index(numbers[np.diff(numbers, prepend=-1) > 0], shape)).astype(np.int64)
+
+
 def stack_shape(shape: Shape) -> tuple[int, int]:
     """Planes and kernels see a volume as one tall map, its stack: each layer's rows follow those of the one before."""
     return (shape[0], shape[1]) if len(shape) == 2 else (shape[0] * shape[1], shape[2])

@@ -6,14 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from gridwave.grid.arrays import frozen
-from gridwave.grid.cells import (
-    CellArray,
-    Shape,
-    as_cells,
-)
+from gridwave.grid.cells import CellArray, as_cells, distinct_rows
 from gridwave.grid.grid import Grid, data_of, from_data
 from gridwave.grid.moves import MovesLike, changed, moves_for
 
@@ -28,14 +22,5 @@ def with_moves(grid: Grid, moves: MovesLike | None, corners: Any = None, metric:
 
 def with_marks(grid: Grid, marks: Mapping[str, CellArray]) -> Grid:
     """The grid with named places. Each has its cells once, in row order, and one with no cell is left out."""
-    given = {name: _distinct(as_cells(cells, grid.shape, "A mark's cell"), grid.shape) for name, cells in marks.items()}
+    given = {name: distinct_rows(as_cells(cells, grid.shape, "A mark's cell")) for name, cells in marks.items()}
     return from_data(replace(data_of(grid), marks={name: frozen(cells) for name, cells in given.items() if len(cells)}))
-
-
-def _distinct(cells: CellArray, shape: Shape) -> CellArray:
-    """As `np.unique` along rows, which takes a second for a million cells."""
-    numbers = np.ravel_multi_index(tuple(cells.T), shape)
-    if (numbers[1:] > numbers[:-1]).all():
-        return cells
-    numbers.sort()
-    return np.column_stack(np.unravel_index(numbers[np.diff(numbers, prepend=-1) > 0], shape)).astype(np.int64)
