@@ -12,6 +12,7 @@ from marionette_driver import Wait
 from marionette_driver.keys import Keys
 from PIL import Image
 
+STOP_CLOCK = "void (window.milliseconds = 0, performance.now = () => milliseconds)"  # so that play waits for the test
 DESKTOP, PHONE, PHONE_ON_ITS_SIDE = (1280, 800), (390, 844), (844, 390)
 in_both = pytest.mark.parametrize("engine", ["chromium", "firefox"])
 

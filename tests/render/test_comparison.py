@@ -13,6 +13,7 @@ from gridwave.render.images import comparison
 from gridwave.render.model import colours
 from gridwave.render.page import comparison_page
 from gridwave.render.scene import Scene
+from render.browsers import STOP_CLOCK
 from render.test_traces import GRID, cells_in, prefix, traced
 
 TITLE = "</script><b>&{{js}}"
@@ -89,7 +90,9 @@ def test_the_keyboard_steps_and_plays(page):
     for key in ("Home", "ArrowRight"):
         page.keyboard.press(key)
     expect(page.locator(".count").first).to_have_text("1 cell expanded")
+    page.evaluate(STOP_CLOCK)
     page.keyboard.press("Space")
+    page.evaluate("milliseconds = 400")
     expect(page.locator("#play")).to_have_text("Pause")
     expect(page.locator(".count").first).not_to_have_text("1 cell expanded")
     page.keyboard.press("Space")

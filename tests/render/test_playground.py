@@ -9,7 +9,7 @@ import pytest
 import gridwave as gw
 from gridwave.playground.server import Playground
 from gridwave.render.model import colours
-from render.browsers import DESKTOP, in_both
+from render.browsers import DESKTOP, STOP_CLOCK, in_both
 
 SMALL_PHONE = (360, 740)
 START, GOAL = (3, 1), (3, 8)
@@ -133,9 +133,10 @@ def test_a_search_that_fails_plays_and_says_why(play):
     page.drag((0, 4), (5, 4))
     assert re.search("no path", page.text(), re.IGNORECASE)
     assert page.text("now") == "step 24 of 24"
+    page.tab.evaluate(STOP_CLOCK)
     page.tab.press(" ")
-    assert page.text("play") == "Pause"
-    page.tab.page.wait_for_function("() => /^step [1-9] /.test(document.getElementById('now').textContent)")
+    page.tab.evaluate("milliseconds = 300")
+    assert (page.text("play"), page.text("now")) == ("Pause", "step 3 of 24")
 
 
 def test_two_methods_stand_side_by_side(play):
@@ -244,7 +245,7 @@ def test_a_page_that_lost_its_server_says_so_and_keeps_the_drawing(play):
     page.server.close()
     page.drag((0, 7), (1, 7))
     assert page.tab.is_visible("lost")
-    page.tab.page.wait_for_timeout(100)  # a drawing waits a moment for its answer
+    page.tab.evaluate("new Promise((done) => setTimeout(done, 100))")  # a drawing waits a moment for its answer
     assert page.colour((4, 5)) == page.colour((1, 7)) == colours.WALL
 
 
