@@ -238,6 +238,9 @@ GW_INLINE void gw_write_words(const gw_layers *self, int32_t *field, int64_t wor
         const int64_t right = 8 * (col - self->left), left = self->source_col + right;
         const int32_t corner = (int32_t)((first_row - self->source_row) * down + (right < 0 ? -right - 7 : right));
         if (is_whole && 0 <= left && left + 8 <= cols) {
+            /* The next eight rows are fetched as one stream, which memory serves faster than eight. */
+            for (int i = 0; i < 4 && top + 16 < self->rows; i++)
+                gw_prefetch(field + (top + 8) * cols + 8 * left + 16 * i);
             write(word, corner, field + first_row * cols + left, down * cols);
             continue;
         }
