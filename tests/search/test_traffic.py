@@ -82,10 +82,17 @@ def small_grid(rng):
     return random_grid(rng, kinds=[4, 8, "octile", "hex", "hex-odd-q", [(0, 1), (1, 0), (1, 1)]])
 
 
+def tall_grid(rng):
+    """Its routes run far ahead of the scan for leaves."""
+    shape, moves = pick(rng, [((20_000, 1), 4), ((700, 40), 4), ((700, 40), 16), ((9, 70, 70), 26)])
+    return gw.Grid(rng.random(shape) >= pick(rng, [0, 0.2]) * (shape[1] > 1), moves=moves)
+
+
 @seeds(20)
-def test_a_cell_of_a_wide_map_has_its_weight_and_its_childrens_sums(seed):
+@pytest.mark.parametrize("make", [wide_grid, tall_grid])
+def test_a_cell_of_a_large_map_has_its_weight_and_its_childrens_sums(make, seed):
     rng = np.random.default_rng(seed)
-    grid = wide_grid(rng)
+    grid = make(rng)
     field = gw.distance_field(grid, open_cells(rng, grid, 1), toward=True)
     weights = pick(rng, [1, rng.integers(0, 9, grid.shape), rng.integers(0, 9, grid.shape) / 2])
     traffic, expected, cells = field.accumulate(weights), field.reached * weights, np.argwhere(field.distance > 0)

@@ -14,4 +14,5 @@ class Accumulation(Kernel):
         links: LinkTrail | None,
         waiting: NDArray[np.uint8 | np.uint32],
         totals: NDArray[Any],
+        are_ones: bool,
     ) -> None: ...

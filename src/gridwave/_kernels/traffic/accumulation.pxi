@@ -1,15 +1,17 @@
 # Sums weights along a forest of routes, from its leaves to its roots.
 #
-# One pass counts each cell's children. The next starts a walker at each leaf. A walker adds its cell's total to the
-# parent's, and goes on only if it was the last child to come. A few hundred walkers take turns, a step each, so that
-# none waits for memory and no branch has to be foreseen. On open ground, a walker first slides along its row.
+# One pass counts each cell's children. Another, close behind so that the cells are still in the cache, starts a walker
+# at each leaf. A walker adds its cell's total to the parent's, and goes on only if it was the last child to come.
+# A few hundred walkers take turns, a step each, so that none waits for memory and no branch has to be foreseen.
+# On open ground, a walker first slides along its row.
 
 cimport cython
 cimport numpy as cnp
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
 from gridwave._kernels.core cimport (
-    BY_LINK, FIRST_MOVE, Graph, Kernel, LinkTrail, Moves, Trail, data_of, load64, prefetch, step_back, trail_of,
+    BY_LINK, FIRST_MOVE, Graph, Kernel, LinkTrail, Moves, Trail, data_of, load64, lowest_bit, prefetch, step_back,
+    trail_of,
 )
 
 
@@ -35,6 +37,7 @@ cdef struct Forest:
     Trail trail
     const uint8_t* marks
     int64_t cells
+    int64_t reach  # the greatest gap
     int64_t gaps[256]  # by mark, from a cell to its parent, or INT64_MAX where that depends on the cell
     bint gaps_vary
 
@@ -94,11 +97,11 @@ cdef void count_children(const Forest* forest, Count* waiting, int64_t first, in
 
 
 cdef inline int64_t slide(
-    const Forest* forest, const uint8_t* waiting, Total* totals, int64_t at, int64_t gap
+    const Forest* forest, const uint8_t* waiting, Total* totals, int64_t at, int64_t gap, int64_t front
 ) noexcept nogil:
     """Walk while the next eight steps go by `gap`, which is 1 or -1, to cells that wait for no other child."""
     cdef const uint8_t* marks = forest.marks
-    cdef int64_t k, back = 7 if gap < 0 else 0, rounds = (at if gap < 0 else forest.cells - 1 - at) >> 3
+    cdef int64_t k, back = 7 if gap < 0 else 0, rounds = (at if gap < 0 else front - 1 - at) >> 3
     cdef uint64_t alike = marks[at] * ONES
     cdef Total[8] sums
     sums[7] = totals[at]
@@ -112,20 +115,27 @@ cdef inline int64_t slide(
     return at
 
 
+cdef inline uint64_t leaves_among_64(const uint8_t* waiting) noexcept nogil:
+    cdef uint64_t zeros, leaves = 0
+    cdef int i
+    for i in range(8):
+        zeros = ~(load64(waiting + 8 * i) + 127 * ONES) & 128 * ONES  # no count is over 127, so none carries
+        leaves |= zeros * 0x0002040810204081ULL >> 56 << 8 * i  # the product gathers each byte's top bit
+    return leaves
+
+
 cdef void start_walkers(Accumulation self, const Count* waiting, Total* totals) noexcept nogil:
     """Scan on for leaves, until there are enough walkers or a band has gone by."""
     cdef int64_t i, gap, at = self.scanned, stop = min(at + BAND, self.forest.cells), count = self.walking
     cdef int64_t* walkers = self.walkers
-    cdef uint64_t word, leaves
+    cdef uint64_t leaves
     while at < stop and count < WALKERS:
-        if Count is uint8_t and at + 8 <= stop:
-            word = load64(<const uint8_t*>waiting + at)
-            leaves = ~(word + 127 * ONES) >> 7 & ONES  # no count is over 127, so none carries
-            if leaves:
-                for i in range(8):
-                    walkers[count] = at + i
-                    count += leaves >> 8 * i & 1
-            at += 8
+        if Count is uint8_t and at + 64 <= stop:
+            leaves = leaves_among_64(<const uint8_t*>waiting + at)
+            while leaves:
+                walkers[count] = at + lowest_bit(leaves)
+                leaves, count = leaves & (leaves - 1), count + 1
+            at += 64
         else:
             walkers[count] = at
             count += waiting[at] == 0
@@ -135,9 +145,9 @@ cdef void start_walkers(Accumulation self, const Count* waiting, Total* totals) 
             for i in range(self.walking, count):
                 gap = self.forest.gaps[self.forest.marks[walkers[i]]]
                 if gap == 1:
-                    walkers[i] = slide(&self.forest, waiting, totals, walkers[i], 1)
+                    walkers[i] = slide(&self.forest, waiting, totals, walkers[i], 1, self.front)
                 elif gap == -1:
-                    walkers[i] = slide(&self.forest, waiting, totals, walkers[i], -1)
+                    walkers[i] = slide(&self.forest, waiting, totals, walkers[i], -1, self.front)
     self.explored += at - self.scanned
     self.scanned, self.walking = at, count
 
@@ -153,7 +163,7 @@ cdef inline bint arrive(Count* waiting, Total* totals, int64_t parent, Total tot
 cdef int64_t walk(const Forest* forest, Count* waiting, Total* totals, int64_t* walkers, int64_t count) noexcept nogil:
     """Move each walker one step, and return how many go on."""
     cdef const uint8_t* marks = forest.marks
-    cdef Total[WALKERS + 8] carried
+    cdef Total[WALKERS + 64] carried
     cdef int64_t[4] parents
     cdef bint[4] go_on
     cdef int64_t i, j, done = 0, kept = 0
@@ -162,6 +172,7 @@ cdef int64_t walk(const Forest* forest, Count* waiting, Total* totals, int64_t* 
         walkers[i] = parent_of(forest, marks, walkers[i])
         prefetch(totals + walkers[i])
         prefetch(waiting + walkers[i])
+        prefetch(marks + walkers[i])
     # By fours, since on some CPUs a load waits to learn where every earlier store goes.
     while done + 4 <= count:
         for j in range(4):
@@ -182,6 +193,7 @@ cdef int64_t walk(const Forest* forest, Count* waiting, Total* totals, int64_t* 
 cdef class Accumulation(Kernel):
     """Turns `totals` (int32, int64 or float64) from weights to sums. `marks` is as in core/trail.pxd.
 
+    If the weights `are_ones`, `totals` needn't hold them.
     `waiting` is zeros: of uint32 if there are links, which can give a cell any number of children, and else of uint8.
     """
 
@@ -189,11 +201,14 @@ cdef class Accumulation(Kernel):
     cdef Forest forest
     cdef void* waiting
     cdef void* totals
-    cdef bint has_links, are_floats, are_wide
-    cdef int64_t[WALKERS + 8] walkers
+    cdef bint has_links, are_floats, are_wide, are_ones
+    cdef int64_t[WALKERS + 64] walkers
     cdef int64_t counted, scanned, walking
+    cdef int64_t front  # no walker can be at or beyond it before this turn's step
 
-    def __init__(self, Graph graph, cnp.ndarray marks, LinkTrail links, cnp.ndarray waiting, cnp.ndarray totals):
+    def __init__(
+        self, Graph graph, cnp.ndarray marks, LinkTrail links, cnp.ndarray waiting, cnp.ndarray totals, bint are_ones
+    ):
         cdef const Moves* moves = graph.terrain.moves
         cdef Forest* forest = &self.forest
         cdef int mark, move
@@ -203,7 +218,7 @@ cdef class Accumulation(Kernel):
         forest.marks, forest.cells = <uint8_t*>data_of(marks), cnp.PyArray_SIZE(marks)
         self.waiting, self.has_links = data_of(waiting), cnp.PyArray_ITEMSIZE(waiting) == 4
         self.totals, self.are_floats = data_of(totals), cnp.PyArray_ISFLOAT(totals)
-        self.are_wide = cnp.PyArray_ITEMSIZE(totals) == 8
+        self.are_wide, self.are_ones = cnp.PyArray_ITEMSIZE(totals) == 8, are_ones
         for mark in range(BY_LINK, 256):
             forest.gaps[mark] = INT64_MAX
         forest.gaps_vary = (
@@ -214,7 +229,10 @@ cdef class Accumulation(Kernel):
                 rows = moves.down[0][move] + (moves.deep[move] * graph.terrain.layer_rows if moves.is_volume else 0)
                 if -graph.terrain.rows < rows < graph.terrain.rows:  # or no cell has made the move
                     forest.gaps[FIRST_MOVE + move] = -(rows * graph.terrain.cols + moves.right[0][move])
+                    forest.reach = max(forest.reach, forest.gaps[FIRST_MOVE + move])
         forest.gaps_vary |= self.has_links
+        if forest.gaps_vary:
+            forest.reach = forest.cells
 
     cdef int run(self, int64_t until) except -1 nogil:
         if self.has_links:
@@ -223,13 +241,6 @@ cdef class Accumulation(Kernel):
 
 
 cdef bint add_up(Accumulation self, Count* waiting, int64_t until) noexcept nogil:
-    cdef int64_t stop
-    while self.counted < self.forest.cells:
-        if self.explored >= until:
-            return False
-        stop = min(self.counted + BAND, self.forest.cells)
-        count_children(&self.forest, waiting, self.counted, stop)
-        self.counted, self.explored = stop, self.explored + stop - self.counted
     if self.are_floats:
         return walk_all(self, waiting, <double*>self.totals, until)
     if self.are_wide:
@@ -238,10 +249,22 @@ cdef bint add_up(Accumulation self, Count* waiting, int64_t until) noexcept nogi
 
 
 cdef bint walk_all(Accumulation self, Count* waiting, Total* totals, int64_t until) noexcept nogil:
-    while self.walking or self.scanned < self.forest.cells:
+    cdef const Forest* forest = &self.forest
+    cdef const uint8_t* marks = forest.marks
+    cdef int64_t at, stop
+    while self.walking or self.scanned < forest.cells:
         if self.explored >= until:
             return False
-        start_walkers(self, waiting, totals)
-        self.explored += self.walking
-        self.walking = walk(&self.forest, waiting, totals, self.walkers, self.walking)
+        self.front = min(max(self.front, self.scanned + BAND + forest.trail.terrain.cols), forest.cells)
+        if self.counted < min(self.front + forest.reach, forest.cells):
+            stop = min(self.counted + BAND, forest.cells)
+            count_children(forest, waiting, self.counted, stop)
+            for at in range(self.counted, stop if self.are_ones else 0):
+                totals[at] = marks[at] != 0
+            self.counted, self.explored = stop, self.explored + stop - self.counted
+        else:
+            start_walkers(self, waiting, totals)
+            self.explored += self.walking
+            self.walking = walk(forest, waiting, totals, self.walkers, self.walking)
+            self.front += forest.reach
     return True
