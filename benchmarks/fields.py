@@ -106,7 +106,6 @@ def small_jobs():
     limited, filled = race(
         lambda: gw.distance_field(grid, (999, 999), max_cost=10),
         lambda: np.full(grid.shape, -1, np.int32),
-        rounds=50,
     )
     judge("max_cost=10, over filling the output", limited / filled, most=1.5, detail=duration(limited))
     for moves in (4, "octile"):
@@ -114,6 +113,5 @@ def small_jobs():
         far, near = race(
             lambda: gw.shortest_path(large, (2020, 2020), (2030, 2040)),
             lambda: gw.shortest_path(small, (20, 20), (30, 40)),
-            rounds=2000,
         )
         judge(f"a short path, 4096² over 64², {moves}", far / near, most=3, detail=duration(far))

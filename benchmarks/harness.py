@@ -14,9 +14,13 @@ missed = []
 
 
 def race(*calls, rounds=5):
-    """The best time of each call, taken in turns so that all meet the same conditions."""
-    best = [math.inf] * len(calls)
-    for _ in range(rounds):
+    """The best time of each call, taken in turns so that all meet the same conditions.
+
+    A quick race goes on for a second. On a shared machine, a few short rounds may all be disturbed for one side.
+    """
+    best, end = [math.inf] * len(calls), perf_counter() + 1
+    while rounds > 0 or perf_counter() < end:
+        rounds -= 1
         for index, call in enumerate(calls):
             began = perf_counter()
             call()
@@ -56,9 +60,9 @@ def overall(ratios, least, goal=None):
     judge("geometric mean", statistics.geometric_mean(ratios), least=least, goal=goal)
 
 
-def growth(call_at, rounds=9):
+def growth(call_at):
     """Judge the time at ten times the cells. `call_at(share)` returns the call for that share of the full size."""
-    small, large = race(call_at(0.1), call_at(1), rounds=rounds)
+    small, large = race(call_at(0.1), call_at(1), rounds=9)
     return judge(
         "  at ten times the cells", large / small, most=15, detail=f"{duration(large)} against {duration(small)}"
     )

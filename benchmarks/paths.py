@@ -177,7 +177,6 @@ def cost_path():
         lambda: [gw.shortest_path(grid, *ends) for grid in grids],
         peers,
         least=2,
-        rounds=200,
         calls=20,
     )
 

@@ -63,7 +63,7 @@ def measure(job, walls):
     )
     del result
     # A virtual machine may be slow to hand out memory that it hasn't used lately, so take the best of several.
-    return peak, min(seconds, *race(lambda: JOBS[job](mask), rounds=3 * (job in ("field", "label"))))
+    return peak, min(seconds, *race(lambda: JOBS[job](mask), rounds=3)) if job in ("field", "label") else seconds
 
 
 def memory():

@@ -36,8 +36,8 @@ def taxicab():
         return cv2.distanceTransform(maps.caves().view(np.uint8), cv2.DIST_L1, 3)
 
     assert np.array_equal(ours(1)(), opencv())
-    compare("every wall a source", ours(1), {"OpenCV": opencv}, least=1, rounds=15)
-    growth(ours, rounds=15)
+    compare("every wall a source", ours(1), {"OpenCV": opencv}, least=1)
+    growth(ours)
 
 
 def matrices():
@@ -66,7 +66,7 @@ def matrices():
             assert np.array_equal(ours(), by_fields())
         compare(f"near one another, {name}", near[0], {"fields": near[1]}, least=5, rounds=2)
         growth(lambda share: calls(sized := grid_at(share), near_cells(sized))[0])
-        ours, theirs = race(*far, rounds=9)
+        ours, theirs = race(*far, rounds=20)
         judge(f"far apart, {name}", ours / theirs, most=1.15, detail=f"{duration(ours)} against {duration(theirs)}")
 
 

@@ -178,8 +178,8 @@ def short_paths():
     for rule in (gw.rules.Keys(), gw.rules.Conveyors()):
         large = call_at(rule, 1)
         assert len(large()) == 5
-        judge_against(type(rule).__name__, large, call_at(rule, 1e-4), most=3, rounds=30)
-        growth(partial(call_at, rule), rounds=30)
+        judge_against(type(rule).__name__, large, call_at(rule, 1e-4), most=3)
+        growth(partial(call_at, rule))
 
 
 class Climb(gw.rules.Rule):

@@ -127,5 +127,5 @@ def avoid():
     grids = {"4 moves": gw.Grid(mask), "octile": gw.Grid(mask, moves="octile")}
     for name, grid in (grids | {"costs": gw.Grid.from_cost(maps.terrain((512, 512)))}).items():
         calls = (lambda cells=cells: gw.shortest_path(grid, (5, 5), (12, 20), avoid=cells) for cells in (others, None))
-        wary, plain = race(*calls, rounds=500)
+        wary, plain = race(*calls)
         judge(name, (wary - plain) * 1e6, most=50, unit=" µs")
