@@ -3,6 +3,7 @@
 import _thread
 import pickle
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -213,15 +214,16 @@ def test_progress_rises_to_its_total(time_limit):
 
 
 @pytest.mark.parametrize("problem", [hopeless, busy_hall], ids=["searching", "improving"])
-def test_ctrl_c_stops_it(problem, clock):
-    arguments, timer = problem(), threading.Timer(0.2, _thread.interrupt_main)
+def test_ctrl_c_stops_it(problem, monkeypatch):
+    monkeypatch.undo()  # it plans by the real clock, and is judged by CPU time, to which a stall adds nothing
+    arguments, timer, began = problem(), threading.Timer(0.2, _thread.interrupt_main), time.thread_time()
     timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
-            gw.plan_agents(*arguments, time_limit=100)
+            gw.plan_agents(*arguments, time_limit=10)
     finally:
         timer.cancel()
-    assert clock() < 100
+    assert time.thread_time() - began < 3
     check_plan(*busy_hall(), gw.plan_agents(*busy_hall()))
 
 
