@@ -2,7 +2,7 @@
 # below, and a word of zeros at each side, block the border: no loop needs a bounds test.
 
 cimport numpy as cnp
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 
 cdef struct Plane:
